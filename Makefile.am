@@ -1,0 +1,37 @@
+WARNING_CFLAGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	$(WERROR_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir) -DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_2_APIS \
+	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DSYSCONFDIR='"$(sysconfdir)"' \
+	-DLOCALSTATEDIR='"$(localstatedir)"' \
+	$(OPENCL_CFLAGS) $(JANSSON_CFLAGS) $(SYSTEMD_CFLAGS) $(SQLITE_CFLAGS) $(MICROHTTPD_CFLAGS) \
+	$(INIH_CFLAGS) $(CURL_CFLAGS) $(CMOCKA_CFLAGS)
+# Expected values must not depend on whether the host's compiler fuses a*b+c.
+AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+# usage: $(EMBED) SYMBOL NAME=FILE...
+EMBED = $(AM_V_GEN)$(MKDIR_P) generated && $(SHELL) $(srcdir)/scripts/embed $@
+
+bin_PROGRAMS =
+pkglibexec_PROGRAMS =
+noinst_LIBRARIES =
+check_PROGRAMS =
+check_DATA =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = autogen.sh docs scripts
+dist_doc_DATA = README.md
+
+include common/local.mk
+include runner/local.mk
+include kernels/local.mk
+include db/local.mk
+include web/local.mk
+include daemon/local.mk
+include cli/local.mk
+include systemd/local.mk
+include tests/local.mk
+
+# Paths are compiled in, so a new prefix must rebuild the file that holds them.
+common/paths.$(OBJEXT): Makefile

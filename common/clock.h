@@ -1,0 +1,19 @@
+/* Clocks, and time as text. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_SECOND INT64_C(1000000000)
+
+typedef struct {
+    char text[32];
+} Timestamp;
+
+int64_t clock_monotonic_ns(void);
+/* Since 1970. */
+int64_t clock_wall_seconds(void);
+/* "2026-12-25T10:15:00Z" */
+Timestamp clock_format(int64_t wall_seconds);
+bool clock_parse(const char *timestamp, int64_t *wall_seconds);

@@ -1,0 +1,19 @@
+noinst_LIBRARIES += libcommon.a
+libcommon_a_SOURCES = \
+	common/alloc.c common/alloc.h \
+	common/clock.c common/clock.h \
+	common/device.c common/device.h \
+	common/duration.c common/duration.h \
+	common/embedded.c common/embedded.h \
+	common/ini_file.c common/ini_file.h \
+	common/json.c common/json.h \
+	common/log.c common/log.h \
+	common/paths.c common/paths.h \
+	common/problem.c common/problem.h \
+	common/profile.c common/profile.h \
+	common/random.c common/random.h \
+	common/result.c common/result.h \
+	common/run.c common/run.h \
+	common/selector.c common/selector.h \
+	common/text.c common/text.h
+COMMON_LIBS = libcommon.a $(JANSSON_LIBS) $(INIH_LIBS) -lm

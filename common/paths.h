@@ -1,0 +1,9 @@
+/* Where an installed tree keeps its parts, wherever it has been moved. The caller frees each path. */
+#pragma once
+
+/* gpuvet-worker: beside the running program in a build tree, else under libexec. */
+char *paths_worker(void);
+/* `name` in the configuration folder, SYSCONFDIR/gpuvet. */
+char *paths_configuration(const char *name);
+/* $STATE_DIRECTORY; else LOCALSTATEDIR/lib/gpuvet for root and the XDG state folder for others. */
+char *paths_default_state_dir(void);

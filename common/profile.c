@@ -1,0 +1,34 @@
+#include "common/profile.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "common/clock.h"
+#include "common/text.h"
+
+static const struct {
+    const char *name;
+    int64_t timeout_seconds;
+} profiles[PROFILE_COUNT] = {
+    [PROFILE_QUICK] = {"quick", 120},
+};
+
+const char *profile_name(Profile profile) {
+    return profiles[profile].name;
+}
+
+bool profile_parse(const char *name, Profile *profile, Problem *problem) {
+    for (*profile = 0; *profile < PROFILE_COUNT; (*profile)++)
+        if (strcasecmp(name, profiles[*profile].name) == 0)
+            return true;
+    Text choices = {0};
+    for (Profile known = 0; known < PROFILE_COUNT; known++)
+        text_printf(&choices, "%s%s", known ? ", " : "", profiles[known].name);
+    problem_set(problem, "there is no profile '%.60s'; choose from: %s", name, choices.bytes);
+    free(choices.bytes);
+    return false;
+}
+
+int64_t profile_default_timeout_ns(Profile profile) {
+    return profiles[profile].timeout_seconds * NS_PER_SECOND;
+}

@@ -1,0 +1,4 @@
+if HAVE_CMOCKA
+include tests/unit/core.mk
+include tests/unit/service.mk
+endif
