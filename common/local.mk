@@ -3,6 +3,7 @@ libcommon_a_SOURCES = \
 	common/alloc.c common/alloc.h \
 	common/clock.c common/clock.h \
 	common/device.c common/device.h \
+	common/display.c common/display.h \
 	common/duration.c common/duration.h \
 	common/embedded.c common/embedded.h \
 	common/ini_file.c common/ini_file.h \
@@ -15,5 +16,7 @@ libcommon_a_SOURCES = \
 	common/result.c common/result.h \
 	common/run.c common/run.h \
 	common/selector.c common/selector.h \
+	common/status_table.c common/status_table.h \
+	common/table.c common/table.h \
 	common/text.c common/text.h
 COMMON_LIBS = libcommon.a $(JANSSON_LIBS) $(INIH_LIBS) -lm
