@@ -1,0 +1,178 @@
+#include "db/history.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/random.h"
+
+#define SELECT_RUNS                                                                                          \
+    "SELECT id, description, profile, seed, version, started, finished, wall_ns, outcome, pass_count,"       \
+    " fail_count, crash_count, timeout_count, error_count, skip_count, busy_count, known_count FROM runs"
+
+/* Parsing a description costs more than reading its run, and a page of runs shares a few. */
+typedef struct {
+    struct {
+        int64_t id;
+        Device device;
+    } slots[16];
+} DescriptionCache;
+
+static const char *read_required_text(Statement *row) {
+    const char *text = sql_read_text(row);
+    return text ? text : "";
+}
+
+static void load_description(Sql *sql, int64_t id, Device *device) {
+    Statement row = sql_prepare(sql, "SELECT json FROM descriptions WHERE id = ?");
+    sql_bind_integer(&row, id);
+    json_t *json = sql_step(&row) ? json_loads(read_required_text(&row), 0, NULL) : NULL;
+    if (!device_from_json(json, device))
+        sql_fail(sql, SQLITE_CORRUPT, "device description %" PRId64 " is damaged", id);
+    json_decref(json);
+    sql_finish(&row);
+}
+
+static const Device *cached_description(Sql *sql, DescriptionCache *cache, int64_t id) {
+    size_t slot = (size_t)id % COUNT_OF(cache->slots);
+    if (cache->slots[slot].id != id)
+        load_description(sql, id, &cache->slots[slot].device);
+    cache->slots[slot].id = id;
+    return &cache->slots[slot].device;
+}
+
+static Run *read_run(Statement *row, DescriptionCache *cache) {
+    Run *run = run_new();
+    Problem ignored;
+    run->id = sql_read_integer(row, 0);
+    run->device = *cached_description(row->sql, cache, sql_read_integer(row, 0));
+    bool valid = profile_parse(read_required_text(row), &run->profile, &ignored);
+    valid &= random_parse_seed(read_required_text(row), &run->seed, &ignored);
+    text_copy_line(run->version, sizeof run->version, read_required_text(row));
+    run->started = sql_read_integer(row, 0);
+    run->finished = sql_read_integer(row, 0);
+    run->wall_ns = sql_read_integer(row, 0);
+    valid &= outcome_parse(sql_read_text(row), &run->outcome);
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        run->counts.outcomes[outcome] = sql_read_integer(row, 0);
+    run->counts.known = sql_read_integer(row, 0);
+    if (!valid)
+        sql_fail(row->sql, SQLITE_CORRUPT, "run %" PRId64 " is damaged", run->id);
+    return run;
+}
+
+static bool read_object(Statement *row, json_t *object) {
+    const char *text = sql_read_text(row);
+    return !text || json_object_update_new(object, json_loads(text, JSON_ALLOW_NUL, NULL)) == 0;
+}
+
+static Result read_result(Statement *row) {
+    Result result = result_new(read_required_text(row), NULL);
+    result.id = sql_read_integer(row, 0);
+    result.variant = xstrdup(sql_read_text(row));
+    bool valid = outcome_parse(sql_read_text(row), &result.outcome);
+    result.phase = xstrdup(sql_read_text(row));
+    result.signature = xstrdup(sql_read_text(row));
+    result.message = xstrdup(sql_read_text(row));
+    result.known_id = xstrdup(sql_read_text(row));
+    result.known_note = xstrdup(sql_read_text(row));
+    result.values_checked = sql_read_integer(row, 0);
+    result.build_ns = sql_read_integer(row, UNMEASURED);
+    result.kernel_ns = sql_read_integer(row, UNMEASURED);
+    result.wall_ns = sql_read_integer(row, UNMEASURED);
+    valid &= read_object(row, result.metrics);
+    valid &= read_object(row, result.evidence);
+    if (!valid)
+        sql_fail(row->sql, SQLITE_CORRUPT, "result %" PRId64 " is damaged", result.id);
+    return result;
+}
+
+static void load_results(Sql *sql, Run *run) {
+    Statement rows = sql_prepare(
+        sql, "SELECT check_name, id, variant, outcome, phase, signature, message, known_id, known_note,"
+             " values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence"
+             " FROM results WHERE run = ? ORDER BY id");
+    sql_bind_integer(&rows, run->id);
+    while (sql_step(&rows))
+        *APPEND(run->results, run->result_count) = read_result(&rows);
+    sql_finish(&rows);
+}
+
+static Run *load_run(Sql *sql, int64_t id) {
+    DescriptionCache cache = {0};
+    Statement row = sql_prepare(sql, SELECT_RUNS " WHERE id = ?");
+    sql_bind_integer(&row, id);
+    Run *run = sql_step(&row) ? read_run(&row, &cache) : NULL;
+    sql_finish(&row);
+    if (run)
+        load_results(sql, run);
+    return run;
+}
+
+bool history_find_run(Sql *sql, int64_t id, Run **run) {
+    sql_begin(sql, SQL_READ_ONLY);
+    *run = load_run(sql, id);
+    if (sql_end(sql))
+        return true;
+    run_free(*run);
+    *run = NULL;
+    return false;
+}
+
+/* One statement for each combination of filters, so that each can walk its own index. */
+static Statement select_runs(Sql *sql, const RunFilter *filter) {
+    char *text = xasprintf(SELECT_RUNS " WHERE %s%sid < ? ORDER BY id DESC LIMIT ?",
+                           *filter->device ? "device = ? AND " : "", //
+                           filter->by_outcome ? "outcome = ? AND " : "");
+    Statement rows = sql_prepare(sql, text);
+    free(text);
+    if (*filter->device)
+        sql_bind_text(&rows, filter->device);
+    if (filter->by_outcome)
+        sql_bind_text(&rows, outcome_name(filter->outcome));
+    sql_bind_integer(&rows, filter->before ? filter->before : INT64_MAX);
+    sql_bind_integer(&rows, filter->limit);
+    return rows;
+}
+
+bool history_list_runs(Sql *sql, const RunFilter *filter, json_t **list) {
+    DescriptionCache cache = {0};
+    json_t *runs = json_array();
+    sql_begin(sql, SQL_READ_ONLY);
+    Statement rows = select_runs(sql, filter);
+    while (sql_step(&rows)) {
+        Run *run = read_run(&rows, &cache);
+        if (!sql->error)
+            json_array_append_new(runs, run_to_json(run, RUN_WITHOUT_RESULTS));
+        run_free(run);
+    }
+    sql_finish(&rows);
+    *list = sql_end(sql) ? json_pack("{sO}", "runs", runs) : NULL;
+    json_decref(runs);
+    return *list;
+}
+
+bool history_load_devices(Sql *sql, DeviceHistory **devices, size_t *count) {
+    *devices = NULL;
+    *count = 0;
+    sql_begin(sql, SQL_READ_ONLY);
+    Statement rows = sql_prepare(sql, "SELECT description, uuid_key, pci_key, ordinal_key, last_seen,"
+                                      " last_tested, (SELECT max(id) FROM runs WHERE device = devices.id)"
+                                      " FROM devices ORDER BY rowid");
+    while (sql_step(&rows)) {
+        DeviceHistory *history = APPEND(*devices, *count);
+        load_description(sql, sql_read_integer(&rows, 0), &history->sighting.device);
+        for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++)
+            text_copy_line(history->sighting.keys[kind], DEVICE_KEY_SIZE, read_required_text(&rows));
+        history->sighting.last_seen = sql_read_integer(&rows, 0);
+        history->last_tested = sql_read_integer(&rows, 0);
+        history->last_run = load_run(sql, sql_read_integer(&rows, 0));
+    }
+    sql_finish(&rows);
+    if (sql_end(sql))
+        return true;
+    while (*count)
+        run_free((*devices)[--*count].last_run);
+    free(*devices);
+    *devices = NULL;
+    return false;
+}

@@ -1,0 +1,73 @@
+#include "db/schema.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { APPLICATION_ID = 0x67766574 }; /* "gvet" */
+
+const char *schema_remedy(const Sql *sql) {
+    switch (sql->error) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+        return "end the other program's transaction";
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return "check the disk and its free space";
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+    case SQLITE_PERM:
+        return "make it a file that this user can read and write";
+    default:
+        return "restore it from a backup, or move it away to start a new history";
+    }
+}
+
+static bool read_format(Sql *sql, const char *path, size_t newest, size_t *format, Problem *problem) {
+    int64_t application = sql_integer(sql, "PRAGMA application_id");
+    int64_t version = sql_integer(sql, "PRAGMA user_version");
+    bool empty = !sql_integer(sql, "SELECT count(*) FROM sqlite_master") && !application && !version;
+    if (sql->error && sql->error != SQLITE_NOTADB)
+        return problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
+    if (sql->error || (!empty && (application != APPLICATION_ID || version < 1)))
+        return problem_set(problem, "%s is not a gpuvet database; move it away or choose another --state-dir",
+                           path);
+    *format = (size_t)version;
+    return *format <= newest ||
+           problem_set(problem,
+                       "%s is from a newer release of gpuvet (format %" PRId64 ", and this one reads up to "
+                       "%zu); upgrade gpuvet or choose another --state-dir",
+                       path, version, newest);
+}
+
+static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
+    char *stamp =
+        xasprintf("PRAGMA application_id = %d; PRAGMA user_version = %zu", APPLICATION_ID, migrations->count);
+    sql_begin(sql, SQL_READ_WRITE);
+    for (size_t step = format; step < migrations->count; step++)
+        sql_execute(sql, migrations->steps[step]);
+    sql_execute(sql, stamp);
+    free(stamp);
+    return sql_end(sql);
+}
+
+bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem) {
+    size_t format = 0;
+    sql_open(sql, path, SQL_READ_WRITE);
+    if (!read_format(sql, path, migrations->count, &format, problem)) {
+        /* Closing would otherwise fold a log that was left behind into the file. */
+        if (sql->connection)
+            sqlite3_db_config(sql->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        return false;
+    }
+    /* This takes effect only on a new file, and only before WAL. */
+    if (format == 0)
+        sql_execute(sql, "PRAGMA auto_vacuum = INCREMENTAL");
+    /* FULL, since a bad GPU can take the machine down just after the run that shows it. */
+    sql_execute(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                     "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = OFF");
+    if (sql->error)
+        return problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
+    return format == migrations->count || migrate(sql, migrations, format) ||
+           problem_set(problem, "cannot bring %s from format %zu to %zu, so it stays as it was: %s; %s", path,
+                       format, migrations->count, sql->problem.text, schema_remedy(sql));
+}

@@ -1,0 +1,18 @@
+/* The database's format, and the steps that bring a file of any earlier release up to it. */
+#pragma once
+
+#include "db/sql.h"
+
+/* Step N turns format N into N + 1. Format 0 is an empty file. */
+typedef struct {
+    const char *const *steps;
+    size_t count;
+} Migrations;
+
+extern const Migrations schema_migrations;
+
+/* Opens or creates the file for writing and runs the steps that it lacks, all or none. A file that is newer,
+ * or not gpuvet's, is left untouched. Close `sql` even if this fails. */
+bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem);
+/* What the user can do about the connection's failure. */
+const char *schema_remedy(const Sql *sql);

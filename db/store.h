@@ -1,0 +1,9 @@
+/* Every statement that writes. Each call is one transaction; on false, `sql` holds the cause. */
+#pragma once
+
+#include "db/records.h"
+#include "db/sql.h"
+
+bool store_sightings(Sql *sql, const Sighting *sightings, size_t count);
+/* Gives the run and its results their ids, if it is committed. */
+bool store_run(Sql *sql, Run *run);
