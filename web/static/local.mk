@@ -1,5 +1,21 @@
 DASHBOARD_SOURCES = \
-	web/static/index.html
+	web/static/api.js \
+	web/static/app.js \
+	web/static/chart.js \
+	web/static/device_view.js \
+	web/static/dom.js \
+	web/static/format.js \
+	web/static/icon.svg \
+	web/static/index.html \
+	web/static/layout.css \
+	web/static/overview.js \
+	web/static/results.js \
+	web/static/routes.js \
+	web/static/run_view.js \
+	web/static/runs.js \
+	web/static/schedule.js \
+	web/static/theme.css \
+	web/static/widgets.js
 
 if HAVE_DYGRAPHS
 DASHBOARD_LIBRARIES = $(DYGRAPHS_DIR)/dygraph.min.js $(DYGRAPHS_DIR)/dygraph.min.css
@@ -11,4 +27,4 @@ generated/dashboard_files.c: $(DASHBOARD_SOURCES) $(DASHBOARD_LIBRARIES) scripts
 		$$(for file in $(DASHBOARD_LIBRARIES); do echo "$${file##*/}=$$file"; done)
 
 CLEANFILES += generated/dashboard_files.c
-EXTRA_DIST += $(DASHBOARD_SOURCES)
+EXTRA_DIST += $(DASHBOARD_SOURCES) web/static/types.d.ts
