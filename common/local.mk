@@ -1,7 +1,9 @@
 noinst_LIBRARIES += libcommon.a
 libcommon_a_SOURCES = \
 	common/alloc.c common/alloc.h \
+	common/case.c common/case.h \
 	common/clock.c common/clock.h \
+	common/data.c common/data.h \
 	common/device.c common/device.h \
 	common/display.c common/display.h \
 	common/duration.c common/duration.h \
@@ -12,11 +14,14 @@ libcommon_a_SOURCES = \
 	common/paths.c common/paths.h \
 	common/problem.c common/problem.h \
 	common/profile.c common/profile.h \
+	common/protocol.h \
 	common/random.c common/random.h \
 	common/result.c common/result.h \
 	common/run.c common/run.h \
 	common/selector.c common/selector.h \
 	common/status_table.c common/status_table.h \
 	common/table.c common/table.h \
+	common/tally.c common/tally.h \
+	common/type.c common/type.h \
 	common/text.c common/text.h
 COMMON_LIBS = libcommon.a $(JANSSON_LIBS) $(INIH_LIBS) -lm

@@ -1,0 +1,145 @@
+/* A case is data: a program, buffers, steps and comparisons. Checks make cases; the harness runs them.
+ * A case owns all that these functions return. Strings given to it must outlive it. */
+#pragma once
+
+#include "common/data.h"
+#include "common/text.h"
+
+typedef struct {
+    const char *name;
+    size_t number; /* its place in the case */
+    Type type;
+    size_t count;
+    Data initial;
+    bool guarded; /* has a poisoned zone on each side, which no step may change */
+} Buffer;
+
+typedef struct {
+    unsigned dimensions;
+    uint64_t global[3], offset[3];
+    uint64_t local[3]; /* local[0] == 0: the driver chooses */
+} Range;
+
+typedef enum { ARGUMENT_BUFFER, ARGUMENT_VALUE, ARGUMENT_LOCAL } ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    const Buffer *buffer;
+    const void *bytes; /* of a value */
+    size_t size;       /* of a value, or of local memory */
+} Argument;
+
+typedef enum { STEP_LAUNCH } StepKind;
+
+typedef struct {
+    StepKind kind;
+    const char *kernel;
+    Range range;
+    Argument *arguments;
+    size_t argument_count;
+} Step;
+
+typedef enum {
+    COMPARE_EXACT,    /* each element has the bits of `expected` */
+    COMPARE_INTERVAL, /* each element lies from `expected` to `upper`; a NaN in `expected` asks for a NaN */
+    COMPARE_TALLY,    /* the buffer counts comparisons that the device made: see common/tally.h */
+    COMPARE_PRINTED,  /* the kernels printed `lines`, in any order */
+} ComparisonKind;
+
+enum { MAX_OPERANDS = 3 };
+
+typedef struct {
+    ComparisonKind kind;
+    const Buffer *buffer;
+    Data expected, upper;
+    uint64_t tally_count, tally_planted_bits;
+    TextList lines;
+
+    /* The rest only shapes messages. The buffer is cut into equal parts, one for each field, that hold an
+     * element per item. An item's operands are its elements in the `operands` buffers. */
+    const char *const *fields;
+    size_t field_count;
+    const Buffer *operands[MAX_OPERANDS];
+    const char *hint; /* what it means when this is the first comparison to fail */
+} Comparison;
+
+typedef struct {
+    const Comparison *comparison;
+    size_t index, field, item;
+    uint64_t expected, actual;
+} Mismatch;
+
+/* A way of being wrong. The first model that explains every mismatch gives the fault its signature. */
+typedef struct Model Model;
+struct Model {
+    const char *name, *meaning;
+    bool (*explains)(const Model *model, const Mismatch *mismatch);
+    const void *context;
+    uint32_t tally_bit; /* how a tally refutes it; without one it explains no tally */
+};
+
+typedef struct {
+    const char *source, *options;
+    Buffer **buffers;
+    Step **steps;
+    Comparison **comparisons;
+    Model *models;
+    size_t buffer_count, step_count, comparison_count, model_count;
+    const char *skip_reason; /* set: nothing is run */
+    bool may_be_refused;     /* a driver may turn down its range, which is then a skip */
+    bool seeded;             /* its inputs change with the seed */
+    void **blocks;
+    size_t block_count;
+} Case;
+
+Case *case_new(const char *source, const char *options);
+void case_free(Case *test);
+/* Zeroed memory. */
+void *case_alloc(Case *test, size_t count, size_t size);
+void *case_copy(Case *test, const void *bytes, size_t size);
+const char *case_text(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
+void case_skip(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Zeroed; fill it with buffer_set. */
+Buffer *case_input(Case *test, const char *name, Type type, size_t count);
+/* Poisoned and guarded. */
+Buffer *case_output(Case *test, const char *name, Type type, size_t count);
+/* Guarded, with `bits` in every element: for counters and other values that kernels update. */
+Buffer *case_filled(Case *test, const char *name, Type type, size_t count, uint64_t bits);
+void buffer_set(Buffer *buffer, size_t index, uint64_t bits);
+uint64_t buffer_get(const Buffer *buffer, size_t index);
+
+Step *case_launch_with(Case *test, const char *kernel, Range range, const Argument *arguments, size_t count);
+#define case_launch(test, kernel, range, ...)                                                                \
+    case_launch_with(test, kernel, range, (const Argument[]){__VA_ARGS__},                                   \
+                     COUNT_OF(((const Argument[]){__VA_ARGS__})))
+#define ARG_BUFFER(given) ((Argument){.kind = ARGUMENT_BUFFER, .buffer = (given)})
+#define ARG_LOCAL(bytes) ((Argument){.kind = ARGUMENT_LOCAL, .size = (bytes)})
+#define ARG_BYTES(given, length) ((Argument){.kind = ARGUMENT_VALUE, .bytes = (given), .size = (length)})
+#define ARG_UINT(value) ARG_BYTES(&(uint32_t){(uint32_t)(value)}, 4)
+#define ARG_ULONG(value) ARG_BYTES(&(uint64_t){(uint64_t)(value)}, 8)
+/* A ulong4 from an array of three. */
+#define ARG_XYZ(xyz) ARG_BYTES(((const uint64_t[4]){(xyz)[0], (xyz)[1], (xyz)[2], 0}), 32)
+
+/* Expects the buffer to stay as it began, but for the elements given to expect_value. */
+Comparison *case_expect(Case *test, const Buffer *buffer);
+Comparison *case_expect_data(Case *test, const Buffer *buffer, Data expected);
+/* Add the lines to `lines`. Each starts with PRINTED_MARK, which tells them from a driver's own output. */
+Comparison *case_expect_printed(Case *test);
+#define PRINTED_MARK "gpuvet:"
+void expect_value(Comparison *comparison, size_t index, uint64_t bits);
+/* Makes it an interval comparison; what was expected of other elements still holds. */
+void expect_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest);
+void expect_fields(Comparison *comparison, const char *const *fields, size_t count);
+
+void case_model(Case *test, Model model);
+/* A model of one comparison. Store what a device that is wrong in this way gives in the returned array. */
+uint64_t *case_predict(Case *test, const Comparison *comparison, const char *name, const char *meaning);
+
+/* A hash of all that reaches the device. */
+uint64_t case_digest(const Case *test);
+
+Range range_1d(uint64_t global, uint64_t local);
+uint64_t range_items(const Range *range);
+/* "global 64x8, local 8x8, offset 3,0". The caller frees it. */
+char *range_describe(const Range *range);

@@ -1,0 +1,60 @@
+#include "kernels/harness/check.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+Variant *plan_variant(Plan *plan, const char *name_format, ...) {
+    Variant *variant = xcalloc(1, sizeof *variant);
+    va_list arguments;
+    va_start(arguments, name_format);
+    vsnprintf(variant->name, sizeof variant->name, name_format, arguments);
+    va_end(arguments);
+    return *APPEND(plan->variants, plan->variant_count) = variant;
+}
+
+void variant_define(Variant *variant, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *definition = xvasprintf(format, arguments);
+    va_end(arguments);
+    text_printf(&variant->preamble, "#define %s\n", definition);
+    free(definition);
+}
+
+uint64_t maker_random(Maker *maker) {
+    return random_next(&maker->random);
+}
+
+uint64_t maker_between(Maker *maker, uint64_t low, uint64_t high) {
+    return random_between(&maker->random, low, high);
+}
+
+Buffer *maker_random_input(Maker *maker, Case *test, const char *name, Type type, size_t count) {
+    Buffer *buffer = case_input(test, name, type, count);
+    for (size_t i = 0; i < count; i++)
+        buffer_set(buffer, i, maker_random(maker));
+    return buffer;
+}
+
+uint64_t maker_group_size(const Maker *maker, uint64_t wanted) {
+    return MIN(wanted, MIN(maker->group_limit, maker->device->limits.max_item_sizes[0]));
+}
+
+void maker_fit_group(const Maker *maker, uint64_t local[3]) {
+    for (size_t d = 0; d < 3; d++)
+        local[d] = MIN(local[d], maker->device->limits.max_item_sizes[d]);
+    while (local[0] * local[1] * local[2] > maker->group_limit) {
+        size_t longest = local[0] > MAX(local[1], local[2]) ? 0 : local[1] > local[2] ? 1 : 2;
+        /* Powers of two stay so, and other sizes stay close to the limit. */
+        local[longest] =
+            powerof2(local[longest]) && local[longest] > 8 ? local[longest] / 2 : local[longest] - 1;
+    }
+}
+
+uint64_t maker_group_count(const Maker *maker) {
+    return 2 * MIN(maker->device->limits.compute_units, 1024) + 3;
+}
+
+uint64_t round_up(uint64_t value, uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}

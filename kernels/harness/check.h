@@ -1,0 +1,83 @@
+/* A check is a maker of cases. This is the one header that a check needs; see docs/writing-a-check.md. */
+#pragma once
+
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "common/case.h"
+#include "common/device.h"
+#include "common/profile.h"
+#include "common/random.h"
+#include "common/result.h"
+#include "common/tally.h"
+
+/* A type, width or shape within a check. Variants with the same preamble share their kernels. */
+typedef struct {
+    char name[64];
+    Text preamble;       /* stands before the check's source */
+    uint32_t needs;      /* Feature bits, beside the check's own */
+    const char *options; /* for the compiler */
+    /* For the check's own use: */
+    Type type;
+    unsigned number;
+    const void *data;
+} Variant;
+
+/* What `plan` gets. Planning is cheap and touches no device, so that all builds can start at once. */
+typedef struct {
+    const Device *device;
+    Profile profile;
+    Random random; /* from the seed and the check's name */
+    Variant **variants;
+    size_t variant_count;
+} Plan;
+
+/* What `make` gets, once the variant's kernels are built. */
+typedef struct Maker Maker;
+struct Maker {
+    const Device *device;
+    Profile profile;
+    const Variant *variant;
+    Random random;        /* from the seed and the names of the check and the variant */
+    uint64_t group_limit; /* the largest group that all of the variant's kernels allow */
+    /* Only in a check that `probes`: runs and frees a pilot case, and gives its kernel time. If the pilot
+     * does not pass, its verdict stands for the variant and this returns false. */
+    bool (*probe)(Maker *maker, Case *pilot, int64_t *kernel_ns);
+    void *harness;
+};
+
+typedef struct {
+    const char *name;        /* "family.name"; never changes once released */
+    const char *description; /* what it tests, in plain words */
+    const char *source;      /* a .cl file under kernels/ */
+    uint32_t needs;          /* Feature bits; 64-bit integers are implied by their use */
+    bool newest_language;    /* built as the device's newest OpenCL C, and not as 1.x */
+    bool build_may_fail;     /* uses what the driver does not promise: a failed build is a skip */
+    bool probes;             /* `make` calls maker->probe */
+    /* Optional: why the check does not apply to the device, or NULL. */
+    const char *(*unsupported)(const Device *device);
+    /* Optional: lists the variants. Without it there is one, with no name. */
+    void (*plan)(Plan *plan);
+    /* Fills in the case. It may run on any thread, beside other calls of itself. */
+    void (*make)(Case *test, Maker *maker);
+} Check;
+
+Variant *plan_variant(Plan *plan, const char *name_format, ...) PRINTF_LIKE(2, 3);
+/* Adds "#define " and the formatted text to the preamble. */
+void variant_define(Variant *variant, const char *format, ...) PRINTF_LIKE(2, 3);
+
+uint64_t maker_random(Maker *maker);
+/* From `low` to `high`, both included. */
+uint64_t maker_between(Maker *maker, uint64_t low, uint64_t high);
+#define maker_pick(maker, pool) ((pool)[maker_between(maker, 0, COUNT_OF(pool) - 1)])
+/* An input of random bits. */
+Buffer *maker_random_input(Maker *maker, Case *test, const char *name, Type type, size_t count);
+
+/* A 1-D local size: `wanted`, or the largest allowed. */
+uint64_t maker_group_size(const Maker *maker, uint64_t wanted);
+/* Shrinks a local size until it is allowed. */
+void maker_fit_group(const Maker *maker, uint64_t local[3]);
+/* Enough groups to reach every compute unit more than once. */
+uint64_t maker_group_count(const Maker *maker);
+
+uint64_t round_up(uint64_t value, uint64_t multiple);

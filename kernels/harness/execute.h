@@ -1,0 +1,8 @@
+/* Runs one case on an open device. */
+#pragma once
+
+#include "common/case.h"
+#include "kernels/harness/program.h"
+
+/* Sets the verdict of `result`, and adds to its count and kernel time. */
+void execute_case(const Session *session, const Unit *unit, const Case *test, Result *result);

@@ -1,0 +1,310 @@
+#include "kernels/harness/judge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/protocol.h"
+#include "common/random.h"
+
+enum { MISMATCHES_KEPT = 16, BLOCK_ELEMENTS = 4096, MAX_QUOTED = 200 };
+
+struct Judge {
+    const Case *test;
+    Model *models; /* the case's, then model_unwritten; a refuted one loses its name */
+    size_t model_count;
+    uint64_t checked, wrong, wrong_bits, output_hash;
+    Text first;       /* the first thing that was wrong, in words */
+    const char *hint; /* of the comparison in which it was found */
+    TextList places;  /* the buffers in which anything was wrong */
+    json_t *mismatches;
+};
+
+static bool is_unwritten(const Model *model, const Mismatch *mismatch) {
+    (void)model;
+    const Buffer *buffer = mismatch->comparison->buffer;
+    return buffer->initial.kind != DATA_NONE && mismatch->actual == buffer_get(buffer, mismatch->index);
+}
+
+static const Model model_unwritten = {
+    .name = "unwritten", .meaning = "the kernel never wrote there", .explains = is_unwritten};
+
+Judge *judge_open(const Case *test) {
+    Judge *judge = xmalloc(sizeof *judge);
+    *judge = (Judge){.test = test, .mismatches = json_array()};
+    for (size_t i = 0; i <= test->model_count; i++)
+        *APPEND(judge->models, judge->model_count) =
+            i < test->model_count ? test->models[i] : model_unwritten;
+    return judge;
+}
+
+static void refute_all(Judge *judge) {
+    for (size_t i = 0; i < judge->model_count; i++)
+        judge->models[i].name = NULL;
+}
+
+static void note_place(Judge *judge, const char *place, const Comparison *comparison) {
+    if (!judge->places.count && comparison)
+        judge->hint = comparison->hint;
+    if (!text_list_has(&judge->places, place))
+        text_list_add(&judge->places, place);
+}
+
+/* Something wrong that is no single value. */
+PRINTF_LIKE(4, 5)
+static void note_trouble(Judge *judge, const char *place, const Comparison *comparison, const char *format,
+                         ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *words = xvasprintf(format, arguments);
+    va_end(arguments);
+    note_place(judge, place, comparison);
+    if (!judge->first.length)
+        text_add(&judge->first, words);
+    judge->output_hash = hash_text(judge->output_hash, words);
+    free(words);
+}
+
+static bool wants_details(const Judge *judge) {
+    return json_array_size(judge->mismatches) < MISMATCHES_KEPT;
+}
+
+static void keep_details(Judge *judge, const char *where, const Mismatch *mismatch, const char *expected) {
+    if (!judge->first.length)
+        text_printf(&judge->first, "%s gave %s, expected %s", where,
+                    type_format(mismatch->comparison->buffer->type, mismatch->actual).text, expected);
+    json_array_append_new(judge->mismatches,
+                          json_pack("{so so so}", "where", json_text(where), "expected",
+                                    json_hex(mismatch->expected), "actual", json_hex(mismatch->actual)));
+}
+
+static void describe_element(Judge *judge, const Mismatch *mismatch) {
+    const Comparison *comparison = mismatch->comparison;
+    Type type = comparison->buffer->type;
+    Text where = {0}, expected = {0};
+    if (comparison->field_count)
+        text_printf(&where, "%s at item %zu", comparison->fields[mismatch->field], mismatch->item);
+    else
+        text_printf(&where, "%s[%zu]", comparison->buffer->name, mismatch->index);
+    for (size_t i = 0; i < MAX_OPERANDS && comparison->operands[i]; i++) {
+        const Buffer *operand = comparison->operands[i];
+        text_printf(&where, "%s%s = %s", i ? ", " : " with ", operand->name,
+                    type_format(operand->type, buffer_get(operand, mismatch->item % operand->count)).text);
+    }
+    text_add(&expected, type_format(type, mismatch->expected).text);
+    if (comparison->kind == COMPARE_INTERVAL) {
+        uint64_t upper = data_element(&comparison->upper, type, mismatch->index);
+        if (upper != mismatch->expected)
+            text_printf(&expected, " to %s", type_format(type, upper).text);
+    }
+    keep_details(judge, where.bytes, mismatch, expected.bytes);
+    free(where.bytes);
+    free(expected.bytes);
+}
+
+static void note_mismatch(Judge *judge, const Comparison *comparison, size_t index, uint64_t expected,
+                          uint64_t actual) {
+    size_t items = comparison->buffer->count / MAX(comparison->field_count, 1);
+    Mismatch mismatch = {comparison, index, index / items, index % items, expected, actual};
+    note_place(judge, comparison->buffer->name, comparison);
+    judge->wrong++;
+    judge->wrong_bits |= expected ^ actual;
+    judge->output_hash = hash_number(hash_number(judge->output_hash, index), actual);
+    for (Model *model = judge->models; model < judge->models + judge->model_count; model++)
+        if (model->name && !model->explains(model, &mismatch))
+            model->name = NULL;
+    if (wants_details(judge))
+        describe_element(judge, &mismatch);
+}
+
+static bool is_within(Type type, uint64_t lowest, uint64_t highest, uint64_t actual) {
+    if (type_is_nan(type, lowest))
+        return type_is_nan(type, actual);
+    uint64_t rank = type_rank(type, actual);
+    return rank >= type_rank(type, lowest) && rank <= type_rank(type, highest);
+}
+
+static void judge_block(Judge *judge, const Comparison *comparison, size_t first, size_t count,
+                        const void *actual) {
+    uint64_t scratch[BLOCK_ELEMENTS];
+    Type type = comparison->buffer->type;
+    const void *expected = data_view(&comparison->expected, type, first, count, scratch);
+    if (memcmp(expected, actual, count * type_size(type)) == 0)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t wanted = type_load(type, expected, i), given = type_load(type, actual, i);
+        if (given != wanted &&
+            (comparison->kind == COMPARE_EXACT ||
+             !is_within(type, wanted, data_element(&comparison->upper, type, first + i), given)))
+            note_mismatch(judge, comparison, first + i, wanted, given);
+    }
+}
+
+void judge_elements(Judge *judge, const Comparison *comparison, size_t first, size_t count,
+                    const void *actual) {
+    judge->checked += count;
+    for (size_t done = 0; done < count; done += BLOCK_ELEMENTS)
+        judge_block(judge, comparison, first + done, MIN(BLOCK_ELEMENTS, count - done),
+                    (const char *)actual + done * type_size(comparison->buffer->type));
+}
+
+static int by_place(const void *a, const void *b) {
+    uint64_t left = ((const TallyRecord *)a)->where, right = ((const TallyRecord *)b)->where;
+    return (left > right) - (left < right);
+}
+
+static void note_tally_records(Judge *judge, const Comparison *comparison, const Tally *tally,
+                               uint32_t refuted) {
+    TallyRecord records[TALLY_RECORDS];
+    size_t count = MIN(tally->record_count, TALLY_RECORDS);
+    memcpy(records, tally->records, sizeof records);
+    qsort(records, count, sizeof *records, by_place);
+    for (Model *model = judge->models; model < judge->models + judge->model_count; model++)
+        if (!model->tally_bit || model->tally_bit & refuted)
+            model->name = NULL;
+    for (size_t i = 0; i < count && wants_details(judge); i++) {
+        Mismatch mismatch = {
+            .comparison = comparison, .expected = records[i].expected, .actual = records[i].actual};
+        char *where = xasprintf("%s at 0x%" PRIx64, comparison->buffer->name, records[i].where);
+        keep_details(judge, where, &mismatch, type_format(TYPE_ULONG, mismatch.expected).text);
+        free(where);
+    }
+}
+
+void judge_tally(Judge *judge, const Comparison *comparison, const Tally *tally) {
+    const char *what = comparison->buffer->name;
+    uint64_t compared = 0, mismatched = 0, bits = 0;
+    uint32_t refuted = 0;
+    for (size_t lane = 0; lane < TALLY_LANES; lane++) {
+        compared += tally->compared[lane];
+        mismatched += tally->mismatched[lane];
+        refuted |= tally->refuted[lane];
+        bits |= (uint64_t)tally->high_bits[lane] << 32 | tally->low_bits[lane];
+    }
+    judge->checked += compared;
+    if (mismatched || tally->record_count || bits) {
+        note_place(judge, what, comparison);
+        note_tally_records(judge, comparison, tally, refuted);
+        note_trouble(judge, what, comparison,
+                     "the device counted %" PRIu64 " mismatches of %s, in bits 0x%" PRIx64, mismatched, what,
+                     bits);
+        judge->wrong += mismatched;
+        judge->wrong_bits |= bits;
+    }
+    if (compared != comparison->tally_count)
+        note_trouble(judge, what, comparison,
+                     "the device compared %" PRIu64 " values of %s, expected %" PRIu64, compared, what,
+                     comparison->tally_count);
+    else if (tally->planted_count != 1 || tally->planted_bits != comparison->tally_planted_bits)
+        note_trouble(judge, what, comparison,
+                     "the mismatch planted in %s was reported %" PRIu32 " times with bits 0x%" PRIx64
+                     ", expected once with 0x%" PRIx64,
+                     what, tally->planted_count, tally->planted_bits, comparison->tally_planted_bits);
+    else
+        return;
+    refute_all(judge);
+}
+
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Takes `line` out of the list, if it is there. */
+static bool take_line(TextList *lines, const char *line) {
+    for (size_t i = 0; i < lines->count; i++)
+        if (text_equal(lines->items[i], line)) {
+            free(lines->items[i]);
+            lines->items[i] = lines->items[--lines->count];
+            return true;
+        }
+    return false;
+}
+
+void judge_printed(Judge *judge, const Comparison *comparison, const char *printed) {
+    TextList unexpected = {0}, missing = {0};
+    for (const char *at = printed; (at = strstr(at, PRINTED_MARK)); at += strcspn(at, "\r\n")) {
+        char *line = xasprintf("%.*s", (int)MIN(strcspn(at, "\r\n"), MAX_QUOTED), at);
+        text_list_add(&unexpected, line);
+        free(line);
+    }
+    for (size_t i = 0; i < comparison->lines.count; i++)
+        if (!take_line(&unexpected, comparison->lines.items[i]))
+            text_list_add(&missing, comparison->lines.items[i]);
+    judge->checked += comparison->lines.count;
+
+    /* Lines start with their item's number, so sorting pairs each with the one that it should have been. */
+    if (unexpected.count && missing.count) {
+        qsort(unexpected.items, unexpected.count, sizeof(char *), by_text);
+        qsort(missing.items, missing.count, sizeof(char *), by_text);
+    }
+    for (size_t i = 0; i < MAX(unexpected.count, missing.count); i++) {
+        const char *actual = i < unexpected.count ? unexpected.items[i] : "";
+        const char *expected = i < missing.count ? missing.items[i] : "";
+        note_trouble(judge, "printed text", comparison, "printf wrote \"%s\", expected \"%s\"", actual,
+                     expected);
+        if (wants_details(judge))
+            json_array_append_new(judge->mismatches,
+                                  json_pack("{ss so so}", "where", "printed text", "expected",
+                                            json_text(expected), "actual", json_text(actual)));
+        judge->wrong++;
+        refute_all(judge);
+    }
+    text_list_clear(&unexpected);
+    text_list_clear(&missing);
+}
+
+void judge_guard(Judge *judge, const Buffer *buffer, int64_t position, const uint8_t *zone, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (zone[i] != (uint8_t)POISON) {
+            note_trouble(judge, "a guard zone", NULL,
+                         "byte %" PRId64 " of %s, outside its %zu bytes, was overwritten with 0x%02x",
+                         position + (int64_t)i, buffer->name, buffer->count * type_size(buffer->type),
+                         zone[i]);
+            judge->output_hash = hash_bytes(judge->output_hash, zone, size);
+            refute_all(judge);
+            return;
+        }
+}
+
+static void write_failure(Judge *judge, Result *result) {
+    const Model *model = NULL;
+    for (size_t i = judge->model_count; i-- > 0;)
+        if (judge->models[i].name)
+            model = &judge->models[i];
+
+    Text *message = &judge->first;
+    if (model)
+        text_printf(message, ": %s", model->meaning);
+    if (judge->hint)
+        text_printf(message, "; %s", judge->hint);
+    if (judge->wrong)
+        text_printf(message, " (%" PRIu64 " of %" PRIu64 " values wrong)", judge->wrong, judge->checked);
+    for (size_t i = 1; !model && i < judge->places.count; i++)
+        text_printf(message, "%s%s", i == 1 ? "; also wrong: " : ", ", judge->places.items[i]);
+    result_set(result, OUTCOME_FAIL, PHASE_COMPARE, model ? model->name : SIGNATURE_UNEXPLAINED, "%s",
+               message->bytes);
+
+    json_object_set(result->evidence, "mismatches", judge->mismatches);
+    json_object_set_new(result->evidence, "mismatch_count", json_integer((json_int_t)judge->wrong));
+    json_object_set_new(result->evidence, "wrong_bits", json_hex(judge->wrong_bits));
+    if (!judge->test->seeded)
+        json_object_set_new(result->evidence, "output_hash", json_hex(judge->output_hash));
+}
+
+void judge_close(Judge *judge, Result *result) {
+    if (result) {
+        result->values_checked += (int64_t)judge->checked;
+        if (judge->places.count)
+            write_failure(judge, result);
+        else if (judge->checked)
+            result_set(result, OUTCOME_PASS, NULL, NULL, "every value is right");
+        else
+            result_set(result, OUTCOME_SKIP, NULL, NULL, "the case compared nothing");
+    }
+    json_decref(judge->mismatches);
+    text_list_clear(&judge->places);
+    free(judge->first.bytes);
+    free(judge->models);
+    free(judge);
+}

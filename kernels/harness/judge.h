@@ -1,0 +1,19 @@
+/* Holds what a device gave against what a case expects, and words the verdict. It calls no OpenCL. */
+#pragma once
+
+#include "common/case.h"
+#include "common/result.h"
+#include "common/tally.h"
+
+typedef struct Judge Judge;
+
+Judge *judge_open(const Case *test);
+/* `count` elements of an exact or interval comparison, from element `first` on. */
+void judge_elements(Judge *judge, const Comparison *comparison, size_t first, size_t count,
+                    const void *actual);
+void judge_tally(Judge *judge, const Comparison *comparison, const Tally *tally);
+void judge_printed(Judge *judge, const Comparison *comparison, const char *printed);
+/* `size` bytes of the guard zone that starts `position` bytes from the start of the buffer. */
+void judge_guard(Judge *judge, const Buffer *buffer, int64_t position, const uint8_t *zone, size_t size);
+/* Writes a pass or a fail into `result`, unless that is NULL, and frees the judge. */
+void judge_close(Judge *judge, Result *result);

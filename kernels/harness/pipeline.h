@@ -1,0 +1,15 @@
+/* Builds programs and makes cases on other threads, ahead of the thread that runs them. Whatever no other
+ * thread has started is done by the one that asks for it, so a pipeline with no threads works too. */
+#pragma once
+
+#include "kernels/harness/agenda.h"
+
+typedef struct Pipeline Pipeline;
+
+Pipeline *pipeline_open(Agenda *agenda, const Session *session);
+/* Waits for work in progress. */
+void pipeline_close(Pipeline *pipeline);
+/* Returns once the job's unit is built, or has failed to. Jobs are asked for in order. */
+void pipeline_await_build(Pipeline *pipeline, Job *job);
+/* Returns once the job's case is made. */
+void pipeline_await_case(Pipeline *pipeline, Job *job, const Maker *probing);

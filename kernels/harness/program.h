@@ -1,0 +1,32 @@
+/* Builds units of source into kernels. */
+#pragma once
+
+#include "kernels/harness/session.h"
+
+typedef struct {
+    char *name;
+    cl_kernel handle; /* NULL if it could not be created */
+    cl_int code;
+} Kernel;
+
+typedef struct {
+    char *text, *options;
+    char *standalone; /* the text as a whole program */
+    /* Set by the build: */
+    Refusal refusal;
+    char *log;
+    Kernel *kernels;
+    size_t kernel_count;
+    uint64_t group_limit;
+    int64_t build_ns; /* its share of the build */
+} Unit;
+
+/* Takes over `text`. */
+Unit *unit_new(char *text, const char *options);
+void unit_free(Unit *unit);
+/* NULL, with the refusal set, if the unit lacks it. */
+cl_kernel unit_kernel(const Unit *unit, const char *name, Refusal *refusal);
+
+/* Builds units with the same options as one program. If that fails, each is built alone, so that only
+ * a unit that fails by itself is blamed. */
+void program_build(const Session *session, Unit *const *units, size_t count);

@@ -1,0 +1,17 @@
+/* An open device. */
+#pragma once
+
+#include "common/device.h"
+#include "kernels/harness/refusal.h"
+
+typedef struct {
+    Device device;
+    cl_device_id handle;
+    cl_context context;
+    cl_command_queue queue;
+    size_t guard_size; /* of each guard zone: a sub-buffer may start there */
+} Session;
+
+/* Opens the device that has this card key. On failure the verdict goes into `failure`. */
+bool session_open(Session *session, const char *key, Result *failure);
+void session_close(Session *session);

@@ -1,0 +1,134 @@
+#include "kernels/harness/source.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/log.h"
+
+static const char *file_text(const char *name) {
+    const EmbeddedFile *file = embedded_find(kernel_files, name);
+    if (!file) {
+        log_error("kernels/%s is not listed in kernels/local.mk", name);
+        abort();
+    }
+    return file->bytes;
+}
+
+static void add_expanded(Text *unit, const char *text) {
+    static const char directive[] = "#include \"";
+    for (const char *include; (include = strstr(text, directive));) {
+        text_append(unit, text, (size_t)(include - text));
+        const char *start = include + strlen(directive);
+        size_t length = strcspn(start, "\"");
+        char *name = xasprintf("%.*s", (int)length, start);
+        add_expanded(unit, file_text(name));
+        free(name);
+        text = start + length + 1;
+    }
+    text_add(unit, text);
+}
+
+char *source_unit(const char *preamble, const char *file) {
+    Text unit = {0};
+    text_add(&unit, preamble ? preamble : "");
+    add_expanded(&unit, file_text(file));
+    return text_take(&unit);
+}
+
+char *source_alone(const char *unit) {
+    return xasprintf("%s\n%s", file_text("harness/prelude.cl"), unit);
+}
+
+/* What a unit defines. Functions, types and constants must be spelled out, not made by a macro. */
+typedef struct {
+    TextList macros, names, kernels;
+} Definitions;
+
+static size_t word_length(const char *at) {
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+        length++;
+    return length;
+}
+
+static void add_word(TextList *list, const char *at) {
+    char *word = xasprintf("%.*s", (int)word_length(at), at);
+    if (!text_list_has(list, word))
+        text_list_add(list, word);
+    free(word);
+}
+
+static const char *past_directive(const char *at, Definitions *found) {
+    if (strncmp(at, "#define ", 8) == 0)
+        add_word(&found->macros, at + 8);
+    while (*at && (*at != '\n' || at[-1] == '\\'))
+        at++;
+    return at;
+}
+
+static Definitions scan(const char *at) {
+    Definitions found = {0};
+    int depth = 0;
+    bool in_kernel_head = false;
+    while (*at) {
+        size_t length = word_length(at);
+        if (*at == '#') {
+            at = past_directive(at, &found);
+        } else if (strncmp(at, "//", 2) == 0) {
+            at += strcspn(at, "\n");
+        } else if (*at == '"') {
+            at += 1 + strcspn(at + 1, "\"");
+            at += *at != '\0';
+        } else if (length) {
+            char next = at[length + strspn(at + length, " \n")];
+            bool declares = depth == 0 && next && strchr("(;[=", next) && isalpha((unsigned char)*at);
+            if (declares)
+                add_word(&found.names, at);
+            if (declares && in_kernel_head)
+                add_word(&found.kernels, at);
+            in_kernel_head = !declares && (in_kernel_head || strncmp(at, "kernel ", 7) == 0);
+            at += length;
+        } else {
+            depth += (strchr("({[", *at) != NULL) - (strchr(")}]", *at) != NULL);
+            at++;
+        }
+    }
+    return found;
+}
+
+static void definitions_clear(Definitions *found) {
+    text_list_clear(&found->macros);
+    text_list_clear(&found->names);
+    text_list_clear(&found->kernels);
+}
+
+void source_kernels(const char *unit, TextList *kernels) {
+    Definitions found = scan(unit);
+    for (size_t i = 0; i < found.kernels.count; i++)
+        text_list_add(kernels, found.kernels.items[i]);
+    definitions_clear(&found);
+}
+
+char *source_shared_name(const char *name, size_t unit) {
+    return xasprintf("%s_u%zu", name, unit);
+}
+
+char *source_shared(const char *const *units, size_t count) {
+    Text program = {0};
+    text_add(&program, file_text("harness/prelude.cl"));
+    for (size_t unit = 0; unit < count; unit++) {
+        Definitions found = scan(units[unit]);
+        for (size_t i = 0; i < found.names.count; i++) {
+            char *renamed = source_shared_name(found.names.items[i], unit);
+            text_printf(&program, "#define %s %s\n", found.names.items[i], renamed);
+            text_list_add(&found.macros, found.names.items[i]);
+            free(renamed);
+        }
+        text_add(&program, units[unit]);
+        for (size_t i = 0; i < found.macros.count; i++)
+            text_printf(&program, "#undef %s\n", found.macros.items[i]);
+        definitions_clear(&found);
+    }
+    return text_take(&program);
+}

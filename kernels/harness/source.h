@@ -1,0 +1,19 @@
+/* Program text. A unit is one variant's source; many units can be joined into one program, because a build
+ * costs far more than a kernel in it. The caller frees every string. */
+#pragma once
+
+#include "common/embedded.h"
+#include "common/text.h"
+
+/* The .cl files, named by their paths under kernels/. */
+extern const EmbeddedFile kernel_files[];
+
+/* The preamble, then the file with its #include "…" lines expanded. */
+char *source_unit(const char *preamble, const char *file);
+/* One unit as a whole program. */
+char *source_alone(const char *unit);
+/* Several units as one program. What unit N defines at file scope is renamed by source_shared_name. */
+char *source_shared(const char *const *units, size_t count);
+char *source_shared_name(const char *name, size_t unit);
+/* Adds the names of the unit's kernels. */
+void source_kernels(const char *unit, TextList *kernels);

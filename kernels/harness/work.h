@@ -1,0 +1,8 @@
+/* Runs checks on one device and reports each variant as it ends. */
+#pragma once
+
+#include "kernels/harness/agenda.h"
+
+/* `key` is the device's strongest card key. It stops early once the driver has refused a transfer or a
+ * launch: the context may then be lost, so the remaining checks need a new worker. */
+void work_run(const Request *request, const char *key);

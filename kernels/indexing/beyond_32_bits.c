@@ -1,0 +1,110 @@
+#include "common/clock.h"
+#include "common/duration.h"
+#include "kernels/harness/check.h"
+
+/* The launch ends this many groups past the boundary; twice as many are sampled by the host. */
+enum { GROUPS_PAST = 4 };
+
+typedef struct {
+    const char *actual, *expected;
+    bool counts_up;
+} Subject;
+
+static const Subject size_subject = {"get_global_size(0)", "size", false};
+static const Subject id_subject = {"get_global_id(0)", "position", true};
+
+static void plan_boundaries(Plan *plan, const Subject *subject) {
+    for (unsigned power = 31; power <= 32; power++) {
+        Variant *variant = plan_variant(plan, "2^%u", power);
+        variant_define(variant, "ACTUAL %s", subject->actual);
+        variant_define(variant, "EXPECTED %s", subject->expected);
+        variant->number = power;
+        variant->data = subject;
+    }
+}
+
+static void plan_size(Plan *plan) {
+    plan_boundaries(plan, &size_subject);
+}
+
+static void plan_id(Plan *plan) {
+    plan_boundaries(plan, &id_subject);
+}
+
+static Case *fill_case(Case *test, const Maker *maker, unsigned power) {
+    const Subject *subject = maker->variant->data;
+    uint64_t local = maker_group_size(maker, 4096),
+             groups = howmany(UINT64_C(1) << power, local) + GROUPS_PAST;
+    uint64_t size = groups * local, tail = groups - 2 * GROUPS_PAST;
+    /* An atomic for each of 2^32 items would take a CPU a minute. */
+    uint64_t stride = maker->device->type == DEVICE_CPU ? 4096 : 1;
+
+    Buffer *samples = case_output(test, case_text(test, "%s in the last groups", subject->actual), TYPE_ULONG,
+                                  2 * GROUPS_PAST * local);
+    case_expect_data(test, samples,
+                     subject->counts_up ? (Data){.kind = DATA_RAMP, .value = tail * local}
+                                        : (Data){.kind = DATA_FILL, .value = size});
+    Comparison *tally =
+        case_tally(test, subject->actual, (howmany(tail, stride) + 2 * GROUPS_PAST) * local, local);
+    case_launch(test, "compare_far_items", range_1d(size, local), ARG_BUFFER(tally->buffer),
+                ARG_BUFFER(samples), ARG_ULONG(size), ARG_ULONG(local), ARG_ULONG(tail),
+                ARG_ULONG(stride - 1));
+    case_model(test, model_sign_extended_32);
+    case_model(test, model_truncated_32);
+    test->may_be_refused = power >= 31;
+    return test;
+}
+
+/* Such a launch cannot be split, and one that holds a GPU for long trips its watchdog. Smaller launches
+ * show how long it would take; a slow one is tried again, as it may have waited for the compiler. */
+static bool is_affordable(Case *test, Maker *maker) {
+    int64_t budget_ns = maker->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND : 500 * NS_PER_MS,
+            estimate_ns = 0;
+    unsigned target = maker->variant->number;
+    for (unsigned power = 16, tries = 0; power <= 26;) {
+        int64_t pilot_ns;
+        if (!maker->probe(maker, fill_case(case_new(test->source, test->options), maker, power), &pilot_ns))
+            return false;
+        estimate_ns = pilot_ns << (target - power);
+        /* Fixed costs swell the estimates from small launches; those need only show that the next is safe. */
+        if (power == 26 ? estimate_ns <= budget_ns : pilot_ns <= budget_ns / 64) {
+            power += 5;
+            tries = 0;
+        } else if (++tries == 3) {
+            case_skip(test, "the device is too slow: one launch of 2^%u items would take about %s", target,
+                      duration_format_rounded(estimate_ns).text);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void make(Case *test, Maker *maker) {
+    if (is_affordable(test, maker))
+        fill_case(test, maker, maker->variant->number);
+}
+
+const Check indexing_size_beyond_32_bits = {
+    .name = "indexing.size_beyond_32_bits",
+    .description =
+        "get_global_size is right in launches of more than 2^31 and 2^32 items. The device compares, "
+        "and the host samples the last groups. A driver that refuses such a size is a skip.",
+    .source = "indexing/beyond_32_bits.cl",
+    .needs = FEATURE_64_BIT_ADDRESSES,
+    .probes = true,
+    .plan = plan_size,
+    .make = make,
+};
+
+const Check indexing_id_beyond_32_bits = {
+    .name = "indexing.id_beyond_32_bits",
+    .description =
+        "get_global_id is right, and no item is lost, in launches of more than 2^31 and 2^32 items. "
+        "The device compares, and the host samples the groups around the boundary. A driver that "
+        "refuses such a size is a skip.",
+    .source = "indexing/beyond_32_bits.cl",
+    .needs = FEATURE_64_BIT_ADDRESSES,
+    .probes = true,
+    .plan = plan_id,
+    .make = make,
+};

@@ -1,0 +1,102 @@
+/* gpuvet-worker: the only program that loads a driver. The runner starts it; people do not. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "common/log.h"
+#include "kernels/checks.h"
+#include "kernels/harness/capture.h"
+#include "kernels/harness/devices.h"
+#include "kernels/harness/events.h"
+#include "kernels/harness/work.h"
+
+enum { EXIT_USAGE = 2, LOWEST_PRIORITY = 19 };
+
+static int list_checks(void) {
+    events_send("checks", json_pack("{ss so}", "version", PACKAGE_VERSION, "checks", checks_to_json()));
+    return EXIT_SUCCESS;
+}
+
+static int list_devices(void) {
+    DeviceList list;
+    Refusal refusal = {0};
+    json_t *devices = json_array(), *error = json_null();
+    if (!devices_list(&list, &refusal))
+        error = json_sprintf("%s returned %s", refusal.call, refusal_code_name(refusal.code).text);
+    for (size_t i = 0; !refusal.call && i < list.count; i++)
+        json_array_append_new(devices, device_to_json(&list.records[i]));
+    /* The loader drops a library that it cannot load without a word; the dynamic linker says why. */
+    const char *library = getenv("OCL_ICD_FILENAMES");
+    if (!refusal.call && !list.platform_count && library && !dlopen(library, RTLD_LAZY))
+        error = json_text(dlerror());
+    events_send("devices", json_pack("{so so}", "devices", devices, "error", error));
+    devices_clear(&list);
+    return EXIT_SUCCESS;
+}
+
+static bool read_request(const json_t *json, Request *request, Problem *problem) {
+    const char *profile = json_get_text(json, "profile"), *seed = json_get_text(json, "seed");
+    const json_t *names = json_object_get(json, "checks");
+    if (!profile || !seed || !json_get_text(json, "device") || !json_array_size(names))
+        return problem_set(problem, "a request needs a device, a profile, a seed and checks");
+    request->isolate = json_is_true(json_object_get(json, "isolate"));
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const Check *check = checks_find(json_string_value(json_array_get(names, i)));
+        if (!check)
+            return problem_set(problem, "the request names a check that this version lacks; restart gpuvetd");
+        *APPEND(request->checks, request->check_count) = check;
+    }
+    return profile_parse(profile, &request->profile, problem) &&
+           random_parse_seed(seed, &request->seed, problem);
+}
+
+static int run_checks(const char *text) {
+    json_t *json = json_loads(text, 0, NULL);
+    Request request = {0};
+    Problem problem;
+    bool valid = read_request(json, &request, &problem);
+    if (valid)
+        work_run(&request, json_get_text(json, "device"));
+    else
+        log_error("%s", problem.text);
+    free(request.checks);
+    json_decref(json);
+    return valid ? EXIT_SUCCESS : EXIT_USAGE;
+}
+
+/* The rig's real work comes first, and nothing of a worker outlives its runner. */
+static void become_unobtrusive(void) {
+    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc == 2 && text_equal(argv[1], "checks"))
+        return list_checks();
+    if (argc == 2 && text_equal(argv[1], "devices"))
+        return list_devices();
+    if (argc == 3 && text_equal(argv[1], "run"))
+        return run_checks(argv[2]);
+    log_error("usage: gpuvet-worker checks | devices | run REQUEST");
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv) {
+    if (!events_open()) {
+        log_error("this program is started by gpuvet and gpuvetd; try 'gpuvet run'");
+        return EXIT_USAGE;
+    }
+    become_unobtrusive();
+    if (!capture_open()) {
+        log_error("cannot capture the output of kernels: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    /* Drivers' exit handlers hang and crash, and have nothing to do that ending the process does not. */
+    _exit(dispatch(argc, argv));
+}
