@@ -1,0 +1,19 @@
+/* What the variants of one check found, and the one result that stands for them. */
+#pragma once
+
+#include "common/result.h"
+
+/* Zeroed, it is empty. */
+typedef struct {
+    Result *variants;
+    size_t count;
+} Findings;
+
+/* Takes over the result. */
+void findings_add(Findings *findings, Result variant);
+/* Before a check is run again: its faults stand, whatever the second try finds. */
+void findings_keep_faults(Findings *findings);
+/* A known defect in one variant never hides another fault in the next: the worst new fault speaks for
+ * the check, else a known one, else a busy device, else the passes, else the first skip. */
+Result findings_merge(const Findings *findings, const char *check);
+void findings_clear(Findings *findings);

@@ -1,0 +1,324 @@
+#include "runner/runner.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/protocol.h"
+#include "runner/findings.h"
+#include "runner/worker.h"
+
+/* For a worker that has finished to go away. */
+#define EXIT_LIMIT_NS (10 * NS_PER_SECOND)
+enum { MAX_OPEN_FAILURES = 2, MAX_VARIANTS = 4096, MAX_SUSPICIONS = 2 };
+
+/* What the present worker has said so far. */
+typedef struct {
+    bool opened, leaving;
+    int64_t shared_work, since_ns;
+    const char *phase;
+    char variant[128];
+} WorkerState;
+
+struct Runner {
+    sd_event *loop;
+    Run *run;
+    TextList checks;
+    int64_t timeout_ns, started_ns;
+    const KnownDefects *defects;
+    RunCallback *callback;
+    void *context;
+
+    Findings *findings; /* beside `checks` */
+    size_t current;
+    Worker *worker;
+    WorkerState state;
+    unsigned open_failures; /* in a row */
+
+    /* A worker that dies while it builds for several checks has no clear culprit. Its fault waits here while
+     * the checks run in isolation, and is recorded only if none of them dies in the same way. */
+    Findings suspicion;
+    size_t suspect;
+    unsigned suspicions;
+};
+
+static const char *current_check(const Runner *runner) {
+    return runner->checks.items[runner->current];
+}
+
+static void record(Runner *runner, size_t check, Result variant) {
+    known_defects_mark(runner->defects, &runner->run->device, &variant);
+    findings_add(&runner->findings[check], variant);
+}
+
+static void next_check(Runner *runner) {
+    runner->current++;
+    runner->state.since_ns = clock_monotonic_ns();
+    *runner->state.variant = '\0';
+}
+
+/* Gives each remaining check the same outcome, which is no fault. */
+static void give_up(Runner *runner, Outcome outcome, const char *reason) {
+    for (; runner->current < runner->checks.count; runner->current++) {
+        Result result = result_new(current_check(runner), NULL);
+        result_set(&result, outcome, NULL, NULL, "not run: %s", reason);
+        record(runner, runner->current, result);
+    }
+}
+
+static void record_open_failure(Runner *runner, Result failure) {
+    if (failure.outcome == OUTCOME_BUSY) {
+        give_up(runner, OUTCOME_BUSY, failure.message ? failure.message : "the device is busy");
+        result_clear(&failure);
+        return;
+    }
+    record(runner, runner->current, failure);
+    next_check(runner);
+    if (++runner->open_failures == MAX_OPEN_FAILURES)
+        give_up(runner, OUTCOME_SKIP, "the device could not be opened");
+}
+
+static bool names_current_check(const Runner *runner, const json_t *event) {
+    return text_equal(json_get_text(event, "check"), current_check(runner));
+}
+
+static bool read_result(const Runner *runner, const json_t *event, Result *result) {
+    if (!names_current_check(runner, event) || !result_from_json(event, result))
+        return false;
+    /* Only the runner says what is stored or known. */
+    if (!result->id && !result->known_id)
+        return true;
+    result_clear(result);
+    return false;
+}
+
+static bool take_opened(Runner *runner, const json_t *event) {
+    Device *device = &runner->run->device, opened;
+    if (!device_from_json(event, &opened))
+        return false;
+    /* The driver may have been upgraded since the survey. */
+    memcpy(device->driver_version, opened.driver_version, sizeof device->driver_version);
+    device->limits = opened.limits;
+    runner->state.opened = true;
+    runner->state.phase = PHASE_PREPARE;
+    runner->state.since_ns = clock_monotonic_ns();
+    runner->open_failures = 0;
+    worker_allow(runner->worker, runner->timeout_ns);
+    return true;
+}
+
+static void expect_exit(Runner *runner) {
+    runner->state.leaving = true;
+    worker_allow(runner->worker, EXIT_LIMIT_NS);
+}
+
+static bool take_not_opened(Runner *runner, const json_t *event) {
+    Result failure;
+    if (!read_result(runner, event, &failure))
+        return false;
+    record_open_failure(runner, failure);
+    expect_exit(runner);
+    return true;
+}
+
+static bool take_phase(Runner *runner, const json_t *event) {
+    static const char *const phases[] = {PHASE_BUILD, PHASE_PREPARE, PHASE_LAUNCH, PHASE_READ};
+    const char *variant = json_get_text(event, "variant");
+    for (size_t i = 0; i < COUNT_OF(phases); i++)
+        if (text_equal(json_get_text(event, "phase"), phases[i]) && names_current_check(runner, event)) {
+            runner->state.phase = phases[i];
+            text_copy_line(runner->state.variant, sizeof runner->state.variant, variant ? variant : "");
+            return true;
+        }
+    return false;
+}
+
+static bool take_shared_work(Runner *runner, const json_t *event) {
+    runner->state.shared_work += json_get_integer(event, "change", 0) > 0 ? 1 : -1;
+    return runner->state.shared_work >= 0;
+}
+
+static bool take_variant(Runner *runner, const json_t *event) {
+    Result variant;
+    if (runner->findings[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
+        return false;
+    record(runner, runner->current, variant);
+    runner->state.since_ns = clock_monotonic_ns();
+    return true;
+}
+
+static bool take_check_done(Runner *runner, const json_t *event) {
+    if (!names_current_check(runner, event) || !runner->findings[runner->current].count)
+        return false;
+    next_check(runner);
+    if (runner->current == runner->checks.count || json_is_true(json_object_get(event, "retire")))
+        expect_exit(runner);
+    else
+        worker_allow(runner->worker, runner->timeout_ns);
+    return true;
+}
+
+static bool on_event(const char *name, const json_t *event, void *context) {
+    static const struct {
+        const char *name;
+        bool after_opening;
+        bool (*take)(Runner *runner, const json_t *event);
+    } events[] = {
+        {"opened", false, take_opened},  {"not_opened", false, take_not_opened},
+        {"phase", true, take_phase},     {"shared_work", true, take_shared_work},
+        {"variant", true, take_variant}, {"check_done", true, take_check_done},
+    };
+    Runner *runner = context;
+    if (runner->state.leaving)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(events); i++)
+        if (text_equal(name, events[i].name))
+            return events[i].after_opening == runner->state.opened && events[i].take(runner, event);
+    return false;
+}
+
+static Result describe_death(const Runner *runner, const WorkerEnd *end) {
+    const WorkerState *state = &runner->state;
+    Result death = result_new(current_check(runner), *state->variant ? state->variant : NULL);
+    Outcome outcome = end->fate == WORKER_TIMED_OUT ? OUTCOME_TIMEOUT : OUTCOME_CRASH;
+    char signature[32], *words = worker_last_words(end);
+    snprintf(signature, sizeof signature, "%s:%s", outcome_name(outcome), state->phase);
+    result_set(&death, outcome, state->phase, signature, "the worker %s in the %s phase of %s%s", end->how,
+               state->phase, death.check, outcome == OUTCOME_CRASH ? words : "");
+    if (end->stuck)
+        result_set(&death, outcome, state->phase, signature, "%s, and process %d outlived SIGKILL",
+                   death.message, (int)end->stuck);
+    death.wall_ns = clock_monotonic_ns() - state->since_ns;
+    if (*end->errors)
+        json_object_set_new(death.evidence, "stderr", json_text(end->errors));
+    free(words);
+    return death;
+}
+
+static bool is_isolating(const Runner *runner) {
+    return runner->suspicion.count || runner->suspicions >= MAX_SUSPICIONS;
+}
+
+static void record_death(Runner *runner, const WorkerEnd *end) {
+    Result death = describe_death(runner, end);
+    if (!runner->state.opened) {
+        record_open_failure(runner, death);
+    } else if (runner->state.shared_work && !is_isolating(runner) && !end->stuck) {
+        findings_add(&runner->suspicion, death);
+        runner->suspect = runner->current;
+        runner->suspicions++;
+        findings_keep_faults(&runner->findings[runner->current]);
+    } else {
+        if (runner->suspicion.count && runner->suspicion.variants->outcome == death.outcome)
+            findings_clear(&runner->suspicion);
+        record(runner, runner->current, death);
+        next_check(runner);
+    }
+}
+
+static void settle_suspicion(Runner *runner) {
+    const Result *death = runner->suspicion.variants;
+    /* The limit is for one check, so a build for many that outlasts it has done nothing wrong. */
+    if (!death || text_equal(death->signature, "timeout:" PHASE_BUILD))
+        return;
+    Result result = result_copy(death);
+    result_set(&result, death->outcome, death->phase, death->signature,
+               "%s; it was also building for other checks, and none did this again alone", death->message);
+    record(runner, runner->suspect, result);
+}
+
+static void finish(Runner *runner, pid_t stuck_worker) {
+    settle_suspicion(runner);
+    Run *run = runner->run;
+    runner->run = NULL;
+    for (size_t i = 0; i < runner->checks.count; i++)
+        *APPEND(run->results, run->result_count) =
+            findings_merge(&runner->findings[i], runner->checks.items[i]);
+    run->finished = clock_wall_seconds();
+    run->wall_ns = clock_monotonic_ns() - runner->started_ns;
+    run_summarise(run);
+    runner->callback(run, stuck_worker, runner->context);
+}
+
+static void start_worker(Runner *runner);
+
+static void on_end(const WorkerEnd *end, void *context) {
+    Runner *runner = context;
+    if (end->fate == WORKER_NOT_STARTED) {
+        /* That says nothing about the device. */
+        char *reason = xasprintf("the worker %s", end->how);
+        give_up(runner, OUTCOME_SKIP, reason);
+        free(reason);
+    } else if (!runner->state.leaving) {
+        record_death(runner, end);
+    }
+    if (end->stuck)
+        give_up(runner, OUTCOME_SKIP, "an earlier worker is stuck in the driver");
+    worker_close(runner->worker);
+    runner->worker = NULL;
+    if (runner->current < runner->checks.count)
+        start_worker(runner);
+    else
+        finish(runner, end->stuck);
+}
+
+static void start_worker(Runner *runner) {
+    static const WorkerHandlers handlers = {on_event, on_end};
+    const Run *run = runner->run;
+    TextList remaining = {runner->checks.items + runner->current, runner->checks.count - runner->current};
+    json_t *request = json_pack("{ss ss so sb so}", "device", device_strongest_key(&run->device), "profile",
+                                profile_name(run->profile), "seed", json_hex(run->seed), "isolate",
+                                is_isolating(runner), "checks", json_text_list(&remaining));
+    char *argument = json_to_line(request);
+    runner->state =
+        (WorkerState){.phase = PHASE_OPEN, .since_ns = clock_monotonic_ns(), .leaving = !remaining.count};
+    runner->worker = worker_open(runner->loop, run->device.library, "run", argument, &handlers, runner);
+    worker_allow(runner->worker, runner->timeout_ns);
+    free(argument);
+    json_decref(request);
+}
+
+Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *callback, void *context) {
+    Runner *runner = xmalloc(sizeof *runner);
+    *runner = (Runner){
+        .loop = loop,
+        .run = run_new(),
+        .timeout_ns =
+            request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(request->profile),
+        .started_ns = clock_monotonic_ns(),
+        .defects = request->defects,
+        .callback = callback,
+        .context = context,
+        .findings = xcalloc(request->checks->count, sizeof(Findings)),
+    };
+    for (size_t i = 0; i < request->checks->count; i++)
+        text_list_add(&runner->checks, request->checks->items[i]);
+    runner->run->device = *request->device;
+    runner->run->profile = request->profile;
+    runner->run->seed = request->seed;
+    runner->run->started = clock_wall_seconds();
+    start_worker(runner);
+    return runner;
+}
+
+void runner_close(Runner *runner) {
+    if (!runner)
+        return;
+    worker_close(runner->worker);
+    for (size_t i = 0; i < runner->checks.count; i++)
+        findings_clear(&runner->findings[i]);
+    findings_clear(&runner->suspicion);
+    free(runner->findings);
+    text_list_clear(&runner->checks);
+    run_free(runner->run);
+    free(runner);
+}
+
+RunProgress runner_progress(const Runner *runner) {
+    bool running = runner->current < runner->checks.count;
+    return (RunProgress){.done = runner->current,
+                         .total = runner->checks.count,
+                         .check = running ? current_check(runner) : "",
+                         .phase = running ? runner->state.phase : ""};
+}
