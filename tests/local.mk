@@ -1,3 +1,6 @@
+include tests/layer/local.mk
+EXTRA_DIST += tests/scenarios
+
 if HAVE_CMOCKA
 include tests/unit/core.mk
 include tests/unit/service.mk

@@ -1,0 +1,22 @@
+/* What a test asks of the layer. It is read from the file that GPUVET_LAYER_PLAN names, when the layer loads:
+ *
+ *     device type=gpu name=Card%201 uuid=… pci=0000:01:00.0 driver=1.2 platform=…
+ *     fault name=hang device=1 only=local_scan once=yes
+ *
+ * Values are percent-encoded. With any `device` line, the driver lists just as many devices, in disguise.
+ * A fault may be limited to a device, to kernels or programs that contain `only`, and to one firing.
+ * The layer notes "loaded", and each fault that fires, in the plan's path with ".log" added. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+size_t plan_device_count(void);
+/* NULL if the device's line lacks the key. */
+const char *plan_device_setting(size_t device, const char *key);
+/* The device that this process has opened. */
+void plan_select_device(size_t device);
+/* True if the fault is to strike now. `subject` is a kernel's name or a program's text, or NULL. */
+bool plan_fires(const char *fault, const char *subject);
+void plan_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool plan_load(void);
