@@ -28,6 +28,7 @@ include runner/local.mk
 include kernels/local.mk
 include db/local.mk
 include web/local.mk
+include web/static/local.mk
 include daemon/local.mk
 include cli/local.mk
 include systemd/local.mk
