@@ -88,18 +88,11 @@ static void add_devices(Text *out, Display display, const json_t *devices, const
 }
 
 static void add_warnings(Text *out, Display display, const json_t *status) {
-    const json_t *problems = json_object_get(status, "problems"),
-                 *drivers = json_object_get(status, "drivers");
+    const json_t *problems = json_object_get(status, "problems");
     Text warnings = {0};
     for (size_t i = 0; i < json_array_size(problems); i++)
         if (json_is_string(json_array_get(problems, i)))
             text_printf(&warnings, "warning: %s\n", json_string_value(json_array_get(problems, i)));
-    for (size_t i = 0; i < json_array_size(drivers); i++) {
-        const json_t *driver = json_array_get(drivers, i);
-        if (text_equal(member(driver, "state"), "broken"))
-            text_printf(&warnings, "warning: driver %s: %s\n", member(driver, "library"),
-                        member(driver, "problem"));
-    }
     if (warnings.length) {
         text_add(out, "\n");
         display_paragraph(out, display, STYLE_WARNING, 0, warnings.bytes);

@@ -51,7 +51,7 @@ function noDevices(status) {
 
 /** @param {Status} status */
 async function devicesAndRuns(status) {
-  const { devices, drivers, now } = status;
+  const { devices, now } = status;
   // The states come from the daemon's memory, and must show even if its database does not answer.
   const answers = await Promise.allSettled(devices.map(getHistory));
   const histories = answers.map((answer) => (answer.status === "fulfilled" ? answer.value : []));
@@ -59,9 +59,6 @@ async function devicesAndRuns(status) {
   const latest = histories.flat().sort((a, b) => b.id - a.id);
   const cards = devices.map((device, index) => card(device, histories[index], now));
   return [
-    ...drivers
-      .filter((driver) => driver.state === "broken")
-      .map((driver) => warning("Driver ", code(driver.library), `: ${driver.problem}`)),
     failure && warning(`The history cannot be read: ${failure.reason.message}`),
     section("Devices", plural(devices.length, "device"), element("div.cards", {}, ...cards)),
     section(

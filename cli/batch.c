@@ -1,0 +1,84 @@
+#include "cli/batch.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "cli/loop.h"
+#include "cli/progress.h"
+#include "common/log.h"
+
+enum { REDRAW_US = 100 * 1000, REDRAW_SLACK_US = 10 * 1000 };
+
+typedef struct Crew Crew;
+
+typedef struct {
+    Crew *crew;
+    const Device *device;
+    Runner *runner;
+    Run *run; /* NULL until it has finished */
+} Job;
+
+struct Crew {
+    Job *jobs;
+    size_t job_count, finished_count;
+    bool done;
+};
+
+static void on_run(Run *run, pid_t stuck_worker, void *context) {
+    Job *job = context;
+    job->run = run;
+    job->crew->done = ++job->crew->finished_count == job->crew->job_count;
+    if (stuck_worker) {
+        progress_erase();
+        log_warning("worker %d is stuck in the driver of %s and cannot be killed; reset the device or reboot",
+                    (int)stuck_worker, job->device->id);
+    }
+}
+
+static int on_redraw(sd_event_source *timer, uint64_t now, void *context) {
+    (void)now;
+    const Crew *crew = context;
+    ProgressLine *lines = xcalloc(crew->job_count, sizeof *lines);
+    for (size_t i = 0; i < crew->job_count; i++) {
+        const Job *job = &crew->jobs[i];
+        lines[i].device_name = job->device->name;
+        lines[i].progress = job->run
+                                ? (RunProgress){job->run->result_count, job->run->result_count, "done", ""}
+                                : runner_progress(job->runner);
+    }
+    progress_draw(lines, crew->job_count);
+    free(lines);
+    sd_event_source_set_time_relative(timer, REDRAW_US);
+    return sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
+}
+
+void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *devices, size_t device_count) {
+    Crew crew = {
+        .jobs = xcalloc(device_count, sizeof(Job)), .job_count = device_count, .done = !device_count};
+    for (size_t i = 0; i < device_count; i++) {
+        request.device = &devices[i];
+        crew.jobs[i] = (Job){.crew = &crew, .device = &devices[i]};
+        crew.jobs[i].runner = runner_open(loop, &request, on_run, &crew.jobs[i]);
+    }
+    /* Without the timer there is no progress to see, and nothing else is lost. */
+    sd_event_source *timer = NULL;
+    sd_event_add_time_relative(loop, &timer, CLOCK_MONOTONIC, 0, REDRAW_SLACK_US, on_redraw, &crew);
+    loop_wait(loop, &crew.done);
+    sd_event_source_unref(timer);
+    progress_erase();
+
+    *batch = (Batch){.runs = xcalloc(device_count, sizeof(Run *))};
+    for (size_t i = 0; i < device_count; i++) {
+        runner_close(crew.jobs[i].runner);
+        if (crew.jobs[i].run)
+            batch->runs[batch->run_count++] = crew.jobs[i].run;
+    }
+    free(crew.jobs);
+}
+
+void batch_clear(Batch *batch) {
+    for (size_t i = 0; i < batch->run_count; i++)
+        run_free(batch->runs[i]);
+    free(batch->runs);
+    *batch = (Batch){0};
+}

@@ -1,0 +1,13 @@
+/* The same run on several devices at once. */
+#pragma once
+
+#include "runner/runner.h"
+
+typedef struct {
+    Run **runs; /* those that finished, in the order of the devices */
+    size_t run_count;
+} Batch;
+
+/* Carries out `request` on each device, showing progress. If interrupted, kills the workers. */
+void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *devices, size_t device_count);
+void batch_clear(Batch *batch);

@@ -1,0 +1,185 @@
+#include "cli/batch_report.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/duration.h"
+#include "common/table.h"
+
+enum { MISMATCHES_SHOWN = 3, FAULTS_NAMED = 8 };
+
+static const struct {
+    const char *label, *counted_as;
+    Style style;
+} outcomes[OUTCOME_COUNT] = {
+    [OUTCOME_PASS] = {"pass", "passed", STYLE_GOOD},
+    [OUTCOME_FAIL] = {"FAIL", "failed", STYLE_BAD},
+    [OUTCOME_CRASH] = {"CRASH", "crashed", STYLE_BAD},
+    [OUTCOME_TIMEOUT] = {"TIMEOUT", "timed out", STYLE_BAD},
+    [OUTCOME_ERROR] = {"ERROR", "refused by the driver", STYLE_BAD},
+    [OUTCOME_SKIP] = {"skip", "skipped", STYLE_WARNING},
+    [OUTCOME_BUSY] = {"busy", "found the device busy", STYLE_WARNING},
+};
+
+static bool is_known_defect(const Result *result) {
+    return outcome_is_fault(result->outcome) && result->known_id;
+}
+
+static void add_count_cell(Table *table, int64_t count) {
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRId64, count);
+    Text grouped = {0};
+    for (int i = 0; i < length; i++)
+        text_printf(&grouped, "%s%c", i && (length - i) % 3 == 0 ? "," : "", digits[i]);
+    table_cell(table, STYLE_PLAIN, "%s", count ? grouped.bytes : "-");
+    free(grouped.bytes);
+}
+
+static void add_time_cell(Table *table, int64_t ns) {
+    table_cell(table, STYLE_PLAIN, "%s", ns == UNMEASURED ? "-" : duration_format_rounded(ns).text);
+}
+
+static void add_fact(Text *facts, const char *name, const char *value) {
+    if (value && *value)
+        text_printf(facts, "%s%s %s", facts->length ? "; " : "", name, value);
+}
+
+static void add_evidence(Table *table, const Result *result) {
+    const json_t *mismatches = json_object_get(result->evidence, "mismatches");
+    for (size_t i = 0; i < json_array_size(mismatches) && i < MISMATCHES_SHOWN; i++) {
+        const json_t *mismatch = json_array_get(mismatches, i);
+        const char *where = json_get_text(mismatch, "where"), *expected = json_get_text(mismatch, "expected"),
+                   *actual = json_get_text(mismatch, "actual");
+        if (where && expected && actual)
+            table_note(table, STYLE_DIM, "%s: expected %s, got %s", where, expected, actual);
+    }
+    Text facts = {0};
+    add_fact(&facts, "variant", result->variant);
+    add_fact(&facts, "phase", result->phase);
+    add_fact(&facts, "signature", result->signature);
+    add_fact(&facts, "launch", json_get_text(result->evidence, "launch"));
+    if (facts.length)
+        table_note(table, STYLE_DIM, "%s", facts.bytes);
+    free(facts.bytes);
+}
+
+static void add_result(Table *table, const Result *result) {
+    if (is_known_defect(result))
+        table_cell(table, STYLE_WARNING, "known");
+    else
+        table_cell(table, outcomes[result->outcome].style, "%s", outcomes[result->outcome].label);
+    table_cell(table, result_is_new_fault(result) ? STYLE_BOLD : STYLE_PLAIN, "%s", result->check);
+    add_count_cell(table, result->values_checked);
+    add_time_cell(table, result->build_ns);
+    add_time_cell(table, result->kernel_ns);
+    add_time_cell(table, result->wall_ns);
+
+    const char *message = result->message ? result->message : "";
+    if (is_known_defect(result)) {
+        table_note(table, STYLE_PLAIN, "%s: %s", outcome_name(result->outcome), message);
+        table_note(table, STYLE_DIM, "known defect %s: %s", result->known_id,
+                   result->known_note ? result->known_note : "");
+    } else if (outcome_is_fault(result->outcome)) {
+        table_note(table, STYLE_PLAIN, "%s", message);
+        add_evidence(table, result);
+    } else if (result->outcome != OUTCOME_PASS) {
+        table_note(table, STYLE_DIM, "%s", message);
+    }
+}
+
+static void add_run(Text *out, Display display, const Run *run) {
+    static const TableColumn columns[] = {{"RESULT", ALIGN_LEFT},  {"CHECK", ALIGN_LEFT},
+                                          {"VALUES", ALIGN_RIGHT}, {"BUILD", ALIGN_RIGHT},
+                                          {"KERNEL", ALIGN_RIGHT}, {"WALL", ALIGN_RIGHT}};
+    display_paragraph(out, display, STYLE_BOLD, 0, run->device.name);
+    char *identity = xasprintf("%s, %s", run->device.id, device_driver(&run->device).text);
+    display_paragraph(out, display, STYLE_DIM, 0, identity);
+    free(identity);
+    Table *table = table_open(columns, COUNT_OF(columns));
+    for (size_t i = 0; i < run->result_count; i++)
+        add_result(table, &run->results[i]);
+    table_render(table, display, out);
+    table_close(table);
+    text_add(out, "\n");
+}
+
+/* "9 passed, 1 failed, 2 known defects". Unlike the run's counts, each result is counted once. */
+static void add_tally(Text *out, const Run *run) {
+    size_t counts[OUTCOME_COUNT] = {0};
+    for (size_t i = 0; i < run->result_count; i++)
+        counts[run->results[i].outcome] += !is_known_defect(&run->results[i]);
+    text_printf(out, "%zu passed", counts[OUTCOME_PASS]);
+    for (Outcome outcome = OUTCOME_PASS + 1; outcome < OUTCOME_COUNT; outcome++)
+        if (counts[outcome])
+            text_printf(out, ", %zu %s", counts[outcome], outcomes[outcome].counted_as);
+    if (run->counts.known)
+        text_printf(out, ", %" PRId64 " known defect%s", run->counts.known,
+                    run->counts.known == 1 ? "" : "s");
+}
+
+/* In a long report the faults have scrolled away by now. */
+static void add_fault_names(Text *out, const Run *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->result_count; i++)
+        if (result_is_new_fault(&run->results[i]) && ++count <= FAULTS_NAMED)
+            text_printf(out, "%s%s", count == 1 ? "\nFaults: " : ", ", run->results[i].check);
+    if (count > FAULTS_NAMED)
+        text_printf(out, " and %zu more", count - FAULTS_NAMED);
+}
+
+static void add_verdict(Text *out, Display display, const Run *run) {
+    if (run->outcome == OUTCOME_PASS || outcome_is_fault(run->outcome))
+        display_add(out, display, outcomes[run->outcome].style, outcomes[run->outcome].label);
+    else
+        display_add(out, display, STYLE_WARNING, run_tested_anything(run) ? "known" : "untested");
+    text_add(out, ": ");
+    display_add(out, display, STYLE_BOLD, run->device.name);
+    text_printf(out, "%s%s\n", *run->device.pci ? " at " : "", run->device.pci);
+    Text details = {0};
+    add_tally(&details, run);
+    text_printf(&details, " in %s", duration_format_rounded(run->wall_ns).text);
+    add_fault_names(&details, run);
+    display_paragraph(out, display, STYLE_PLAIN, 2, details.bytes);
+    free(details.bytes);
+}
+
+/* As it was typed, since it may not be on the PATH, unless a shell would need it quoted. */
+static const char *program_name(void) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-./_";
+    const char *name = program_invocation_name;
+    return name[strspn(name, plain)] ? PACKAGE_NAME : name;
+}
+
+/* Never wrapped, so that it can be pasted. */
+static void add_repeat_command(Text *out, const Run *run, const Result *fault, int64_t timeout_ns) {
+    text_printf(out, "  %s run --devices %s --check %s --seed 0x%016" PRIx64, program_name(), run->device.id,
+                fault->check, run->seed);
+    if (run->profile != PROFILE_QUICK)
+        text_printf(out, " --profile %s", profile_name(run->profile));
+    if (timeout_ns)
+        text_printf(out, " --timeout %s", duration_format(timeout_ns).text);
+    text_add(out, "\n");
+}
+
+void batch_report_add(Text *out, Display display, const Batch *batch, int64_t timeout_ns) {
+    if (!batch->run_count)
+        return;
+    for (size_t i = 0; i < batch->run_count; i++)
+        add_run(out, display, batch->runs[i]);
+    Text commands = {0};
+    for (size_t i = 0; i < batch->run_count; i++) {
+        const Result *fault = run_worst_fault(batch->runs[i]);
+        add_verdict(out, display, batch->runs[i]);
+        if (fault)
+            add_repeat_command(&commands, batch->runs[i], fault, timeout_ns);
+    }
+    text_printf(out, "Profile %s, seed 0x%016" PRIx64 ".", profile_name(batch->runs[0]->profile),
+                batch->runs[0]->seed);
+    if (commands.length)
+        text_printf(out, " To repeat a fault:\n%s", commands.bytes);
+    else
+        text_add(out, "\n");
+    free(commands.bytes);
+}

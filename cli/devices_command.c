@@ -1,0 +1,68 @@
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/discovery.h"
+#include "cli/loop.h"
+#include "cli/terminal.h"
+#include "common/table.h"
+
+#define BYTES_PER_GIB (1024.0 * 1024 * 1024)
+
+static void add_table(const Discovery *discovery, Text *out) {
+    static const TableColumn columns[] = {
+        {"TYPE", ALIGN_LEFT}, {"DEVICE", ALIGN_LEFT}, {"MEMORY", ALIGN_RIGHT}, {"PCI", ALIGN_LEFT}};
+    Table *table = table_open(columns, COUNT_OF(columns));
+    for (size_t i = 0; i < discovery->device_count; i++) {
+        const Device *device = &discovery->devices[i];
+        table_cell(table, STYLE_PLAIN, "%s", device_type_name(device->type));
+        table_cell(table, STYLE_BOLD, "%s", device->name);
+        table_cell(table, STYLE_PLAIN, "%.1f GiB", (double)device->limits.global_memory / BYTES_PER_GIB);
+        table_cell(table, STYLE_PLAIN, "%s", *device->pci ? device->pci : "-");
+        table_note(table, STYLE_PLAIN, "id      %s", device->id);
+        table_note(table, STYLE_PLAIN, "driver  %s, OpenCL C %" PRIu64 ".%" PRIu64,
+                   device_driver(device).text, device->limits.c_version / 100,
+                   device->limits.c_version / 10 % 10);
+    }
+    table_render(table, terminal_display(STDOUT_FILENO), out);
+    table_close(table);
+}
+
+static void add_json(const Discovery *discovery, Text *out) {
+    json_t *devices = json_array();
+    for (size_t i = 0; i < discovery->device_count; i++)
+        json_array_append_new(devices, device_to_json(&discovery->devices[i]));
+    terminal_add_json(out, json_pack("{so sO}", "devices", devices, "drivers", discovery->drivers));
+}
+
+static ExitStatus list_devices(const Options *options, Text *out) {
+    const char *selector = options->devices.bytes;
+    Discovery discovery = {0};
+    sd_event *loop = loop_open();
+    bool complete =
+        loop && discovery_run(&discovery, loop, selector ? selector : "all",
+                              options->timeout_ns ? options->timeout_ns : DISCOVERY_DEFAULT_TIMEOUT_NS);
+    loop_close(loop);
+    if (complete && options->json)
+        add_json(&discovery, out);
+    else if (complete && discovery.device_count)
+        add_table(&discovery, out);
+    discovery_clear(&discovery);
+    return complete ? EXIT_OK : EXIT_NO_ANSWER;
+}
+
+const Command devices_command = {
+    .name = "devices",
+    .summary = "List the OpenCL devices of this machine",
+    .details =
+        "Each driver is asked in a process of its own. If there is no device, standard error says why.",
+    .flags =
+        (const FlagUse[]){
+            {FLAG_DEVICES, "List only these: gpu, cpu, all, or ids and name patterns, with commas between "
+                           "them. Default: all."},
+            {FLAG_TIMEOUT, "How long a driver may take to answer. Default: 30s."},
+            {FLAG_JSON, "Print {\"devices\": [...], \"drivers\": [...]}, with limits and features."},
+            {FLAG_NONE, NULL},
+        },
+    .execute = list_devices,
+};

@@ -1,0 +1,14 @@
+/* The event loop of a command that starts workers, and its end by SIGINT, SIGTERM or SIGHUP. */
+#pragma once
+
+#include <stdbool.h>
+#include <systemd/sd-event.h>
+
+/* NULL, after a complaint, if there can be none. */
+sd_event *loop_open(void);
+/* Takes NULL. */
+void loop_close(sd_event *loop);
+/* Runs the loop until `*done` is set. False if a signal or an error came first; both get reported. */
+bool loop_wait(sd_event *loop, const bool *done);
+/* Ends the process by the signal that was caught, if any, so that a calling shell stops too. */
+void loop_die_if_interrupted(void);

@@ -1,0 +1,110 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/loop.h"
+#include "cli/terminal.h"
+#include "common/log.h"
+
+static const Command *const commands[] = {&run_command, &devices_command, &checks_command, &status_command};
+
+static void describe_program(Text *out) {
+    Display display = terminal_prose_display(STDOUT_FILENO);
+    text_add(out, "usage: gpuvet COMMAND [FLAG]...\n\n"
+                  "Tests whether every GPU in this machine still computes the right answers.\n\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        text_add(out, "  ");
+        display_add(out, display, STYLE_BOLD, commands[i]->name);
+        text_printf(out, "%*s%s\n", 10 - (int)strlen(commands[i]->name), "", commands[i]->summary);
+    }
+    text_add(out,
+             "\n`gpuvet COMMAND --help` lists a command's flags; `gpuvet --version` gives the version.\n");
+}
+
+static void describe_command(const Command *command, Text *out) {
+    Display display = terminal_prose_display(STDOUT_FILENO);
+    text_printf(out, "usage: gpuvet %s [FLAG]...\n\n%s.\n\n", command->name, command->summary);
+    options_describe(command->flags, display, out);
+    text_add(out, "\n");
+    display_paragraph(out, display, STYLE_PLAIN, 0, command->details);
+}
+
+/* NULL, after a complaint, if there is none. */
+static const Command *find_command(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (text_equal(name, commands[i]->name))
+            return commands[i];
+    Text choices = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        text_printf(&choices, "%s%s", i ? ", " : "", commands[i]->name);
+    if (name)
+        log_error("'%.60s' is not a command; start with one of %s, or see `gpuvet --help`", name,
+                  choices.bytes);
+    else
+        log_error("a command is missing; give one of %s, or see `gpuvet --help`", choices.bytes);
+    free(choices.bytes);
+    return NULL;
+}
+
+static ExitStatus dispatch(char **arguments, Text *out) {
+    const char *first = arguments[0];
+    if (text_equal(first, "--version")) {
+        text_add(out, PACKAGE_STRING "\n");
+        return EXIT_OK;
+    }
+    bool help = text_equal(first, "--help") || text_equal(first, "-h") || text_equal(first, "help");
+    if (help && !arguments[1]) {
+        describe_program(out);
+        return EXIT_OK;
+    }
+    arguments += help;
+    const Command *command = find_command(arguments[0]);
+    if (!command)
+        return EXIT_USAGE;
+
+    Options options = {.help = help};
+    Problem problem;
+    ExitStatus status = EXIT_OK;
+    if (!options_parse(&options, command->name, command->flags, arguments + 1, &problem)) {
+        log_error("%s", problem.text);
+        status = EXIT_USAGE;
+    } else if (options.help) {
+        describe_command(command, out);
+    } else {
+        status = command->execute(&options, out);
+    }
+    options_clear(&options);
+    return status;
+}
+
+/* A closed stream's number would go to the next pipe or socket. Read-only, so that writing still fails. */
+static void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+            return;
+}
+
+static bool write_output(const Text *out) {
+    if (!out->length || (fwrite(out->bytes, 1, out->length, stdout) == out->length && fclose(stdout) == 0))
+        return true;
+    log_error("cannot write to standard output: %s; send it somewhere else", strerror(errno));
+    return false;
+}
+
+int main(int argc, char **argv) {
+    reserve_standard_streams();
+    /* Were it ignored, as a parent may leave it, the kernel would discard how each worker ended. */
+    signal(SIGCHLD, SIG_DFL);
+    Text out = {0};
+    ExitStatus status = dispatch(argv + (argc > 0), &out);
+    if (!write_output(&out) && status == EXIT_OK)
+        status = EXIT_NO_ANSWER;
+    free(out.bytes);
+    loop_die_if_interrupted();
+    return (int)status;
+}

@@ -1,0 +1,106 @@
+#include <unistd.h>
+
+#include "cli/batch_report.h"
+#include "cli/command.h"
+#include "cli/discovery.h"
+#include "cli/loop.h"
+#include "cli/terminal.h"
+#include "common/log.h"
+#include "common/random.h"
+#include "runner/catalogue.h"
+
+/* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
+#define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
+
+static int64_t discovery_timeout_ns(const Options *options) {
+    return !options->timeout_ns                          ? DISCOVERY_DEFAULT_TIMEOUT_NS
+           : options->timeout_ns < SHORTEST_DISCOVERY_NS ? SHORTEST_DISCOVERY_NS
+                                                         : options->timeout_ns;
+}
+
+static ExitStatus judge(const Batch *batch) {
+    bool tested = false;
+    for (size_t i = 0; i < batch->run_count; i++) {
+        if (run_worst_fault(batch->runs[i]))
+            return EXIT_FAULT;
+        tested |= run_tested_anything(batch->runs[i]);
+    }
+    if (!tested && batch->run_count)
+        log_error("nothing was tested: every check was skipped or found its device busy; "
+                  "choose other checks or devices");
+    return tested ? EXIT_OK : EXIT_NO_ANSWER;
+}
+
+static void test_devices(const Options *options, const TextList *checks, const KnownDefects *defects,
+                         Batch *batch) {
+    const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
+    RunRequest request = {.profile = options->profile,
+                          .seed = options->has_seed ? options->seed : random_fresh_seed(),
+                          .checks = checks,
+                          .timeout_ns = options->timeout_ns,
+                          .defects = defects};
+    Discovery discovery = {0};
+    sd_event *loop = loop_open();
+    if (loop && discovery_run(&discovery, loop, selector, discovery_timeout_ns(options)))
+        batch_run(batch, loop, request, discovery.devices, discovery.device_count);
+    discovery_clear(&discovery);
+    loop_close(loop);
+}
+
+static void add_json(const Batch *batch, Text *out) {
+    json_t *runs = json_array();
+    for (size_t i = 0; i < batch->run_count; i++)
+        json_array_append_new(runs, run_to_json(batch->runs[i], RUN_WITH_RESULTS));
+    terminal_add_json(out, json_pack("{so}", "runs", runs));
+}
+
+static ExitStatus run_checks(const Options *options, Text *out) {
+    Problem problem;
+    TextList checks = {0};
+    Batch batch = {0};
+    KnownDefects *defects = NULL;
+    ExitStatus status = EXIT_USAGE;
+    json_t *catalogue = catalogue_load(&problem);
+    if (catalogue && catalogue_select(catalogue, options->profile, &options->checks, &checks, &problem))
+        defects = known_defects_open(options->known_defects, &problem);
+    if (defects) {
+        test_devices(options, &checks, defects, &batch);
+        known_defects_close(defects);
+    } else {
+        log_error("%s", problem.text);
+    }
+    if (defects || !catalogue) {
+        status = judge(&batch);
+        if (options->json)
+            add_json(&batch, out);
+        else
+            batch_report_add(out, terminal_display(STDOUT_FILENO), &batch, options->timeout_ns);
+    }
+    batch_clear(&batch);
+    text_list_clear(&checks);
+    json_decref(catalogue);
+    return status;
+}
+
+const Command run_command = {
+    .name = "run",
+    .summary = "Test devices now, without the daemon",
+    .details = "Devices are tested in parallel, with one seed. Nothing is stored.\n"
+               "Exit status: 0 with no fault but known defects, 1 with another fault, 2 on wrong usage, "
+               "3 if nothing could be tested.",
+    .flags =
+        (const FlagUse[]){
+            {FLAG_DEVICES,
+             "gpu, cpu, all, or ids and name patterns, with commas between them; '!' before one "
+             "leaves it out. Default: gpu."},
+            {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
+            {FLAG_PROFILE, "How much to test. Default: quick."},
+            {FLAG_SEED, "Decimal or 0x. The same seed gives the same inputs. Default: a fresh one."},
+            {FLAG_TIMEOUT, "How long one check may take, such as 90s or 5m. Default: the profile's."},
+            {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "
+                                 "the configuration folder."},
+            {FLAG_JSON, "Print {\"runs\": [...]}, with all the evidence."},
+            {FLAG_NONE, NULL},
+        },
+    .execute = run_checks,
+};
