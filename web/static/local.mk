@@ -1,4 +1,4 @@
-DASHBOARD_SOURCES = \
+dashboard_own_files = \
 	web/static/api.js \
 	web/static/app.js \
 	web/static/chart.js \
@@ -18,13 +18,13 @@ DASHBOARD_SOURCES = \
 	web/static/widgets.js
 
 if HAVE_DYGRAPHS
-DASHBOARD_LIBRARIES = $(DYGRAPHS_DIR)/dygraph.min.js $(DYGRAPHS_DIR)/dygraph.min.css
+dashboard_chart_files = $(DYGRAPHS_DIR)/dygraph.min.js $(DYGRAPHS_DIR)/dygraph.min.css
 endif
 
-generated/dashboard_files.c: $(DASHBOARD_SOURCES) $(DASHBOARD_LIBRARIES) scripts/embed Makefile
+generated/dashboard_files.c: $(dashboard_own_files) $(dashboard_chart_files) scripts/embed Makefile
 	$(EMBED) dashboard_files \
-		$$(for file in $(DASHBOARD_SOURCES); do echo "$${file##*/}=$(srcdir)/$$file"; done) \
-		$$(for file in $(DASHBOARD_LIBRARIES); do echo "$${file##*/}=$$file"; done)
+		$$(for file in $(dashboard_own_files); do echo "$${file##*/}=$(srcdir)/$$file"; done) \
+		$$(for file in $(dashboard_chart_files); do echo "$${file##*/}=$$file"; done)
 
 CLEANFILES += generated/dashboard_files.c
-EXTRA_DIST += $(DASHBOARD_SOURCES) web/static/types.d.ts
+EXTRA_DIST += $(dashboard_own_files) web/static/types.d.ts
