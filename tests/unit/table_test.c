@@ -67,7 +67,7 @@ static void cells_cannot_steer_the_terminal(void **state) {
     table_note(table, STYLE_PLAIN, "\033]0;title\a");
     assert_table(table, (Display){0},
                  "NAME   N  NOTE\n"
-                 "�[2J�  1  a b c�\n"
+                 "�[2J�  1  a b c��\n"
                  "       �]0;title�\n");
 }
 
