@@ -1,6 +1,7 @@
 #include "common/case.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ void case_free(Case *test) {
     free(test->steps);
     free(test->comparisons);
     free(test->models);
+    free(test->metrics);
     free(test);
 }
 
@@ -56,6 +58,10 @@ void case_skip(Case *test, const char *format, ...) {
     va_end(arguments);
 }
 
+void case_metric(Case *test, const char *name, double value, const char *unit) {
+    *APPEND(test->metrics, test->metric_count) = (Metric){name, unit, value};
+}
+
 static Buffer *add_buffer(Case *test, Buffer buffer) {
     buffer.number = test->buffer_count;
     return *APPEND(test->buffers, test->buffer_count) = case_copy(test, &buffer, sizeof buffer);
@@ -76,6 +82,10 @@ Buffer *case_output(Case *test, const char *name, Type type, size_t count) {
     return case_filled(test, name, type, count, POISON);
 }
 
+Buffer *case_scratch(Case *test, const char *name, Type type, size_t count) {
+    return add_buffer(test, (Buffer){.name = name, .type = type, .count = count});
+}
+
 void buffer_set(Buffer *buffer, size_t index, uint64_t bits) {
     type_store(buffer->type, buffer->initial.bytes, index, bits);
 }
@@ -84,13 +94,29 @@ uint64_t buffer_get(const Buffer *buffer, size_t index) {
     return data_element(&buffer->initial, buffer->type, index);
 }
 
+static Step *add_step(Case *test, Step step) {
+    return *APPEND(test->steps, test->step_count) = case_copy(test, &step, sizeof step);
+}
+
+Step *case_transfer(Case *test, Transfer transfer) {
+    return add_step(test, (Step){.kind = STEP_TRANSFER, .transfer = transfer});
+}
+
+Step *case_fill(Case *test, const Buffer *to, size_t offset, size_t size, const void *pattern,
+                size_t pattern_size) {
+    return add_step(test, (Step){.kind = STEP_FILL,
+                                 .transfer = {.to = to, .to_offset = offset, .size = size},
+                                 .pattern = case_copy(test, pattern, pattern_size),
+                                 .pattern_size = pattern_size});
+}
+
 Step *case_launch_with(Case *test, const char *kernel, Range range, const Argument *arguments, size_t count) {
     Step step = {.kind = STEP_LAUNCH, .kernel = kernel, .range = range, .argument_count = count};
     step.arguments = case_copy(test, arguments, count * sizeof *arguments);
     for (size_t i = 0; i < count; i++)
         if (arguments[i].kind == ARGUMENT_VALUE)
             step.arguments[i].bytes = case_copy(test, arguments[i].bytes, arguments[i].size);
-    return *APPEND(test->steps, test->step_count) = case_copy(test, &step, sizeof step);
+    return add_step(test, step);
 }
 
 Comparison *case_expect_data(Case *test, const Buffer *buffer, Data expected) {
@@ -124,13 +150,41 @@ void expect_value(Comparison *comparison, size_t index, uint64_t bits) {
         type_store(comparison->buffer->type, comparison->upper.bytes, index, bits);
 }
 
+static void widen_to_intervals(Case *test, Comparison *comparison) {
+    if (comparison->kind == COMPARE_INTERVAL)
+        return;
+    comparison->kind = COMPARE_INTERVAL;
+    comparison->upper = as_own_bytes(test, comparison->buffer, &comparison->expected);
+}
+
 void expect_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest) {
-    if (comparison->kind != COMPARE_INTERVAL) {
-        comparison->kind = COMPARE_INTERVAL;
-        comparison->upper = as_own_bytes(test, comparison->buffer, &comparison->expected);
-    }
+    widen_to_intervals(test, comparison);
     type_store(comparison->buffer->type, comparison->expected.bytes, index, lowest);
     type_store(comparison->buffer->type, comparison->upper.bytes, index, highest);
+}
+
+void expect_or_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest) {
+    widen_to_intervals(test, comparison);
+    if (comparison->other_lower.kind == DATA_NONE) {
+        /* From 1 to 0 is empty in every type. */
+        comparison->other_lower =
+            as_own_bytes(test, comparison->buffer, &(Data){.kind = DATA_FILL, .value = 1});
+        comparison->other_upper =
+            as_own_bytes(test, comparison->buffer, &(Data){.kind = DATA_FILL, .value = 0});
+    }
+    type_store(comparison->buffer->type, comparison->other_lower.bytes, index, lowest);
+    type_store(comparison->buffer->type, comparison->other_upper.bytes, index, highest);
+}
+
+void expect_anything(Case *test, Comparison *comparison, size_t index) {
+    Type type = comparison->buffer->type;
+    if (type_is_float(type)) {
+        expect_between(test, comparison, index, type_from_double(type, -INFINITY),
+                       type_from_double(type, INFINITY));
+        expect_or_between(test, comparison, index, type_from_double(type, NAN), type_from_double(type, NAN));
+    } else {
+        expect_between(test, comparison, index, type_lowest(type), type_highest(type));
+    }
 }
 
 void expect_fields(Comparison *comparison, const char *const *fields, size_t count) {
@@ -163,7 +217,28 @@ uint64_t *case_predict(Case *test, const Comparison *comparison, const char *nam
     return prediction.values;
 }
 
+static uint64_t count_predicted(const Model *model) {
+    const Prediction *prediction = model->context;
+    const Comparison *comparison = prediction->comparison;
+    Type type = comparison->buffer->type;
+    uint64_t count = 0;
+    for (size_t i = 0; i < comparison->buffer->count; i++)
+        count += (prediction->values[i] & type_mask(type)) != data_element(&comparison->expected, type, i);
+    return count;
+}
+
+uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char *name, const char *meaning) {
+    uint64_t *values = case_predict(test, comparison, name, meaning);
+    test->models[test->model_count - 1].foretells = count_predicted;
+    return values;
+}
+
 static uint64_t hash_step(uint64_t hash, const Step *step) {
+    if (step->kind != STEP_LAUNCH) {
+        const Transfer *moved = &step->transfer;
+        const uint64_t numbers[] = {moved->from_offset, moved->to_offset, moved->size, moved->rows};
+        return hash_bytes(hash_bytes(hash, numbers, sizeof numbers), step->pattern, step->pattern_size);
+    }
     hash = hash_text(hash, step->kernel);
     for (unsigned d = 0; d < step->range.dimensions; d++)
         hash = hash_number(hash_number(hash_number(hash, step->range.global[d]), step->range.local[d]),

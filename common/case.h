@@ -12,6 +12,8 @@ typedef struct {
     size_t count;
     Data initial;
     bool guarded; /* has a poisoned zone on each side, which no step may change */
+    bool on_host; /* ordinary memory: one end of a transfer, or values that a pilot brought back */
+    void *kept;   /* in a pilot: where its final contents are copied to */
 } Buffer;
 
 typedef struct {
@@ -29,7 +31,22 @@ typedef struct {
     size_t size;       /* of a value, or of local memory */
 } Argument;
 
-typedef enum { STEP_LAUNCH } StepKind;
+/* Bytes that move between two buffers, of which at most one is on the host. */
+typedef struct {
+    const Buffer *from, *to;
+    size_t from_offset, to_offset, size;
+    bool mapped;                       /* the host maps the device's buffer and copies by itself */
+    size_t rows, from_pitch, to_pitch; /* with rows: a rectangle, `size` bytes wide */
+} Transfer;
+
+/* A figure that steps are timed for. It is the median over the steps that point to it. */
+typedef struct {
+    const char *name, *unit;
+    double work;     /* of one step, to be divided by its nanoseconds; with 0 the figure is microseconds */
+    bool host_clock; /* from the call to its completion, and not by the device's timer */
+} Rate;
+
+typedef enum { STEP_LAUNCH, STEP_TRANSFER, STEP_FILL } StepKind;
 
 typedef struct {
     StepKind kind;
@@ -37,6 +54,10 @@ typedef struct {
     Range range;
     Argument *arguments;
     size_t argument_count;
+    Transfer transfer; /* a fill repeats `pattern` over the destination */
+    const void *pattern;
+    size_t pattern_size;
+    const Rate *rate;
 } Step;
 
 typedef enum {
@@ -52,6 +73,7 @@ typedef struct {
     ComparisonKind kind;
     const Buffer *buffer;
     Data expected, upper;
+    Data other_lower, other_upper; /* a second interval that will do as well */
     uint64_t tally_count, tally_planted_bits;
     TextList lines;
 
@@ -76,7 +98,14 @@ struct Model {
     bool (*explains)(const Model *model, const Mismatch *mismatch);
     const void *context;
     uint32_t tally_bit; /* how a tally refutes it; without one it explains no tally */
+    /* Optional: how many mismatches there must be, for a model that cannot hold for only some values. */
+    uint64_t (*foretells)(const Model *model);
 };
+
+typedef struct {
+    const char *name, *unit;
+    double value;
+} Metric;
 
 typedef struct {
     const char *source, *options;
@@ -84,7 +113,8 @@ typedef struct {
     Step **steps;
     Comparison **comparisons;
     Model *models;
-    size_t buffer_count, step_count, comparison_count, model_count;
+    Metric *metrics;
+    size_t buffer_count, step_count, comparison_count, model_count, metric_count;
     const char *skip_reason; /* set: nothing is run */
     bool may_be_refused;     /* a driver may turn down its range, which is then a skip */
     bool seeded;             /* its inputs change with the seed */
@@ -100,12 +130,17 @@ void *case_copy(Case *test, const void *bytes, size_t size);
 const char *case_text(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
 void case_skip(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A figure for the result, whatever its verdict. */
+void case_metric(Case *test, const char *name, double value, const char *unit);
+
 /* Zeroed; fill it with buffer_set. */
 Buffer *case_input(Case *test, const char *name, Type type, size_t count);
 /* Poisoned and guarded. */
 Buffer *case_output(Case *test, const char *name, Type type, size_t count);
 /* Guarded, with `bits` in every element: for counters and other values that kernels update. */
 Buffer *case_filled(Case *test, const char *name, Type type, size_t count, uint64_t bits);
+/* Left as allocated, for kernels to fill and verify. */
+Buffer *case_scratch(Case *test, const char *name, Type type, size_t count);
 void buffer_set(Buffer *buffer, size_t index, uint64_t bits);
 uint64_t buffer_get(const Buffer *buffer, size_t index);
 
@@ -121,6 +156,10 @@ Step *case_launch_with(Case *test, const char *kernel, Range range, const Argume
 /* A ulong4 from an array of three. */
 #define ARG_XYZ(xyz) ARG_BYTES(((const uint64_t[4]){(xyz)[0], (xyz)[1], (xyz)[2], 0}), 32)
 
+Step *case_transfer(Case *test, Transfer transfer);
+Step *case_fill(Case *test, const Buffer *to, size_t offset, size_t size, const void *pattern,
+                size_t pattern_size);
+
 /* Expects the buffer to stay as it began, but for the elements given to expect_value. */
 Comparison *case_expect(Case *test, const Buffer *buffer);
 Comparison *case_expect_data(Case *test, const Buffer *buffer, Data expected);
@@ -130,11 +169,18 @@ Comparison *case_expect_printed(Case *test);
 void expect_value(Comparison *comparison, size_t index, uint64_t bits);
 /* Makes it an interval comparison; what was expected of other elements still holds. */
 void expect_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest);
+/* A second interval, as for a result that may be flushed to zero. */
+void expect_or_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest);
+/* For a result that the specification leaves open. */
+void expect_anything(Case *test, Comparison *comparison, size_t index);
 void expect_fields(Comparison *comparison, const char *const *fields, size_t count);
 
 void case_model(Case *test, Model model);
 /* A model of one comparison. Store what a device that is wrong in this way gives in the returned array. */
 uint64_t *case_predict(Case *test, const Comparison *comparison, const char *name, const char *meaning);
+
+/* The same, for a model that holds only if the device was wrong wherever it says so. */
+uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char *name, const char *meaning);
 
 /* A hash of all that reaches the device. */
 uint64_t case_digest(const Case *test);

@@ -16,6 +16,18 @@ static const char *const feature_names[] = {
     "sub_groups",
     "printf",
     "64_bit_addresses",
+    "full_profile",
+    "shared_memory",
+    "fp32_denormals",
+    "fp16_denormals",
+    "fp32_exact_divide",
+    "int64_atomics",
+    "int64_extended_atomics",
+    "device_scope_atomics",
+    "sub_group_shuffle",
+    "sub_group_relative_shuffle",
+    "sub_group_ballot",
+    "required_sub_group_size",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)

@@ -21,6 +21,18 @@ typedef enum {
     FEATURE_SUB_GROUPS = 1 << 5,
     FEATURE_PRINTF = 1 << 6,
     FEATURE_64_BIT_ADDRESSES = 1 << 7,
+    FEATURE_FULL_PROFILE = 1 << 8,
+    FEATURE_SHARED_MEMORY = 1 << 9, /* with the host */
+    FEATURE_FP32_DENORMALS = 1 << 10,
+    FEATURE_FP16_DENORMALS = 1 << 11,
+    FEATURE_FP32_EXACT_DIVIDE = 1 << 12,
+    FEATURE_INT64_ATOMICS = 1 << 13,
+    FEATURE_INT64_EXTENDED_ATOMICS = 1 << 14,
+    FEATURE_DEVICE_SCOPE_ATOMICS = 1 << 15,
+    FEATURE_SUB_GROUP_SHUFFLE = 1 << 16,
+    FEATURE_SUB_GROUP_RELATIVE_SHUFFLE = 1 << 17,
+    FEATURE_SUB_GROUP_BALLOT = 1 << 18,
+    FEATURE_REQUIRED_SUB_GROUP_SIZE = 1 << 19,
 } Feature;
 
 /* All that a check may know of a device when it makes its inputs. */

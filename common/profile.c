@@ -11,6 +11,8 @@ static const struct {
     int64_t timeout_seconds;
 } profiles[PROFILE_COUNT] = {
     [PROFILE_QUICK] = {"quick", 120},
+    [PROFILE_DEEP] = {"deep", 600},
+    [PROFILE_SOAK] = {"soak", 120},
 };
 
 const char *profile_name(Profile profile) {

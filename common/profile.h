@@ -5,7 +5,7 @@
 
 #include "common/problem.h"
 
-typedef enum { PROFILE_QUICK, PROFILE_COUNT } Profile;
+typedef enum { PROFILE_QUICK, PROFILE_DEEP, PROFILE_SOAK, PROFILE_COUNT } Profile;
 
 const char *profile_name(Profile profile);
 bool profile_parse(const char *name, Profile *profile, Problem *problem);

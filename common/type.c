@@ -43,6 +43,14 @@ bool type_is_signed(Type type) {
     return types[type].is_signed;
 }
 
+uint64_t type_lowest(Type type) {
+    return types[type].is_signed ? sign_bit(type) : 0;
+}
+
+uint64_t type_highest(Type type) {
+    return type_mask(type) - type_lowest(type);
+}
+
 Type type_integer(size_t size, bool is_signed) {
     Type type = TYPE_CHAR;
     while (type < TYPE_ULONG && (types[type].size != size || types[type].is_signed != is_signed))

@@ -31,6 +31,9 @@ unsigned type_bits(Type type);
 uint64_t type_mask(Type type);
 bool type_is_float(Type type);
 bool type_is_signed(Type type);
+/* The bits of an integer type's extremes. */
+uint64_t type_lowest(Type type);
+uint64_t type_highest(Type type);
 /* The integer type of that many bytes. */
 Type type_integer(size_t size, bool is_signed);
 

@@ -24,8 +24,9 @@ json_t *checks_to_json(void) {
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         const Check *check = checks[i];
         json_t *profiles = json_array();
-        for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
-            json_array_append_new(profiles, json_string(profile_name(profile)));
+        json_array_append_new(profiles, json_string(profile_name(check->from)));
+        if (check->from == PROFILE_QUICK)
+            json_array_append_new(profiles, json_string(profile_name(PROFILE_DEEP)));
         json_array_append_new(list, json_pack("{ss ss% ss so}", "name", check->name, "family", check->name,
                                               strcspn(check->name, "."), "description", check->description,
                                               "profiles", profiles));

@@ -15,7 +15,9 @@
 #include "kernels/harness/events.h"
 #include "kernels/harness/work.h"
 
-enum { EXIT_USAGE = 2, LOWEST_PRIORITY = 19 };
+enum { EXIT_USAGE = 2 };
+/* On a busy rig this gets a tenth of a core. At 19 it would starve, and its checks would time out. */
+enum { NICENESS = 10 };
 
 static int list_checks(void) {
     events_send("checks", json_pack("{ss so}", "version", PACKAGE_VERSION, "checks", checks_to_json()));
@@ -45,6 +47,16 @@ static bool read_request(const json_t *json, Request *request, Problem *problem)
     if (!profile || !seed || !json_get_text(json, "device") || !json_array_size(names))
         return problem_set(problem, "a request needs a device, a profile, a seed and checks");
     request->isolate = json_is_true(json_object_get(json, "isolate"));
+    request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
+    request->duration_ns = json_get_integer(json, "duration_ns", 0);
+    const json_t *avoid = json_object_get(json, "avoid");
+    for (size_t i = 0; i < json_array_size(avoid); i++) {
+        Avoidance *entry = APPEND(request->avoidances, request->avoidance_count);
+        if (json_unpack(json_array_get(avoid, i), "[sss]", &entry->check, &entry->variants, &entry->reason) <
+            0)
+            return problem_set(problem,
+                               "each entry of 'avoid' needs a check, a glob of variants and a reason");
+    }
     for (size_t i = 0; i < json_array_size(names); i++) {
         const Check *check = checks_find(json_string_value(json_array_get(names, i)));
         if (!check)
@@ -65,13 +77,14 @@ static int run_checks(const char *text) {
     else
         log_error("%s", problem.text);
     free(request.checks);
+    free(request.avoidances);
     json_decref(json);
     return valid ? EXIT_SUCCESS : EXIT_USAGE;
 }
 
 /* The rig's real work comes first, and nothing of a worker outlives its runner. */
 static void become_unobtrusive(void) {
-    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+    setpriority(PRIO_PROCESS, 0, MAX(NICENESS, getpriority(PRIO_PROCESS, 0)));
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

@@ -11,17 +11,6 @@ void findings_add(Findings *findings, Result variant) {
     *APPEND(findings->variants, findings->count) = variant;
 }
 
-void findings_keep_faults(Findings *findings) {
-    size_t kept = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        if (outcome_is_fault(findings->variants[i].outcome))
-            findings->variants[kept++] = findings->variants[i];
-        else
-            result_clear(&findings->variants[i]);
-    }
-    findings->count = kept;
-}
-
 void findings_clear(Findings *findings) {
     for (size_t i = 0; i < findings->count; i++)
         result_clear(&findings->variants[i]);

@@ -11,8 +11,6 @@ typedef struct {
 
 /* Takes over the result. */
 void findings_add(Findings *findings, Result variant);
-/* Before a check is run again: its faults stand, whatever the second try finds. */
-void findings_keep_faults(Findings *findings);
 /* A known defect in one variant never hides another fault in the next: the worst new fault speaks for
  * the check, else a known one, else a busy device, else the passes, else the first skip. */
 Result findings_merge(const Findings *findings, const char *check);

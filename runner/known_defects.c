@@ -216,3 +216,28 @@ void known_defects_mark(const KnownDefects *defects, const Device *device, Resul
         }
     }
 }
+
+static bool is_deadly(const Defect *defect) {
+    for (size_t i = 0; i < defect->signatures.count; i++)
+        if (fnmatch("@(crash|timeout):*", defect->signatures.items[i], FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
+void known_defects_list_deadly(const KnownDefects *defects, const Device *device, const char *check,
+                               json_t *list) {
+    for (size_t i = 0; defects && i < defects->count; i++) {
+        const Defect *defect = &defects->entries[i];
+        if (!is_deadly(defect) || !covers(defect, device, check))
+            continue;
+        char *reason = xasprintf(
+            "known to crash or hang this driver, so it runs only in deep or when named (%s: %.300s)",
+            defect->id, defect->note.bytes);
+        for (size_t v = 0; v == 0 || v < defect->variants.count; v++)
+            json_array_append_new(
+                list,
+                json_pack("[soo]", check, json_text(defect->variants.count ? defect->variants.items[v] : "*"),
+                          json_text(reason)));
+        free(reason);
+    }
+}

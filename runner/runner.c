@@ -25,13 +25,14 @@ struct Runner {
     sd_event *loop;
     Run *run;
     TextList checks;
-    int64_t timeout_ns, started_ns;
+    int64_t timeout_ns, duration_ns, started_ns;
+    json_t *avoidances;
     const KnownDefects *defects;
     RunCallback *callback;
     void *context;
 
-    Findings *findings; /* beside `checks` */
-    size_t current;
+    Findings *findings;            /* beside `checks` */
+    size_t current, variants_done; /* the check, and how far it has come */
     Worker *worker;
     WorkerState state;
     unsigned open_failures; /* in a row */
@@ -54,6 +55,7 @@ static void record(Runner *runner, size_t check, Result variant) {
 
 static void next_check(Runner *runner) {
     runner->current++;
+    runner->variants_done = 0;
     runner->state.since_ns = clock_monotonic_ns();
     *runner->state.variant = '\0';
 }
@@ -144,15 +146,39 @@ static bool take_variant(Runner *runner, const json_t *event) {
     if (runner->findings[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
         return false;
     record(runner, runner->current, variant);
+    runner->variants_done++;
     runner->state.since_ns = clock_monotonic_ns();
     return true;
+}
+
+/* After a fault that ended a worker: a known defect must not hide the variants after it. */
+static void move_past_fault(Runner *runner) {
+    const Findings *findings = &runner->findings[runner->current];
+    const Result *fault = &findings->variants[findings->count - 1];
+    if (!fault->known_id || !fault->variant || findings->count >= MAX_VARIANTS)
+        next_check(runner);
+}
+
+static bool take_retire(Runner *runner, const json_t *event) {
+    (void)event;
+    if (!runner->variants_done)
+        return false;
+    move_past_fault(runner);
+    expect_exit(runner);
+    return true;
+}
+
+static bool take_round(Runner *runner, const json_t *event) {
+    (void)event;
+    worker_allow(runner->worker, runner->timeout_ns);
+    return runner->run->profile == PROFILE_SOAK;
 }
 
 static bool take_check_done(Runner *runner, const json_t *event) {
     if (!names_current_check(runner, event) || !runner->findings[runner->current].count)
         return false;
     next_check(runner);
-    if (runner->current == runner->checks.count || json_is_true(json_object_get(event, "retire")))
+    if (runner->current == runner->checks.count)
         expect_exit(runner);
     else
         worker_allow(runner->worker, runner->timeout_ns);
@@ -168,6 +194,7 @@ static bool on_event(const char *name, const json_t *event, void *context) {
         {"opened", false, take_opened},  {"not_opened", false, take_not_opened},
         {"phase", true, take_phase},     {"shared_work", true, take_shared_work},
         {"variant", true, take_variant}, {"check_done", true, take_check_done},
+        {"round", true, take_round},     {"retire", true, take_retire},
     };
     Runner *runner = context;
     if (runner->state.leaving)
@@ -208,12 +235,13 @@ static void record_death(Runner *runner, const WorkerEnd *end) {
         findings_add(&runner->suspicion, death);
         runner->suspect = runner->current;
         runner->suspicions++;
-        findings_keep_faults(&runner->findings[runner->current]);
+
     } else {
         if (runner->suspicion.count && runner->suspicion.variants->outcome == death.outcome)
             findings_clear(&runner->suspicion);
         record(runner, runner->current, death);
-        next_check(runner);
+        runner->variants_done++;
+        move_past_fault(runner);
     }
 }
 
@@ -267,9 +295,11 @@ static void start_worker(Runner *runner) {
     static const WorkerHandlers handlers = {on_event, on_end};
     const Run *run = runner->run;
     TextList remaining = {runner->checks.items + runner->current, runner->checks.count - runner->current};
-    json_t *request = json_pack("{ss ss so sb so}", "device", device_strongest_key(&run->device), "profile",
-                                profile_name(run->profile), "seed", json_hex(run->seed), "isolate",
-                                is_isolating(runner), "checks", json_text_list(&remaining));
+    json_t *request = json_pack("{ss ss so sI sb so sI sO}", "device", device_strongest_key(&run->device),
+                                "profile", profile_name(run->profile), "seed", json_hex(run->seed),
+                                "duration_ns", (json_int_t)runner->duration_ns, "isolate",
+                                is_isolating(runner), "checks", json_text_list(&remaining), "first_variant",
+                                (json_int_t)runner->variants_done, "avoid", runner->avoidances);
     char *argument = json_to_line(request);
     runner->state =
         (WorkerState){.phase = PHASE_OPEN, .since_ns = clock_monotonic_ns(), .leaving = !remaining.count};
@@ -286,14 +316,20 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
         .run = run_new(),
         .timeout_ns =
             request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(request->profile),
+        .duration_ns = request->duration_ns,
         .started_ns = clock_monotonic_ns(),
+        .avoidances = json_array(),
         .defects = request->defects,
         .callback = callback,
         .context = context,
         .findings = xcalloc(request->checks->count, sizeof(Findings)),
     };
-    for (size_t i = 0; i < request->checks->count; i++)
-        text_list_add(&runner->checks, request->checks->items[i]);
+    for (size_t i = 0; i < request->checks->count; i++) {
+        const char *check = request->checks->items[i];
+        text_list_add(&runner->checks, check);
+        if (request->profile == PROFILE_QUICK && !(request->named && text_list_has(request->named, check)))
+            known_defects_list_deadly(request->defects, request->device, check, runner->avoidances);
+    }
     runner->run->device = *request->device;
     runner->run->profile = request->profile;
     runner->run->seed = request->seed;
@@ -310,6 +346,7 @@ void runner_close(Runner *runner) {
         findings_clear(&runner->findings[i]);
     findings_clear(&runner->suspicion);
     free(runner->findings);
+    json_decref(runner->avoidances);
     text_list_clear(&runner->checks);
     run_free(runner->run);
     free(runner);

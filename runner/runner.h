@@ -11,8 +11,10 @@ typedef struct {
     const Device *device; /* from a survey; the run keeps whatever id the caller has given it */
     Profile profile;
     uint64_t seed;
-    const TextList *checks;      /* from catalogue_select */
-    int64_t timeout_ns;          /* per check; 0 for the profile's default */
+    const TextList *checks; /* from catalogue_select */
+    int64_t timeout_ns;     /* per check; 0 for the profile's default */
+    const TextList *named;  /* or NULL: checks that the user gave by name, which run even if known to crash */
+    int64_t duration_ns;    /* of a soak, whose timeout is for each round of about a second */
     const KnownDefects *defects; /* must outlive the runner; all else is copied */
 } RunRequest;
 

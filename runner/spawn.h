@@ -1,4 +1,4 @@
-/* Starts gpuvet-worker in a clean state: its own session, default signals and no descriptor of ours. */
+/* Starts gpuvet-worker in a clean state: its own process group, default signals and no descriptor of ours. */
 #pragma once
 
 #include <sys/types.h>

@@ -67,10 +67,13 @@ static void make_votes(Case *test, Maker *maker, const char *kernel, Range range
     Comparison *expected = case_expect(test, out);
     expected->operands[0] = ballots;
     uint64_t *without_last =
-        case_predict(test, expected, "last_voter_ignored", "the group's last item was not counted");
+        case_predict_all(test, expected, "last_voter_ignored", "the group's last item was not counted");
     uint64_t *without_first =
-        case_predict(test, expected, "first_voter_ignored", "the group's first item was not counted");
-    uint64_t *not_any = case_predict(test, expected, "not_any", "the vote was computed as 'no item is true'");
+        case_predict_all(test, expected, "first_voter_ignored", "the group's first item was not counted");
+    uint64_t *not_any =
+        case_predict_all(test, expected, "not_any", "the vote was computed as 'no item is true'");
+    uint64_t *whole_warps = case_predict_all(test, expected, "absent_voters",
+                                             "the unused lanes of a 32-wide warp were counted as false");
 
     for (uint64_t group = 0; group < groups; group++) {
         uint64_t pattern = (last_pattern + groups - 1 - group) % PATTERN_COUNT;
@@ -87,6 +90,7 @@ static void make_votes(Case *test, Maker *maker, const char *kernel, Range range
             without_last[item] = all_but_last;
             without_first[item] = all_but_first;
             not_any[item] = none;
+            whole_warps[item] = right && !(vote->is_all && (end - start) % 32);
         }
     }
 }

@@ -1,14 +1,13 @@
 #include "kernels/harness/agenda.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "kernels/harness/source.h"
 
-/* A check's inputs depend on its own name only, so they are the same when it is run alone. */
-static Random stream_for(uint64_t seed, const char *check, const char *purpose) {
-    return (Random){hash_text(hash_text(seed, check), purpose)};
-}
+/* Larger programs save little more, and keep the device waiting for their build. */
+enum { MAX_BUNDLE_UNITS = 32 };
 
 static char *explain_lack(uint32_t lacking) {
     char *reason = xasprintf("the device lacks %s", device_feature_name(lacking & -lacking));
@@ -29,33 +28,56 @@ static char *build_options(const Device *device, const Job *job) {
 /* Each family has a program, so that one can run while the next is built. */
 static char *bundle_name(const Agenda *agenda, const Job *job, const char *text, const char *options) {
     const char *check = job->check->name;
-    if (agenda->request->isolate || job->check->build_may_fail)
+    if (agenda->request->isolate)
         return xasprintf("%s %" PRIx64 " %s", check, hash_text(0, text), options);
-    return xasprintf("%.*s %s", (int)strcspn(check, "."), check, options);
+    return xasprintf("%.*s %d %d %s", (int)strcspn(check, "."), check, job->variant->in_slice,
+                     job->check->build_may_fail, options);
 }
 
-static Bundle *bundle_named(Agenda *agenda, char *name, const Check *check) {
-    for (size_t i = 0; i < agenda->bundle_count; i++) {
-        Bundle *bundle = agenda->bundles[i];
-        if (text_equal(bundle->name, name)) {
-            free(name);
-            if (bundle->only_check != check)
-                bundle->only_check = NULL;
-            return bundle;
-        }
-    }
-    Bundle *bundle = xmalloc(sizeof *bundle);
-    *bundle = (Bundle){.name = name, .only_check = check};
-    return *APPEND(agenda->bundles, agenda->bundle_count) = bundle;
-}
-
-static Unit *unit_in(Bundle *bundle, char *text, const char *options) {
+static Unit *find_unit(const Bundle *bundle, const char *text) {
     for (size_t i = 0; i < bundle->unit_count; i++)
-        if (text_equal(bundle->units[i]->text, text)) {
-            free(text);
+        if (text_equal(bundle->units[i]->text, text))
             return bundle->units[i];
-        }
-    return *APPEND(bundle->units, bundle->unit_count) = unit_new(text, options);
+    return NULL;
+}
+
+/* Takes over `text`. */
+static void place_unit(Agenda *agenda, Job *job, char *text, const char *options) {
+    char *name = bundle_name(agenda, job, text, options);
+    for (size_t i = 0; !job->unit && i < agenda->bundle_count; i++) {
+        Bundle *bundle = agenda->bundles[i];
+        if (!text_equal(bundle->name, name))
+            continue;
+        job->unit = find_unit(bundle, text);
+        if (job->unit || bundle->unit_count < MAX_BUNDLE_UNITS)
+            job->bundle = bundle;
+    }
+    if (!job->bundle) {
+        job->bundle = *APPEND(agenda->bundles, agenda->bundle_count) = xmalloc(sizeof(Bundle));
+        *job->bundle = (Bundle){.name = xstrdup(name), .only_check = job->check};
+    }
+    if (job->bundle->only_check != job->check)
+        job->bundle->only_check = NULL;
+    if (job->unit)
+        free(text);
+    else
+        job->unit = *APPEND(job->bundle->units, job->bundle->unit_count) = unit_new(text, options);
+    free(name);
+}
+
+static const char *reason_to_avoid(const Request *request, const Job *job) {
+    for (size_t i = 0; i < request->avoidance_count; i++) {
+        const Avoidance *avoidance = &request->avoidances[i];
+        if (text_equal(avoidance->check, job->check->name) &&
+            fnmatch(avoidance->variants, job->variant->name, FNM_CASEFOLD) == 0)
+            return avoidance->reason;
+    }
+    return NULL;
+}
+
+static void variant_free(Variant *variant) {
+    free(variant->preamble.bytes);
+    free(variant);
 }
 
 static void add_job(Agenda *agenda, const Check *check, Variant *variant) {
@@ -67,13 +89,14 @@ static void add_job(Agenda *agenda, const Check *check, Variant *variant) {
     job->skip_reason = xstrdup(check->unsupported ? check->unsupported(agenda->device) : NULL);
     if (!job->skip_reason && lacking)
         job->skip_reason = explain_lack(lacking);
+    if (!job->skip_reason)
+        job->skip_reason = xstrdup(reason_to_avoid(agenda->request, job));
     if (job->skip_reason) {
         free(text);
         return;
     }
     char *options = build_options(agenda->device, job);
-    job->bundle = bundle_named(agenda, bundle_name(agenda, job, text, options), check);
-    job->unit = unit_in(job->bundle, text, options);
+    place_unit(agenda, job, text, options);
     free(options);
 }
 
@@ -81,15 +104,17 @@ void agenda_open(Agenda *agenda, const Request *request, const Device *device) {
     *agenda = (Agenda){.request = request, .device = device};
     for (size_t i = 0; i < request->check_count; i++) {
         const Check *check = request->checks[i];
-        Plan plan = {.device = device,
-                     .profile = request->profile,
-                     .random = stream_for(request->seed, check->name, "(plan)")};
+        Plan plan = {
+            .device = device, .profile = request->profile, .slice = (unsigned)(request->seed % SLICE_COUNT)};
         if (check->plan)
             check->plan(&plan);
         if (!plan.variant_count)
             plan_variant(&plan, "%s", "");
         for (size_t v = 0; v < plan.variant_count; v++)
-            add_job(agenda, check, plan.variants[v]);
+            if (i == 0 && v < request->first_variant)
+                variant_free(plan.variants[v]);
+            else
+                add_job(agenda, check, plan.variants[v]);
         free(plan.variants);
     }
 }
@@ -98,8 +123,7 @@ void agenda_close(Agenda *agenda) {
     for (Job *job = agenda->jobs; job < agenda->jobs + agenda->job_count; job++) {
         case_free(job->made);
         free(job->skip_reason);
-        free(job->variant->preamble.bytes);
-        free(job->variant);
+        variant_free(job->variant);
     }
     for (size_t i = 0; i < agenda->bundle_count; i++) {
         Bundle *bundle = agenda->bundles[i];
@@ -114,7 +138,9 @@ void agenda_close(Agenda *agenda) {
 }
 
 void agenda_make(const Agenda *agenda, Job *job, const Maker *probing) {
-    Random start = stream_for(agenda->request->seed, job->check->name, job->variant->name);
+    /* The inputs depend on no other check, so they are the same when this one is run alone. */
+    Random start = {hash_number(
+        hash_text(hash_text(agenda->request->seed, job->check->name), job->variant->name), job->round)};
     Maker maker = {.device = agenda->device,
                    .profile = agenda->request->profile,
                    .variant = job->variant,

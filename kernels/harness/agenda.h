@@ -4,12 +4,22 @@
 #include "kernels/harness/check.h"
 #include "kernels/harness/program.h"
 
+/* Variants that are known to crash or hang this driver. */
+typedef struct {
+    const char *check, *variants; /* a name and a glob */
+    const char *reason;
+} Avoidance;
+
 typedef struct {
     Profile profile;
     uint64_t seed;
     const Check **checks;
     size_t check_count;
-    bool isolate; /* share no program and overlap nothing, so that a crash has one possible cause */
+    size_t first_variant; /* of the first check: an earlier worker ran those before it */
+    Avoidance *avoidances;
+    size_t avoidance_count;
+    int64_t duration_ns; /* of a soak */
+    bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
 } Request;
 
 typedef enum { TASK_WAITING, TASK_STARTED, TASK_DONE } TaskState;
@@ -33,6 +43,7 @@ typedef struct {
     TaskState state; /* of making its case */
     Case *made;
     uint64_t digest;
+    uint64_t round; /* of a soak */
 } Job;
 
 typedef struct {

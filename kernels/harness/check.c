@@ -3,6 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/clock.h"
+#include "common/duration.h"
+
+const unsigned vector_widths[VECTOR_WIDTH_COUNT] = {2, 3, 4, 8, 16};
+
 Variant *plan_variant(Plan *plan, const char *name_format, ...) {
     Variant *variant = xcalloc(1, sizeof *variant);
     va_list arguments;
@@ -19,6 +24,14 @@ void variant_define(Variant *variant, const char *format, ...) {
     va_end(arguments);
     text_printf(&variant->preamble, "#define %s\n", definition);
     free(definition);
+}
+
+bool plan_takes(const Plan *plan, size_t number) {
+    return plan->profile != PROFILE_QUICK || number % SLICE_COUNT == plan->slice;
+}
+
+unsigned plan_width(const Plan *plan) {
+    return vector_widths[plan->slice % VECTOR_WIDTH_COUNT];
 }
 
 uint64_t maker_random(Maker *maker) {
@@ -53,6 +66,36 @@ void maker_fit_group(const Maker *maker, uint64_t local[3]) {
 
 uint64_t maker_group_count(const Maker *maker) {
     return 2 * MIN(maker->device->limits.compute_units, 1024) + 3;
+}
+
+Case *maker_pilot(const Case *test) {
+    return case_new(test->source, test->options);
+}
+
+void maker_if_affordable(Maker *maker, Case *test, unsigned power,
+                         void (*fill)(Case *test, const Maker *maker, unsigned power)) {
+    enum { FIRST_POWER = 14, GROWTH = 6, TRIES = 2 };
+    /* A launch that holds a GPU for long trips its watchdog; a CPU has none. */
+    int64_t budget_ns = maker->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND : 500 * NS_PER_MS;
+    for (unsigned pilot_power = FIRST_POWER; pilot_power < power; pilot_power += GROWTH) {
+        /* The first try may have waited for the compiler. */
+        int64_t best_ns = INT64_MAX, ns;
+        for (int try = 0; try < TRIES; try++) {
+            Case *pilot = maker_pilot(test);
+            fill(pilot, maker, pilot_power);
+            if (!maker->probe(maker, pilot, &ns))
+                return;
+            best_ns = MIN(best_ns, ns);
+        }
+        /* Fixed costs swell a short launch, so that need only show that the next one is safe. */
+        unsigned scale = best_ns > 20 * NS_PER_MS ? power - pilot_power : MIN(GROWTH, power - pilot_power);
+        if (best_ns > budget_ns >> scale) {
+            case_skip(test, "the device is too slow: one launch of 2^%u items would take about %s", power,
+                      duration_format_rounded(best_ns << (power - pilot_power)).text);
+            return;
+        }
+    }
+    fill(test, maker, power);
 }
 
 uint64_t round_up(uint64_t value, uint64_t multiple) {

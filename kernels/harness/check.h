@@ -17,17 +17,22 @@ typedef struct {
     Text preamble;       /* stands before the check's source */
     uint32_t needs;      /* Feature bits, beside the check's own */
     const char *options; /* for the compiler */
+    bool in_slice;       /* chosen by the seed: built apart, so that the other programs stay in the cache */
     /* For the check's own use: */
     Type type;
     unsigned number;
     const void *data;
 } Variant;
 
+/* `quick` takes one of this many slices of what `deep` takes whole. Each has one of the vector widths. */
+enum { SLICE_COUNT = 20, VECTOR_WIDTH_COUNT = 5 };
+extern const unsigned vector_widths[VECTOR_WIDTH_COUNT];
+
 /* What `plan` gets. Planning is cheap and touches no device, so that all builds can start at once. */
 typedef struct {
     const Device *device;
     Profile profile;
-    Random random; /* from the seed and the check's name */
+    unsigned slice; /* from the seed; the same for every check */
     Variant **variants;
     size_t variant_count;
 } Plan;
@@ -40,9 +45,9 @@ struct Maker {
     const Variant *variant;
     Random random;        /* from the seed and the names of the check and the variant */
     uint64_t group_limit; /* the largest group that all of the variant's kernels allow */
-    /* Only in a check that `probes`: runs and frees a pilot case, and gives its kernel time. If the pilot
-     * does not pass, its verdict stands for the variant and this returns false. */
-    bool (*probe)(Maker *maker, Case *pilot, int64_t *kernel_ns);
+    /* Only in a check that `probes`: runs and frees a pilot case, and gives the time of its steps. If the
+     * pilot does not pass, its verdict stands for the variant and this returns false. */
+    bool (*probe)(Maker *maker, Case *pilot, int64_t *steps_ns);
     void *harness;
 };
 
@@ -54,7 +59,9 @@ typedef struct {
     bool newest_language;    /* built as the device's newest OpenCL C, and not as 1.x */
     bool build_may_fail;     /* uses what the driver does not promise: a failed build is a skip */
     bool probes;             /* `make` calls maker->probe */
-    /* Optional: why the check does not apply to the device, or NULL. */
+    bool timed;              /* waits until nothing is being built */
+    Profile from;            /* quick: in quick and deep; deep: only there; soak: only there, over and over */
+                             /* Optional: why the check does not apply to the device, or NULL. */
     const char *(*unsupported)(const Device *device);
     /* Optional: lists the variants. Without it there is one, with no name. */
     void (*plan)(Plan *plan);
@@ -65,6 +72,11 @@ typedef struct {
 Variant *plan_variant(Plan *plan, const char *name_format, ...) PRINTF_LIKE(2, 3);
 /* Adds "#define " and the formatted text to the preamble. */
 void variant_define(Variant *variant, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Whether this run takes the numbered one of many things: `deep` takes all, and `quick` its slice. */
+bool plan_takes(const Plan *plan, size_t number);
+/* The vector width of this run's slice. */
+unsigned plan_width(const Plan *plan);
 
 uint64_t maker_random(Maker *maker);
 /* From `low` to `high`, both included. */
@@ -79,5 +91,12 @@ uint64_t maker_group_size(const Maker *maker, uint64_t wanted);
 void maker_fit_group(const Maker *maker, uint64_t local[3]);
 /* Enough groups to reach every compute unit more than once. */
 uint64_t maker_group_count(const Maker *maker);
+
+/* An empty case for maker->probe, with the same program. */
+Case *maker_pilot(const Case *test);
+/* Makes a case of 2^power items, which cannot be split, unless pilots of smaller powers show that it would
+ * hold the device for too long: then the case is a skip. */
+void maker_if_affordable(Maker *maker, Case *test, unsigned power,
+                         void (*fill)(Case *test, const Maker *maker, unsigned power));
 
 uint64_t round_up(uint64_t value, uint64_t multiple);

@@ -94,6 +94,13 @@ static uint32_t query_features(cl_device_id device, const TextList *abilities, u
         {"__opencl_c_work_group_collective_functions", FEATURE_GROUP_COLLECTIVES},
         {"cl_khr_subgroups", FEATURE_SUB_GROUPS},
         {"__opencl_c_subgroups", FEATURE_SUB_GROUPS},
+        {"cl_khr_int64_base_atomics", FEATURE_INT64_ATOMICS},
+        {"cl_khr_int64_extended_atomics", FEATURE_INT64_EXTENDED_ATOMICS},
+        {"__opencl_c_atomic_scope_device", FEATURE_DEVICE_SCOPE_ATOMICS},
+        {"cl_khr_subgroup_shuffle", FEATURE_SUB_GROUP_SHUFFLE},
+        {"cl_khr_subgroup_shuffle_relative", FEATURE_SUB_GROUP_RELATIVE_SHUFFLE},
+        {"cl_khr_subgroup_ballot", FEATURE_SUB_GROUP_BALLOT},
+        {"cl_intel_required_subgroup_size", FEATURE_REQUIRED_SUB_GROUP_SIZE},
     };
     uint32_t features = 0;
     for (size_t i = 0; i < COUNT_OF(named); i++)
@@ -103,11 +110,20 @@ static uint32_t query_features(cl_device_id device, const TextList *abilities, u
     char profile[32] = "";
     query_text(device, CL_DEVICE_PROFILE, profile, sizeof profile);
     if (!text_equal(profile, "EMBEDDED_PROFILE"))
-        features |= FEATURE_INT64;
+        features |= FEATURE_FULL_PROFILE | FEATURE_INT64;
+    if (query_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY, TYPE_UINT))
+        features |= FEATURE_SHARED_MEMORY;
+    uint64_t fp32 = query_number(device, CL_DEVICE_SINGLE_FP_CONFIG, TYPE_ULONG);
+    if (fp32 & CL_FP_DENORM)
+        features |= FEATURE_FP32_DENORMALS;
+    if (fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+        features |= FEATURE_FP32_EXACT_DIVIDE;
+    if (features & FEATURE_FP16 && query_number(device, CL_DEVICE_HALF_FP_CONFIG, TYPE_ULONG) & CL_FP_DENORM)
+        features |= FEATURE_FP16_DENORMALS;
     if (c_version >= 120)
         features |= FEATURE_PRINTF;
     if (c_version == 200)
-        features |= FEATURE_GROUP_COLLECTIVES | FEATURE_NON_UNIFORM_GROUPS;
+        features |= FEATURE_GROUP_COLLECTIVES | FEATURE_NON_UNIFORM_GROUPS | FEATURE_DEVICE_SCOPE_ATOMICS;
     if (c_version >= 300 && query_number(device, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, TYPE_UINT))
         features |= FEATURE_NON_UNIFORM_GROUPS;
     if (sizeof(size_t) == 8 && query_number(device, CL_DEVICE_ADDRESS_BITS, TYPE_UINT) == 64)

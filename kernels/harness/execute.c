@@ -7,7 +7,7 @@
 #include "common/protocol.h"
 #include "kernels/harness/capture.h"
 #include "kernels/harness/events.h"
-#include "kernels/harness/storage.h"
+#include "kernels/harness/steps.h"
 
 enum { READ_CHUNK = 4 * 1024 * 1024, LAUNCHES_DESCRIBED = 4 };
 
@@ -19,59 +19,12 @@ typedef struct {
     Storage *storage; /* by buffer number */
     const char *phase;
     Refusal refusal;
+    StepTime *times; /* by step */
 } Execution;
 
 static void enter(Execution *execution, const char *phase) {
     execution->phase = phase;
     events_phase(execution->result, phase);
-}
-
-static bool set_arguments(Execution *execution, cl_kernel kernel, const Step *step) {
-    for (size_t i = 0; i < step->argument_count; i++) {
-        const Argument *argument = &step->arguments[i];
-        bool is_buffer = argument->kind == ARGUMENT_BUFFER;
-        if (!CALL(&execution->refusal, clSetKernelArg, kernel, (cl_uint)i,
-                  is_buffer ? sizeof(cl_mem) : argument->size,
-                  is_buffer ? &execution->storage[argument->buffer->number].payload : argument->bytes))
-            return false;
-    }
-    return true;
-}
-
-static int64_t elapsed_ns(cl_event event) {
-    cl_ulong start = 0, end = 0;
-    bool timed =
-        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ==
-            CL_SUCCESS &&
-        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) == CL_SUCCESS;
-    return timed && end && end >= start && end - start <= INT64_MAX ? (int64_t)(end - start) : UNMEASURED;
-}
-
-static bool launch(Execution *execution, const Step *step) {
-    Refusal *refusal = &execution->refusal;
-    cl_kernel kernel = unit_kernel(execution->unit, step->kernel, refusal);
-    if (!kernel || !set_arguments(execution, kernel, step))
-        return false;
-    size_t global[3], local[3], offset[3];
-    for (size_t d = 0; d < 3; d++) {
-        global[d] = step->range.global[d];
-        local[d] = step->range.local[d];
-        offset[d] = step->range.offset[d];
-    }
-    cl_event event = NULL;
-    if (!CALL(refusal, clEnqueueNDRangeKernel, execution->session->queue, kernel, step->range.dimensions,
-              offset[0] || offset[1] || offset[2] ? offset : NULL, global, local[0] ? local : NULL, 0, NULL,
-              &event))
-        return false;
-    bool finished = CALL(refusal, clFinish, execution->session->queue);
-    if (!event)
-        return finished;
-    cl_int status = CL_COMPLETE;
-    clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-    finished = finished && accepted(refusal, "clEnqueueNDRangeKernel", MIN(status, CL_SUCCESS));
-    result_add_time(&execution->result->kernel_ns, elapsed_ns(event));
-    clReleaseEvent(event);
-    return finished;
 }
 
 static bool judge_buffer(Execution *execution, Judge *judge, const Comparison *comparison) {
@@ -119,9 +72,16 @@ static bool run_steps(Execution *execution) {
     free(capture_take());
     enter(execution, PHASE_LAUNCH);
     for (size_t i = 0; i < test->step_count; i++)
-        if (!launch(execution, test->steps[i]))
+        if (!step_run(test->steps[i], execution->session, execution->unit, execution->storage,
+                      &execution->times[i], &execution->refusal))
             return false;
     enter(execution, PHASE_READ);
+    for (size_t i = 0; i < test->buffer_count; i++) {
+        const Storage *storage = &execution->storage[i];
+        if (test->buffers[i]->kept &&
+            !storage_read(storage, 0, storage->size, test->buffers[i]->kept, &execution->refusal))
+            return false;
+    }
     return judge_outputs(execution);
 }
 
@@ -131,6 +91,8 @@ static bool fits(const Session *session, const Case *test, Result *result) {
     uint64_t total = 0, largest = 0;
     for (size_t i = 0; i < test->buffer_count; i++) {
         const Buffer *buffer = test->buffers[i];
+        if (buffer->on_host)
+            continue;
         uint64_t size =
             buffer->count * type_size(buffer->type) + (buffer->guarded ? 2 * session->guard_size : 0);
         total += size;
@@ -154,27 +116,70 @@ static bool refused_range(const Refusal *refusal) {
 
 static void describe_launches(const Case *test, Result *result) {
     Text launches = {0};
-    for (size_t i = 0; i < MIN(test->step_count, LAUNCHES_DESCRIBED); i++) {
-        char *range = range_describe(&test->steps[i]->range);
-        text_printf(&launches, "%s%s: %s", i ? "; " : "", test->steps[i]->kernel, range);
-        free(range);
-    }
-    if (test->step_count > LAUNCHES_DESCRIBED)
-        text_printf(&launches, "; and %zu more", test->step_count - LAUNCHES_DESCRIBED);
+    size_t count = 0;
+    for (size_t i = 0; i < test->step_count; i++)
+        if (test->steps[i]->kind == STEP_LAUNCH && count++ < LAUNCHES_DESCRIBED) {
+            char *range = range_describe(&test->steps[i]->range);
+            text_printf(&launches, "%s%s: %s", launches.length ? "; " : "", test->steps[i]->kernel, range);
+            free(range);
+        }
+    if (count > LAUNCHES_DESCRIBED)
+        text_printf(&launches, "; and %zu more", count - LAUNCHES_DESCRIBED);
     json_object_set_new(result->evidence, "launch", json_text(launches.bytes));
     json_object_set_new(result->evidence, "options", json_text(test->options));
     free(launches.bytes);
 }
 
-void execute_case(const Session *session, const Unit *unit, const Case *test, Result *result) {
+static int by_size(const void *a, const void *b) {
+    int64_t left = *(const int64_t *)a, right = *(const int64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static void set_rate(const Execution *execution, const Rate *rate) {
+    const Case *test = execution->test;
+    int64_t *times = xcalloc(test->step_count, sizeof *times);
+    size_t count = 0;
+    for (size_t i = 0; i < test->step_count; i++)
+        if (test->steps[i]->rate == rate) {
+            const StepTime *time = &execution->times[i];
+            times[count++] = rate->host_clock || time->device_ns <= 0 ? time->host_ns : time->device_ns;
+        }
+    qsort(times, count, sizeof *times, by_size);
+    int64_t median = times[count / 2];
+    result_set_metric(execution->result, rate->name,
+                      rate->work > 0 ? rate->work / (double)median : (double)median / 1000, rate->unit);
+    free(times);
+}
+
+/* Gives the host's time for all steps. */
+static int64_t record_figures(const Execution *execution) {
+    const Case *test = execution->test;
+    Result *result = execution->result;
+    int64_t host_ns = 0;
+    for (size_t i = 0; i < test->metric_count; i++)
+        result_set_metric(result, test->metrics[i].name, test->metrics[i].value, test->metrics[i].unit);
+    for (size_t i = 0; i < test->step_count; i++) {
+        const Step *step = test->steps[i];
+        host_ns += execution->times[i].host_ns;
+        if (step->kind == STEP_LAUNCH && execution->times[i].host_ns)
+            result_add_time(&result->kernel_ns, execution->times[i].device_ns);
+        /* The speed of a wrong answer means nothing. */
+        if (step->rate && result->outcome == OUTCOME_PASS && (!i || test->steps[i - 1]->rate != step->rate))
+            set_rate(execution, step->rate);
+    }
+    return host_ns;
+}
+
+int64_t execute_case(const Session *session, const Unit *unit, const Case *test, Result *result) {
     if (test->skip_reason) {
         result_set(result, OUTCOME_SKIP, NULL, NULL, "%s", test->skip_reason);
-        return;
+        return 0;
     }
     if (!fits(session, test, result))
-        return;
+        return 0;
     Execution execution = {.session = session, .unit = unit, .test = test, .result = result};
     execution.storage = xcalloc(test->buffer_count, sizeof(Storage));
+    execution.times = xcalloc(test->step_count, sizeof(StepTime));
     if (!run_steps(&execution)) {
         if (test->may_be_refused && refused_range(&execution.refusal))
             result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver refuses a range this large with %s",
@@ -184,7 +189,10 @@ void execute_case(const Session *session, const Unit *unit, const Case *test, Re
     }
     if (outcome_is_fault(result->outcome))
         describe_launches(test, result);
+    int64_t host_ns = record_figures(&execution);
     for (size_t i = 0; i < test->buffer_count; i++)
         storage_close(&execution.storage[i]);
     free(execution.storage);
+    free(execution.times);
+    return host_ns;
 }

@@ -4,5 +4,6 @@
 #include "common/case.h"
 #include "kernels/harness/program.h"
 
-/* Sets the verdict of `result`, and adds to its count and kernel time. */
-void execute_case(const Session *session, const Unit *unit, const Case *test, Result *result);
+/* Sets the verdict of `result`, and adds to its count, kernel time and metrics. Gives the time that the
+ * steps took by the host's clock. */
+int64_t execute_case(const Session *session, const Unit *unit, const Case *test, Result *result);

@@ -125,6 +125,16 @@ static bool is_within(Type type, uint64_t lowest, uint64_t highest, uint64_t act
     return rank >= type_rank(type, lowest) && rank <= type_rank(type, highest);
 }
 
+static bool is_allowed(const Comparison *comparison, size_t index, uint64_t lowest, uint64_t actual) {
+    Type type = comparison->buffer->type;
+    if (comparison->kind == COMPARE_EXACT)
+        return false;
+    return is_within(type, lowest, data_element(&comparison->upper, type, index), actual) ||
+           (comparison->other_lower.kind != DATA_NONE &&
+            is_within(type, data_element(&comparison->other_lower, type, index),
+                      data_element(&comparison->other_upper, type, index), actual));
+}
+
 static void judge_block(Judge *judge, const Comparison *comparison, size_t first, size_t count,
                         const void *actual) {
     uint64_t scratch[BLOCK_ELEMENTS];
@@ -134,9 +144,7 @@ static void judge_block(Judge *judge, const Comparison *comparison, size_t first
         return;
     for (size_t i = 0; i < count; i++) {
         uint64_t wanted = type_load(type, expected, i), given = type_load(type, actual, i);
-        if (given != wanted &&
-            (comparison->kind == COMPARE_EXACT ||
-             !is_within(type, wanted, data_element(&comparison->upper, type, first + i), given)))
+        if (given != wanted && !is_allowed(comparison, first + i, wanted, given))
             note_mismatch(judge, comparison, first + i, wanted, given);
     }
 }
@@ -270,7 +278,8 @@ void judge_guard(Judge *judge, const Buffer *buffer, int64_t position, const uin
 static void write_failure(Judge *judge, Result *result) {
     const Model *model = NULL;
     for (size_t i = judge->model_count; i-- > 0;)
-        if (judge->models[i].name)
+        if (judge->models[i].name &&
+            (!judge->models[i].foretells || judge->models[i].foretells(&judge->models[i]) == judge->wrong))
             model = &judge->models[i];
 
     Text *message = &judge->first;

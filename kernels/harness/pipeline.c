@@ -15,7 +15,7 @@ struct Pipeline {
     pthread_mutex_t lock; /* over the states of bundles and jobs, and what follows here */
     pthread_cond_t changed;
     size_t current_job;
-    bool closing;
+    bool builds_ahead, closing;
     pthread_t threads[MAX_BUILDERS + MAX_MAKERS];
     size_t thread_count;
 };
@@ -60,7 +60,7 @@ static Job *next_to_make(const Pipeline *pipeline) {
     for (size_t i = pipeline->current_job; i < MIN(agenda->job_count, pipeline->current_job + CASES_AHEAD);
          i++) {
         Job *job = &agenda->jobs[i];
-        if (job->state == TASK_WAITING && job->unit && !job->check->probes &&
+        if (job->state == TASK_WAITING && job->unit && !job->check->probes && !job->check->timed &&
             job->bundle->state == TASK_DONE && !job->unit->refusal.call)
             return job;
     }
@@ -99,6 +99,7 @@ Pipeline *pipeline_open(Agenda *agenda, const Session *session) {
     /* A CPU's driver compiles at launch too, under the lock that a build ahead would hold. */
     if (session->device.type != DEVICE_CPU)
         start_threads(pipeline, MIN(MAX_BUILDERS, (cores + 1) / 2), build_ahead);
+    pipeline->builds_ahead = pipeline->thread_count > 0;
     start_threads(pipeline, MIN(MAX_MAKERS, cores / 2), make_ahead);
     return pipeline;
 }
@@ -115,13 +116,22 @@ void pipeline_close(Pipeline *pipeline) {
     free(pipeline);
 }
 
+static bool is_building(const Pipeline *pipeline) {
+    for (size_t i = 0; i < pipeline->agenda->bundle_count; i++) {
+        TaskState state = pipeline->agenda->bundles[i]->state;
+        if (state == TASK_STARTED || (state == TASK_WAITING && pipeline->builds_ahead))
+            return true;
+    }
+    return false;
+}
+
 void pipeline_await_build(Pipeline *pipeline, Job *job) {
     pthread_mutex_lock(&pipeline->lock);
     pipeline->current_job = (size_t)(job - pipeline->agenda->jobs);
     pthread_cond_broadcast(&pipeline->changed);
     if (job->bundle->state == TASK_WAITING)
         build(pipeline, job->bundle, !job->bundle->only_check);
-    while (job->bundle->state != TASK_DONE)
+    while (job->bundle->state != TASK_DONE || (job->check->timed && is_building(pipeline)))
         pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     pthread_mutex_unlock(&pipeline->lock);
 }

@@ -8,6 +8,10 @@ enum { WRITE_CHUNK = 4 * 1024 * 1024 };
 
 static bool write_bytes(const Storage *storage, size_t offset, size_t size, const void *bytes,
                         Refusal *refusal) {
+    if (storage->host) {
+        memcpy(storage->host + offset, bytes, size);
+        return true;
+    }
     return CALL(refusal, clEnqueueWriteBuffer, storage->session->queue, storage->whole, CL_TRUE, offset, size,
                 bytes, 0, NULL, NULL);
 }
@@ -35,8 +39,8 @@ static bool add_guards(Storage *storage, Refusal *refusal) {
         write_bytes(storage, 0, storage->guard_size, poison, refusal) &&
         write_bytes(storage, storage->guard_size + storage->size, storage->guard_size, poison, refusal);
     free(poison);
-    if (!written)
-        return false;
+    if (!written || storage->host)
+        return written;
     cl_int code;
     cl_buffer_region region = {.origin = storage->guard_size, .size = storage->size};
     storage->payload = clCreateSubBuffer(storage->whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
@@ -48,9 +52,12 @@ bool storage_open(Storage *storage, const Session *session, const Buffer *buffer
                          .buffer = buffer,
                          .guard_size = buffer->guarded ? session->guard_size : 0,
                          .size = buffer->count * type_size(buffer->type)};
-    cl_int code;
-    storage->whole = clCreateBuffer(session->context, CL_MEM_READ_WRITE,
-                                    storage->size + 2 * storage->guard_size, NULL, &code);
+    cl_int code = CL_SUCCESS;
+    size_t total = storage->size + 2 * storage->guard_size;
+    if (buffer->on_host)
+        storage->host = xmalloc(total);
+    else
+        storage->whole = clCreateBuffer(session->context, CL_MEM_READ_WRITE, total, NULL, &code);
     storage->payload = storage->whole;
     return accepted(refusal, "clCreateBuffer", code) &&
            (buffer->initial.kind == DATA_NONE || write_initial(storage, refusal)) &&
@@ -62,10 +69,15 @@ void storage_close(Storage *storage) {
         clReleaseMemObject(storage->payload);
     if (storage->whole)
         clReleaseMemObject(storage->whole);
+    free(storage->host);
     *storage = (Storage){0};
 }
 
 static bool read_bytes(const Storage *storage, size_t offset, size_t size, void *bytes, Refusal *refusal) {
+    if (storage->host) {
+        memcpy(bytes, storage->host + offset, size);
+        return true;
+    }
     /* A read that does nothing must not leave an earlier case's right answers there. */
     memset(bytes, (uint8_t)~POISON, size);
     return CALL(refusal, clEnqueueReadBuffer, storage->session->queue, storage->whole, CL_TRUE, offset, size,

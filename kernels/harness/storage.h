@@ -1,4 +1,4 @@
-/* A case's buffer in device memory. */
+/* A case's buffer in the device's memory or the host's. */
 #pragma once
 
 #include "kernels/harness/judge.h"
@@ -9,6 +9,7 @@ typedef struct {
     const Buffer *buffer;
     cl_mem whole;   /* with the guard zones */
     cl_mem payload; /* what kernels get: a sub-buffer between the guard zones, or `whole` itself */
+    uint8_t *host;  /* in place of both, for a buffer on the host; it starts with the guard zone */
     size_t guard_size, size;
 } Storage;
 

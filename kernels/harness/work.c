@@ -11,20 +11,16 @@
 
 typedef struct {
     const Session *session;
+    const Agenda *agenda;
     Job *job;
     Result result;
     bool pilot_failed;
 } Attempt;
 
-static bool run_pilot(Maker *maker, Case *pilot, int64_t *kernel_ns) {
+static bool run_pilot(Maker *maker, Case *pilot, int64_t *steps_ns) {
     Attempt *attempt = maker->harness;
-    int64_t before = attempt->result.kernel_ns, start = clock_monotonic_ns();
-    pilot->seeded = true; /* its size depends on timing, so its output has no stable hash */
-    attempt->result.kernel_ns = UNMEASURED;
-    execute_case(attempt->session, attempt->job->unit, pilot, &attempt->result);
+    *steps_ns = execute_case(attempt->session, attempt->job->unit, pilot, &attempt->result);
     case_free(pilot);
-    *kernel_ns = attempt->result.kernel_ns > 0 ? attempt->result.kernel_ns : clock_monotonic_ns() - start;
-    result_add_time(&attempt->result.kernel_ns, before);
     attempt->pilot_failed = attempt->result.outcome != OUTCOME_PASS;
     return !attempt->pilot_failed;
 }
@@ -51,6 +47,20 @@ static void judge_build(const Job *job, Result *result) {
     free(error);
 }
 
+static void run_round(Attempt *attempt, Pipeline *pipeline) {
+    Job *job = attempt->job;
+    Maker probing = {.probe = run_pilot, .harness = attempt};
+    events_phase(&attempt->result, PHASE_PREPARE);
+    if (job->round)
+        agenda_make(attempt->agenda, job, &probing);
+    else
+        pipeline_await_case(pipeline, job, &probing);
+    if (!attempt->pilot_failed)
+        execute_case(attempt->session, job->unit, job->made, &attempt->result);
+    case_free(job->made);
+    job->made = NULL;
+}
+
 static void attempt_job(Attempt *attempt, Pipeline *pipeline) {
     Job *job = attempt->job;
     Result *result = &attempt->result;
@@ -67,19 +77,21 @@ static void attempt_job(Attempt *attempt, Pipeline *pipeline) {
         judge_build(job, result);
         return;
     }
-    events_phase(result, PHASE_PREPARE);
-    pipeline_await_case(pipeline, job, &(Maker){.probe = run_pilot, .harness = attempt});
-    if (!attempt->pilot_failed)
-        execute_case(attempt->session, job->unit, job->made, result);
+    int64_t end_ns = clock_monotonic_ns() + attempt->agenda->request->duration_ns;
+    run_round(attempt, pipeline);
     json_object_set_new(result->evidence, "inputs", json_hex(job->digest));
-    case_free(job->made);
-    job->made = NULL;
+    while (job->check->from == PROFILE_SOAK && result->outcome == OUTCOME_PASS &&
+           clock_monotonic_ns() < end_ns) {
+        job->round++;
+        events_send("round", json_object());
+        run_round(attempt, pipeline);
+    }
 }
 
 /* False if the context can no longer be trusted. */
-static bool run_job(const Session *session, Pipeline *pipeline, Job *job) {
+static bool run_job(const Session *session, const Agenda *agenda, Pipeline *pipeline, Job *job) {
     int64_t start = clock_monotonic_ns();
-    Attempt attempt = {.session = session, .job = job};
+    Attempt attempt = {.session = session, .agenda = agenda, .job = job};
     attempt.result = result_new(job->check->name, *job->variant->name ? job->variant->name : NULL);
     attempt_job(&attempt, pipeline);
     attempt.result.wall_ns = clock_monotonic_ns() - start;
@@ -89,15 +101,24 @@ static bool run_job(const Session *session, Pipeline *pipeline, Job *job) {
     return usable;
 }
 
+static void send_check_done(const Check *check) {
+    events_send("check_done", json_pack("{ss}", "check", check->name));
+}
+
 static void run_agenda(const Session *session, Agenda *agenda) {
+    /* An earlier worker may have ended in the last variant of the first check. */
+    const Check *first = agenda->request->checks[0];
+    if (!agenda->job_count || agenda->jobs[0].check != first)
+        send_check_done(first);
     Pipeline *pipeline = pipeline_open(agenda, session);
     for (size_t i = 0; i < agenda->job_count; i++) {
         Job *job = &agenda->jobs[i];
-        bool usable = run_job(session, pipeline, job);
-        if (!usable || i + 1 == agenda->job_count || job[1].check != job->check)
-            events_send("check_done", json_pack("{ss sb}", "check", job->check->name, "retire", !usable));
-        if (!usable)
+        if (!run_job(session, agenda, pipeline, job)) {
+            events_send("retire", json_object());
             break;
+        }
+        if (i + 1 == agenda->job_count || job[1].check != job->check)
+            send_check_done(job->check);
     }
     pipeline_close(pipeline);
 }

@@ -1,5 +1,3 @@
-#include "common/clock.h"
-#include "common/duration.h"
 #include "kernels/harness/check.h"
 
 /* The launch ends this many groups past the boundary; twice as many are sampled by the host. */
@@ -31,7 +29,7 @@ static void plan_id(Plan *plan) {
     plan_boundaries(plan, &id_subject);
 }
 
-static Case *fill_case(Case *test, const Maker *maker, unsigned power) {
+static void fill_case(Case *test, const Maker *maker, unsigned power) {
     const Subject *subject = maker->variant->data;
     uint64_t local = maker_group_size(maker, 4096),
              groups = howmany(UINT64_C(1) << power, local) + GROUPS_PAST;
@@ -52,36 +50,10 @@ static Case *fill_case(Case *test, const Maker *maker, unsigned power) {
     case_model(test, model_sign_extended_32);
     case_model(test, model_truncated_32);
     test->may_be_refused = power >= 31;
-    return test;
-}
-
-/* Such a launch cannot be split, and one that holds a GPU for long trips its watchdog. Smaller launches
- * show how long it would take; a slow one is tried again, as it may have waited for the compiler. */
-static bool is_affordable(Case *test, Maker *maker) {
-    int64_t budget_ns = maker->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND : 500 * NS_PER_MS,
-            estimate_ns = 0;
-    unsigned target = maker->variant->number;
-    for (unsigned power = 16, tries = 0; power <= 26;) {
-        int64_t pilot_ns;
-        if (!maker->probe(maker, fill_case(case_new(test->source, test->options), maker, power), &pilot_ns))
-            return false;
-        estimate_ns = pilot_ns << (target - power);
-        /* Fixed costs swell the estimates from small launches; those need only show that the next is safe. */
-        if (power == 26 ? estimate_ns <= budget_ns : pilot_ns <= budget_ns / 64) {
-            power += 5;
-            tries = 0;
-        } else if (++tries == 3) {
-            case_skip(test, "the device is too slow: one launch of 2^%u items would take about %s", target,
-                      duration_format_rounded(estimate_ns).text);
-            return false;
-        }
-    }
-    return true;
 }
 
 static void make(Case *test, Maker *maker) {
-    if (is_affordable(test, maker))
-        fill_case(test, maker, maker->variant->number);
+    maker_if_affordable(maker, test, maker->variant->number, fill_case);
 }
 
 const Check indexing_size_beyond_32_bits = {

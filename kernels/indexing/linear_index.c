@@ -1,7 +1,6 @@
 #include "kernels/harness/check.h"
 
-/* A little short of the launch, so that its last items take the early return. */
-enum { END = 1024 * 1024 * 20 - 777 };
+enum { FULL_POWER = 24 };
 
 static const uint64_t group_shapes[][3] = {{32, 8, 4}, {10, 10, 10}};
 
@@ -24,20 +23,27 @@ static void plan_float(Plan *plan) {
     plan_shapes(plan, TYPE_FLOAT);
 }
 
-static void make(Case *test, Maker *maker) {
-    const uint64_t *shape = maker->variant->data, least[3] = {1024, 1024, 20};
+static void fill_case(Case *test, const Maker *maker, unsigned power) {
+    const uint64_t *shape = maker->variant->data, side = UINT64_C(1) << (power - 4) / 2,
+                   least[3] = {side, side, 20};
     Range range = {.dimensions = 3, .local = {shape[0], shape[1], shape[2]}};
     maker_fit_group(maker, range.local);
     for (size_t d = 0; d < 3; d++)
         range.global[d] = round_up(least[d], range.local[d]);
 
-    /* Far below 2^24 a float holds the index exactly, as the int does. */
-    uint64_t first = maker->variant->type == TYPE_FLOAT ? (1 << 24) - 4096 : 0;
-    uint64_t end = maker->variant->type == TYPE_FLOAT ? (1 << 24) + (1 << 20) : END;
-    Buffer *out = case_output(test, first ? "index as a float, from 16773120 on" : "index",
-                              maker->variant->type, end - first);
+    /* The buffer ends short of the launch, so that the last items take the early return. Far below 2^24
+     * a float holds the index as the int does, so only the part around 2^24 is stored. */
+    Type type = maker->variant->type;
+    uint64_t first = type == TYPE_FLOAT ? (UINT64_C(1) << power) - 4096 : 0;
+    uint64_t end = side * side * (type == TYPE_FLOAT ? 17 : 20) - 777;
+    Buffer *out = case_output(test, first ? case_text(test, "index from %" PRIu64 " on", first) : "index",
+                              type, end - first);
     case_launch(test, "store_index", range, ARG_BUFFER(out), ARG_UINT(first), ARG_UINT(end));
     case_expect_data(test, out, (Data){.kind = DATA_RAMP, .value = first});
+}
+
+static void make(Case *test, Maker *maker) {
+    maker_if_affordable(maker, test, FULL_POWER, fill_case);
 }
 
 const Check indexing_linear_index = {
@@ -47,6 +53,7 @@ const Check indexing_linear_index = {
         "of a 1024x1024x20 launch, past 2^24. Items beyond the buffer's end return early. Groups are "
         "32x8x4 and 10x10x10, or the largest allowed.",
     .source = "indexing/linear_index.cl",
+    .probes = true,
     .plan = plan_int,
     .make = make,
 };
@@ -58,6 +65,7 @@ const Check indexing_float_index = {
         "16777219 becomes 16777220. That looks like a driver that repeats and skips items, but it is "
         "correct, for a float has 24 bits of precision. Store such an index in an integer.",
     .source = "indexing/linear_index.cl",
+    .probes = true,
     .plan = plan_float,
     .make = make,
 };

@@ -79,10 +79,22 @@ static bool ignores_offset(const Model *model, const Mismatch *mismatch) {
 
 static void add_models(Case *test, const Outputs *outputs) {
     const Model models[] = {
-        {"items_repeated", "work-items were run more than once", is_repeated, outputs, 0},
-        {"items_out_of_range", "work-items were run with ids out of range", is_stray, outputs, 0},
-        {"items_missed", "work-items were missed", is_missed, outputs, 0},
-        {"offset_ignored", "offset ignored", ignores_offset, outputs, 0},
+        {.name = "items_repeated",
+         .meaning = "work-items were run more than once",
+         .explains = is_repeated,
+         .context = outputs},
+        {.name = "items_out_of_range",
+         .meaning = "work-items were run with ids out of range",
+         .explains = is_stray,
+         .context = outputs},
+        {.name = "items_missed",
+         .meaning = "work-items were missed",
+         .explains = is_missed,
+         .context = outputs},
+        {.name = "offset_ignored",
+         .meaning = "offset ignored",
+         .explains = ignores_offset,
+         .context = outputs},
     };
     const uint64_t *offset = outputs->range.offset;
     for (size_t i = 0; i < COUNT_OF(models) - !(offset[0] || offset[1] || offset[2]); i++)

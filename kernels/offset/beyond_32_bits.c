@@ -7,6 +7,7 @@ static const struct {
     Range range;
 } launches[] = {
     {"1d-across-2^31", {1, {128, 1, 1}, {BIT(31) - 37}, {16, 1, 1}}},
+    {"1d-above-2^31", {1, {128, 1, 1}, {BIT(31) + 5}, {16, 1, 1}}},
     {"1d-across-2^32", {1, {128, 1, 1}, {BIT(32) - 2}, {16, 1, 1}}},
     {"1d-above-2^32", {1, {128, 1, 1}, {BIT(32) + 0xff}, {16, 1, 1}}},
     {"3d-across-2^31", {3, {8, 6, 4}, {BIT(31) - 3, BIT(31) - 4, BIT(31) - 1}, {4, 2, 2}}},
@@ -35,8 +36,6 @@ static void make(Case *test, Maker *maker) {
     expect_fields(expected, fields, COUNT_OF(fields));
     case_model(test, model_sign_extended_32);
     case_model(test, model_truncated_32);
-    uint64_t *narrowed =
-        case_predict(test, expected, "sign_extended_32", "the offset passed through a signed 32-bit integer");
     uint64_t *ignored = case_predict(test, expected, "offset_ignored", "offset ignored");
     for (uint64_t item = 0; item < items; item++)
         for (uint64_t d = 0, rest = item; d < 3; rest /= range.global[d], d++) {
@@ -45,9 +44,6 @@ static void make(Case *test, Maker *maker) {
             expect_value(expected, id_at, offset + position);
             expect_value(expected, offset_at, offset);
             ignored[id_at] = position;
-            narrowed[offset_at] = (uint64_t)type_extend(TYPE_INT, offset);
-            uint64_t local_id = position % range.local[d];
-            narrowed[id_at] = (uint64_t)type_extend(TYPE_INT, offset + local_id) + position - local_id;
         }
 }
 

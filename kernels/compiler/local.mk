@@ -1,0 +1,3 @@
+gpuvet_worker_SOURCES += \
+	kernels/compiler/checks.def
+KERNEL_FILES +=

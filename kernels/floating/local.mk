@@ -1,0 +1,3 @@
+gpuvet_worker_SOURCES += \
+	kernels/floating/checks.def
+KERNEL_FILES +=

@@ -1,0 +1,133 @@
+#include "kernels/harness/steps.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/clock.h"
+
+typedef struct {
+    cl_command_queue queue;
+    const Storage *storage;
+    Refusal *refusal;
+    cl_event event;
+} Command;
+
+static bool set_arguments(const Command *command, cl_kernel kernel, const Step *step) {
+    for (size_t i = 0; i < step->argument_count; i++) {
+        const Argument *argument = &step->arguments[i];
+        bool is_buffer = argument->kind == ARGUMENT_BUFFER;
+        if (!CALL(command->refusal, clSetKernelArg, kernel, (cl_uint)i,
+                  is_buffer ? sizeof(cl_mem) : argument->size,
+                  is_buffer ? &command->storage[argument->buffer->number].payload : argument->bytes))
+            return false;
+    }
+    return true;
+}
+
+static bool enqueue_launch(Command *command, cl_kernel kernel, const Range *range) {
+    size_t global[3], local[3], offset[3];
+    for (size_t d = 0; d < 3; d++) {
+        global[d] = range->global[d];
+        local[d] = range->local[d];
+        offset[d] = range->offset[d];
+    }
+    return CALL(command->refusal, clEnqueueNDRangeKernel, command->queue, kernel, range->dimensions,
+                offset[0] || offset[1] || offset[2] ? offset : NULL, global, local[0] ? local : NULL, 0, NULL,
+                &command->event);
+}
+
+/* One end of a transfer. Offsets count from the start of the whole buffer, guard zone included. */
+typedef struct {
+    cl_mem memory;
+    uint8_t *host;
+    size_t offset;
+} End;
+
+static End end_at(const Command *command, const Buffer *buffer, size_t offset) {
+    const Storage *storage = &command->storage[buffer->number];
+    return (End){storage->whole, storage->host, storage->guard_size + offset};
+}
+
+static bool enqueue_plain(Command *command, End from, End to, size_t size) {
+    if (from.host)
+        return CALL(command->refusal, clEnqueueWriteBuffer, command->queue, to.memory, CL_FALSE, to.offset,
+                    size, from.host + from.offset, 0, NULL, &command->event);
+    if (to.host)
+        return CALL(command->refusal, clEnqueueReadBuffer, command->queue, from.memory, CL_FALSE, from.offset,
+                    size, to.host + to.offset, 0, NULL, &command->event);
+    return CALL(command->refusal, clEnqueueCopyBuffer, command->queue, from.memory, to.memory, from.offset,
+                to.offset, size, 0, NULL, &command->event);
+}
+
+static bool enqueue_rectangle(Command *command, End from, End to, const Transfer *moved) {
+    const size_t source[3] = {from.offset % moved->from_pitch, from.offset / moved->from_pitch, 0};
+    const size_t target[3] = {to.offset % moved->to_pitch, to.offset / moved->to_pitch, 0};
+    const size_t region[3] = {moved->size, moved->rows, 1};
+    if (from.host)
+        return CALL(command->refusal, clEnqueueWriteBufferRect, command->queue, to.memory, CL_FALSE, target,
+                    source, region, moved->to_pitch, 0, moved->from_pitch, 0, from.host, 0, NULL,
+                    &command->event);
+    if (to.host)
+        return CALL(command->refusal, clEnqueueReadBufferRect, command->queue, from.memory, CL_FALSE, source,
+                    target, region, moved->from_pitch, 0, moved->to_pitch, 0, to.host, 0, NULL,
+                    &command->event);
+    return CALL(command->refusal, clEnqueueCopyBufferRect, command->queue, from.memory, to.memory, source,
+                target, region, moved->from_pitch, 0, moved->to_pitch, 0, 0, NULL, &command->event);
+}
+
+static bool copy_through_map(Command *command, End from, End to, size_t size) {
+    End device = from.host ? to : from;
+    cl_int code;
+    uint8_t *mapped =
+        clEnqueueMapBuffer(command->queue, device.memory, CL_TRUE, from.host ? CL_MAP_WRITE : CL_MAP_READ,
+                           device.offset, size, 0, NULL, NULL, &code);
+    if (!accepted(command->refusal, "clEnqueueMapBuffer", code))
+        return false;
+    memcpy(from.host ? mapped : to.host + to.offset, from.host ? from.host + from.offset : mapped, size);
+    return CALL(command->refusal, clEnqueueUnmapMemObject, command->queue, device.memory, mapped, 0, NULL,
+                NULL);
+}
+
+static bool enqueue_transfer(Command *command, const Step *step) {
+    const Transfer *moved = &step->transfer;
+    End to = end_at(command, moved->to, moved->to_offset);
+    if (step->kind == STEP_FILL)
+        return CALL(command->refusal, clEnqueueFillBuffer, command->queue, to.memory, step->pattern,
+                    step->pattern_size, to.offset, moved->size, 0, NULL, &command->event);
+    End from = end_at(command, moved->from, moved->from_offset);
+    return moved->rows     ? enqueue_rectangle(command, from, to, moved)
+           : moved->mapped ? copy_through_map(command, from, to, moved->size)
+                           : enqueue_plain(command, from, to, moved->size);
+}
+
+/* Some drivers answer with small constants, or with more time than has passed. */
+static int64_t device_time(cl_event event, int64_t host_ns) {
+    cl_ulong start = 0, end = 0;
+    bool timed =
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ==
+            CL_SUCCESS &&
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL) == CL_SUCCESS;
+    return timed && end > 1000 && end >= start && end - start <= 2 * (cl_ulong)host_ns
+               ? (int64_t)(end - start)
+               : UNMEASURED;
+}
+
+bool step_run(const Step *step, const Session *session, const Unit *unit, const Storage *storage,
+              StepTime *time, Refusal *refusal) {
+    Command command = {.queue = session->queue, .storage = storage, .refusal = refusal};
+    cl_kernel kernel = step->kind == STEP_LAUNCH ? unit_kernel(unit, step->kernel, refusal) : NULL;
+    if (step->kind == STEP_LAUNCH && !(kernel && set_arguments(&command, kernel, step)))
+        return false;
+    int64_t start = clock_monotonic_ns();
+    if (!(kernel ? enqueue_launch(&command, kernel, &step->range) : enqueue_transfer(&command, step)))
+        return false;
+    bool finished = CALL(refusal, clFinish, session->queue);
+    *time = (StepTime){.host_ns = clock_monotonic_ns() - start, .device_ns = UNMEASURED};
+    if (!command.event)
+        return finished;
+    cl_int status = CL_COMPLETE;
+    clGetEventInfo(command.event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    time->device_ns = device_time(command.event, time->host_ns);
+    clReleaseEvent(command.event);
+    return finished && accepted(refusal, "clFinish", MIN(status, CL_SUCCESS));
+}

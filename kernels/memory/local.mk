@@ -1,0 +1,3 @@
+gpuvet_worker_SOURCES += \
+	kernels/memory/checks.def
+KERNEL_FILES +=
