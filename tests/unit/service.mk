@@ -1,0 +1,29 @@
+# Unit tests of daemon/ and db/.
+check_LIBRARIES = libsamples.a
+libsamples_a_SOURCES = tests/unit/samples.c tests/unit/samples.h
+SERVICE_TEST_LIBS = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
+
+service_tests = \
+	tests/unit/database_test \
+	tests/unit/identity_test \
+	tests/unit/rig_test \
+	tests/unit/schedule_test \
+	tests/unit/schema_test \
+	tests/unit/verdict_test
+check_PROGRAMS += $(service_tests)
+TESTS += $(service_tests)
+
+tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_identity_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_rig_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_schedule_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_schema_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_verdict_test_LDADD = $(SERVICE_TEST_LIBS)
+
+tests_unit_schema_test_SOURCES = tests/unit/schema_test.c
+nodist_tests_unit_schema_test_SOURCES = generated/database_dumps.c
+database_dumps = tests/fixtures/format-1.json tests/fixtures/format-1.sql
+generated/database_dumps.c: $(database_dumps) scripts/embed
+	$(EMBED) database_dumps $$(for file in $(database_dumps); do echo "$${file##*/}=$(srcdir)/$$file"; done)
+CLEANFILES += generated/database_dumps.c
+EXTRA_DIST += $(database_dumps)

@@ -1,0 +1,223 @@
+#include "daemon/config.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/duration.h"
+#include "common/ini_file.h"
+#include "common/paths.h"
+#include "common/profile.h"
+#include "common/selector.h"
+
+typedef struct SettingKind {
+    bool (*read)(const char *value, void *field, Problem *problem);
+    /* Adds a value for each line that would set the field. */
+    void (*show)(const void *field, TextList *values);
+} SettingKind;
+
+static bool read_address(const char *value, void *field, Problem *problem) {
+    return listener_parse(value, field, problem);
+}
+
+static void show_address(const void *field, TextList *values) {
+    text_list_add(values, listener_format(field).text);
+}
+
+static bool read_text(const char *value, void *field, Problem *problem) {
+    (void)problem;
+    char **text = field;
+    free(*text);
+    *text = xstrdup(value);
+    return true;
+}
+
+static void show_text(const void *field, TextList *values) {
+    const char *const *text = field;
+    if (*text)
+        text_list_add(values, *text);
+}
+
+static bool read_selector(const char *value, void *field, Problem *problem) {
+    return selector_validate(value, problem) && read_text(value, field, problem);
+}
+
+static bool read_list(const char *value, void *field, Problem *problem) {
+    TextList *list = field;
+    size_t before = list->count;
+    text_list_split(list, value, ",");
+    return list->count > before ||
+           problem_set(problem, "'%.60s' names nothing; give a name or a glob", value);
+}
+
+static void show_list(const void *field, TextList *values) {
+    const TextList *list = field;
+    for (size_t i = 0; i < list->count; i++)
+        text_list_add(values, list->items[i]);
+}
+
+static bool read_duration(const char *value, void *field, Problem *problem) {
+    return duration_parse(value, field, problem);
+}
+
+static bool read_delay(const char *value, void *field, Problem *problem) {
+    *(int64_t *)field = 0;
+    return text_equal(value, "0") || text_equal(value, "0s") || duration_parse(value, field, problem);
+}
+
+static void show_duration(const void *field, TextList *values) {
+    text_list_add(values, duration_format(*(const int64_t *)field).text);
+}
+
+static const SettingKind address_kind = {read_address, show_address}, path_kind = {read_text, show_text},
+                         selector_kind = {read_selector, show_text}, list_kind = {read_list, show_list},
+                         duration_kind = {read_duration, show_duration},
+                         delay_kind = {read_delay, show_duration};
+
+/* The settings of a section stay together. */
+const Setting config_settings[CONFIG_SETTING_COUNT] = {
+    {"server", "listen", "listen", "ADDR:PORT", "where to serve HTTP (127.0.0.1:9477)", //
+     &address_kind, offsetof(Config, listen)},
+    {"storage", "state_dir", "state-dir", "DIR", "the folder of gpuvet.db", //
+     &path_kind, offsetof(Config, state_dir)},
+    {"schedule", "interval", "interval", "DURATION", "time between a device's runs (15m)", //
+     &duration_kind, offsetof(Config, interval_ns)},
+    {"schedule", "stagger", "stagger", "DURATION", "time between one device's start and the next's (2s)", //
+     &delay_kind, offsetof(Config, stagger_ns)},
+    {"tests", "devices", "devices", "SEL", "gpu, all, or ids and name patterns; !ID excludes (gpu)", //
+     &selector_kind, offsetof(Config, devices)},
+    {"tests", "check", "check", "GLOB", "run only the checks that match; may be repeated (all)", //
+     &list_kind, offsetof(Config, checks)},
+    {"tests", "timeout", "timeout", "DURATION", "time allowed for each check (2m)", //
+     &duration_kind, offsetof(Config, timeout_ns)},
+    {"tests", "driver_timeout", "driver-timeout", "DURATION", "time for a driver to list its devices (1m)", //
+     &duration_kind, offsetof(Config, driver_timeout_ns)},
+    {"tests", "known_defects", "known-defects", "DIR", "the folder of further known defects", //
+     &path_kind, offsetof(Config, known_defects)},
+};
+
+static const Setting *const settings_end = config_settings + CONFIG_SETTING_COUNT;
+
+Config config_defaults(void) {
+    return (Config){
+        .listen.v4 = {.sin_family = AF_INET, .sin_port = htons(9477), .sin_addr = {htonl(INADDR_LOOPBACK)}},
+        .state_dir = paths_default_state_dir(),
+        .devices = xstrdup("gpu"),
+        .interval_ns = NS_PER_SECOND * 15 * 60,
+        .stagger_ns = NS_PER_SECOND * 2,
+        .timeout_ns = profile_default_timeout_ns(PROFILE_QUICK),
+        .driver_timeout_ns = NS_PER_SECOND * 60,
+    };
+}
+
+void config_clear(Config *config) {
+    free(config->state_dir);
+    free(config->devices);
+    free(config->known_defects);
+    text_list_clear(&config->checks);
+    *config = (Config){0};
+}
+
+static bool set(Config *config, const Setting *setting, const char *value, Problem *problem) {
+    if (!*value)
+        return problem_set(problem, "the value is empty; give one, or leave the setting out");
+    return setting->kind->read(value, (char *)config + setting->offset, problem);
+}
+
+bool config_override(Config *config, const Setting *setting, const TextList *values, Problem *problem) {
+    if (setting->kind == &list_kind && values->count)
+        text_list_clear((TextList *)((char *)config + setting->offset));
+    for (size_t i = 0; i < values->count; i++)
+        if (!set(config, setting, values->items[i], problem))
+            return problem_set(problem, "--%s: %s", setting->flag, problem->text);
+    return true;
+}
+
+typedef struct {
+    Config *config;
+    const char *path;
+    int set_on_line[CONFIG_SETTING_COUNT];
+} FileReader;
+
+static bool opens_section(const Setting *setting) {
+    return setting == config_settings || !text_equal(setting->section, setting[-1].section);
+}
+
+static bool check_section(const char *section, Problem *problem) {
+    Text choices = {0};
+    bool exists = false;
+    for (const Setting *setting = config_settings; setting < settings_end; setting++) {
+        exists |= text_equal(section, setting->section);
+        if (opens_section(setting))
+            text_printf(&choices, "%s[%s]", choices.length ? ", " : "", setting->section);
+    }
+    if (!exists)
+        problem_set(problem, "there is no section [%s]; choose from: %s", section, choices.bytes);
+    free(choices.bytes);
+    return exists;
+}
+
+static bool refuse_key(const IniEntry *entry, Problem *problem) {
+    Text choices = {0};
+    for (const Setting *setting = config_settings; setting < settings_end; setting++)
+        if (!*entry->section || text_equal(entry->section, setting->section))
+            text_printf(&choices, "%s%s", choices.length ? ", " : "", setting->key);
+    problem_set(problem, "there is no key '%s'; choose from: %s", entry->key, choices.bytes);
+    free(choices.bytes);
+    return false;
+}
+
+/* A relative path starts at the file, wherever the daemon was started. */
+static char *resolve(const char *file, const Setting *setting, const char *value) {
+    const char *slash = strrchr(file, '/');
+    bool relative = setting->kind == &path_kind && *value && *value != '/';
+    return xasprintf("%.*s%s", relative && slash ? (int)(slash + 1 - file) : 0, file, value);
+}
+
+static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
+    FileReader *reader = context;
+    if (!entry->key)
+        return check_section(entry->section, problem);
+    const Setting *setting = config_settings;
+    while (setting < settings_end && !text_equal(entry->key, setting->key))
+        setting++;
+    if (setting == settings_end)
+        return refuse_key(entry, problem);
+    if (!text_equal(entry->section, setting->section))
+        return problem_set(problem, "'%s' is in the wrong place; put it under [%s]", entry->key,
+                           setting->section);
+
+    int *line = &reader->set_on_line[setting - config_settings];
+    if (*line && setting->kind != &list_kind)
+        return problem_set(problem, "'%s' is already set on line %d; keep one of the two", entry->key, *line);
+    *line = entry->line;
+    char *value = resolve(reader->path, setting, entry->value);
+    bool valid = set(reader->config, setting, value, problem);
+    free(value);
+    return valid || problem_set(problem, "%s: %s", entry->key, problem->text);
+}
+
+bool config_read_file(Config *config, const char *path, Problem *problem) {
+    char *usual = paths_configuration("gpuvet.ini");
+    FileReader reader = {.config = config, .path = path ? path : usual};
+    bool absent = !path && access(usual, F_OK) < 0 && errno == ENOENT;
+    bool valid = absent || ini_file_read(reader.path, on_entry, &reader, problem);
+    free(usual);
+    return valid;
+}
+
+void config_print(const Config *config, FILE *stream) {
+    for (const Setting *setting = config_settings; setting < settings_end; setting++) {
+        if (opens_section(setting))
+            fprintf(stream, "%s[%s]\n", setting == config_settings ? "" : "\n", setting->section);
+        TextList values = {0};
+        setting->kind->show((const char *)config + setting->offset, &values);
+        for (size_t i = 0; i < values.count; i++) {
+            const char *quote = strpbrk(values.items[i], ";#") ? "\"" : "";
+            fprintf(stream, "%s = %s%s%s\n", setting->key, quote, values.items[i], quote);
+        }
+        text_list_clear(&values);
+    }
+}

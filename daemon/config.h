@@ -1,0 +1,37 @@
+/* The daemon's settings: defaults, then the configuration file, then flags. */
+#pragma once
+
+#include <stdio.h>
+
+#include "common/text.h"
+#include "web/listener.h"
+
+/* It owns its strings. */
+typedef struct {
+    ListenAddress listen;
+    char *state_dir;
+    char *devices;
+    TextList checks;     /* globs; empty for all */
+    char *known_defects; /* NULL for the default folder */
+    int64_t interval_ns, stagger_ns, timeout_ns, driver_timeout_ns;
+} Config;
+
+/* One thing that can be set, by `key` in `section` or by `--flag`. */
+typedef struct Setting {
+    const char *section, *key, *flag, *placeholder, *help;
+    const struct SettingKind *kind;
+    size_t offset;
+} Setting;
+
+enum { CONFIG_SETTING_COUNT = 9 };
+extern const Setting config_settings[CONFIG_SETTING_COUNT];
+
+Config config_defaults(void);
+void config_clear(Config *config);
+/* NULL stands for gpuvet.ini in the configuration folder, which alone may be absent. */
+bool config_read_file(Config *config, const char *path, Problem *problem);
+/* Replaces what the file gave with the values of a flag. The last one counts, unless the setting is a list.
+ */
+bool config_override(Config *config, const Setting *setting, const TextList *values, Problem *problem);
+/* In the form of a configuration file. */
+void config_print(const Config *config, FILE *stream);

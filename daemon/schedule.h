@@ -1,0 +1,42 @@
+/* When drivers are surveyed and devices run. Pure functions of the monotonic time that they are given.
+ * A round begins every interval; in each, a device has one turn, later by its place in the stagger. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+    int64_t interval_ns, stagger_ns;
+    int64_t round; /* 0 before the first */
+    int64_t next_round_at;
+    bool surveying;
+    int64_t next_survey_from;
+} Schedule;
+
+/* A zeroed turn has been in no round. */
+typedef struct {
+    int64_t round;
+    bool waiting;
+    int64_t due_at;
+} Turn;
+
+/* A device's place among the `count` that are tested. */
+typedef struct {
+    size_t index, count;
+} Place;
+
+/* The first round is due at once. */
+Schedule schedule_new(int64_t interval_ns, int64_t stagger_ns, int64_t now);
+/* True if a round was due. Rounds that were slept through are dropped. */
+bool schedule_begin_round(Schedule *schedule, int64_t now);
+/* False while a survey is in flight, and for a few seconds after. */
+bool schedule_begin_survey(Schedule *schedule, int64_t now);
+void schedule_end_survey(Schedule *schedule, int64_t now);
+
+/* Gives a device its turn in this round, unless it has had one or still waits for an earlier one. */
+void schedule_offer_turn(const Schedule *schedule, Turn *turn, Place place, int64_t now);
+/* True, once, when the turn is due. */
+bool schedule_take_turn(Turn *turn, int64_t now);
+/* When the device's next turn is expected. */
+int64_t schedule_next_turn(const Schedule *schedule, const Turn *turn, Place place, int64_t now);

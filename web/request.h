@@ -1,0 +1,22 @@
+/* One HTTP request, and the ways to answer it. */
+#pragma once
+
+#include <microhttpd.h>
+
+#include "web/backend.h"
+
+typedef struct {
+    const Backend *backend;
+    struct MHD_Connection *connection;
+    unsigned status;
+    struct MHD_Response *response; /* NULL until it is answered */
+} Request;
+
+/* `bytes` must outlive the server. */
+void request_answer_static(Request *request, const char *content_type, const char *bytes, size_t size);
+/* These two take their last argument. */
+void request_answer_text(Request *request, char *text);
+void request_answer_json(Request *request, unsigned status, json_t *json);
+void request_answer_error(Request *request, unsigned status, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Adds to the answer given. No text from a client or a driver belongs here. */
+void request_add_header(Request *request, const char *name, const char *value);

@@ -1,0 +1,106 @@
+#include "web/server.h"
+
+#include <stdlib.h>
+
+#include "web/routes.h"
+
+enum { MAX_CONNECTIONS = 256, IDLE_SECONDS = 15, MAX_HEADER_BYTES = 32 * 1024 };
+
+struct Server {
+    Backend backend;
+    struct MHD_Daemon *http;
+    sd_event_source *sockets, *timer;
+    bool connection_closed;
+};
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *body,
+                                  size_t *body_size, void **state) {
+    (void)version, (void)body;
+    Server *server = context;
+    Request *request = *state;
+    if (!request) {
+        *state = request = xmalloc(sizeof *request);
+        *request = (Request){.backend = &server->backend, .connection = connection};
+        /* An answer on the first call closes the connection, which suits only a refusal. */
+        if (routes_is_read(method))
+            return MHD_YES;
+    }
+    if (*body_size) {
+        *body_size = 0;
+        return MHD_YES;
+    }
+    if (!request->response)
+        routes_dispatch(request, method, path);
+    return request->response ? MHD_queue_response(connection, request->status, request->response) : MHD_YES;
+}
+
+static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_RequestTerminationCode reason) {
+    (void)context, (void)connection, (void)reason;
+    Request *request = *state;
+    if (request && request->response)
+        MHD_destroy_response(request->response);
+    free(request);
+    *state = NULL;
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **state,
+                          enum MHD_ConnectionNotificationCode event) {
+    (void)connection, (void)state;
+    Server *server = context;
+    server->connection_closed |= event == MHD_CONNECTION_NOTIFY_CLOSED;
+}
+
+static int serve(Server *server) {
+    server->connection_closed = false;
+    MHD_run(server->http);
+    /* At its connection limit MHD stops listening, and starts again only in the run after one has closed. */
+    MHD_UNSIGNED_LONG_LONG wait_ms = 0;
+    bool has_deadline = server->connection_closed || MHD_get_timeout(server->http, &wait_ms) == MHD_YES;
+    if (has_deadline)
+        sd_event_source_set_time_relative(server->timer, wait_ms * 1000);
+    sd_event_source_set_enabled(server->timer, has_deadline ? SD_EVENT_ONESHOT : SD_EVENT_OFF);
+    return 0;
+}
+
+static int on_sockets(sd_event_source *source, int descriptor, uint32_t events, void *context) {
+    (void)source, (void)descriptor, (void)events;
+    return serve(context);
+}
+
+static int on_timer(sd_event_source *source, uint64_t now, void *context) {
+    (void)source, (void)now;
+    return serve(context);
+}
+
+Server *server_open(sd_event *loop, int listener, const Backend *backend, Problem *problem) {
+    Server *server = xcalloc(1, sizeof *server);
+    server->backend = *backend;
+    server->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request,
+                                    server, MHD_OPTION_LISTEN_SOCKET, listener,                   //
+                                    MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,       //
+                                    MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,        //
+                                    MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_HEADER_BYTES, //
+                                    MHD_OPTION_NOTIFY_COMPLETED, on_request_end, server,          //
+                                    MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,          //
+                                    MHD_OPTION_END);
+    const union MHD_DaemonInfo *info =
+        server->http ? MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_EPOLL_FD) : NULL;
+    if (info && sd_event_add_io(loop, &server->sockets, info->epoll_fd, EPOLLIN, on_sockets, server) >= 0 &&
+        sd_event_add_time(loop, &server->timer, CLOCK_MONOTONIC, 0, 1, on_timer, server) >= 0)
+        return server;
+    server_close(server);
+    problem_set(problem, "cannot start the HTTP server; raise the limit on open files");
+    return NULL;
+}
+
+void server_close(Server *server) {
+    if (!server)
+        return;
+    sd_event_source_disable_unref(server->sockets);
+    sd_event_source_disable_unref(server->timer);
+    if (server->http)
+        MHD_stop_daemon(server->http);
+    free(server);
+}
