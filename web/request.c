@@ -48,3 +48,14 @@ void request_answer_error(Request *request, unsigned status, const char *format,
     request_answer_json(request, status, json_pack("{so}", "error", json_text(message)));
     free(message);
 }
+
+void request_suspend(Request *request) {
+    MHD_suspend_connection(request->connection);
+}
+
+void request_resume(Request *request) {
+    MHD_resume_connection(request->connection);
+    /* Without a thread of its own, MHD does not wake for this. */
+    sd_event_source_set_time(request->server_timer, 0);
+    sd_event_source_set_enabled(request->server_timer, SD_EVENT_ONESHOT);
+}

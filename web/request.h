@@ -8,6 +8,7 @@
 typedef struct {
     const Backend *backend;
     struct MHD_Connection *connection;
+    sd_event_source *server_timer;
     unsigned status;
     struct MHD_Response *response; /* NULL until it is answered */
 } Request;
@@ -20,3 +21,7 @@ void request_answer_json(Request *request, unsigned status, json_t *json);
 void request_answer_error(Request *request, unsigned status, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Adds to the answer given. No text from a client or a driver belongs here. */
 void request_add_header(Request *request, const char *name, const char *value);
+
+/* A route that answers later suspends the request, and resumes it once it is answered. */
+void request_suspend(Request *request);
+void request_resume(Request *request);

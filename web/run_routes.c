@@ -97,12 +97,12 @@ static void on_answer(json_t *answer, const Problem *failure, void *context) {
         request_answer_json(request, MHD_HTTP_OK, answer);
     else
         answer_no_run(request);
-    MHD_resume_connection(request->connection);
+    request_resume(request);
 }
 
 static void await_answer(Request *request, bool queued) {
     if (queued) {
-        MHD_suspend_connection(request->connection);
+        request_suspend(request);
         return;
     }
     request_answer_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,

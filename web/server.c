@@ -21,7 +21,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     Request *request = *state;
     if (!request) {
         *state = request = xmalloc(sizeof *request);
-        *request = (Request){.backend = &server->backend, .connection = connection};
+        *request =
+            (Request){.backend = &server->backend, .connection = connection, .server_timer = server->timer};
         /* An answer on the first call closes the connection, which suits only a refusal. */
         if (routes_is_read(method))
             return MHD_YES;

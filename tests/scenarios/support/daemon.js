@@ -97,7 +97,9 @@ export class Daemon {
      * @returns {Promise<Answer>}
      */
     async request(path, { body, ...options } = {}) {
-        const [response] = await once(http.request(this.url, { path, agent: false, ...options }).end(body), 'response');
+        const request = http.request(this.url, { path, agent: false, timeout: PATIENCE_MS, ...options });
+        request.on('timeout', () => request.destroy(new Error(`no answer for ${path}`)));
+        const [response] = await once(request.end(body), 'response');
         const chunks = await response.toArray();
         const text = new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
         return { status: response.statusCode, headers: response.headers, body: text };
