@@ -85,6 +85,15 @@ static bool prepare_line(Reader *reader, char *line, char *out, size_t size) {
     return reader->value && copy_name(line, reader->problem, out, size, "", "=");
 }
 
+/* Text copied from a web page has no-break spaces, which look like spaces and would match nothing. */
+static char *plain_spaces(char *line) {
+    for (char *at = line; (at = strstr(at, "\xc2\xa0"));) {
+        *at++ = ' ';
+        memmove(at, at + 1, strlen(at));
+    }
+    return line;
+}
+
 static char *next_line(char *out, int size, void *stream) {
     Reader *reader = stream;
     if (reader->failed || !*reader->rest)
@@ -93,7 +102,7 @@ static char *next_line(char *out, int size, void *stream) {
     reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     *end = '\0';
     reader->line++;
-    reader->failed = !prepare_line(reader, text_trim(line), out, (size_t)size);
+    reader->failed = !prepare_line(reader, text_trim(plain_spaces(line)), out, (size_t)size);
     return reader->failed ? NULL : out;
 }
 
