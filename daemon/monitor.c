@@ -60,6 +60,7 @@ static void start_run(Monitor *monitor, RigDevice *device) {
                           .seed = random_fresh_seed(),
                           .checks = monitor->parts.checks,
                           .timeout_ns = monitor->parts.config->timeout_ns,
+                          .named = &monitor->parts.config->checks,
                           .defects = monitor->parts.defects};
     device->running = true;
     device->runner = runner_open(monitor->loop, &request, on_run, monitor);

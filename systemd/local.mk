@@ -7,4 +7,4 @@ systemd/gpuvet.service: systemd/gpuvet.service.in Makefile
 		$(SED) 's|@bindir[@]|$(bindir)|g' $(srcdir)/systemd/gpuvet.service.in >$@.tmp && mv $@.tmp $@
 
 CLEANFILES += systemd/gpuvet.service
-EXTRA_DIST += systemd/gpuvet.service.in
+EXTRA_DIST += systemd/gpuvet.service.in tests/systemd
