@@ -8,19 +8,19 @@ const ANSWERS_KEPT = 200;
 
 /** The daemon, or a proxy before it, answered with an error. */
 export class Refusal extends Error {
-  /** @param {number} status @param {string} message */
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
+    /** @param {number} status @param {string} message */
+    constructor(status, message) {
+        super(message);
+        this.status = status;
+    }
 }
 
 /** @param {string} route @returns {Promise<any>} */
 async function get(route) {
-  const response = await fetch(`api/v1/${route}`, { cache: "no-store", signal: AbortSignal.timeout(ANSWER_MS) });
-  if (response.ok) return response.json();
-  const body = await response.json().catch(() => null);
-  throw new Refusal(response.status, body?.error ?? `HTTP ${response.status}`);
+    const response = await fetch(`api/v1/${route}`, { cache: 'no-store', signal: AbortSignal.timeout(ANSWER_MS) });
+    if (response.ok) return response.json();
+    const body = await response.json().catch(() => null);
+    throw new Refusal(response.status, body?.error ?? `HTTP ${response.status}`);
 }
 
 /** @type {Map<string, {edition: unknown, answer: any}>} */
@@ -31,39 +31,39 @@ const answers = new Map();
  * @param {string} route @param {unknown} edition
  */
 async function getOnce(route, edition) {
-  let entry = answers.get(route);
-  if (!entry || entry.edition !== edition) entry = { edition, answer: await get(route) };
-  answers.delete(route);
-  answers.set(route, entry);
-  if (answers.size > ANSWERS_KEPT) answers.delete([...answers.keys()][0]);
-  return entry.answer;
+    let entry = answers.get(route);
+    if (!entry || entry.edition !== edition) entry = { edition, answer: await get(route) };
+    answers.delete(route);
+    answers.set(route, entry);
+    if (answers.size > ANSWERS_KEPT) answers.delete([...answers.keys()][0]);
+    return entry.answer;
 }
 
 /** A daemon that comes back may have another database or catalogue. */
 export function forgetAnswers() {
-  answers.clear();
+    answers.clear();
 }
 
 /** @returns {Promise<Status>} */
 export async function getStatus() {
-  const status = await get("status");
-  if (!Array.isArray(status?.devices)) throw new Error("the answer is not gpuvet's");
-  return status;
+    const status = await get('status');
+    if (!Array.isArray(status?.devices)) throw new Error("the answer is not gpuvet's");
+    return status;
 }
 
 /** Newest first. @param {Device} device @returns {Promise<Run[]>} */
 export async function getHistory(device) {
-  if (!device.last_run) return [];
-  const query = new URLSearchParams({ device: device.id, limit: String(HISTORY_LENGTH) });
-  return (await getOnce(`runs?${query}`, device.last_run.id)).runs;
+    if (!device.last_run) return [];
+    const query = new URLSearchParams({ device: device.id, limit: String(HISTORY_LENGTH) });
+    return (await getOnce(`runs?${query}`, device.last_run.id)).runs;
 }
 
 /** @param {number | string} id @returns {Promise<FullRun>} */
 export function getRun(id) {
-  return getOnce(`runs/${id}`, null);
+    return getOnce(`runs/${id}`, null);
 }
 
 /** @param {Status} status @returns {Promise<Check[]>} */
 export async function getChecks(status) {
-  return (await getOnce("checks", status.version)).checks;
+    return (await getOnce('checks', status.version)).checks;
 }

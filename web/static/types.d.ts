@@ -1,96 +1,96 @@
 // What the daemon's API gives, as far as the dashboard reads it. For the type checker only.
 
-export type Outcome = "pass" | "fail" | "crash" | "timeout" | "error" | "skip" | "busy";
+export type Outcome = 'pass' | 'fail' | 'crash' | 'timeout' | 'error' | 'skip' | 'busy';
 
 export interface Run {
-  id: number;
-  device: { id: string; name: string; driver: string };
-  profile: string;
-  seed: string;
-  version: string;
-  started: string;
-  finished: string;
-  wall_ns: number;
-  outcome: Outcome;
-  counts: Record<Outcome | "known", number>;
+    id: number;
+    device: { id: string; name: string; driver: string };
+    profile: string;
+    seed: string;
+    version: string;
+    started: string;
+    finished: string;
+    wall_ns: number;
+    outcome: Outcome;
+    counts: Record<Outcome | 'known', number>;
 }
 
 export interface FullRun extends Run {
-  results: Result[];
+    results: Result[];
 }
 
 export interface Evidence {
-  mismatches?: { where: string; expected: string; actual: string }[];
-  mismatch_count?: number;
-  faults?: { variant: string | null; outcome: Outcome; signature: string | null; known: unknown }[];
-  launch?: string;
-  options?: string;
-  build_log?: string;
-  stderr?: string;
+    mismatches?: { where: string; expected: string; actual: string }[];
+    mismatch_count?: number;
+    faults?: { variant: string | null; outcome: Outcome; signature: string | null; known: unknown }[];
+    launch?: string;
+    options?: string;
+    build_log?: string;
+    stderr?: string;
 }
 
 export interface Result {
-  check: string;
-  variant: string | null;
-  outcome: Outcome;
-  phase: string | null;
-  signature: string | null;
-  known: { id: string; note: string | null } | null;
-  message: string;
-  values_checked: number;
-  build_ns: number | null;
-  kernel_ns: number | null;
-  wall_ns: number | null;
-  metrics: Record<string, { value: number; unit: string }>;
-  evidence: Evidence;
+    check: string;
+    variant: string | null;
+    outcome: Outcome;
+    phase: string | null;
+    signature: string | null;
+    known: { id: string; note: string | null } | null;
+    message: string;
+    values_checked: number;
+    build_ns: number | null;
+    kernel_ns: number | null;
+    wall_ns: number | null;
+    metrics: Record<string, { value: number; unit: string }>;
+    evidence: Evidence;
 }
 
 export interface Device {
-  id: string;
-  name: string;
-  driver: string;
-  type: string;
-  pci: string | null;
-  uuid: string | null;
-  state: string;
-  reason: string;
-  activity: string;
-  progress: { done: number; total: number; check: string; phase: string } | null;
-  next_run: string | null;
-  last_run: Run | null;
+    id: string;
+    name: string;
+    driver: string;
+    type: string;
+    pci: string | null;
+    uuid: string | null;
+    state: string;
+    reason: string;
+    activity: string;
+    progress: { done: number; total: number; check: string; phase: string } | null;
+    next_run: string | null;
+    last_run: Run | null;
 }
 
 export interface Status {
-  state: string;
-  reason: string;
-  host: string;
-  version: string;
-  now: string;
-  problems: string[];
-  drivers: { library: string; state: string; problem: string | null }[];
-  devices: Device[];
+    state: string;
+    reason: string;
+    host: string;
+    version: string;
+    now: string;
+    problems: string[];
+    drivers: { library: string; state: string; problem: string | null }[];
+    devices: Device[];
 }
 
 export interface Check {
-  name: string;
-  family: string;
-  description: string;
+    name: string;
+    family: string;
+    description: string;
 }
 
 /** A view's content, and the part of the page's title that names it. */
 export interface View {
-  title: string;
-  content: import("./dom.js").Child[];
+    title: string;
+    content: import('./dom.js').Child[];
 }
 
 /** The part of dygraphs that chart.js uses. */
 export interface Graph {
-  updateOptions(options: object): void;
-  destroy(): void;
+    updateOptions(options: object): void;
+    destroy(): void;
 }
 
 export interface GraphLibrary {
-  new (container: HTMLElement, data: unknown[], options: object): Graph;
-  PLUGINS: unknown[];
-  Plugins: { Legend: unknown };
+    new (container: HTMLElement, data: unknown[], options: object): Graph;
+    PLUGINS: unknown[];
+    Plugins: { Legend: unknown };
 }
