@@ -48,7 +48,8 @@ static void add_fact(Text *facts, const char *name, const char *value) {
 
 static void add_evidence(Table *table, const Result *result) {
     const json_t *mismatches = json_object_get(result->evidence, "mismatches");
-    for (size_t i = 0; i < json_array_size(mismatches) && i < MISMATCHES_SHOWN; i++) {
+    /* The message has told of the first. */
+    for (size_t i = 1; i < json_array_size(mismatches) && i < MISMATCHES_SHOWN; i++) {
         const json_t *mismatch = json_array_get(mismatches, i);
         const char *where = json_get_text(mismatch, "where"), *expected = json_get_text(mismatch, "expected"),
                    *actual = json_get_text(mismatch, "actual");
