@@ -23,7 +23,7 @@ GPUVET_NEED([SQLITE], [sqlite3 >= 3.34], [libsqlite3-dev])
 GPUVET_NEED([MICROHTTPD], [libmicrohttpd >= 0.9.72], [libmicrohttpd-dev])
 GPUVET_NEED([INIH], [inih], [libinih-dev])
 GPUVET_NEED([CURL], [libcurl], [libcurl4-openssl-dev])
-GPUVET_NEED([MPFR], [mpfr >= 4.1], [libmpfr-dev])
+GPUVET_NEED([MPFR], [mpfr >= 4.2], [libmpfr-dev])
 AS_IF([test -n "$missing"],
       [AC_MSG_ERROR([libraries are missing or too old; on Debian or Ubuntu: apt-get install$missing])])
 

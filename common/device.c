@@ -28,6 +28,7 @@ static const char *const feature_names[] = {
     "sub_group_relative_shuffle",
     "sub_group_ballot",
     "required_sub_group_size",
+    "fp16_ieee_rounding",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)

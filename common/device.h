@@ -33,6 +33,7 @@ typedef enum {
     FEATURE_SUB_GROUP_RELATIVE_SHUFFLE = 1 << 17,
     FEATURE_SUB_GROUP_BALLOT = 1 << 18,
     FEATURE_REQUIRED_SUB_GROUP_SIZE = 1 << 19,
+    FEATURE_FP16_IEEE_ROUNDING = 1 << 20, /* halves round to nearest, and have infinities and NaN */
 } Feature;
 
 /* All that a check may know of a device when it makes its inputs. */

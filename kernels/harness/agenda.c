@@ -77,6 +77,7 @@ static const char *reason_to_avoid(const Request *request, const Job *job) {
 
 static void variant_free(Variant *variant) {
     free(variant->preamble.bytes);
+    free(variant->owned);
     free(variant);
 }
 

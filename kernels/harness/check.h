@@ -22,6 +22,7 @@ typedef struct {
     Type type;
     unsigned number;
     const void *data;
+    void *owned; /* freed with the variant */
 } Variant;
 
 /* `quick` takes one of this many slices of what `deep` takes whole. Each has one of the vector widths. */

@@ -118,8 +118,11 @@ static uint32_t query_features(cl_device_id device, const TextList *abilities, u
         features |= FEATURE_FP32_DENORMALS;
     if (fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         features |= FEATURE_FP32_EXACT_DIVIDE;
-    if (features & FEATURE_FP16 && query_number(device, CL_DEVICE_HALF_FP_CONFIG, TYPE_ULONG) & CL_FP_DENORM)
+    uint64_t fp16 = features & FEATURE_FP16 ? query_number(device, CL_DEVICE_HALF_FP_CONFIG, TYPE_ULONG) : 0;
+    if (fp16 & CL_FP_DENORM)
         features |= FEATURE_FP16_DENORMALS;
+    if (fp16 & CL_FP_ROUND_TO_NEAREST && fp16 & CL_FP_INF_NAN)
+        features |= FEATURE_FP16_IEEE_ROUNDING;
     if (c_version >= 120)
         features |= FEATURE_PRINTF;
     if (c_version == 200)
