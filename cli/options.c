@@ -12,6 +12,7 @@ static const struct {
 } flags[] = {
     [FLAG_CHECK] = {"--check", "GLOB"},
     [FLAG_DEVICES] = {"--devices", "SELECTOR"},
+    [FLAG_DURATION] = {"--duration", "DURATION"},
     [FLAG_JSON] = {"--json", NULL},
     [FLAG_KNOWN_DEFECTS] = {"--known-defects", "DIR"},
     [FLAG_PROFILE] = {"--profile", "PROFILE"},
@@ -34,6 +35,8 @@ static bool apply(Options *options, Flag flag, const char *value, Problem *probl
     case FLAG_DEVICES:
         text_printf(&options->devices, "%s%s", options->devices.length ? "," : "", value);
         return selector_validate(value, problem);
+    case FLAG_DURATION:
+        return duration_parse(value, &options->duration_ns, problem);
     case FLAG_JSON:
         options->json = true;
         break;

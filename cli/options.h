@@ -8,6 +8,7 @@ typedef enum {
     FLAG_NONE,
     FLAG_CHECK,
     FLAG_DEVICES,
+    FLAG_DURATION,
     FLAG_JSON,
     FLAG_KNOWN_DEFECTS,
     FLAG_PROFILE,
@@ -30,7 +31,7 @@ typedef struct {
     const char *known_defects, *url;
     Profile profile;
     uint64_t seed;
-    int64_t timeout_ns;
+    int64_t timeout_ns, duration_ns;
 } Options;
 
 /* `arguments` ends with NULL and must outlive the options. */

@@ -12,6 +12,8 @@
 /* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
 #define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
 
+#define DEFAULT_SOAK_NS (60 * NS_PER_SECOND)
+
 static int64_t discovery_timeout_ns(const Options *options) {
     return !options->timeout_ns                          ? DISCOVERY_DEFAULT_TIMEOUT_NS
            : options->timeout_ns < SHORTEST_DISCOVERY_NS ? SHORTEST_DISCOVERY_NS
@@ -38,6 +40,8 @@ static void test_devices(const Options *options, const TextList *checks, const K
                           .seed = options->has_seed ? options->seed : random_fresh_seed(),
                           .checks = checks,
                           .timeout_ns = options->timeout_ns,
+                          .named = &options->checks,
+                          .duration_ns = options->duration_ns ? options->duration_ns : DEFAULT_SOAK_NS,
                           .defects = defects};
     Discovery discovery = {0};
     sd_event *loop = loop_open();
@@ -55,6 +59,11 @@ static void add_json(const Batch *batch, Text *out) {
 }
 
 static ExitStatus run_checks(const Options *options, Text *out) {
+    if (options->duration_ns && options->profile != PROFILE_SOAK) {
+        log_error("the profile %s has no duration; leave out --duration, or add --profile soak",
+                  profile_name(options->profile));
+        return EXIT_USAGE;
+    }
     Problem problem;
     TextList checks = {0};
     Batch batch = {0};
@@ -94,7 +103,9 @@ const Command run_command = {
              "gpu, cpu, all, or ids and name patterns, with commas between them; '!' before one "
              "leaves it out. Default: gpu."},
             {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
-            {FLAG_PROFILE, "How much to test. Default: quick."},
+            {FLAG_PROFILE, "quick (seconds), deep (every variant and most of the memory) or soak (full "
+                           "load). Default: quick."},
+            {FLAG_DURATION, "How long a soak lasts. Default: 1m."},
             {FLAG_SEED, "Decimal or 0x. The same seed gives the same inputs. Default: a fresh one."},
             {FLAG_TIMEOUT, "How long one check may take, such as 90s or 5m. Default: the profile's."},
             {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "

@@ -13,6 +13,7 @@ typedef struct {
     Data initial;
     bool guarded; /* has a poisoned zone on each side, which no step may change */
     bool on_host; /* ordinary memory: one end of a transfer, or values that a pilot brought back */
+    bool pinned;  /* host memory from the driver, which it can reach at full speed */
     void *kept;   /* in a pilot: where its final contents are copied to */
 } Buffer;
 

@@ -55,6 +55,7 @@ static const struct {
 } limit_fields[] = {
     {LIMIT_FIELD(c_version)},     {LIMIT_FIELD(compute_units)},  {LIMIT_FIELD(max_group_size)},
     {LIMIT_FIELD(global_memory)}, {LIMIT_FIELD(max_allocation)}, {LIMIT_FIELD(local_memory)},
+    {LIMIT_FIELD(free_memory)},
 };
 
 const char *device_type_name(DeviceType type) {

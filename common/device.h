@@ -41,6 +41,7 @@ typedef struct {
     uint64_t c_version; /* the newest OpenCL C, as 120, 200 or 300 */
     uint64_t compute_units, max_group_size, max_item_sizes[3];
     uint64_t global_memory, max_allocation, local_memory;
+    uint64_t free_memory; /* as deep or soak began; else 0, as where the system does not say */
     uint32_t features;
 } DeviceLimits;
 

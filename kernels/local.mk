@@ -1,9 +1,11 @@
-noinst_LIBRARIES += libharness.a
+noinst_LIBRARIES += libharness.a libchecks.a
+libchecks_a_SOURCES = kernels/checks.c kernels/checks.def kernels/checks.h
 nodist_libharness_a_SOURCES = generated/kernel_files.c
 
 pkglibexec_PROGRAMS += gpuvet-worker
-gpuvet_worker_SOURCES = kernels/checks.c kernels/checks.def kernels/checks.h kernels/main.c
-gpuvet_worker_LDADD = libharness.a $(COMMON_LIBS) $(OPENCL_LIBS) $(MPFR_LIBS) -ldl
+gpuvet_worker_SOURCES = kernels/main.c
+gpuvet_worker_LDADD = $(CHECK_LIBS)
+CHECK_LIBS = libchecks.a libharness.a $(COMMON_LIBS) $(OPENCL_LIBS) $(MPFR_LIBS) -ldl
 
 KERNEL_FILES =
 include kernels/harness/local.mk

@@ -98,10 +98,12 @@ static bool fits(const Session *session, const Case *test, Result *result) {
         total += size;
         largest = MAX(largest, size);
     }
-    if (largest <= limits->max_allocation && total <= limits->global_memory)
+    if (largest <= limits->max_allocation &&
+        total <= (limits->free_memory ? limits->free_memory : limits->global_memory))
         return true;
     result_set(result, OUTCOME_SKIP, NULL, NULL,
-               "needs %" PRIu64 " MiB of memory, %" PRIu64 " of them in one buffer: more than the device has",
+               "needs %" PRIu64 " MiB of memory, %" PRIu64
+               " of them in one buffer: more than the device has free",
                total >> 20, largest >> 20);
     return false;
 }

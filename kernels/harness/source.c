@@ -15,14 +15,17 @@ static const char *file_text(const char *name) {
     return file->bytes;
 }
 
-static void add_expanded(Text *unit, const char *text) {
+static void add_expanded(Text *unit, const char *text, TextList *included) {
     static const char directive[] = "#include \"";
     for (const char *include; (include = strstr(text, directive));) {
         text_append(unit, text, (size_t)(include - text));
         const char *start = include + strlen(directive);
         size_t length = strcspn(start, "\"");
         char *name = xasprintf("%.*s", (int)length, start);
-        add_expanded(unit, file_text(name));
+        if (!text_list_has(included, name)) {
+            text_list_add(included, name);
+            add_expanded(unit, file_text(name), included);
+        }
         free(name);
         text = start + length + 1;
     }
@@ -32,7 +35,9 @@ static void add_expanded(Text *unit, const char *text) {
 char *source_unit(const char *preamble, const char *file) {
     Text unit = {0};
     text_add(&unit, preamble ? preamble : "");
-    add_expanded(&unit, file_text(file));
+    TextList included = {0};
+    add_expanded(&unit, file_text(file), &included);
+    text_list_clear(&included);
     return text_take(&unit);
 }
 

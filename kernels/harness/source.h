@@ -8,7 +8,7 @@
 /* The .cl files, named by their paths under kernels/. */
 extern const EmbeddedFile kernel_files[];
 
-/* The preamble, then the file with its #include "…" lines expanded. */
+/* The preamble, then the file with its #include "…" lines expanded, each file once. */
 char *source_unit(const char *preamble, const char *file);
 /* One unit as a whole program. */
 char *source_alone(const char *unit);

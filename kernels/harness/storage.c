@@ -47,6 +47,16 @@ static bool add_guards(Storage *storage, Refusal *refusal) {
     return accepted(refusal, "clCreateSubBuffer", code);
 }
 
+static bool pin(Storage *storage, size_t size, Refusal *refusal) {
+    cl_int code;
+    storage->pinned = clCreateBuffer(storage->session->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &code);
+    if (!accepted(refusal, "clCreateBuffer", code))
+        return false;
+    storage->host = clEnqueueMapBuffer(storage->session->queue, storage->pinned, CL_TRUE,
+                                       CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
+    return accepted(refusal, "clEnqueueMapBuffer", code);
+}
+
 bool storage_open(Storage *storage, const Session *session, const Buffer *buffer, Refusal *refusal) {
     *storage = (Storage){.session = session,
                          .buffer = buffer,
@@ -54,8 +64,10 @@ bool storage_open(Storage *storage, const Session *session, const Buffer *buffer
                          .size = buffer->count * type_size(buffer->type)};
     cl_int code = CL_SUCCESS;
     size_t total = storage->size + 2 * storage->guard_size;
+    if (buffer->pinned && !pin(storage, total, refusal))
+        return false;
     if (buffer->on_host)
-        storage->host = xmalloc(total);
+        storage->host = storage->host ? storage->host : xmalloc(total);
     else
         storage->whole = clCreateBuffer(session->context, CL_MEM_READ_WRITE, total, NULL, &code);
     storage->payload = storage->whole;
@@ -69,7 +81,14 @@ void storage_close(Storage *storage) {
         clReleaseMemObject(storage->payload);
     if (storage->whole)
         clReleaseMemObject(storage->whole);
-    free(storage->host);
+    if (storage->pinned && storage->host) {
+        clEnqueueUnmapMemObject(storage->session->queue, storage->pinned, storage->host, 0, NULL, NULL);
+        clFinish(storage->session->queue);
+    }
+    if (storage->pinned)
+        clReleaseMemObject(storage->pinned);
+    else
+        free(storage->host);
     *storage = (Storage){0};
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     cl_mem whole;   /* with the guard zones */
     cl_mem payload; /* what kernels get: a sub-buffer between the guard zones, or `whole` itself */
     uint8_t *host;  /* in place of both, for a buffer on the host; it starts with the guard zone */
+    cl_mem pinned;  /* what `host` is a mapping of, if anything */
     size_t guard_size, size;
 } Storage;
 

@@ -39,7 +39,7 @@ void tally_compare(global Tally *tally, ulong planted, ulong where, ulong expect
         tally_mismatch(tally, planted, where, expected, actual);
 }
 
-// Each item calls this once, with the number of its comparisons.
+// Each item, or each group, calls this once with the number of its comparisons.
 void tally_count(global Tally *tally, ulong item, uint compared) {
     atomic_add(&tally->compared[item % TALLY_LANES], compared);
 }

@@ -7,6 +7,7 @@
 #include "common/protocol.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/execute.h"
+#include "kernels/harness/free_memory.h"
 #include "kernels/harness/pipeline.h"
 
 typedef struct {
@@ -127,6 +128,9 @@ void work_run(const Request *request, const char *key) {
     Session session;
     Result failure = result_new(request->checks[0]->name, NULL);
     if (session_open(&session, key, &failure)) {
+        /* Asking costs a tenth of a second, and quick needs little memory. */
+        if (request->profile != PROFILE_QUICK)
+            session.device.limits.free_memory = free_memory_of(&session.device);
         events_send("opened", device_to_json(&session.device));
         Agenda agenda;
         agenda_open(&agenda, request, &session.device);

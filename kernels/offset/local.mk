@@ -1,4 +1,4 @@
-gpuvet_worker_SOURCES += \
+libchecks_a_SOURCES += \
 	kernels/offset/beyond_32_bits.c \
 	kernels/offset/checks.def \
 	kernels/offset/global_id.c

@@ -1,3 +1,12 @@
-gpuvet_worker_SOURCES += \
-	kernels/throughput/checks.def
-KERNEL_FILES +=
+libchecks_a_SOURCES += \
+	kernels/throughput/bandwidth.c \
+	kernels/throughput/checks.def \
+	kernels/throughput/flop_rate.c \
+	kernels/throughput/fma_load.c \
+	kernels/throughput/fma_load.h \
+	kernels/throughput/host_link.c \
+	kernels/throughput/soak.c
+KERNEL_FILES += \
+	kernels/throughput/count.cl \
+	kernels/throughput/fma.cl \
+	kernels/throughput/soak.cl

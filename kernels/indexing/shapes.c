@@ -1,0 +1,95 @@
+/* Launches of shapes that drivers treat as special cases. */
+#include "kernels/indexing/work_items.h"
+
+typedef struct {
+    const char *name;
+    unsigned dimensions;
+    uint64_t groups[3], local[3];
+    bool in_quick;
+} Shape;
+
+#define LARGEST UINT64_MAX
+
+static const Shape odd_shapes[] = {
+    {"one-item", 3, {1, 1, 1}, {1, 1, 1}, true},
+    {"groups-of-one", 3, {13, 1, 31}, {1, 1, 1}, true},
+    {"primes", 2, {17, 19, 1}, {11, 13, 1}, true},
+    {"largest-group", 1, {3, 1, 1}, {LARGEST, 1, 1}, true},
+    {"largest-group-in-y", 2, {2, 3, 1}, {1, LARGEST, 1}, false},
+    {"largest-group-in-z", 3, {2, 1, 3}, {1, 1, LARGEST}, false},
+    {"one-past-a-warp", 1, {271, 1, 1}, {33, 1, 1}, false},
+    {"one-short-of-256", 1, {271, 1, 1}, {255, 1, 1}, false},
+    {"one-group", 3, {1, 1, 1}, {7, 6, 5}, false},
+    {0},
+};
+
+/* Much hardware counts groups in 16 bits in some dimensions, and its driver must split the launch. */
+static const Shape long_shapes[] = {
+    {"x", 1, {65539, 1, 1}, {1, 1, 1}, true},
+    {"y", 2, {1, 65539, 1}, {1, 1, 1}, true},
+    {"z", 3, {1, 1, 65539}, {1, 1, 1}, true},
+    {"y-groups-of-3", 2, {1, 131075, 1}, {1, 3, 1}, false},
+    {"z-groups-of-2", 3, {2, 1, 65537}, {1, 1, 2}, false},
+    {0},
+};
+
+static void plan_shapes(Plan *plan, const Shape *shape) {
+    for (; shape->name; shape++)
+        if (shape->in_quick || plan->profile != PROFILE_QUICK)
+            plan_variant(plan, "%s", shape->name)->data = shape;
+}
+
+static void plan_odd(Plan *plan) {
+    plan_shapes(plan, odd_shapes);
+}
+
+static void plan_long(Plan *plan) {
+    plan_shapes(plan, long_shapes);
+}
+
+static Range range_of(const Maker *maker) {
+    const Shape *shape = maker->variant->data;
+    Range range = {.dimensions = shape->dimensions,
+                   .local = {shape->local[0], shape->local[1], shape->local[2]}};
+    maker_fit_group(maker, range.local);
+    for (size_t d = 0; d < 3; d++)
+        range.global[d] = shape->groups[d] * range.local[d];
+    return range;
+}
+
+static void make(Case *test, Maker *maker) {
+    work_items_make(test, maker, range_of(maker));
+}
+
+static void make_with_offset(Case *test, Maker *maker) {
+    Range range = range_of(maker);
+    for (unsigned d = 0; d < range.dimensions; d++)
+        range.offset[d] = 65521 + 1000 * d;
+    work_items_make(test, maker, range);
+}
+
+const Check indexing_odd_sizes = {
+    .name = "indexing.odd_sizes",
+    .description =
+        "Ids and sizes are right for a single item, groups of one, prime sizes and the largest group.",
+    .source = WORK_ITEMS_SOURCE,
+    .plan = plan_odd,
+    .make = make,
+};
+
+const Check indexing_many_groups = {
+    .name = "indexing.many_groups",
+    .description = "Ids and sizes are right with more than 65,535 groups in each dimension.",
+    .source = WORK_ITEMS_SOURCE,
+    .plan = plan_long,
+    .make = make,
+};
+
+const Check offset_many_groups = {
+    .name = "offset.many_groups",
+    .description = "An offset holds through a launch of more than 65,535 groups in any dimension, which some "
+                   "drivers split into several with offsets of their own.",
+    .source = WORK_ITEMS_SOURCE,
+    .plan = plan_long,
+    .make = make_with_offset,
+};

@@ -1,0 +1,95 @@
+#include <string.h>
+
+#include "kernels/memory/sweep.h"
+
+/* Drivers change their method at sizes such as 64 KiB and 1 MiB, so pieces range from a byte to beyond. */
+static const uint64_t largest_pieces[] = {1, 3, 15, 255, 4099, 70000, 5, 1300000, 64, 2};
+enum { BUFFER_SIZE = 1500000, LARGEST_GAP = 37 };
+
+typedef struct {
+    const char *name;
+    bool from_host, to_host, mapped, rectangle, fill;
+} Method;
+
+static const Method methods[] = {
+    {.name = "write", .from_host = true},
+    {.name = "read", .to_host = true},
+    {.name = "copy"},
+    {.name = "write-mapped", .from_host = true, .mapped = true},
+    {.name = "read-mapped", .to_host = true, .mapped = true},
+    {.name = "write-rectangle", .from_host = true, .rectangle = true},
+    {.name = "read-rectangle", .to_host = true, .rectangle = true},
+    {.name = "copy-rectangle", .rectangle = true},
+    {.name = "fill", .fill = true},
+};
+
+static void plan(Plan *plan) {
+    for (const Method *method = methods; method < methods + COUNT_OF(methods); method++)
+        if (!method->fill || plan->device->limits.c_version >= 120)
+            plan_variant(plan, "%s", method->name)->data = method;
+}
+
+/* Each of these adds a step that starts at `moved.to_offset` or soon after, does the same to `expected`, and
+ * gives the offset at which it ended. */
+
+static size_t add_run(Case *test, Transfer moved, uint8_t *expected) {
+    case_transfer(test, moved);
+    memcpy(expected + moved.to_offset, (const uint8_t *)moved.from->initial.bytes + moved.from_offset,
+           moved.size);
+    return moved.to_offset + moved.size;
+}
+
+static size_t add_rectangle(Case *test, Maker *maker, Transfer moved, uint8_t *expected) {
+    /* All of its rows, padding and all, fit in what the plain run would have taken on either side. */
+    size_t room = moved.size;
+    moved.rows = maker_between(maker, MIN(room, 2), MIN(room, 9));
+    moved.from_pitch = room / moved.rows;
+    moved.to_pitch = maker_between(maker, howmany(moved.from_pitch, 2), moved.from_pitch);
+    moved.size = maker_between(maker, 1, moved.to_pitch);
+    case_transfer(test, moved);
+    for (size_t row = 0; row < moved.rows; row++)
+        memcpy(expected + moved.to_offset + row * moved.to_pitch,
+               (const uint8_t *)moved.from->initial.bytes + moved.from_offset + row * moved.from_pitch,
+               moved.size);
+    return moved.to_offset + room;
+}
+
+static size_t add_fill(Case *test, Transfer moved, size_t pattern_size, uint8_t *expected) {
+    const uint8_t *pattern = (const uint8_t *)moved.from->initial.bytes + moved.from_offset;
+    size_t offset = round_up(moved.to_offset, pattern_size), size = round_up(moved.size, pattern_size);
+    case_fill(test, moved.to, offset, size, pattern, pattern_size);
+    for (size_t i = 0; i < size; i++)
+        expected[offset + i] = pattern[i % pattern_size];
+    return offset + size;
+}
+
+static void make(Case *test, Maker *maker) {
+    const Method *method = maker->variant->data;
+    Buffer *from = maker_random_input(maker, test, "source", TYPE_ULONG, BUFFER_SIZE / sizeof(uint64_t));
+    Buffer *to = case_output(test, "destination", TYPE_UCHAR, BUFFER_SIZE);
+    from->on_host = method->from_host;
+    to->on_host = method->to_host;
+    uint8_t *expected = case_expect(test, to)->expected.bytes;
+
+    size_t end = 0;
+    for (size_t i = 0; i < COUNT_OF(largest_pieces); i++) {
+        Transfer moved = {.from = from, .to = to, .mapped = method->mapped};
+        moved.size =
+            maker_between(maker, largest_pieces[i] - largest_pieces[i] / 16, largest_pieces[i]) | (i & 1);
+        moved.from_offset = maker_between(maker, 0, BUFFER_SIZE - moved.size - 128);
+        moved.to_offset = end + maker_between(maker, 1, LARGEST_GAP);
+        end = method->fill        ? add_fill(test, moved, (size_t)1 << i % 8, expected)
+              : method->rectangle ? add_rectangle(test, maker, moved, expected)
+                                  : add_run(test, moved, expected);
+    }
+}
+
+const Check memory_transfers = {
+    .name = "memory.transfers",
+    .description =
+        "Writes, reads, copies, mappings, rectangles and fills of odd sizes at odd offsets move just "
+        "their bytes.",
+    .source = SWEEP_SOURCE,
+    .plan = plan,
+    .make = make,
+};

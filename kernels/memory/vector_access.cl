@@ -1,0 +1,22 @@
+// vloadN and vstoreN need only an element's alignment, so each array is entered at an odd element. An item's
+// N elements go through every address space, and come out reversed. A field has 16 elements an item, and 3
+// more. `one` is 1: loops of a known length would be unrolled, and take seconds to compile.
+#define THROUGH(field, N)                                                                                    \
+    vstore##N(vload##N(item, in + 1), 0, own + one);                                                         \
+    for (uint i = 0; i < N * one; i++)                                                                       \
+        row[N - i] = own[1 + i];                                                                             \
+    vstore##N(vload##N(0, row + 1) + vload##N(me % 2, table + 1), 0, row + 2);                               \
+    for (uint i = 0; i < N * one; i++)                                                                       \
+        own[3 + i] = row[2 + i];                                                                             \
+    vstore##N(vload##N(0, own + 3 * one), item, out + field * (16 * get_global_size(0) + 3) + 3);
+
+kernel void move_vectors(global T *out, global const T *in, constant T *table, local T *rows, uint one) {
+    size_t item = get_global_id(0), me = get_local_id(0);
+    local T *row = rows + 19 * me;
+    T own[19];
+    THROUGH(0, 2)
+    THROUGH(1, 3)
+    THROUGH(2, 4)
+    THROUGH(3, 8)
+    THROUGH(4, 16)
+}

@@ -1,0 +1,3 @@
+kernel void count_launch(global uint *launches) {
+    ++*launches;
+}

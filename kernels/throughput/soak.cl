@@ -1,0 +1,2 @@
+#include "memory/sweep.cl"
+#include "throughput/fma.cl"
