@@ -1,0 +1,73 @@
+#include "kernels/floating/models.h"
+
+#include <math.h>
+
+typedef struct {
+    const Batch *batch;
+    uint32_t features;
+} Setting;
+
+/* A mismatch, in the terms of its operation. */
+typedef struct {
+    Operation operation;
+    uint32_t features;
+    uint64_t operands[MAX_OPERANDS], actual;
+} Slip;
+
+static Slip slip_of(const Model *model, const Mismatch *mismatch) {
+    const Setting *setting = model->context;
+    Slip slip = {setting->batch->operations[mismatch->field], setting->features, {0}, mismatch->actual};
+    for (size_t i = 0; i < MAX_OPERANDS && mismatch->comparison->operands[i]; i++)
+        slip.operands[i] = buffer_get(mismatch->comparison->operands[i], mismatch->item);
+    return slip;
+}
+
+static bool would_be_allowed(const Slip *slip) {
+    Allowed allowed = operation_allowed(&slip->operation, slip->operands, slip->features);
+    return allowed_has(&allowed, slip->actual);
+}
+
+static bool is_saturated_nan(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    Type type = slip.operation.result;
+    return type_is_nan(slip.operation.operands[0], slip.operands[0]) &&
+           (slip.actual == format_sign(type) || slip.actual == type_highest(type));
+}
+
+static bool is_other_zero(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    uint64_t sign = format_sign(slip.operation.result);
+    slip.actual ^= sign;
+    return !(slip.actual & ~sign) && would_be_allowed(&slip);
+}
+
+static bool is_flushed(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    slip.features &= ~(uint32_t)(FEATURE_FP32_DENORMALS | FEATURE_FP16_DENORMALS);
+    return would_be_allowed(&slip);
+}
+
+static bool is_inaccurate(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    slip.operation.ulps = fmax(4 * slip.operation.ulps, 1);
+    return would_be_allowed(&slip);
+}
+
+void models_add(Case *test, const Batch *batch, uint32_t features) {
+    static const Model saturated_nan = {"nan_to_limit", "NaN became the end of a range, and not 0",
+                                        .explains = is_saturated_nan};
+    static const Model floating[] = {
+        {"zero_sign", "a zero has the wrong sign", .explains = is_other_zero},
+        {"flushed_denormal", "a denormal became zero, though the device claims to keep them",
+         .explains = is_flushed},
+        {"slightly_inaccurate", "the error is over the limit, but within four times it",
+         .explains = is_inaccurate},
+    };
+    const Setting *setting = case_copy(test, &(Setting){batch, features}, sizeof *setting);
+    bool gives_float = type_is_float(batch->operations->result);
+    for (size_t i = 0; i < (gives_float ? COUNT_OF(floating) : 1); i++) {
+        Model model = gives_float ? floating[i] : saturated_nan;
+        model.context = setting;
+        case_model(test, model);
+    }
+}
