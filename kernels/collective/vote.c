@@ -1,5 +1,4 @@
-#include <string.h>
-
+#include "kernels/collective/unadvertised.h"
 #include "kernels/harness/check.h"
 
 typedef struct {
@@ -112,13 +111,6 @@ static void make_partial(Case *test, Maker *maker) {
     uint64_t local = maker_group_size(maker, 64);
     make_votes(test, maker, "built_in_vote", range_1d(3 * local + howmany(local, 3), local),
                maker->variant->number);
-}
-
-static const char *unless_unadvertised(const Device *device) {
-    if (strcmp(device->platform_key, "nvidia") != 0)
-        return "only NVIDIA's driver has these built-ins without advertising them";
-    return device->limits.features & FEATURE_GROUP_COLLECTIVES ? "the driver advertises these built-ins"
-                                                               : NULL;
 }
 
 #define ON_GROUPS                                                                                            \

@@ -1,3 +1,24 @@
-gpuvet_worker_SOURCES += \
-	kernels/compiler/checks.def
-KERNEL_FILES +=
+libchecks_a_SOURCES += \
+	kernels/compiler/checks.def \
+	kernels/compiler/divergence.c \
+	kernels/compiler/exercises.c \
+	kernels/compiler/layout.c \
+	kernels/compiler/long_loop.c \
+	kernels/compiler/struct_copies.c \
+	kernels/compiler/swizzles.c
+KERNEL_FILES += \
+	kernels/compiler/aggregates.cl \
+	kernels/compiler/aliasing.cl \
+	kernels/compiler/constant_tables.cl \
+	kernels/compiler/divergent_loop.cl \
+	kernels/compiler/id_bounds.cl \
+	kernels/compiler/layout.cl \
+	kernels/compiler/long_loop.cl \
+	kernels/compiler/loop_jumps.cl \
+	kernels/compiler/promotions.cl \
+	kernels/compiler/reversed_guard.cl \
+	kernels/compiler/short_circuits.cl \
+	kernels/compiler/struct_argument.cl \
+	kernels/compiler/struct_assignment.cl \
+	kernels/compiler/switches.cl \
+	kernels/compiler/swizzles.cl

@@ -1,0 +1,20 @@
+/* Control flow that depends on an item's ids, with no barrier. */
+#include "kernels/barrier/shape.h"
+
+#include "kernels/barrier/dialect.h"
+
+#include "kernels/compiler/divergent_loop.cl"
+#include "kernels/compiler/id_bounds.cl"
+#include "kernels/compiler/reversed_guard.cl"
+
+SHAPE_CHECK(
+    compiler, divergent_loop,
+    "Loops of one length for all items are right when only some enter them, or some return from them.",
+    {4, 9}, {0, 0});
+
+SHAPE_CHECK(compiler, id_bounds, "Items fill an array in loops whose guard and bounds are sums of their ids.",
+            {2 * size, 5}, {size / 2 + 4, 0});
+
+SHAPE_CHECK(compiler, reversed_guard,
+            "A guard that subtracts the local id from a bound lets just the right items through.", {3, 1},
+            {size - 2, 2});

@@ -1,0 +1,5 @@
+// The whole kernel is under one guard in which the local id is negated.
+kernel void reversed_guard(global uint *out, global const uint *in, int a, int b) {
+    if (-1 * (int)get_local_id(AXIS) + a >= 0)
+        out[(1 + a) * (int)get_group_id(AXIS) + (int)get_local_id(AXIS)] = in[get_global_id(AXIS)] + b;
+}
