@@ -3,5 +3,6 @@ EXTRA_DIST += tests/scenarios
 
 if HAVE_CMOCKA
 include tests/unit/core.mk
+include tests/unit/floating.mk
 include tests/unit/service.mk
 endif

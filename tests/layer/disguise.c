@@ -79,6 +79,9 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
                               size_t *size_out) {
     if (name == CL_DEVICE_EXTENSIONS)
         return get_extensions(device, room, out, size_out);
+    /* PoCL numbers the vendor ids of its instances, but identical cards share one. */
+    if (name == CL_DEVICE_VENDOR_ID && plan_device_count())
+        return give_info(&(cl_uint){0x10de}, sizeof(cl_uint), room, out, size_out);
     const char *value = plan_device_setting(number_of(device), key_of(name));
     if (!value)
         return driver->clGetDeviceInfo(device, name, room, out, size_out);

@@ -1,3 +1,18 @@
 check_PROGRAMS += tests/unit/table_test
 TESTS += tests/unit/table_test
 tests_unit_table_test_LDADD = $(COMMON_LIBS) $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/unit/parsing_test
+TESTS += tests/unit/parsing_test
+tests_unit_parsing_test_SOURCES = tests/unit/parsing_test.c tests/unit/unit.h
+tests_unit_parsing_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/unit/harness_test
+TESTS += tests/unit/harness_test
+tests_unit_harness_test_SOURCES = tests/unit/harness_test.c tests/unit/unit.h
+tests_unit_harness_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/unit/catalogue_test
+TESTS += tests/unit/catalogue_test
+tests_unit_catalogue_test_SOURCES = tests/unit/catalogue_test.c tests/unit/unit.h
+tests_unit_catalogue_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)

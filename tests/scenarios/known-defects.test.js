@@ -1,0 +1,132 @@
+/** A known defect stays visible, changes no exit status, and hides nothing else. */
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { CHEAP_CHECK, OTHER_CHEAP_CHECK, faultLayer, poclEnvironment } from './support/programs.js';
+import { assertVerdict, runChecks, withDefects } from './support/runs.js';
+
+const OFFSET = 'offset.beyond_32_bits';
+
+/**
+ * @param {Record<string, string>} keys
+ * @returns {string} an entry for PoCL
+ */
+function entry(keys) {
+    const all = { driver: 'Portable*', note: 'Seen here.', ...keys };
+    return `[mine]\n${Object.entries(all)
+        .map(([key, value]) => `${key} = ${value}\n`)
+        .join('')}`;
+}
+
+const NARROW_IDS = { check: OFFSET, signature: 'sign_extended_32' };
+
+test("the shipped entries cover NVIDIA's 32-bit sizes, and not another vendor's", async () => {
+    const check = 'indexing.size_beyond_32_bits';
+    const layer = faultLayer({
+        devices: [{ platform: 'NVIDIA CUDA', driver: '580.178.04' }],
+        faults: ['signed_32_bit_size'],
+    });
+    const report = await runChecks(layer.env, [check, OTHER_CHEAP_CHECK]);
+    assertVerdict(report.result(check), 'fail', 'sign_extended_32');
+    assert.equal(report.result(check).known?.id, 'nvidia-32-bit-global-size');
+    assert.deepEqual([report.status, report.runs[0].outcome], [0, 'pass']);
+    assert.deepEqual([report.runs[0].counts.fail, report.runs[0].counts.known], [1, 1]);
+
+    layer.change({ devices: [{ platform: 'Another' }], faults: ['signed_32_bit_size'] });
+    assert.equal((await runChecks(layer.env, [check])).status, 1);
+});
+
+test('another wrong answer in the same check still counts', async () => {
+    const layer = faultLayer({ faults: ['signed_32_bit_id'] });
+    const defects = withDefects(entry(NARROW_IDS));
+    const known = await runChecks(layer.env, [OFFSET], ...defects);
+    assert.deepEqual([known.status, known.result(OFFSET).known], [0, { id: 'mine', note: 'Seen here.' }]);
+
+    layer.change({ faults: ['signed_32_bit_id', { name: 'flipped_bit', once: true }] });
+    const besideIt = await runChecks(layer.env, [OFFSET], ...defects);
+    assertVerdict(besideIt.result(OFFSET), 'fail', 'unexplained');
+    assert.deepEqual([besideIt.status, besideIt.result(OFFSET).known], [1, null]);
+
+    layer.change({ faults: ['signed_32_bit_id', 'dropped_z_offset'] });
+    const afterIt = await runChecks(layer.env, [OFFSET], ...defects);
+    assert.deepEqual([afterIt.status, afterIt.result(OFFSET).variant], [1, '3d-across-2^31']);
+    assert.equal(afterIt.result(OFFSET).evidence.faults[0].known, 'mine');
+});
+
+test('an entry holds only for its versions, devices and variants', async () => {
+    const { env } = faultLayer({ devices: [{ driver: '12.4.1-beta', name: 'Card X' }], faults: ['signed_32_bit_id'] });
+    /** @type {[Record<string, string>, number][]} */
+    const statuses = [
+        [{ versions: '12.4', device: 'card *', variant: '1d-*, 3d-*' }, 0],
+        [{ versions: '12.5..' }, 1],
+        [{ device: 'Card Y' }, 1],
+        [{ variant: '1d-*' }, 1],
+    ];
+    for (const [keys, status] of statuses) {
+        const report = await runChecks(env, [OFFSET], ...withDefects(entry({ ...NARROW_IDS, ...keys })));
+        assert.equal(report.status, status, JSON.stringify(keys));
+    }
+});
+
+test('an unexplained fault is known only by its output for fixed inputs', async () => {
+    const layer = faultLayer({ faults: ['narrow_printf', { name: 'flipped_bit', only: 'local_exchange' }] });
+    const first = await runChecks(layer.env, [OTHER_CHEAP_CHECK, CHEAP_CHECK]);
+    assert.equal(first.result(CHEAP_CHECK).evidence.output_hash, undefined, 'its inputs are seeded');
+    const hash = first.result(OTHER_CHEAP_CHECK).evidence.output_hash;
+    const defects = withDefects(entry({ check: '*', signature: 'unexplained', output_hash: hash }));
+
+    const again = await runChecks(layer.env, [OTHER_CHEAP_CHECK, CHEAP_CHECK], ...defects);
+    assert.deepEqual(
+        again.results.map((result) => result.known?.id),
+        ['mine', undefined],
+    );
+    layer.change({ faults: ['narrow_printf', 'flipped_bit'] });
+    assert.equal((await runChecks(layer.env, [OTHER_CHEAP_CHECK], ...defects)).status, 1);
+});
+
+test('quick avoids a known crash unless it is named; deep runs it and the variants after it', async () => {
+    const check = 'barrier.private_values';
+    const layer = faultLayer({ faults: [{ name: 'crash_building', only: 'UNROLLED 0' }] });
+    const defects = withDefects(entry({ check, variant: 'loop', signature: 'crash:build' }));
+
+    const avoided = await runChecks(layer.env, ['barrier.private_value?'], ...defects);
+    assertVerdict(avoided.result(check), 'pass', null, /loop was skipped: known to crash.*mine: Seen here/);
+    assert.ok(!layer.notes().includes('crash_building'));
+
+    layer.change({ faults: [{ name: 'crash', only: 'keep_across_barrier_u0' }] });
+    const inLaunch = withDefects(entry({ check, variant: 'loop', signature: 'crash:launch' }));
+    for (const [glob, profile] of [
+        [check, 'quick'],
+        ['barrier.private_value?', 'deep'],
+    ]) {
+        const report = await runChecks(layer.env, [glob], '--profile', profile, ...inLaunch);
+        assertVerdict(report.result(check), 'crash', 'crash:launch');
+        assert.deepEqual([report.status, report.result(check).values_checked], [0, 16385]);
+    }
+});
+
+test('a file from Windows, with other letter case and quotes, reads the same', async () => {
+    const text = '\ufeff[ Mine ]\r\n  Driver = "portable*" \r\nCHECK=Offset.*\r\nSignature = Sign_Extended_32 ; why\r\n';
+    const { env } = faultLayer({ faults: ['signed_32_bit_id'] });
+    const report = await runChecks(env, [OFFSET], ...withDefects(`${text}note = ${'x'.repeat(300)}\r\nnote = bug #12`));
+    assert.deepEqual(report.result(OFFSET).known, { id: 'mine', note: `${'x'.repeat(300)} bug #12` });
+});
+
+/** @type {[string, RegExp][]} */
+const mistakes = [
+    [entry({ check: OFFSET, signature: 'unexplained' }), /local.ini:1: \[mine\] needs an output_hash/],
+    [entry({ check: OFFSET, signature: '*' }), /list each signature in full/],
+    [entry({ signature: 'crash:build' }), /needs a check/],
+    [entry({ ...NARROW_IDS, verison: '1' }), /local.ini:6: there is no key 'verison'; use driver, versions/],
+    [entry({ ...NARROW_IDS, versions: '7..6' }), /ends before it starts/],
+    [entry({ ...NARROW_IDS, output_hash: 'abc' }), /'abc' is no hash/],
+    [entry(NARROW_IDS).repeat(2), /local.ini:6: \[mine\] is already on line 1/],
+    ['driver = x\n', /local.ini:1: 'driver' stands before any entry/],
+];
+
+test('a wrong entry is refused in one line that names it', async () => {
+    for (const [text, message] of mistakes) {
+        const report = await runChecks(poclEnvironment(), [OFFSET], ...withDefects(text));
+        assert.match(report.stderr, message);
+        assert.deepEqual([report.status, report.stderr.trim().split('\n').length], [2, 1]);
+    }
+});

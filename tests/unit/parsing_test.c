@@ -1,0 +1,124 @@
+/* What users type and drivers say. */
+#include "tests/unit/unit.h"
+
+#include "common/clock.h"
+#include "common/duration.h"
+#include "common/ini_file.h"
+#include "common/random.h"
+#include "common/selector.h"
+#include "runner/version_range.h"
+
+static Problem problem;
+
+TEST(durations_are_read_or_refused) {
+    static const struct {
+        const char *text;
+        int64_t ms;
+    } good[] = {{"90s", 90000}, {"1h30m", 5400000}, {"1h 30 min", 5400000}, {"1.5H", 5400000},
+                {"250ms", 250}, {"0.1s", 100},      {"365d", 31536000000},  {"15 minutes", 900000}};
+    static const char *const bad[] = {"",     "15",   "s",    "0s",  "-1s",  "1e3s",
+                                      "1m1h", "1s1s", "366d", "1.s", "1,5h", "infs"};
+    int64_t ns;
+    for (size_t i = 0; i < COUNT_OF(good); i++) {
+        assert_true(duration_parse(good[i].text, &ns, &problem));
+        assert_int_equal(ns, good[i].ms * NS_PER_MS);
+        assert_true(duration_parse(duration_format(ns).text, &ns, &problem));
+        assert_int_equal(ns, good[i].ms * NS_PER_MS);
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(duration_parse(bad[i], &ns, &problem));
+    assert_string_equal(duration_format_rounded(1250000).text, "1.25 ms");
+}
+
+TEST(seeds_have_64_bits) {
+    static const char *const bad[] = {
+        "", "0x", "-1", " 1", "1x", "0x0x1", "18446744073709551616", "0x10000000000000000"};
+    uint64_t seed;
+    assert_true(random_parse_seed("18446744073709551615", &seed, &problem));
+    assert_int_equal(seed, UINT64_MAX);
+    assert_true(random_parse_seed("010", &seed, &problem));
+    assert_int_equal(seed, 10);
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(random_parse_seed(bad[i], &seed, &problem));
+    /* SplitMix64's published first output for the seed 0. */
+    assert_int_equal(random_next(&(Random){0}), 0xe220a8397b1dcdaf);
+}
+
+TEST(text_becomes_valid_and_printable) {
+    char line[32];
+    text_copy_line(line, sizeof line, " a\r\nb\x1b[0m \xc3\xa9\xff\xed\xa0\x80 ");
+    assert_string_equal(line, "a b\uFFFD[0m é\uFFFD\uFFFD\uFFFD\uFFFD");
+    text_copy_line(line, 4, "ab\xe2\x82\xac");
+    assert_string_equal(line, "ab");
+    text_copy_line(line, sizeof line, "\xc0\xaf\xc2\x9b");
+    assert_string_equal(line, "\uFFFD\uFFFD\uFFFD\uFFFD");
+}
+
+static bool list_entry(const IniEntry *entry, void *context, Problem *refusal) {
+    (void)refusal;
+    if (entry->key)
+        text_printf(context, "%d:%s.%s=<%s> ", entry->line, entry->section, entry->key, entry->value);
+    return true;
+}
+
+static void assert_ini(const char *file, const char *expected) {
+    Text listed = {0};
+    bool parsed = ini_file_parse("f", file, strlen(file), list_entry, &listed, &problem);
+    assert_contains(parsed && listed.bytes ? listed.bytes : problem.text, expected);
+    free(listed.bytes);
+}
+
+TEST(ini_files_read_as_they_look) {
+    assert_ini("\xef\xbb\xbf[ A-b ] ; c\r\n  State-Dir = x y # c\r\n\tk2 = ' a ; b '\rk3: h:1\n",
+               "2:a-b.state_dir=<x y> 3:a-b.k2=< a ; b > 4:a-b.k3=<h:1> ");
+    assert_ini("k = a;b#c\nempty =\n", "1:.k=<a;b#c> 2:.empty=<> ");
+    assert_ini("\n\nk = \"open\n", "f:3: a value that starts with a quote");
+    assert_ini("[a\n", "f:1: a section's header");
+    assert_ini("[a]\njust words\n", "f:2: 'just words' is neither");
+    assert_false(ini_file_parse("f", "\xff\xfe[\0", 4, list_entry, NULL, &problem));
+    assert_contains(problem.text, "UTF-16");
+}
+
+TEST(selectors_take_types_ids_and_names) {
+    const Device card = {.id = "nvidia-abc",
+                         .platform_key = "nvidia",
+                         .keys = {"abc", "", "10de-gpu-0"},
+                         .name = "NVIDIA H100 80GB",
+                         .uuid = "1234-5678",
+                         .pci = "0000:01:00.0",
+                         .type = DEVICE_GPU};
+    static const char *const matching[] = {
+        "gpu",   "ALL",           "cpu, h100",    "nvidia-abc",        "nvidia-*",
+        "*80GB", "GPU-1234-5678", "0000:01:00.0", "nvidia-10de-gpu-0", "!A100"};
+    static const char *const other[] = {"cpu", "nvidia-ab", "A100", "all,!h100", "! nvidia-abc", "nvidia-"};
+    for (size_t i = 0; i < COUNT_OF(matching); i++)
+        assert_true(selector_matches(matching[i], &card));
+    for (size_t i = 0; i < COUNT_OF(other); i++)
+        assert_false(selector_matches(other[i], &card));
+    assert_false(selector_validate(" , ", &problem));
+}
+
+static bool holds(const char *text, const char *version) {
+    VersionRange range;
+    assert_true(version_range_parse(text, &range, &problem));
+    return version_range_holds(&range, version);
+}
+
+TEST(versions_compare_by_number) {
+    assert_true(holds("3.1..6", "3.1+debian") && holds("3.1..6", "6.9") && holds("580..", "1000.1"));
+    assert_true(holds("..21.10", "Oclgrind 21.9") && holds("any", "") && holds("580.178.4", "580.178.04"));
+    assert_false(holds("3.1..6", "3.0") || holds("3.1..6", "7.0") || holds("6", "60.1") ||
+                 holds("1..", "none"));
+    static const char *const bad[] = {"", "..", "1-2", "1..2..3", "1.", "v1", "2..1"};
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(version_range_parse(bad[i], &(VersionRange){0}, &problem));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(durations_are_read_or_refused),      cmocka_unit_test(seeds_have_64_bits),
+        cmocka_unit_test(text_becomes_valid_and_printable),   cmocka_unit_test(ini_files_read_as_they_look),
+        cmocka_unit_test(selectors_take_types_ids_and_names), cmocka_unit_test(versions_compare_by_number),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
