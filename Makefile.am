@@ -20,7 +20,7 @@ check_PROGRAMS =
 check_DATA =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh docs scripts
+EXTRA_DIST = autogen.sh bench docs scripts
 dist_doc_DATA = README.md
 
 include common/local.mk

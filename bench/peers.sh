@@ -1,0 +1,94 @@
+#!/bin/bash
+# shellcheck disable=SC2154 # process.sh sets scratch, program and device_id
+# Runs clpeak and the Khronos CTS on gpuvet's device. Each function prints a figure, or nothing.
+
+# A program and its tests: about what quick covers. With no test named, all run.
+cts_subset=(
+	"test_basic global_work_offsets get_global_offset work_item_functions work_item_functions_out_of_range
+		work_item_functions_out_of_range_hardcoded barrier intmath_int intmath_long"
+	"test_thread_dimensions quick_1d_explicit_local quick_2d_explicit_local quick_3d_explicit_local"
+	"test_atomics"
+	"test_integer_ops quick_int_math quick_int_logic quick_int_shift quick_int_compare quick_long_math
+		quick_long_logic quick_long_shift quick_long_compare quick_ulong_math integer_clz integer_hadd
+		integer_rhadd integer_mul_hi integer_rotate integer_clamp integer_mad_sat integer_mad_hi integer_min
+		integer_max integer_upsample integer_abs integer_abs_diff integer_add_sat integer_sub_sat"
+)
+# Without doubles or relaxed math, and as scalars only.
+cts_sin="test_bruteforce -d -r -1 sin"
+declare -A cts_programs=()
+
+# usage: cts_find FOLDER
+# Takes the programs side by side, or in the folders of a CMake build.
+cts_find() {
+	local line name path
+	for line in "${cts_subset[@]}" "$cts_sin"; do
+		name=${line%% *}
+		for path in "$1"/{,*/,test_conformance/*/}"$name"; do
+			if [ -f "$path" ] && [ -x "$path" ]; then cts_programs[$name]=$path; fi
+		done
+		[ -n "${cts_programs[$name]-}" ] || refuse "there is no $name under '$1'; give the CTS's build folder"
+	done
+}
+
+# usage: device_index [FIELD]
+# The device's place among those of its driver, or among those that also share the field with it.
+device_index() {
+	"$program" devices --json | jq --arg id "$device_id" --arg field "${1-library}" '
+		.devices | (.[] | select(.id == $id)) as $it
+		| map(select(.library == $it.library and .[$field] == $it[$field]).id) | index([$id])'
+}
+
+# usage: peer_run COMMAND...
+# With only the device's driver in sight, its platform is number 0.
+peer_run() {
+	local library
+	library=$(device_field library)
+	OCL_ICD_VENDORS=$library OCL_ICD_FILENAMES=$library timed "$@" >"$scratch/peer.log" 2>&1 </dev/null
+}
+
+# usage: peer_named_device NAME
+peer_named_device() {
+	[[ $(<"$scratch/peer.log") == *"$(device_field name)"* ]] && return
+	say "$1 did not run on $(device_field name); it ended with:"
+	tail -n 5 "$scratch/peer.log" >&2
+	return 1
+}
+
+# usage: clpeak_best TEST-FLAG
+# The best of all vector widths, by the host's clock and by the device's, which gpuvet uses.
+clpeak_best() {
+	local timer index
+	if ! command -v clpeak >/dev/null; then
+		say "clpeak is not on PATH, so there is nothing to compare with"
+		return
+	fi
+	index=$(device_index)
+	for timer in '' --use-event-timer; do
+		say "clpeak $1 $timer"
+		if peer_run clpeak -p 0 -d "$index" "$1" ${timer:+"$timer"} && peer_named_device clpeak; then
+			cat "$scratch/peer.log"
+		fi
+	done | jq -Rn '[inputs | capture("^ *float[0-9]* *: *(?<n>[0-9.]+) *$").n | tonumber] | max // empty'
+}
+
+# usage: cts_seconds "PROGRAM ARGUMENT..."...
+cts_seconds() {
+	local line words index status total=0
+	[ ${#cts_programs[@]} != 0 ] || return 0
+	index=$(device_index type)
+	use_cache off
+	for line; do
+		read -rd '' -a words <<<"$line" || true
+		status=0
+		CL_PLATFORM_INDEX=0 CL_DEVICE_TYPE=$(device_field type) CL_DEVICE_INDEX=$index \
+			peer_run "${cts_programs[${words[0]}]}" "${words[@]:1}" || status=$?
+		say "${words[0]}: $(<"$scratch/seconds") s"
+		peer_named_device "${words[0]}" || return 0
+		if [ "$status" != 0 ]; then
+			table_note "The CTS's ${words[0]} failed with status $status, so it may have ended early."
+			tail -n 5 "$scratch/peer.log" >&2
+		fi
+		total=$(jq ". + $total" "$scratch/seconds")
+	done
+	echo "$total"
+}
