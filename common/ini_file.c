@@ -26,6 +26,11 @@ static bool starts_comment(const char *at) {
 }
 
 static const char *unquote(char *value, Problem *problem) {
+    /* A word processor's quotes would become part of a name or a path, which would then match nothing. */
+    if (strncmp(value, "“", strlen("“")) == 0 || strncmp(value, "‘", strlen("‘")) == 0) {
+        problem_set(problem, "the value starts with a curly quote; use straight ones, or none");
+        return NULL;
+    }
     if (*value == '"' || *value == '\'') {
         char *close = strchr(value + 1, *value);
         const char *after = close ? close + 1 + strspn(close + 1, " \t") : NULL;

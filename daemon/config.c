@@ -193,6 +193,8 @@ static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
     if (*line && setting->kind != &list_kind)
         return problem_set(problem, "'%s' is already set on line %d; keep one of the two", entry->key, *line);
     *line = entry->line;
+    if (setting->kind == &path_kind && *entry->value == '~')
+        return problem_set(problem, "%s: only a shell expands '~'; write the path in full", entry->key);
     char *value = resolve(reader->path, setting, entry->value);
     bool valid = set(reader->config, setting, value, problem);
     free(value);

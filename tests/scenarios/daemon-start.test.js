@@ -89,6 +89,7 @@ test('a wrong line exits 2 with its file and number', async () => {
         ['[tests]\ndevices = all\n[tests]\ndevices = gpu', /:4: 'devices' is already set on line 2/],
         ['[schedule]\ninterval = soon', /:2: interval: 'soon' is not a duration/],
         ['[tests]\ncheck =', /:2: check: the value is empty/],
+        ['[storage]\nstate_dir = ~/gpuvet', /:2: state_dir: only a shell expands '~'/],
     ];
     for (const [text, expected] of cases) {
         const file = configFile(text);

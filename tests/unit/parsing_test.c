@@ -73,6 +73,9 @@ TEST(ini_files_read_as_they_look) {
                "2:a-b.state_dir=<x y> 3:a-b.k2=< a ; b > 4:a-b.k3=<h:1> ");
     assert_ini("k = a;b#c\nempty =\n", "1:.k=<a;b#c> 2:.empty=<> ");
     assert_ini("\n\nk = \"open\n", "f:3: a value that starts with a quote");
+    assert_ini("k = “a b”\n", "f:1: the value starts with a curly quote");
+    assert_ini("k = ‘a b’\n", "f:1: the value starts with a curly quote");
+    assert_ini("k = it’s “a”\n", "1:.k=<it’s “a”> ");
     assert_ini("[a\n", "f:1: a section's header");
     assert_ini("[a]\njust words\n", "f:2: 'just words' is neither");
     assert_false(ini_file_parse("f", "\xff\xfe[\0", 4, list_entry, NULL, &problem));
