@@ -8,84 +8,123 @@ typedef struct {
     cl_kernel kernel;
     cl_uint dimensions;
     size_t offset[3], global[3];
-    const size_t *local;
+    size_t local[3]; /* zeros if the driver chooses */
 } Launch;
 
-/* Every kernel's first argument is a buffer that it writes. */
-static cl_mem output;
-
-static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
-    if (index == 0)
-        output = *(const cl_mem *)value;
-    return driver->clSetKernelArg(kernel, index, size, value);
-}
+/* Whether a launch has been enqueued since the host last waited for the queue. */
+static bool launch_pending;
 
 static cl_int enqueue(const Launch *launch, cl_event *event) {
     return driver->clEnqueueNDRangeKernel(launch->queue, launch->kernel, launch->dimensions, launch->offset,
-                                          launch->global, launch->local, 0, NULL, event);
+                                          launch->global, launch->local[0] ? launch->local : NULL, 0, NULL,
+                                          event);
 }
 
-/* `position` counts from the start of the output, and may lie in the guard zones around it. */
-static void flip_bit(cl_command_queue queue, ptrdiff_t position) {
-    cl_mem parent = NULL;
-    size_t origin = 0;
-    driver->clGetMemObjectInfo(output, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent, NULL);
-    driver->clGetMemObjectInfo(output, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
-    cl_mem whole = parent ? parent : output;
-    cl_uchar byte = 0;
-    driver->clEnqueueReadBuffer(queue, whole, CL_TRUE, origin + (size_t)position, 1, &byte, 0, NULL, NULL);
-    byte ^= 0x10;
-    driver->clEnqueueWriteBuffer(queue, whole, CL_TRUE, origin + (size_t)position, 1, &byte, 0, NULL, NULL);
+static size_t group_count(const Launch *launch, size_t dimension) {
+    return launch->local[dimension] ? launch->global[dimension] / launch->local[dimension] : 0;
 }
 
-static void corrupt_output(cl_command_queue queue, const char *name) {
-    size_t size = 0;
-    driver->clGetMemObjectInfo(output, CL_MEM_SIZE, sizeof size, &size, NULL);
-    if (plan_fires("flipped_bit", name))
-        flip_bit(queue, (ptrdiff_t)size / 2);
-    if (plan_fires("store_past_end", name))
-        flip_bit(queue, (ptrdiff_t)size + 2);
-    if (plan_fires("store_before_start", name))
-        flip_bit(queue, -1);
+static void swap_y_and_z(size_t values[3]) {
+    size_t y = values[1];
+    values[1] = values[2];
+    values[2] = y;
 }
 
-static void distort_range(Launch *launch, const char *name) {
-    size_t last = launch->dimensions - 1, group = launch->local ? launch->local[last] : 1;
-    if ((launch->offset[0] || launch->offset[last]) && plan_fires("dropped_offset", name))
-        memset(launch->offset, 0, sizeof launch->offset);
-    if (launch->offset[2] && plan_fires("dropped_z_offset", name))
-        launch->offset[2] = 0;
-    if (launch->global[last] > group && plan_fires("lost_last_group", name))
-        launch->global[last] -= group;
+static void distort_offset(Launch *launch, const char *name) {
+    size_t *offset = launch->offset;
+    if ((offset[0] || offset[launch->dimensions - 1]) && plan_fires("dropped_offset", name))
+        memset(offset, 0, sizeof launch->offset);
+    if (!offset[0] && (offset[1] || offset[2]) && plan_fires("offset_needs_x", name))
+        memset(offset, 0, sizeof launch->offset);
+    if (offset[2] && plan_fires("dropped_z_offset", name))
+        offset[2] = 0;
+    if (offset[1] != offset[2] && launch->dimensions == 3 && plan_fires("swapped_offsets", name))
+        swap_y_and_z(offset);
+    if (offset[0] && launch->local[0] && plan_fires("offset_in_whole_groups", name))
+        offset[0] -= offset[0] % launch->local[0];
+    if (offset[0] && !launch->local[0] && plan_fires("offset_needs_local_size", name))
+        offset[0] = 0;
+    if (offset[1] > UINT16_MAX && plan_fires("y_offset_16_bits", name))
+        offset[1] &= UINT16_MAX;
+}
+
+static void distort_global_size(Launch *launch, const char *name) {
+    size_t *global = launch->global, last = launch->dimensions - 1;
+    size_t last_group = launch->local[last] ? launch->local[last] : 1;
+    if (global[last] > last_group && plan_fires("lost_last_group", name))
+        global[last] -= last_group;
+    if (group_count(launch, 0) > UINT16_MAX && plan_fires("group_count_wraps", name))
+        global[0] = ((group_count(launch, 0) - 1) % UINT16_MAX + 1) * launch->local[0];
+    if (group_count(launch, 2) > UINT16_MAX && plan_fires("z_group_count_clamped", name))
+        global[2] = UINT16_MAX * launch->local[2];
+    if (!launch->local[0] && global[0] > 64 && global[0] % 64 && plan_fires("remainder_not_launched", name))
+        global[0] -= global[0] % 64;
+    if (launch->dimensions == 3 && global[2] == 1 && !launch->offset[2] &&
+        plan_fires("flat_launch_loses_z", name))
+        launch->dimensions = 2;
+    if (launch->dimensions == 3 && plan_fires("swapped_dimensions", name)) {
+        swap_y_and_z(global);
+        swap_y_and_z(launch->local);
+    }
+}
+
+static void distort_local_size(Launch *launch, const char *name) {
+    size_t *local = launch->local;
+    if (local[0] > 256 && local[0] % 2 == 0 && plan_fires("large_group_halved", name))
+        local[0] /= 2;
+    if (local[1] > 64 && local[1] % 2 == 0 && plan_fires("tall_group_halved", name))
+        local[1] /= 2;
+    if (local[0] % 2 && local[0] > 1 && plan_fires("odd_group_broken_up", name))
+        local[0] = 1;
+}
+
+/* Runs the first groups as a launch of their own, and leaves the rest, whose group ids then start again. */
+static void split_off_head(Launch *launch) {
+    Launch head = *launch;
+    head.global[1] = UINT16_MAX * launch->local[1];
+    enqueue(&head, NULL);
+    launch->offset[1] += head.global[1];
+    launch->global[1] -= head.global[1];
 }
 
 static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                              const size_t *offset, const size_t *global, const size_t *local,
                              cl_uint wait_count, const cl_event *waits, cl_event *event) {
-    char name[128] = "";
-    driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    KernelName kernel_name = name_of(kernel);
+    const char *name = kernel_name.text;
     misbehave("", name);
     if (plan_fires("refused_launch", name))
         return CL_OUT_OF_RESOURCES;
     if (global[0] >> 31 && plan_fires("refused_large_launch", name))
         return CL_INVALID_GLOBAL_WORK_SIZE;
-    if (plan_fires("skipped_launch", name))
+    if (plan_fires("skipped_launch", name) || (launch_pending && plan_fires("queued_launch_lost", name)))
         return driver->clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
+    launch_pending = true;
 
-    Launch launch = {.queue = queue, .kernel = kernel, .dimensions = dimensions, .local = local};
+    Launch launch = {.queue = queue, .kernel = kernel, .dimensions = dimensions};
     for (cl_uint d = 0; d < dimensions; d++) {
         launch.offset[d] = offset ? offset[d] : 0;
         launch.global[d] = global[d];
+        launch.local[d] = local ? local[d] : 0;
     }
-    distort_range(&launch, name);
+    distort_offset(&launch, name);
+    distort_global_size(&launch, name);
+    distort_local_size(&launch, name);
+    if (group_count(&launch, 1) > UINT16_MAX && plan_fires("split_launch_shows", name))
+        split_off_head(&launch);
     if (plan_fires("repeated_launch", name))
         enqueue(&launch, NULL);
     cl_int code = enqueue(&launch, event);
-    corrupt_output(queue, name);
+    memory_faults_strike(queue, argument_output(), name);
     return code;
 }
 
+static cl_int finish(cl_command_queue queue) {
+    launch_pending = false;
+    return driver->clFinish(queue);
+}
+
 void launch_faults_install(cl_icd_dispatch *calls) {
-    calls->clSetKernelArg = set_argument;
     calls->clEnqueueNDRangeKernel = enqueue_kernel;
+    calls->clFinish = finish;
 }

@@ -38,6 +38,12 @@ void misbehave(const char *place, const char *subject) {
         }
 }
 
+KernelName name_of(cl_kernel kernel) {
+    KernelName name = {""};
+    driver->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name.text, name.text, NULL);
+    return name;
+}
+
 cl_int give_info(const void *value, size_t size, size_t room, void *out, size_t *size_out) {
     if (out && room < size)
         return CL_INVALID_VALUE;
@@ -65,7 +71,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     disguise_install(&calls);
     source_faults_install(&calls);
     launch_faults_install(&calls);
+    argument_faults_install(&calls);
     transfer_faults_install(&calls);
+    rectangle_faults_install(&calls);
+    mapping_faults_install(&calls);
     cl_uint own_entries = sizeof calls / sizeof(void *);
     *num_entries_ret = num_entries < own_entries ? num_entries : own_entries;
     *layer_dispatch_ret = &calls;

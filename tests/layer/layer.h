@@ -5,6 +5,8 @@
 
 #include "tests/layer/plan.h"
 
+enum { MIB = 1 << 20 };
+
 /* The driver beneath the layer. */
 extern const cl_icd_dispatch *driver;
 
@@ -12,9 +14,23 @@ extern const cl_icd_dispatch *driver;
 void disguise_install(cl_icd_dispatch *calls);
 void source_faults_install(cl_icd_dispatch *calls);
 void launch_faults_install(cl_icd_dispatch *calls);
+void argument_faults_install(cl_icd_dispatch *calls);
 void transfer_faults_install(cl_icd_dispatch *calls);
+void rectangle_faults_install(cl_icd_dispatch *calls);
+void mapping_faults_install(cl_icd_dispatch *calls);
+
+/* The first argument of the kernel that is being launched: in every kernel, a buffer that it writes. */
+cl_mem argument_output(void);
+/* Every new buffer must pass through this. */
+cl_mem argument_note_buffer(cl_mem buffer);
+/* Damages the output of the launch that has just been enqueued. */
+void memory_faults_strike(cl_command_queue queue, cl_mem output, const char *kernel_name);
 
 /* Hangs, crashes or babbles if the plan asks for "hang", "crash", "exit" or "garble" followed by `place`. */
 void misbehave(const char *place, const char *subject);
+typedef struct {
+    char text[128];
+} KernelName;
+KernelName name_of(cl_kernel kernel);
 /* Answers a clGet…Info call. */
 cl_int give_info(const void *value, size_t size, size_t room, void *out, size_t *size_out);

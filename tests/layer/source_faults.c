@@ -3,8 +3,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/layer/compiler/miscompilations.h"
 #include "tests/layer/layer.h"
-#include "tests/layer/miscompilations.h"
+
+static const Miscompilation *const families[] = {
+    targeted_miscompilations, indexing_miscompilations,   collective_miscompilations, atomic_miscompilations,
+    integer_miscompilations,  conversion_miscompilations, floating_miscompilations,   memory_miscompilations,
+};
+
+/* Liberties that a compiler takes without being asked. */
+static const struct {
+    const char *fault, *option;
+} liberties[] = {
+    {"denormals_flushed", "-cl-denorms-are-zero"},
+    {"relaxed_math", "-cl-fast-relaxed-math"},
+    {"unsigned_zeros", "-cl-no-signed-zeros"},
+    {"single_precision_literals", "-cl-single-precision-constant"},
+};
 
 /* Frees `source`. */
 static char *rewritten(char *source, const Miscompilation *fault) {
@@ -12,11 +27,11 @@ static char *rewritten(char *source, const Miscompilation *fault) {
     size_t size;
     FILE *out = open_memstream(&changed, &size);
     const char *rest = source;
-    if (!fault->find)
-        fputs(fault->text, out);
-    for (const char *found; fault->find && (found = strstr(rest, fault->find));
-         rest = found + strlen(fault->find))
-        fprintf(out, "%.*s%s", (int)(found - rest), rest, fault->text);
+    if (fault->prefix)
+        fputs(fault->prefix, out);
+    for (const char *found; !fault->prefix && (found = strstr(rest, fault->trigger));
+         rest = found + strlen(fault->trigger))
+        fprintf(out, "%.*s%s", (int)(found - rest), rest, fault->replacement);
     fputs(rest, out);
     fclose(out);
     free(source);
@@ -29,9 +44,10 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
         abort(); /* the harness passes one whole string */
     misbehave("_building", strings[0]);
     char *source = strdup(strings[0]);
-    for (const Miscompilation *fault = miscompilations; fault->name; fault++)
-        if ((!fault->find || strstr(source, fault->find)) && plan_fires(fault->name, strings[0]))
-            source = rewritten(source, fault);
+    for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+        for (const Miscompilation *fault = families[i]; fault->name; fault++)
+            if (strstr(strings[0], fault->trigger) && plan_fires(fault->name, strings[0]))
+                source = rewritten(source, fault);
     cl_program program = driver->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, code);
     free(source);
     return program;
@@ -39,7 +55,15 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
 
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
                             const char *options, void (*notify)(cl_program, void *), void *data) {
-    cl_int code = driver->clBuildProgram(program, count, devices, options, notify, data);
+    char all_options[1024];
+    int length = snprintf(all_options, sizeof all_options, "%s", options ? options : "");
+    for (size_t i = 0; i < sizeof liberties / sizeof *liberties; i++)
+        if ((size_t)length < sizeof all_options && plan_fires(liberties[i].fault, NULL))
+            length += snprintf(all_options + length, sizeof all_options - (size_t)length, " %s",
+                               liberties[i].option);
+    if ((size_t)length >= sizeof all_options)
+        abort(); /* the harness passes a few short options */
+    cl_int code = driver->clBuildProgram(program, count, devices, all_options, notify, data);
     plan_note(code == CL_SUCCESS ? "built" : "not built");
     return code;
 }
