@@ -236,7 +236,8 @@ uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char 
 static uint64_t hash_step(uint64_t hash, const Step *step) {
     if (step->kind != STEP_LAUNCH) {
         const Transfer *moved = &step->transfer;
-        const uint64_t numbers[] = {moved->from_offset, moved->to_offset, moved->size, moved->rows};
+        const uint64_t numbers[] = {moved->from_offset, moved->to_offset, moved->size, moved->rows,
+                                    moved->slices};
         return hash_bytes(hash_bytes(hash, numbers, sizeof numbers), step->pattern, step->pattern_size);
     }
     hash = hash_text(hash, step->kernel);

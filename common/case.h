@@ -36,8 +36,9 @@ typedef struct {
 typedef struct {
     const Buffer *from, *to;
     size_t from_offset, to_offset, size;
-    bool mapped;                       /* the host maps the device's buffer and copies by itself */
-    size_t rows, from_pitch, to_pitch; /* with rows: a rectangle, `size` bytes wide */
+    bool mapped;                           /* the host maps the device's buffer and copies by itself */
+    size_t rows, from_pitch, to_pitch;     /* with rows: a rectangle, `size` bytes wide */
+    size_t slices, from_height, to_height; /* with slices: so many rectangles, a height of rows apart */
 } Transfer;
 
 /* A figure that steps are timed for. It is the median over the steps that point to it. */
@@ -59,6 +60,8 @@ typedef struct {
     const void *pattern;
     size_t pattern_size;
     const Rate *rate;
+    bool
+        unawaited; /* the next step is enqueued at once; never the last step, nor one that uses host memory */
 } Step;
 
 typedef enum {

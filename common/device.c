@@ -29,6 +29,7 @@ static const char *const feature_names[] = {
     "sub_group_ballot",
     "required_sub_group_size",
     "fp16_ieee_rounding",
+    "fp32_hardware_fma",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)

@@ -34,6 +34,7 @@ typedef enum {
     FEATURE_SUB_GROUP_BALLOT = 1 << 18,
     FEATURE_REQUIRED_SUB_GROUP_SIZE = 1 << 19,
     FEATURE_FP16_IEEE_ROUNDING = 1 << 20, /* halves round to nearest, and have infinities and NaN */
+    FEATURE_FP32_HARDWARE_FMA = 1 << 21,
 } Feature;
 
 /* All that a check may know of a device when it makes its inputs. */

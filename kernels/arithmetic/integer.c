@@ -267,14 +267,17 @@ static void make_long_mad_sat(Case *test, Maker *maker) {
     make(test, maker);
     const Comparison *expected = test->comparisons[0];
     const Buffer *const *operands = expected->operands;
-    uint64_t *wrapped =
-        case_predict(test, expected, "product_wraps", "the product wrapped around before c was added");
+    uint64_t *predicted = case_predict(test, expected, "saturates_late",
+                                       "a sum that needs 65 bits wraps around, and does not saturate");
+    const Wide limit = (Wide)1 << 64;
     for (size_t i = 0; i < expected->buffer->count; i++) {
-        Operands x = {.type = TYPE_LONG,
-                      .a = integer_value(TYPE_LONG, buffer_get(operands[0], i) * buffer_get(operands[1], i)),
-                      .b = 1,
-                      .c = integer_value(TYPE_LONG, buffer_get(operands[2], i))};
-        wrapped[i] = (uint64_t)integer_long_mad_sat.reference(&x);
+        Wide values[MAX_OPERANDS];
+        for (size_t k = 0; k < MAX_OPERANDS; k++)
+            values[k] = integer_value(TYPE_LONG, buffer_get(operands[k], i));
+        Wide sum = values[0] * values[1] + values[2];
+        predicted[i] = sum >= limit   ? type_highest(TYPE_LONG)
+                       : sum < -limit ? type_lowest(TYPE_LONG)
+                                      : (uint64_t)sum;
     }
 }
 

@@ -21,11 +21,26 @@ static void make(Case *test, Maker *maker) {
     case_expect_data(test, out, (Data){.kind = DATA_BYTES, .bytes = values});
 }
 
+static void plan_renamed(Plan *plan) {
+    variant_define(plan_variant(plan, "%s", ""), "WAIT work_group_barrier");
+}
+
 const Check barrier_local_exchange = {
     .name = "barrier.local_exchange",
     .description =
         "Items swap values through local memory, round after round, with only barriers between the "
         "stores and the loads.",
     .source = "barrier/local_exchange.cl",
+    .make = make,
+};
+
+const Check barrier_work_group_barrier = {
+    .name = "barrier.work_group_barrier",
+    .description = "The same exchange through local memory works with work_group_barrier, OpenCL C 2.0's "
+                   "name for a barrier.",
+    .source = "barrier/local_exchange.cl",
+    .newest_language = true,
+    .unsupported = unless_c_2,
+    .plan = plan_renamed,
     .make = make,
 };

@@ -262,10 +262,6 @@ static void plan_c11_local(Plan *plan) {
     plan_flavour(plan, AS_C11 | IN_LOCAL);
 }
 
-static const char *unless_c11(const Device *device) {
-    return device->limits.c_version < 200 ? "the device lacks OpenCL C 2.0 or later" : NULL;
-}
-
 #define ALONE_AND " stores and returns the right value, alone and when "
 
 const Check collective_atomic_global = {
@@ -290,7 +286,7 @@ const Check collective_atomic_c11_global = {
     .source = "collective/atomics.cl",
     .needs = FEATURE_DEVICE_SCOPE_ATOMICS,
     .newest_language = true,
-    .unsupported = unless_c11,
+    .unsupported = unless_c_2,
     .plan = plan_c11_global,
     .make = make,
 };
@@ -301,7 +297,7 @@ const Check collective_atomic_c11_local = {
         "Every atomic operation of OpenCL C 2.0 on local memory" ALONE_AND "a group's items contend.",
     .source = "collective/atomics.cl",
     .newest_language = true,
-    .unsupported = unless_c11,
+    .unsupported = unless_c_2,
     .plan = plan_c11_local,
     .make = make,
 };

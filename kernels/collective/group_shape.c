@@ -20,11 +20,6 @@ unsigned group_shape_dimensions(GroupShape shape) {
     return shapes[shape].dimensions;
 }
 
-bool group_shape_fills_warps(GroupShape shape) {
-    const uint64_t *local = shapes[shape].local;
-    return local[0] * local[1] * local[2] % 32 == 0;
-}
-
 Range group_shape_range(const Maker *maker, GroupShape shape, uint64_t groups) {
     const uint64_t *local = shapes[shape].local;
     Range range = {.dimensions = shapes[shape].dimensions, .local = {local[0], local[1], local[2]}};

@@ -21,7 +21,6 @@ typedef enum {
 /* "5x7". */
 const char *group_shape_name(GroupShape shape);
 unsigned group_shape_dimensions(GroupShape shape);
-bool group_shape_fills_warps(GroupShape shape);
 /* Groups side by side in the first dimension, shrunk to what the device allows. */
 Range group_shape_range(const Maker *maker, GroupShape shape, uint64_t groups);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernels/collective/team_inputs.h"
+#include "kernels/collective/team_models.h"
 
 const Type team_types[TEAM_TYPE_COUNT] = {TYPE_INT,  TYPE_FLOAT,  TYPE_ULONG, TYPE_UINT,
                                           TYPE_LONG, TYPE_DOUBLE, TYPE_HALF};
@@ -123,4 +124,6 @@ void team_make(Case *test, Maker *maker) {
             team.chosen = team_draw(repertoire, &team, group + start / width, &random, values);
             enter_team(&team, group * group_size + start, repertoire, &launch, expected);
         }
+    if (drill->kind == WORK_GROUPS)
+        team_models_add(test, repertoire, expected, launch.in, group_size);
 }

@@ -1,4 +1,5 @@
 libchecks_a_SOURCES += \
+	kernels/compiler/build_options.c \
 	kernels/compiler/checks.def \
 	kernels/compiler/divergence.c \
 	kernels/compiler/exercises.c \
@@ -9,6 +10,7 @@ libchecks_a_SOURCES += \
 KERNEL_FILES += \
 	kernels/compiler/aggregates.cl \
 	kernels/compiler/aliasing.cl \
+	kernels/compiler/build_options.cl \
 	kernels/compiler/constant_tables.cl \
 	kernels/compiler/divergent_loop.cl \
 	kernels/compiler/id_bounds.cl \

@@ -53,7 +53,9 @@ static bool is_always_taken(Type to, Type from) {
         {TYPE_LONG, TYPE_FLOAT},  {TYPE_FLOAT, TYPE_INT},    {TYPE_FLOAT, TYPE_UINT},
         {TYPE_FLOAT, TYPE_LONG},  {TYPE_FLOAT, TYPE_ULONG},  {TYPE_UCHAR, TYPE_INT},
         {TYPE_INT, TYPE_LONG},    {TYPE_FLOAT, TYPE_DOUBLE}, {TYPE_INT, TYPE_DOUBLE},
-        {TYPE_DOUBLE, TYPE_LONG},
+        {TYPE_DOUBLE, TYPE_LONG}, {TYPE_CHAR, TYPE_INT},     {TYPE_SHORT, TYPE_INT},
+        {TYPE_UINT, TYPE_INT},    {TYPE_INT, TYPE_UINT},     {TYPE_SHORT, TYPE_FLOAT},
+        {TYPE_ULONG, TYPE_FLOAT}, {TYPE_LONG, TYPE_DOUBLE},  {TYPE_DOUBLE, TYPE_FLOAT},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         if (pairs[i][0] == to && pairs[i][1] == from)
@@ -75,7 +77,9 @@ static void plan_pairs(Plan *plan, unsigned width, bool in_slice) {
     for (unsigned pair = 0; pair < PAIR_COUNT; pair++) {
         Type from = pair / TYPE_COUNT, to = pair % TYPE_COUNT;
         bool fixed = width == 1 && is_always_taken(to, from);
-        if (in_slice ? fixed || !plan_takes(plan, pair * SLICE_COUNT / PAIR_COUNT) : !fixed)
+        bool taken = plan_takes(plan, pair * SLICE_COUNT / PAIR_COUNT) ||
+                     (width > 1 && to == TYPE_INT && from == TYPE_FLOAT);
+        if (in_slice ? fixed || !taken : !fixed)
             continue;
         Menu *menu = &menus[menu_number(to, from)];
         add_pair(menu, to, from);

@@ -7,6 +7,7 @@ libchecks_a_SOURCES += \
 	kernels/floating/basic_functions.c \
 	kernels/floating/batch.c \
 	kernels/floating/batch.h \
+	kernels/floating/bulk.c \
 	kernels/floating/checks.def \
 	kernels/floating/conversion_functions.c \
 	kernels/floating/conversions.c \
@@ -14,6 +15,7 @@ libchecks_a_SOURCES += \
 	kernels/floating/exact.c \
 	kernels/floating/exact.h \
 	kernels/floating/functions.h \
+	kernels/floating/geometry.c \
 	kernels/floating/half_storage.c \
 	kernels/floating/literals.c \
 	kernels/floating/math.c \
@@ -33,4 +35,6 @@ libchecks_a_SOURCES += \
 	kernels/floating/screen.h
 KERNEL_FILES += \
 	kernels/floating/all_floats.cl \
+	kernels/floating/bulk.cl \
+	kernels/floating/geometry.cl \
 	kernels/floating/operations.cl

@@ -55,17 +55,22 @@ const Check arithmetic_math = {
 };
 
 static void plan_everyday(Plan *plan) {
-    static const char *const names[] = {"sin", "cos", "exp", "log", "pow", "rsqrt"};
+    enum { IN_DOUBLE = 5 };
+    static const char *const names[] = {"sin",   "cos",   "exp",       "log",   "pow",   "rsqrt", "tan",
+                                        "atan2", "exp2",  "log2",      "log10", "log1p", "tanh",  "hypot",
+                                        "fmod",  "ldexp", "nextafter", "min",   "max",   "clamp"};
     Menu menu = {.width = 1};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        add_function(&menu, function_named(names[i]), TYPE_FLOAT);
-    menu_plan(&menu, plan);
+    for (Type type = TYPE_FLOAT; type <= TYPE_DOUBLE; type++) {
+        for (size_t i = 0; i < (type == TYPE_DOUBLE ? IN_DOUBLE : COUNT_OF(names)); i++)
+            add_function(&menu, function_named(names[i]), type);
+        menu_plan(&menu, plan);
+    }
 }
 
 const Check arithmetic_math_everyday = {
     .name = "arithmetic.math_everyday",
-    .description =
-        "The most used float built-ins (sin, cos, exp, log, pow, rsqrt) stay within their error limits.",
+    .description = "The 20 most used math built-ins stay within their error limits in float, and sin, cos, "
+                   "exp, log and pow in double too, whatever the seed.",
     .source = "floating/operations.cl",
     .plan = plan_everyday,
     .make = batch_make,

@@ -98,6 +98,10 @@ void maker_if_affordable(Maker *maker, Case *test, unsigned power,
     fill(test, maker, power);
 }
 
+const char *unless_c_2(const Device *device) {
+    return device->limits.c_version < 200 ? "the device lacks OpenCL C 2.0 or later" : NULL;
+}
+
 uint64_t round_up(uint64_t value, uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }

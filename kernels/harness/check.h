@@ -100,4 +100,7 @@ Case *maker_pilot(const Case *test);
 void maker_if_affordable(Maker *maker, Case *test, unsigned power,
                          void (*fill)(Case *test, const Maker *maker, unsigned power));
 
+/* For Check.unsupported. */
+const char *unless_c_2(const Device *device);
+
 uint64_t round_up(uint64_t value, uint64_t multiple);

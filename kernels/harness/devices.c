@@ -116,6 +116,8 @@ static uint32_t query_features(cl_device_id device, const TextList *abilities, u
     uint64_t fp32 = query_number(device, CL_DEVICE_SINGLE_FP_CONFIG, TYPE_ULONG);
     if (fp32 & CL_FP_DENORM)
         features |= FEATURE_FP32_DENORMALS;
+    if (fp32 & CL_FP_FMA)
+        features |= FEATURE_FP32_HARDWARE_FMA;
     if (fp32 & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
         features |= FEATURE_FP32_EXACT_DIVIDE;
     uint64_t fp16 = features & FEATURE_FP16 ? query_number(device, CL_DEVICE_HALF_FP_CONFIG, TYPE_ULONG) : 0;

@@ -14,10 +14,12 @@ struct Judge {
     const Case *test;
     Model *models; /* the case's, then model_unwritten; a refuted one loses its name */
     size_t model_count;
-    uint64_t checked, wrong, wrong_bits, output_hash;
+    uint64_t checked, wrong, wrong_bits, mismatch_hash;
     Text first;       /* the first thing that was wrong, in words */
     const char *hint; /* of the comparison in which it was found */
     TextList places;  /* the buffers in which anything was wrong */
+    TextList fields;  /* the same, but with a buffer's fields in its place where it has any */
+    const char *last_field;
     json_t *mismatches;
 };
 
@@ -51,6 +53,12 @@ static void note_place(Judge *judge, const char *place, const Comparison *compar
         text_list_add(&judge->places, place);
 }
 
+static void note_field(Judge *judge, const char *field) {
+    if (field != judge->last_field && !text_list_has(&judge->fields, field))
+        text_list_add(&judge->fields, field);
+    judge->last_field = field;
+}
+
 /* Something wrong that is no single value. */
 PRINTF_LIKE(4, 5)
 static void note_trouble(Judge *judge, const char *place, const Comparison *comparison, const char *format,
@@ -60,9 +68,10 @@ static void note_trouble(Judge *judge, const char *place, const Comparison *comp
     char *words = xvasprintf(format, arguments);
     va_end(arguments);
     note_place(judge, place, comparison);
+    note_field(judge, place);
     if (!judge->first.length)
         text_add(&judge->first, words);
-    judge->output_hash = hash_text(judge->output_hash, words);
+    judge->mismatch_hash = hash_text(judge->mismatch_hash, words);
     free(words);
 }
 
@@ -108,9 +117,11 @@ static void note_mismatch(Judge *judge, const Comparison *comparison, size_t ind
     size_t items = comparison->buffer->count / MAX(comparison->field_count, 1);
     Mismatch mismatch = {comparison, index, index / items, index % items, expected, actual};
     note_place(judge, comparison->buffer->name, comparison);
+    note_field(judge,
+               comparison->field_count ? comparison->fields[mismatch.field] : comparison->buffer->name);
     judge->wrong++;
     judge->wrong_bits |= expected ^ actual;
-    judge->output_hash = hash_number(hash_number(judge->output_hash, index), actual);
+    judge->mismatch_hash = hash_number(hash_number(judge->mismatch_hash, index), actual);
     for (Model *model = judge->models; model < judge->models + judge->model_count; model++)
         if (model->name && !model->explains(model, &mismatch))
             model->name = NULL;
@@ -269,7 +280,7 @@ void judge_guard(Judge *judge, const Buffer *buffer, int64_t position, const uin
                          "byte %" PRId64 " of %s, outside its %zu bytes, was overwritten with 0x%02x",
                          position + (int64_t)i, buffer->name, buffer->count * type_size(buffer->type),
                          zone[i]);
-            judge->output_hash = hash_bytes(judge->output_hash, zone, size);
+            judge->mismatch_hash = hash_bytes(judge->mismatch_hash, zone, size);
             refute_all(judge);
             return;
         }
@@ -297,8 +308,13 @@ static void write_failure(Judge *judge, Result *result) {
     json_object_set(result->evidence, "mismatches", judge->mismatches);
     json_object_set_new(result->evidence, "mismatch_count", json_integer((json_int_t)judge->wrong));
     json_object_set_new(result->evidence, "wrong_bits", json_hex(judge->wrong_bits));
+    json_t *fields = json_array();
+    for (size_t i = 0; i < judge->fields.count; i++)
+        json_array_append_new(fields, json_text(judge->fields.items[i]));
+    json_object_set_new(result->evidence, "wrong_fields", fields);
+    json_object_set_new(result->evidence, "mismatch_hash", json_hex(judge->mismatch_hash));
     if (!judge->test->seeded)
-        json_object_set_new(result->evidence, "output_hash", json_hex(judge->output_hash));
+        json_object_set_new(result->evidence, "output_hash", json_hex(judge->mismatch_hash));
 }
 
 void judge_close(Judge *judge, Result *result) {
@@ -313,6 +329,7 @@ void judge_close(Judge *judge, Result *result) {
     }
     json_decref(judge->mismatches);
     text_list_clear(&judge->places);
+    text_list_clear(&judge->fields);
     free(judge->first.bytes);
     free(judge->models);
     free(judge);

@@ -11,6 +11,8 @@ libharness_a_SOURCES = \
 	kernels/harness/events.h \
 	kernels/harness/execute.c \
 	kernels/harness/execute.h \
+	kernels/harness/fingerprint.c \
+	kernels/harness/fingerprint.h \
 	kernels/harness/free_memory.c \
 	kernels/harness/free_memory.h \
 	kernels/harness/judge.c \

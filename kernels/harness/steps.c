@@ -59,20 +59,29 @@ static bool enqueue_plain(Command *command, End from, End to, size_t size) {
                 to.offset, size, 0, NULL, &command->event);
 }
 
+static void split_offset(size_t origin[3], size_t offset, size_t row_pitch, size_t slice_pitch) {
+    size_t in_slice = slice_pitch ? offset % slice_pitch : offset;
+    origin[0] = in_slice % row_pitch;
+    origin[1] = in_slice / row_pitch;
+    origin[2] = slice_pitch ? offset / slice_pitch : 0;
+}
+
 static bool enqueue_rectangle(Command *command, End from, End to, const Transfer *moved) {
-    const size_t source[3] = {from.offset % moved->from_pitch, from.offset / moved->from_pitch, 0};
-    const size_t target[3] = {to.offset % moved->to_pitch, to.offset / moved->to_pitch, 0};
-    const size_t region[3] = {moved->size, moved->rows, 1};
+    size_t source[3], target[3], region[3] = {moved->size, moved->rows, MAX(moved->slices, 1)};
+    size_t from_slice = moved->from_height * moved->from_pitch, to_slice = moved->to_height * moved->to_pitch;
+    split_offset(source, from.offset, moved->from_pitch, from_slice);
+    split_offset(target, to.offset, moved->to_pitch, to_slice);
     if (from.host)
         return CALL(command->refusal, clEnqueueWriteBufferRect, command->queue, to.memory, CL_FALSE, target,
-                    source, region, moved->to_pitch, 0, moved->from_pitch, 0, from.host, 0, NULL,
-                    &command->event);
+                    source, region, moved->to_pitch, to_slice, moved->from_pitch, from_slice, from.host, 0,
+                    NULL, &command->event);
     if (to.host)
         return CALL(command->refusal, clEnqueueReadBufferRect, command->queue, from.memory, CL_FALSE, source,
-                    target, region, moved->from_pitch, 0, moved->to_pitch, 0, to.host, 0, NULL,
-                    &command->event);
+                    target, region, moved->from_pitch, from_slice, moved->to_pitch, to_slice, to.host, 0,
+                    NULL, &command->event);
     return CALL(command->refusal, clEnqueueCopyBufferRect, command->queue, from.memory, to.memory, source,
-                target, region, moved->from_pitch, 0, moved->to_pitch, 0, 0, NULL, &command->event);
+                target, region, moved->from_pitch, from_slice, moved->to_pitch, to_slice, 0, NULL,
+                &command->event);
 }
 
 static bool copy_through_map(Command *command, End from, End to, size_t size) {
@@ -121,6 +130,8 @@ bool step_run(const Step *step, const Session *session, const Unit *unit, const 
     int64_t start = clock_monotonic_ns();
     if (!(kernel ? enqueue_launch(&command, kernel, &step->range) : enqueue_transfer(&command, step)))
         return false;
+    if (step->unawaited)
+        return CALL(refusal, clReleaseEvent, command.event);
     bool finished = CALL(refusal, clFinish, session->queue);
     *time = (StepTime){.host_ns = clock_monotonic_ns() - start, .device_ns = UNMEASURED};
     if (!command.event)

@@ -1,4 +1,4 @@
-/* Carries out one step of a case, and waits for it. */
+/* Carries out one step of a case, and waits for it unless it is `unawaited`. */
 #pragma once
 
 #include "kernels/harness/program.h"

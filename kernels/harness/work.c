@@ -7,6 +7,7 @@
 #include "common/protocol.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/execute.h"
+#include "kernels/harness/fingerprint.h"
 #include "kernels/harness/free_memory.h"
 #include "kernels/harness/pipeline.h"
 
@@ -56,8 +57,10 @@ static void run_round(Attempt *attempt, Pipeline *pipeline) {
         agenda_make(attempt->agenda, job, &probing);
     else
         pipeline_await_case(pipeline, job, &probing);
-    if (!attempt->pilot_failed)
+    if (!attempt->pilot_failed) {
         execute_case(attempt->session, job->unit, job->made, &attempt->result);
+        fingerprint_fault(attempt->session, job, &attempt->result);
+    }
     case_free(job->made);
     job->made = NULL;
 }

@@ -16,7 +16,7 @@ static const Shape odd_shapes[] = {
     {"primes", 2, {17, 19, 1}, {11, 13, 1}, true},
     {"largest-group", 1, {3, 1, 1}, {LARGEST, 1, 1}, true},
     {"largest-group-in-y", 2, {2, 3, 1}, {1, LARGEST, 1}, false},
-    {"largest-group-in-z", 3, {2, 1, 3}, {1, 1, LARGEST}, false},
+    {"largest-group-in-z", 3, {2, 1, 3}, {1, 1, LARGEST}, true},
     {"one-past-a-warp", 1, {271, 1, 1}, {33, 1, 1}, false},
     {"one-short-of-256", 1, {271, 1, 1}, {255, 1, 1}, false},
     {"one-group", 3, {1, 1, 1}, {7, 6, 5}, false},
@@ -68,6 +68,19 @@ static void make_with_offset(Case *test, Maker *maker) {
     work_items_make(test, maker, range);
 }
 
+static void plan_lone_offset(Plan *plan) {
+    for (unsigned dimensions = 2; dimensions <= 3; dimensions++)
+        for (unsigned moved = 0; moved < dimensions; moved++)
+            plan_variant(plan, "%ud-%c", dimensions, "xyz"[moved])->number = 3 * dimensions + moved;
+}
+
+static void make_lone_offset(Case *test, Maker *maker) {
+    unsigned dimensions = maker->variant->number / 3;
+    Range range = {.dimensions = dimensions, .global = {7, 6, dimensions == 3 ? 5 : 1}, .local = {1, 1, 1}};
+    range.offset[maker->variant->number % 3] = maker_between(maker, 1, 100000);
+    work_items_make(test, maker, range);
+}
+
 const Check indexing_odd_sizes = {
     .name = "indexing.odd_sizes",
     .description =
@@ -92,4 +105,12 @@ const Check offset_many_groups = {
     .source = WORK_ITEMS_SOURCE,
     .plan = plan_long,
     .make = make_with_offset,
+};
+
+const Check offset_one_dimension = {
+    .name = "offset.one_dimension",
+    .description = "An offset in just one dimension of a 2- or 3-D launch moves that one and no other.",
+    .source = WORK_ITEMS_SOURCE,
+    .plan = plan_lone_offset,
+    .make = make_lone_offset,
 };

@@ -21,8 +21,9 @@ static void make(Case *test, Maker *maker) {
     Type type = maker->variant->type;
     uint64_t width = maker->variant->number, local = maker_group_size(maker, 32),
              groups = maker_group_count(maker);
-    /* More elements than items, and no multiple of them. */
-    uint64_t count = 2 * maker_between(maker, 16, 50) + 1, stride = maker_between(maker, 2, 5),
+    /* More elements than items, and no multiple of them. The four runs take up to 8 KiB of local memory. */
+    uint64_t most = MIN(maker->device->limits.local_memory, 16384) / 8 / (width * type_size(type));
+    uint64_t count = maker_between(maker, most * 3 / 4, most) | 1, stride = maker_between(maker, 2, 5),
              part = count * (1 + stride);
     Buffer *in = maker_random_input(maker, test, "in", type, groups * part * width);
     Buffer *out = case_output(test, "out", type, in->count);

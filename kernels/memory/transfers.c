@@ -4,11 +4,11 @@
 
 /* Drivers change their method at sizes such as 64 KiB and 1 MiB, so pieces range from a byte to beyond. */
 static const uint64_t largest_pieces[] = {1, 3, 15, 255, 4099, 70000, 5, 1300000, 64, 2};
-enum { BUFFER_SIZE = 1500000, LARGEST_GAP = 37 };
+enum { BUFFER_SIZE = 1500000, LARGEST_GAP = 37, LEAST_BOX = 44 };
 
 typedef struct {
     const char *name;
-    bool from_host, to_host, mapped, rectangle, fill;
+    bool from_host, to_host, mapped, rectangle, box, fill;
 } Method;
 
 static const Method methods[] = {
@@ -20,6 +20,9 @@ static const Method methods[] = {
     {.name = "write-rectangle", .from_host = true, .rectangle = true},
     {.name = "read-rectangle", .to_host = true, .rectangle = true},
     {.name = "copy-rectangle", .rectangle = true},
+    {.name = "write-box", .from_host = true, .box = true},
+    {.name = "read-box", .to_host = true, .box = true},
+    {.name = "copy-box", .box = true},
     {.name = "fill", .fill = true},
 };
 
@@ -39,18 +42,24 @@ static size_t add_run(Case *test, Transfer moved, uint8_t *expected) {
     return moved.to_offset + moved.size;
 }
 
-static size_t add_rectangle(Case *test, Maker *maker, Transfer moved, uint8_t *expected) {
+static size_t add_rectangle(Case *test, Maker *maker, Transfer moved, bool is_box, uint8_t *expected) {
     /* All of its rows, padding and all, fit in what the plain run would have taken on either side. */
     size_t room = moved.size;
     moved.rows = maker_between(maker, MIN(room, 2), MIN(room, 9));
-    moved.from_pitch = room / moved.rows;
+    if (is_box && room >= LEAST_BOX) {
+        moved.slices = maker_between(maker, 2, 4);
+        moved.from_height = moved.rows + 2;
+        moved.to_height = moved.rows + maker_between(maker, 0, 1);
+    }
+    moved.from_pitch = room / MAX(moved.rows, moved.slices * moved.from_height);
     moved.to_pitch = maker_between(maker, howmany(moved.from_pitch, 2), moved.from_pitch);
     moved.size = maker_between(maker, 1, moved.to_pitch);
     case_transfer(test, moved);
-    for (size_t row = 0; row < moved.rows; row++)
-        memcpy(expected + moved.to_offset + row * moved.to_pitch,
-               (const uint8_t *)moved.from->initial.bytes + moved.from_offset + row * moved.from_pitch,
-               moved.size);
+    const uint8_t *source = (const uint8_t *)moved.from->initial.bytes + moved.from_offset;
+    for (size_t slice = 0; slice < MAX(moved.slices, 1); slice++)
+        for (size_t row = 0; row < moved.rows; row++)
+            memcpy(expected + moved.to_offset + (slice * moved.to_height + row) * moved.to_pitch,
+                   source + (slice * moved.from_height + row) * moved.from_pitch, moved.size);
     return moved.to_offset + room;
 }
 
@@ -78,16 +87,16 @@ static void make(Case *test, Maker *maker) {
             maker_between(maker, largest_pieces[i] - largest_pieces[i] / 16, largest_pieces[i]) | (i & 1);
         moved.from_offset = maker_between(maker, 0, BUFFER_SIZE - moved.size - 128);
         moved.to_offset = end + maker_between(maker, 1, LARGEST_GAP);
-        end = method->fill        ? add_fill(test, moved, (size_t)1 << i % 8, expected)
-              : method->rectangle ? add_rectangle(test, maker, moved, expected)
-                                  : add_run(test, moved, expected);
+        end = method->fill                       ? add_fill(test, moved, (size_t)1 << i % 8, expected)
+              : method->rectangle || method->box ? add_rectangle(test, maker, moved, method->box, expected)
+                                                 : add_run(test, moved, expected);
     }
 }
 
 const Check memory_transfers = {
     .name = "memory.transfers",
     .description =
-        "Writes, reads, copies, mappings, rectangles and fills of odd sizes at odd offsets move just "
+        "Writes, reads, copies, mappings, rectangles, boxes and fills of odd sizes at odd offsets move just "
         "their bytes.",
     .source = SWEEP_SOURCE,
     .plan = plan,

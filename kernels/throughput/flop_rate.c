@@ -3,11 +3,11 @@
 enum { LAUNCHES = 9, WARM_UP = 4 };
 
 static void plan_fp32(Plan *plan) {
-    fma_load_define(plan_variant(plan, "%s", ""), TYPE_FLOAT);
+    fma_load_define(plan_variant(plan, "%s", ""), plan->device, TYPE_FLOAT);
 }
 
 static void plan_fp64(Plan *plan) {
-    fma_load_define(plan_variant(plan, "%s", ""), TYPE_DOUBLE);
+    fma_load_define(plan_variant(plan, "%s", ""), plan->device, TYPE_DOUBLE);
 }
 
 static void make(Case *test, Maker *maker) {

@@ -9,7 +9,7 @@ kernel void iterate_fma(global uint *digests, global Tally *tally, global const 
     size_t item = get_global_id(0);
     V x = starts[item % classes];
     for (uint turn = 0; turn < rounds; turn++) {
-        FOUR(FOUR(x = fma(x, x, (V)(c));))
+        ROUND(x = fma(x, x, (V)(c));)
     }
     uint16 bits = as_uint16(x);
     uint8 eight = bits.lo + bits.hi;

@@ -5,25 +5,31 @@
 
 #include "common/clock.h"
 
-enum { VECTOR_BYTES = 64, STEPS_PER_ROUND = 16, CLASSES = 3, GROWTH = 4, MAX_ROUNDS = 1 << 14 };
+enum { VECTOR_BYTES = 64, CLASSES = 3, GROWTH = 4, MAX_ROUNDS = 1 << 14 };
 #define LONG_ENOUGH_NS (4 * NS_PER_MS)
 #define C_VALUE (-1.96875)
 
-void fma_load_define(Variant *variant, Type type) {
+/* The steps of a round are written out. Where fma is a long routine, 16 of them take minutes to compile. */
+static unsigned steps_per_round(const Device *device) {
+    return device->limits.features & FEATURE_FP32_HARDWARE_FMA ? 16 : 1;
+}
+
+void fma_load_define(Variant *variant, const Device *device, Type type) {
+    variant_define(variant, "ROUND(step) %s", steps_per_round(device) > 1 ? "FOUR(FOUR(step))" : "step");
     variant_define(variant, "T %s", type_name(type));
     variant_define(variant, "V %s%zu", type_name(type), VECTOR_BYTES / type_size(type));
     variant->type = type;
     variant->needs = FEATURE_FULL_PROFILE | (type == TYPE_DOUBLE ? FEATURE_FP64 : 0);
 }
 
-static uint32_t follow_class(const Buffer *starts, size_t class, uint64_t rounds) {
+static uint32_t follow_class(const Buffer *starts, size_t class, uint64_t steps) {
     union {
         float floats[VECTOR_BYTES / sizeof(float)];
         double doubles[VECTOR_BYTES / sizeof(double)];
         uint32_t words[VECTOR_BYTES / sizeof(uint32_t)];
     } x;
     memcpy(&x, (const uint8_t *)starts->initial.bytes + class * VECTOR_BYTES, sizeof x);
-    for (uint64_t step = 0; step < rounds * STEPS_PER_ROUND; step++) {
+    for (uint64_t step = 0; step < steps; step++) {
         for (size_t i = 0; starts->type == TYPE_FLOAT && i < COUNT_OF(x.floats); i++)
             x.floats[i] = fmaf(x.floats[i], x.floats[i], (float)C_VALUE);
         for (size_t i = 0; starts->type == TYPE_DOUBLE && i < COUNT_OF(x.doubles); i++)
@@ -51,7 +57,7 @@ static void add_launches(Case *test, const Maker *maker, Random random, uint64_t
     for (size_t i = 0; i < starts->count; i++)
         buffer_set(starts, i, type_from_double(type, 0.25 + (double)random_next(&random) * 0x1p-64));
     for (size_t class = 0; class < CLASSES; class ++)
-        buffer_set(answers, class, follow_class(starts, class, rounds));
+        buffer_set(answers, class, follow_class(starts, class, rounds * steps_per_round(maker->device)));
 
     /* The tally covers every launch; the host compares the last one itself. */
     Buffer *digests = case_output(test, "digest of the chains", TYPE_UINT, items);
@@ -98,8 +104,9 @@ bool fma_load_add(Case *test, Maker *maker, unsigned count, unsigned warm_up, co
     size_t first = test->step_count;
     add_launches(test, maker, random, rounds, count);
     uint64_t chains = range_of(maker).global[0] * (VECTOR_BYTES / type_size(maker->variant->type));
-    Rate rate = {
-        .name = metric, .unit = "GFLOP/s", .work = 2.0 * STEPS_PER_ROUND * (double)(rounds * chains)};
+    Rate rate = {.name = metric,
+                 .unit = "GFLOP/s",
+                 .work = 2.0 * steps_per_round(maker->device) * (double)(rounds * chains)};
     const Rate *owned = case_copy(test, &rate, sizeof rate);
     for (size_t step = first + warm_up; step < test->step_count; step++)
         test->steps[step]->rate = owned;

@@ -5,7 +5,7 @@
 
 #define FMA_SOURCE "throughput/fma.cl"
 
-void fma_load_define(Variant *variant, Type type);
+void fma_load_define(Variant *variant, const Device *device, Type type);
 /* Sizes a launch by pilots to 4 to 16 ms, and adds `count` of them. All but the first `warm_up` are timed
  * as `metric`. False if a pilot failed. */
 bool fma_load_add(Case *test, Maker *maker, unsigned count, unsigned warm_up, const char *metric);

@@ -7,7 +7,7 @@ enum { FMA_LAUNCHES = 128, FMA_WARM_UP = 8, MAX_PASSES = 2000 };
 #define MEMORY_TIME_NS (300 * NS_PER_MS)
 
 static void plan(Plan *plan) {
-    fma_load_define(plan_variant(plan, "%s", ""), TYPE_FLOAT);
+    fma_load_define(plan_variant(plan, "%s", ""), plan->device, TYPE_FLOAT);
 }
 
 static void add_passes(Case *test, Maker *maker, int64_t passes) {

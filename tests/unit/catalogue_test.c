@@ -52,9 +52,9 @@ static void validate_launch(const Step *step, const DeviceLimits *limits) {
     require(step->argument_count && step->arguments[0].kind == ARGUMENT_BUFFER);
 }
 
-static bool holds(const Buffer *buffer, size_t offset, const Transfer *moved, size_t pitch) {
-    return offset + (moved->rows ? (moved->rows - 1) * pitch : 0) + moved->size <=
-           buffer->count * type_size(buffer->type);
+static bool holds(const Buffer *buffer, size_t offset, const Transfer *moved, size_t pitch, size_t height) {
+    size_t last_row = (MAX(moved->slices, 1) - 1) * height + MAX(moved->rows, 1) - 1;
+    return offset + last_row * pitch + moved->size <= buffer->count * type_size(buffer->type);
 }
 
 static void validate(const Case *test, const DeviceLimits *limits) {
@@ -66,8 +66,10 @@ static void validate(const Case *test, const DeviceLimits *limits) {
         if (test->steps[i]->kind == STEP_LAUNCH) {
             validate_launch(test->steps[i], limits);
         } else {
-            require(moved->size && holds(moved->to, moved->to_offset, moved, moved->to_pitch));
-            require(!moved->from || holds(moved->from, moved->from_offset, moved, moved->from_pitch));
+            require(moved->size &&
+                    holds(moved->to, moved->to_offset, moved, moved->to_pitch, moved->to_height));
+            require(!moved->from ||
+                    holds(moved->from, moved->from_offset, moved, moved->from_pitch, moved->from_height));
         }
     }
 }
