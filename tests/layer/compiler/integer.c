@@ -8,7 +8,7 @@ const Miscompilation integer_miscompilations[] = {
     {"add_sat_short_of_minimum", "add_sat", .prefix = BINARY(short, add_sat, max(add_sat(a, b), (short)-32767))},
     {"rotate_count_not_wrapped", "rotate", .prefix = BINARY(uchar, rotate, b == 8 ? 0 : rotate(a, b))},
     {"clz_of_zero", "clz", .prefix = UNARY(uint, clz, uint, clz(a | 1))},
-    {"abs_saturates", "abs(", .prefix = UNARY(uint, abs, int, min(abs(a), (uint)INT_MAX))},
+    {"abs_saturates", "abs(", .prefix = UNARY(uint, abs, int, a == INT_MIN ? INT_MAX : abs(a))},
     {"hadd_overflows", "hadd", .prefix = BINARY(uint, hadd, (a + b) >> 1)},
     {"mad24_unsigned", "mad24", .prefix =
      TERNARY(int, mad24, mad24(as_uint(a) & 0xffffff, as_uint(b) & 0xffffff, as_uint(c)))},

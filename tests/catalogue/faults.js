@@ -1,0 +1,230 @@
+/** The wrong answers that tests/layer can plant, and how to run gpuvet under one. */
+import { faultLayer, pocl7Environment, poclEnvironment, withoutPocl7 } from '../scenarios/support/programs.js';
+import { runChecks } from '../scenarios/support/runs.js';
+
+/**
+ * @typedef {object} PlantedFault
+ * @property {string} name as tests/layer knows it
+ * @property {string} meaning
+ * @property {string} check one that must catch it in `quick`
+ * @property {boolean} [needsPocl7] else the distribution's PoCL will do
+ * @property {string} [gap] why `quick` misses it, for some seeds or for all
+ *
+ * @typedef {[name: string, meaning: string, more?: Partial<PlantedFault>]} Row
+ */
+
+/** Every run has this one, so that a driver's cache serves again. */
+const SEED = '1';
+
+const POCL_7 = { needsPocl7: true };
+const ONE_SLICE = { gap: 'only some seeds take this function, type or width' };
+const NEVER_TRIED = { gap: 'no check in quick does this' };
+const SELDOM_MET = { gap: 'too few tries to meet it' };
+
+/** @type {Record<string, Row[]>} */
+const faultsByCheck = {
+    'indexing.ids': [
+        ['skipped_launch', 'A launch does nothing'],
+        ['repeated_launch', 'A launch runs twice'],
+        ['lost_last_group', 'The last group of a launch does not run'],
+        ['swapped_dimensions', 'The sizes in y and z change places'],
+        ['group_count_zero_when_unused', 'get_num_groups is 0 for a dimension that the launch does not use'],
+    ],
+    'indexing.driver_local_size': [
+        ['remainder_not_launched', 'With no local size, the items past the last multiple of 64 do not run'],
+    ],
+    'indexing.odd_sizes': [
+        ['flat_launch_loses_z', 'A 3-D launch of depth 1 becomes a 2-D one'],
+        ['large_group_halved', 'A group of more than 256 items in x is split in two'],
+        ['tall_group_halved', 'A group of more than 64 items in y is split in two', NEVER_TRIED],
+        ['odd_group_broken_up', 'A group of odd width runs as groups of width 1'],
+    ],
+    'indexing.many_groups': [
+        ['group_count_wraps', 'The number of groups in x wraps at 65,535'],
+        ['z_group_count_clamped', 'No more than 65,535 groups run in z'],
+        ['split_launch_shows', 'Group ids in y start again after 65,535'],
+    ],
+    'indexing.linear_ids': [['linear_id_with_offset', 'get_global_linear_id includes the offset', POCL_7]],
+    'indexing.linear_index': [
+        ['index_through_float', 'An index passes through a float'],
+        ['ignored_early_return', 'The first item past a bounds check runs on'],
+    ],
+    'indexing.float_index': [['float_truncated', 'An index is rounded towards zero on its way to float']],
+    'indexing.size_beyond_32_bits': [['signed_32_bit_size', 'get_global_size passes through an int']],
+    'offset.global_id': [
+        ['dropped_offset', 'The global offset is ignored'],
+        ['dropped_z_offset', 'The offset in z is ignored'],
+        ['swapped_offsets', 'The offsets in y and z change places'],
+        ['offset_in_whole_groups', 'The offset in x is rounded down to whole groups'],
+        ['offset_needs_local_size', 'The offset in x is ignored when the driver chooses the local size'],
+        ['offset_needs_x', 'The offset is ignored when it is 0 in x', NEVER_TRIED],
+    ],
+    'offset.beyond_32_bits': [
+        ['y_offset_16_bits', 'The offset in y is cut to 16 bits'],
+        ['signed_32_bit_id', 'get_global_id passes through an int'],
+        ['unsigned_32_bit_id', 'get_global_id passes through a uint'],
+    ],
+
+    'barrier.local_exchange': [
+        ['dropped_barrier', 'barrier does nothing'],
+        ['dropped_work_group_barrier', 'work_group_barrier does nothing', { ...POCL_7, ...NEVER_TRIED }],
+        ['flipped_bit', 'One bit of every output is flipped'],
+        ['store_past_end', 'A kernel changes a byte after its output'],
+        ['store_before_start', 'A kernel changes the byte before its output'],
+        ['short_read', 'A read loses its last four bytes'],
+    ],
+    'barrier.global_exchange': [
+        [
+            'dropped_global_barrier',
+            'A barrier for global memory alone does nothing',
+            { gap: "the only one starts a loop's body, where PoCL puts a barrier of its own" },
+        ],
+    ],
+    'collective.local_vote': [['ignored_last_voter', "A vote leaves out the group's last item"]],
+    'collective.vote_in_turn': [['vote_reads_low_byte', 'work_group_any reads only the low byte', POCL_7]],
+    'collective.reduce': [
+        ['reduce_max_counts_zero', 'The greatest float of a group is never below 0', POCL_7],
+        ['reduce_min_signed', 'The least uint of a group is found by signed comparison', { ...POCL_7, ...ONE_SLICE }],
+        ['reduce_stops_at_128', "A group's sum of ints leaves out items from 128 on", { ...POCL_7, ...NEVER_TRIED }],
+    ],
+    'collective.scan': [['scan_identity_zero', 'An exclusive scan for the least int starts with 0', POCL_7]],
+    'collective.broadcast': [['broadcast_ignores_z', 'A 3-D broadcast of a ulong ignores z', POCL_7]],
+    'collective.sub_group_scan': [['sub_group_scan_inclusive', 'An exclusive sum of ints is inclusive', POCL_7]],
+    'collective.sub_group_broadcast': [
+        ['sub_group_broadcast_32_bits', 'A broadcast cuts a long to 32 bits', { ...POCL_7, ...ONE_SLICE }],
+    ],
+    'collective.sub_group_shuffle': [['shuffle_within_quads', 'shuffle_xor uses two bits of its mask', POCL_7]],
+    'collective.atomic_global': [
+        ['atomic_add_not_atomic', 'atomic_add is a plain load and store', SELDOM_MET],
+        ['atomic_sub_slow_and_not_atomic', 'atomic_sub is a load, a pause and a store'],
+        ['atomic_xor_returns_new', 'atomic_xor on an int returns the new value'],
+        ['atomic_add_32_bits', 'atom_add on a ulong changes only the low half'],
+        ['float_xchg_converts', 'atomic_xchg on a float drops the fraction', NEVER_TRIED],
+    ],
+    'collective.atomic_local': [
+        ['atomic_max_signed', 'atomic_max on a local uint compares with sign'],
+        ['cmpxchg_compares_32_bits', 'atom_cmpxchg on a local long compares only the low half'],
+    ],
+
+    'arithmetic.carry_64': [['lost_carry', '64-bit sums and products lose the carry out of the low half']],
+    'arithmetic.printf_64': [['narrow_printf', 'printf shows 32 bits of a ulong']],
+    'arithmetic.arguments': [
+        ['argument_32_bits', 'An 8-byte argument loses its high half'],
+        ['short_argument_swapped', 'The bytes of a 2-byte argument change places'],
+        ['argument_32_bytes', 'An argument loses all but its first 32 bytes'],
+        ['late_argument_lost', 'Values after the 16th argument are 0'],
+    ],
+    'arithmetic.integer_built_ins': [
+        ['mul_hi_loses_carry', 'mul_hi on ulong loses the carry from the low half'],
+        ['add_sat_short_of_minimum', 'add_sat on short stops at -32767'],
+        ['rotate_count_not_wrapped', 'rotate of a uchar by 8 gives 0'],
+        ['clz_of_zero', 'clz of a uint 0 is 31'],
+        ['abs_saturates', 'abs of INT_MIN is INT_MAX'],
+        ['hadd_overflows', 'hadd on uint overflows'],
+        ['mad24_unsigned', 'mad24 on int takes its factors as unsigned'],
+        ['popcount_32_bits', 'popcount on long counts the low half'],
+        ['upsample_extends_sign', 'upsample to long extends the sign of the low half'],
+        ['sub_sat_wraps_in_lane_3', 'sub_sat on uint4 wraps in the last lane', ONE_SLICE],
+    ],
+    'arithmetic.conversions': [
+        ['convert_ties_away', 'convert_int_rte rounds ties away from zero'],
+        ['convert_sat_wraps', 'convert_uchar_sat wraps an int above 255'],
+        ['convert_rounds_twice', 'A ulong goes to float by way of double'],
+        ['convert_short_sat_wraps', 'convert_short_sat wraps an int', ONE_SLICE],
+        ['convert_vector_truncates', 'convert_int4_rte rounds towards zero', ONE_SLICE],
+    ],
+    'arithmetic.saturated_nan': [['convert_nan_to_minimum', 'convert_int_sat turns NaN into INT_MIN']],
+    'arithmetic.half_storage': [
+        ['half_store_truncates', 'vstore_half rounds towards zero'],
+        ['half_load_flushes', 'vload_half flushes denormals'],
+    ],
+    'arithmetic.float_basics': [
+        ['denormals_flushed', 'Denormals are flushed, though the device says that it keeps them'],
+        ['relaxed_math', 'Programs are built with -cl-fast-relaxed-math'],
+        ['fma_unfused', 'fma on float rounds its product'],
+        ['fmin_keeps_nan', 'fmin on float returns a NaN second operand'],
+        ['rint_ties_away', 'rint on float rounds ties away from zero'],
+        ['round_adds_half', 'round on float adds 0.5 and rounds down'],
+        ['sqrt_inexact', 'sqrt on float is 4 ULP too high'],
+        ['sqrt_rarely_wrong', 'sqrt is wrong for one float in 4096', SELDOM_MET],
+        ['double_sqrt_in_float', 'sqrt on double is done in float'],
+        ['fmax_is_fmin_in_lane_3', 'fmax on float4 gives the lesser in the last lane', ONE_SLICE],
+    ],
+    'arithmetic.float_literals': [
+        ['unsigned_zeros', 'The optimizer ignores the sign of zero'],
+        ['single_precision_literals', 'Double literals are rounded to float'],
+    ],
+    'arithmetic.math_everyday': [
+        ['exp_inexact', 'exp on float is 4 ULP too high'],
+        ['sin_reduces_naively', 'sin on float reduces large angles with a rounded pi'],
+        ['pow_of_negative', 'pow on float ignores the sign of its base'],
+    ],
+    'arithmetic.math': [
+        ['log2_inexact', 'log2 on float is 8 ULP too far from zero', ONE_SLICE],
+        ['double_exp_in_float', 'exp on double is done in float', ONE_SLICE],
+        ['hypot_overflows', 'hypot on float overflows in its squares', ONE_SLICE],
+        ['fmod_by_division', 'fmod on float subtracts a rounded multiple', ONE_SLICE],
+        ['dot_drops_lane_3', 'dot on float4 leaves out the last lane', NEVER_TRIED],
+    ],
+
+    'memory.own_address': [
+        ['aliased_addresses', 'Two words 2 MiB apart are one'],
+        ['bit_stuck_at_1', 'One bit of a large buffer is always 1'],
+        ['far_bit_stuck_at_1', 'One bit 200 MiB into a buffer is always 1', NEVER_TRIED],
+        ['stale_argument', 'An 8-byte argument keeps its value from the launch before'],
+        ['queued_launch_lost', 'A launch is lost if the host did not wait for the one before', NEVER_TRIED],
+    ],
+    'memory.random': [
+        ['last_bit_stuck_at_0', 'The last bit of a large buffer is always 0'],
+        ['one_flip', 'One bit of one large buffer flips, once'],
+    ],
+    'memory.moving_inversions': [
+        ['bridged_bits', 'Two neighbouring bits of a large buffer are 1 if either is', SELDOM_MET],
+    ],
+    'memory.vector_access': [
+        ['vload3_skips_an_element', 'vload3 finds the second vector of floats at a stride of 4'],
+        ['vstore3_stores_4', 'vstore3 stores a fourth uchar'],
+        ['vload4_aligns_down', 'vload4 on local floats rounds its address down to 16 bytes'],
+    ],
+    'memory.async_copy': [
+        ['async_copy_whole_rounds', 'A copy of uchars stops at the last multiple of the group size'],
+        ['async_copy_stops_at_256', 'A copy of uchars stops after 256', NEVER_TRIED],
+        ['async_scatter_ignores_stride', 'A strided copy of uint4 to global memory ignores the stride'],
+        ['local_argument_too_small', 'A local array gets half its size, and overlaps the next'],
+    ],
+    'memory.transfers': [
+        ['write_aligns_down', 'A write to an odd offset lands a byte early'],
+        ['long_write_whole_words', 'A write of more than 4 KiB loses the bytes after its last word'],
+        ['long_read_aligns_down', 'A read of more than 1 MiB rounds its offset down to a word'],
+        ['copy_loses_odd_byte', 'A copy of odd size loses its last byte'],
+        ['copy_offset_16_bits', "A copy's source offset is cut to 16 bits"],
+        ['copy_stops_at_1_mib', 'A copy stops after 1 MiB'],
+        ['copy_within_buffer_skipped', 'A copy within one buffer does nothing', NEVER_TRIED],
+        ['fill_pattern_16_bytes', 'A fill repeats only the first 16 bytes of its pattern'],
+        ['long_fill_stops_short', 'A fill of more than 4 KiB with a 4-byte pattern loses its last', NEVER_TRIED],
+        ['rectangle_one_pitch', "Writing a rectangle uses the buffer's pitch for the host too"],
+        ['rectangle_ignores_column', 'Reading a rectangle ignores its first column number'],
+        ['rectangle_loses_last_row', 'Copying a rectangle loses its last row'],
+        ['rectangle_ignores_slice_pitch', "Copying a box ignores the source's slice pitch", NEVER_TRIED],
+        ['map_aligns_down', 'A mapping for reading rounds its offset down to 64 bytes'],
+        ['unmap_loses_last_byte', 'The last byte written to a mapping is lost'],
+        ['initial_contents_lost', 'CL_MEM_COPY_HOST_PTR copies nothing', NEVER_TRIED],
+    ],
+};
+
+/** @type {PlantedFault[]} */
+export const plantedFaults = Object.entries(faultsByCheck).flatMap(([check, rows]) =>
+    rows.map(([name, meaning, more]) => ({ name, meaning, check, ...more })),
+);
+
+/**
+ * Takes PoCL 7 where there is one, since it builds faster and runs more checks.
+ * @param {string | null} fault null to plant nothing
+ * @param {string[]} checks none for the whole profile
+ * @returns {Promise<{report: import('../scenarios/support/runs.js').Report, fired: boolean}>}
+ */
+export async function runUnder(fault, checks) {
+    const layer = faultLayer({ faults: fault ? [fault] : [] }, withoutPocl7 ? poclEnvironment() : pocl7Environment());
+    const report = await runChecks(layer.env, checks, '--seed', SEED);
+    return { report, fired: layer.notes().some((note) => note === fault) };
+}

@@ -1,0 +1,19 @@
+/** Each planted fault is caught by the check that faults.js names for it. */
+import assert from 'node:assert/strict';
+import os from 'node:os';
+import { describe, test } from 'node:test';
+import { withoutPocl7 } from '../scenarios/support/programs.js';
+import { plantedFaults, runUnder } from './faults.js';
+
+// Nearly all the time goes to PoCL's compiler, which uses one core.
+describe('planted faults', { concurrency: Math.min(os.availableParallelism(), 4) }, () => {
+    for (const { name, check, needsPocl7, gap } of plantedFaults) {
+        test(`${check} catches ${name}`, { skip: needsPocl7 && withoutPocl7, todo: gap }, async () => {
+            const { report, fired } = await runUnder(name, [check]);
+            const { outcome, known, message } = report.result(check);
+            assert.ok(fired, 'the fault never fired');
+            assert.equal(outcome, 'fail', `${outcome}: ${message}`);
+            assert.equal(known, null);
+        });
+    }
+});
