@@ -59,6 +59,7 @@ for (const fault of faults) {
     caughtCount += Number(caught);
 }
 const [{ device, seed }] = healthy.runs;
-console.log(`\n\`quick\` caught ${caughtCount} of ${faults.length} faults on PoCL ${device.driver}, with seed ${seed}.`);
+const total = `${caughtCount} of ${faults.length} faults`;
+console.log(`\n\`quick\` caught ${total} on PoCL ${device.driver}, with seed ${seed}.`);
 if (failingAnyway.length) console.log(`Left out, since they fail with no fault planted: ${listed(failingAnyway)}.`);
 process.exitCode = caughtCount === faults.length ? 0 : 1;

@@ -57,8 +57,8 @@ const faultsByCheck = {
         ['swapped_offsets', 'The offsets in y and z change places'],
         ['offset_in_whole_groups', 'The offset in x is rounded down to whole groups'],
         ['offset_needs_local_size', 'The offset in x is ignored when the driver chooses the local size'],
-        ['offset_needs_x', 'The offset is ignored when it is 0 in x', NEVER_TRIED],
     ],
+    'offset.one_dimension': [['offset_needs_x', 'The offset is ignored when it is 0 in x']],
     'offset.beyond_32_bits': [
         ['y_offset_16_bits', 'The offset in y is cut to 16 bits'],
         ['signed_32_bit_id', 'get_global_id passes through an int'],
@@ -67,12 +67,12 @@ const faultsByCheck = {
 
     'barrier.local_exchange': [
         ['dropped_barrier', 'barrier does nothing'],
-        ['dropped_work_group_barrier', 'work_group_barrier does nothing', { ...POCL_7, ...NEVER_TRIED }],
         ['flipped_bit', 'One bit of every output is flipped'],
         ['store_past_end', 'A kernel changes a byte after its output'],
         ['store_before_start', 'A kernel changes the byte before its output'],
         ['short_read', 'A read loses its last four bytes'],
     ],
+    'barrier.work_group_barrier': [['dropped_work_group_barrier', 'work_group_barrier does nothing', POCL_7]],
     'barrier.global_exchange': [
         [
             'dropped_global_barrier',
@@ -84,7 +84,7 @@ const faultsByCheck = {
     'collective.vote_in_turn': [['vote_reads_low_byte', 'work_group_any reads only the low byte', POCL_7]],
     'collective.reduce': [
         ['reduce_max_counts_zero', 'The greatest float of a group is never below 0', POCL_7],
-        ['reduce_min_signed', 'The least uint of a group is found by signed comparison', { ...POCL_7, ...ONE_SLICE }],
+        ['reduce_min_signed', 'The least uint of a group is found by signed comparison', POCL_7],
         ['reduce_stops_at_128', "A group's sum of ints leaves out items from 128 on", { ...POCL_7, ...NEVER_TRIED }],
     ],
     'collective.scan': [['scan_identity_zero', 'An exclusive scan for the least int starts with 0', POCL_7]],
@@ -99,8 +99,8 @@ const faultsByCheck = {
         ['atomic_sub_slow_and_not_atomic', 'atomic_sub is a load, a pause and a store'],
         ['atomic_xor_returns_new', 'atomic_xor on an int returns the new value'],
         ['atomic_add_32_bits', 'atom_add on a ulong changes only the low half'],
-        ['float_xchg_converts', 'atomic_xchg on a float drops the fraction', NEVER_TRIED],
     ],
+    'collective.atomic_float': [['float_xchg_converts', 'atomic_xchg on a float drops the fraction']],
     'collective.atomic_local': [
         ['atomic_max_signed', 'atomic_max on a local uint compares with sign'],
         ['cmpxchg_compares_32_bits', 'atom_cmpxchg on a local long compares only the low half'],
@@ -124,13 +124,14 @@ const faultsByCheck = {
         ['mad24_unsigned', 'mad24 on int takes its factors as unsigned'],
         ['popcount_32_bits', 'popcount on long counts the low half'],
         ['upsample_extends_sign', 'upsample to long extends the sign of the low half'],
+        ['clamp_ignores_scalar_top', 'clamp of an int4 between scalars has no upper bound', NEVER_TRIED],
         ['sub_sat_wraps_in_lane_3', 'sub_sat on uint4 wraps in the last lane', ONE_SLICE],
     ],
     'arithmetic.conversions': [
         ['convert_ties_away', 'convert_int_rte rounds ties away from zero'],
         ['convert_sat_wraps', 'convert_uchar_sat wraps an int above 255'],
         ['convert_rounds_twice', 'A ulong goes to float by way of double'],
-        ['convert_short_sat_wraps', 'convert_short_sat wraps an int', ONE_SLICE],
+        ['convert_short_sat_wraps', 'convert_short_sat wraps an int'],
         ['convert_vector_truncates', 'convert_int4_rte rounds towards zero', ONE_SLICE],
     ],
     'arithmetic.saturated_nan': [['convert_nan_to_minimum', 'convert_int_sat turns NaN into INT_MIN']],
@@ -146,10 +147,10 @@ const faultsByCheck = {
         ['rint_ties_away', 'rint on float rounds ties away from zero'],
         ['round_adds_half', 'round on float adds 0.5 and rounds down'],
         ['sqrt_inexact', 'sqrt on float is 4 ULP too high'],
-        ['sqrt_rarely_wrong', 'sqrt is wrong for one float in 4096', SELDOM_MET],
         ['double_sqrt_in_float', 'sqrt on double is done in float'],
         ['fmax_is_fmin_in_lane_3', 'fmax on float4 gives the lesser in the last lane', ONE_SLICE],
     ],
+    'arithmetic.float_bulk': [['sqrt_rarely_wrong', 'sqrt is wrong for one float in 4096']],
     'arithmetic.float_literals': [
         ['unsigned_zeros', 'The optimizer ignores the sign of zero'],
         ['single_precision_literals', 'Double literals are rounded to float'],
@@ -158,21 +159,19 @@ const faultsByCheck = {
         ['exp_inexact', 'exp on float is 4 ULP too high'],
         ['sin_reduces_naively', 'sin on float reduces large angles with a rounded pi'],
         ['pow_of_negative', 'pow on float ignores the sign of its base'],
+        ['log2_inexact', 'log2 on float is 8 ULP too far from zero'],
+        ['double_exp_in_float', 'exp on double is done in float'],
+        ['hypot_overflows', 'hypot on float overflows in its squares'],
+        ['fmod_by_division', 'fmod on float subtracts a rounded multiple'],
     ],
-    'arithmetic.math': [
-        ['log2_inexact', 'log2 on float is 8 ULP too far from zero', ONE_SLICE],
-        ['double_exp_in_float', 'exp on double is done in float', ONE_SLICE],
-        ['hypot_overflows', 'hypot on float overflows in its squares', ONE_SLICE],
-        ['fmod_by_division', 'fmod on float subtracts a rounded multiple', ONE_SLICE],
-        ['dot_drops_lane_3', 'dot on float4 leaves out the last lane', NEVER_TRIED],
-    ],
+    'arithmetic.geometry': [['dot_drops_lane_3', 'dot on float4 leaves out the last lane']],
+    'arithmetic.math': [['fract_reaches_one', 'fract of a tiny negative float is 1', ONE_SLICE]],
 
     'memory.own_address': [
         ['aliased_addresses', 'Two words 2 MiB apart are one'],
         ['bit_stuck_at_1', 'One bit of a large buffer is always 1'],
         ['far_bit_stuck_at_1', 'One bit 200 MiB into a buffer is always 1', NEVER_TRIED],
         ['stale_argument', 'An 8-byte argument keeps its value from the launch before'],
-        ['queued_launch_lost', 'A launch is lost if the host did not wait for the one before', NEVER_TRIED],
     ],
     'memory.random': [
         ['last_bit_stuck_at_0', 'The last bit of a large buffer is always 0'],
@@ -183,15 +182,17 @@ const faultsByCheck = {
     ],
     'memory.vector_access': [
         ['vload3_skips_an_element', 'vload3 finds the second vector of floats at a stride of 4'],
+        ['vload4_swaps_ints', 'vload4 on global ints swaps the last two', ONE_SLICE],
         ['vstore3_stores_4', 'vstore3 stores a fourth uchar'],
         ['vload4_aligns_down', 'vload4 on local floats rounds its address down to 16 bytes'],
     ],
     'memory.async_copy': [
         ['async_copy_whole_rounds', 'A copy of uchars stops at the last multiple of the group size'],
-        ['async_copy_stops_at_256', 'A copy of uchars stops after 256', NEVER_TRIED],
+        ['async_copy_stops_at_256', 'A copy of uchars stops after 256'],
         ['async_scatter_ignores_stride', 'A strided copy of uint4 to global memory ignores the stride'],
         ['local_argument_too_small', 'A local array gets half its size, and overlaps the next'],
     ],
+    'memory.queue_order': [['queued_launch_lost', 'A launch is lost if the host did not wait for the one before']],
     'memory.transfers': [
         ['write_aligns_down', 'A write to an odd offset lands a byte early'],
         ['long_write_whole_words', 'A write of more than 4 KiB loses the bytes after its last word'],
@@ -205,7 +206,7 @@ const faultsByCheck = {
         ['rectangle_one_pitch', "Writing a rectangle uses the buffer's pitch for the host too"],
         ['rectangle_ignores_column', 'Reading a rectangle ignores its first column number'],
         ['rectangle_loses_last_row', 'Copying a rectangle loses its last row'],
-        ['rectangle_ignores_slice_pitch', "Copying a box ignores the source's slice pitch", NEVER_TRIED],
+        ['rectangle_ignores_slice_pitch', "Copying a box ignores the source's slice pitch"],
         ['map_aligns_down', 'A mapping for reading rounds its offset down to 64 bytes'],
         ['unmap_loses_last_byte', 'The last byte written to a mapping is lost'],
         ['initial_contents_lost', 'CL_MEM_COPY_HOST_PTR copies nothing', NEVER_TRIED],

@@ -7,8 +7,9 @@
 #include "tests/layer/layer.h"
 
 static const Miscompilation *const families[] = {
-    targeted_miscompilations, indexing_miscompilations,   collective_miscompilations, atomic_miscompilations,
-    integer_miscompilations,  conversion_miscompilations, floating_miscompilations,   memory_miscompilations,
+    targeted_miscompilations, indexing_miscompilations, collective_miscompilations,
+    atomic_miscompilations,   integer_miscompilations,  conversion_miscompilations,
+    floating_miscompilations, memory_miscompilations,   NULL,
 };
 
 /* Liberties that a compiler takes without being asked. */
@@ -44,7 +45,7 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
         abort(); /* the harness passes one whole string */
     misbehave("_building", strings[0]);
     char *source = strdup(strings[0]);
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+    for (size_t i = 0; families[i]; i++)
         for (const Miscompilation *fault = families[i]; fault->name; fault++)
             if (strstr(strings[0], fault->trigger) && plan_fires(fault->name, strings[0]))
                 source = rewritten(source, fault);

@@ -14,7 +14,8 @@ const Miscompilation conversion_miscompilations[] = {
      UNARY(int4, convert_int4_rte, float4, convert_int4_rtz(a))},
     {"half_store_truncates", "vstore_half", .prefix = OVERRIDE(void, vstore_half,
      (float a, size_t at, global half *p), (a, at, p), vstore_half_rtz(a, at, p))},
-    {"half_load_flushes", "vload_half", .prefix = OVERRIDE(float, vload_half, (size_t at, const global half *p), (at, p),
+    {"half_load_flushes", "vload_half", .prefix =
+     OVERRIDE(float, vload_half, (size_t at, const global half *p), (at, p),
      float a = vload_half(at, p); return fabs(a) < 0x1p-14f ? copysign(0.0f, a) : a)},
     {0},
 };

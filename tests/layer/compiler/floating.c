@@ -26,6 +26,8 @@ const Miscompilation floating_miscompilations[] = {
     {"double_exp_in_float", "exp(", .prefix = IF_DEFINED(cl_khr_fp64, UNARY(double, exp, double, exp((float)a)))},
     {"hypot_overflows", "hypot", .prefix = BINARY(float, hypot, sqrt(a * a + b * b))},
     {"fmod_by_division", "fmod", .prefix = BINARY(float, fmod, a - b * trunc(a / b))},
+    {"fract_reaches_one", "fract(", .prefix = OVERRIDE(float, fract, (float a, private float *whole), (a, whole),
+     float part = fract(a, whole); return isfinite(a) ? a - *whole : part)},
     {"dot_drops_lane_3", "dot(", .prefix =
      OVERRIDE(float, dot, (float4 a, float4 b), (a, b), return dot(a.s012, b.s012))},
     {0},

@@ -5,6 +5,8 @@
 const Miscompilation memory_miscompilations[] = {
     {"vload3_skips_an_element", "vload", .prefix = OVERRIDE(float3, vload3, (size_t at, const global float *p), (at, p),
      return vload3(at, p + (at == 1)))},
+    {"vload4_swaps_ints", "vload", .prefix =
+     OVERRIDE(int4, vload4, (size_t at, const global int *p), (at, p), return vload4(at, p).s0132)},
     {"vstore3_stores_4", "vstore", .prefix = OVERRIDE(void, vstore3, (uchar3 a, size_t at, global uchar *p), (a, at, p),
      vstore4(a.s0122, 0, p + 3 * at))},
     {"vload4_aligns_down", "vload", .prefix = OVERRIDE(float4, vload4, (size_t at, const local float *p), (at, p),

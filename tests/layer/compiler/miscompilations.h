@@ -24,10 +24,10 @@ extern const Miscompilation atomic_miscompilations[], collective_miscompilations
     " { return planted_" #function #arguments "; }\n"
 
 /* The same for the commonest signatures. The parameters are a, b and c. */
-#define UNARY(type, function, from, value) OVERRIDE(type, function, (from a), (a), return value)
-#define BINARY(type, function, value) OVERRIDE(type, function, (type a, type b), (a, b), return value)
+#define UNARY(type, function, from, value) OVERRIDE(type, function, (from a), (a), return (value))
+#define BINARY(type, function, value) OVERRIDE(type, function, (type a, type b), (a, b), return (value))
 #define TERNARY(type, function, value)                                                                       \
-    OVERRIDE(type, function, (type a, type b, type c), (a, b, c), return value)
+    OVERRIDE(type, function, (type a, type b, type c), (a, b, c), return (value))
 
 /* For a built-in that is not overloaded. A driver's own headers may have made it a macro. */
 #define WRAP(type, function, parameters, value)                                                              \
