@@ -5,12 +5,20 @@
 #include "common/data.h"
 #include "common/text.h"
 
+/* How a device's buffer gets its contents. The last two need plain bytes and no guards. */
+typedef enum {
+    ORIGIN_WRITTEN,
+    ORIGIN_COPIED, /* CL_MEM_COPY_HOST_PTR */
+    ORIGIN_LENT,   /* CL_MEM_USE_HOST_PTR: no step may change it */
+} Origin;
+
 typedef struct {
     const char *name;
     size_t number; /* its place in the case */
     Type type;
     size_t count;
     Data initial;
+    Origin origin;
     bool guarded; /* has a poisoned zone on each side, which no step may change */
     bool on_host; /* ordinary memory: one end of a transfer, or values that a pilot brought back */
     bool pinned;  /* host memory from the driver, which it can reach at full speed */

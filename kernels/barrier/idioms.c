@@ -36,10 +36,11 @@ static void transpose(uint32_t *out, const uint32_t *in, size_t width, size_t he
 static void exchange(uint32_t *out, const uint32_t *in, size_t width, size_t height) {
     size_t size = width * height;
     uint32_t *slots = xcalloc(size, sizeof *slots);
+    for (size_t me = 0; me < size; me++)
+        out[me] = ~in[me];
     for (int turn = 0; turn < TURNS; turn++) {
-        const uint32_t *values = turn ? out : in;
         for (size_t me = 0; me < size; me++)
-            slots[(me + 1) % size] = 3 * values[me] + values[size - 1 - me];
+            slots[(me + 1) % size] = 3 * out[me] + out[size - 1 - me];
         memcpy(out, slots, size * sizeof *out);
     }
     free(slots);

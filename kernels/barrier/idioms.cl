@@ -57,7 +57,10 @@ kernel void transpose(global uint *out, global const uint *in, local uint *tile)
 kernel void global_exchange(global uint *out, global const uint *in, local uint *slots) {
     size_t me = get_local_id(0), size = get_local_size(0), item = get_global_id(0);
     global uint *ours = out + (item - me);
-    ours[me] = in[item];
+    // Outside the loop, where a CPU's driver may add barriers of its own.
+    ours[size - 1 - me] = in[item - me + size - 1 - me];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    ours[me] = ~ours[me];
     for (uint turn = 0; turn < TURNS; turn++) {
         barrier(CLK_GLOBAL_MEM_FENCE);
         uint value = 3 * ours[me] + ours[size - 1 - me];

@@ -1,6 +1,8 @@
 #include "kernels/harness/check.h"
 
 enum { GROUP_SIZE = 160 };
+/* A few groups are over before a CPU's second thread wakes, and then nothing contends. */
+enum { LEAST_CPU_GROUPS = 300 };
 
 /* The contended cells. From FIRST_WORD on come words for or, then for xor, then for and. */
 enum { BY_INC, BY_DEC, BY_ADD, BY_SUB, BY_CMPXCHG, BY_XCHG, BY_MIN, BY_MAX, FALL, RISE, FIRST_WORD };
@@ -208,7 +210,9 @@ static Argument value_of(Case *test, Type type, uint64_t bits) {
 static void make(Case *test, Maker *maker) {
     Type type = maker->variant->type;
     bool in_local = maker->variant->number & IN_LOCAL;
-    size_t local = maker_group_size(maker, GROUP_SIZE), items = maker_group_count(maker) * local;
+    size_t least_groups = maker->device->type == DEVICE_CPU && !in_local ? LEAST_CPU_GROUPS : 1;
+    size_t local = maker_group_size(maker, GROUP_SIZE),
+           items = MAX(maker_group_count(maker), least_groups) * local;
     size_t contenders = in_local ? local : items, cell_count = FIRST_WORD + 3 * words_for(contenders, type);
     /* Counting up and down both cross a multiple of 2^32. */
     Arena arena = {.contenders = contenders,

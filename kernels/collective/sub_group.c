@@ -8,14 +8,15 @@ static void plan_shapes(Plan *plan, const Drill *drill, Type type) {
         team_plan(plan, drill, type, shapes[i]);
 }
 
-/* `quick` has int in one shape, and its slice picks another type for the other. */
+/* `quick` has a narrow and a wide type in one shape, and its slice picks a type for the other. */
 static void plan_types(Plan *plan, const Drill *drill) {
     if (plan->profile != PROFILE_QUICK) {
         for (size_t type = 0; type < TEAM_TYPE_COUNT; type++)
             plan_shapes(plan, drill, team_types[type]);
         return;
     }
-    team_plan(plan, drill, team_types[0], shapes[0]);
+    team_plan(plan, drill, TYPE_INT, shapes[0]);
+    team_plan(plan, drill, TYPE_ULONG, shapes[0]);
     team_plan(plan, drill, team_types[1 + plan->slice % (TEAM_TYPE_COUNT - 1)], shapes[1])->in_slice = true;
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { FAR_OFF_ULPS = 8192 };
+
 typedef struct {
     const Batch *batch;
     uint32_t features;
@@ -53,6 +55,20 @@ static bool is_inaccurate(const Model *model, const Mismatch *mismatch) {
     return would_be_allowed(&slip);
 }
 
+static bool is_far_off(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    slip.operation.ulps = slip.operation.ulps ? FAR_OFF_ULPS : 0;
+    return would_be_allowed(&slip);
+}
+
+static bool has_nan_operand(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    for (unsigned i = 0; i < slip.operation.function->arity; i++)
+        if (type_is_nan(slip.operation.operands[i], slip.operands[i]))
+            return true;
+    return false;
+}
+
 void models_add(Case *test, const Batch *batch, uint32_t features) {
     static const Model saturated_nan = {"nan_to_limit", "NaN became the end of a range, and not 0",
                                         .explains = is_saturated_nan};
@@ -62,6 +78,9 @@ void models_add(Case *test, const Batch *batch, uint32_t features) {
          .explains = is_flushed},
         {"slightly_inaccurate", "the error is over the limit, but within four times it",
          .explains = is_inaccurate},
+        {"inaccurate", "the error is over four times the limit, but within 8,192 ULP",
+         .explains = is_far_off},
+        {"nan_operand", "only results for a NaN are wrong", .explains = has_nan_operand},
     };
     const Setting *setting = case_copy(test, &(Setting){batch, features}, sizeof *setting);
     bool gives_float = type_is_float(batch->operations->result);

@@ -62,6 +62,9 @@ bool storage_open(Storage *storage, const Session *session, const Buffer *buffer
                          .buffer = buffer,
                          .guard_size = buffer->guarded ? session->guard_size : 0,
                          .size = buffer->count * type_size(buffer->type)};
+    static const cl_mem_flags origin_flags[] = {
+        [ORIGIN_COPIED] = CL_MEM_COPY_HOST_PTR, [ORIGIN_LENT] = CL_MEM_USE_HOST_PTR};
+    bool written = buffer->origin == ORIGIN_WRITTEN;
     cl_int code = CL_SUCCESS;
     size_t total = storage->size + 2 * storage->guard_size;
     if (buffer->pinned && !pin(storage, total, refusal))
@@ -69,10 +72,11 @@ bool storage_open(Storage *storage, const Session *session, const Buffer *buffer
     if (buffer->on_host)
         storage->host = storage->host ? storage->host : xmalloc(total);
     else
-        storage->whole = clCreateBuffer(session->context, CL_MEM_READ_WRITE, total, NULL, &code);
+        storage->whole = clCreateBuffer(session->context, CL_MEM_READ_WRITE | origin_flags[buffer->origin],
+                                        total, written ? NULL : buffer->initial.bytes, &code);
     storage->payload = storage->whole;
     return accepted(refusal, "clCreateBuffer", code) &&
-           (buffer->initial.kind == DATA_NONE || write_initial(storage, refusal)) &&
+           (buffer->initial.kind == DATA_NONE || !written || write_initial(storage, refusal)) &&
            (!buffer->guarded || add_guards(storage, refusal));
 }
 

@@ -27,10 +27,10 @@ static void make_random(Case *test, Maker *maker) {
 }
 
 static void make_moving_inversions(Case *test, Maker *maker) {
-    const uint64_t words[] = {maker_random(maker), 0, UINT64_C(0x5555555555555555),
+    const uint64_t words[] = {maker_random(maker), UINT64_C(0x5555555555555555), 0,
                               UINT64_C(0x00ff00ff00ff00ff)};
     Sweep sweep = sweep_open(test, maker, sweep_size(maker->device, maker->profile));
-    for (size_t i = 0; i < (maker->profile == PROFILE_DEEP ? COUNT_OF(words) : 1); i++) {
+    for (size_t i = 0; i < (maker->profile == PROFILE_DEEP ? COUNT_OF(words) : 2); i++) {
         sweep_write(&sweep, (Pattern){.kind = PATTERN_SOLID, .seed = words[i]});
         sweep_verify(&sweep, false, true);
         sweep_verify(&sweep, true, true);

@@ -8,13 +8,18 @@ enum { BUFFER_SIZE = 1500000, LARGEST_GAP = 37, LEAST_BOX = 44 };
 
 typedef struct {
     const char *name;
-    bool from_host, to_host, mapped, rectangle, box, fill;
+    bool from_host, to_host, mapped, rectangle, box, fill, within;
+    Origin origin;
+    size_t pattern_size; /* of every fill; without it, each has another */
 } Method;
 
 static const Method methods[] = {
     {.name = "write", .from_host = true},
     {.name = "read", .to_host = true},
     {.name = "copy"},
+    {.name = "copy-within", .within = true},
+    {.name = "copy-from-copied-memory", .origin = ORIGIN_COPIED},
+    {.name = "copy-from-lent-memory", .origin = ORIGIN_LENT},
     {.name = "write-mapped", .from_host = true, .mapped = true},
     {.name = "read-mapped", .to_host = true, .mapped = true},
     {.name = "write-rectangle", .from_host = true, .rectangle = true},
@@ -24,6 +29,8 @@ static const Method methods[] = {
     {.name = "read-box", .to_host = true, .box = true},
     {.name = "copy-box", .box = true},
     {.name = "fill", .fill = true},
+    {.name = "fill-bytes", .fill = true, .pattern_size = 1},
+    {.name = "fill-words", .fill = true, .pattern_size = 4},
 };
 
 static void plan(Plan *plan) {
@@ -75,7 +82,8 @@ static size_t add_fill(Case *test, Transfer moved, size_t pattern_size, uint8_t 
 static void make(Case *test, Maker *maker) {
     const Method *method = maker->variant->data;
     Buffer *from = maker_random_input(maker, test, "source", TYPE_ULONG, BUFFER_SIZE / sizeof(uint64_t));
-    Buffer *to = case_output(test, "destination", TYPE_UCHAR, BUFFER_SIZE);
+    Buffer *to = case_output(test, "destination", TYPE_UCHAR, BUFFER_SIZE * (method->within ? 2 : 1));
+    from->origin = method->origin;
     from->on_host = method->from_host;
     to->on_host = method->to_host;
     uint8_t *expected = case_expect(test, to)->expected.bytes;
@@ -87,9 +95,17 @@ static void make(Case *test, Maker *maker) {
             maker_between(maker, largest_pieces[i] - largest_pieces[i] / 16, largest_pieces[i]) | (i & 1);
         moved.from_offset = maker_between(maker, 0, BUFFER_SIZE - moved.size - 128);
         moved.to_offset = end + maker_between(maker, 1, LARGEST_GAP);
-        end = method->fill                       ? add_fill(test, moved, (size_t)1 << i % 8, expected)
+        end = method->fill
+                  ? add_fill(test, moved, method->pattern_size ? method->pattern_size : (size_t)1 << i % 8,
+                             expected)
               : method->rectangle || method->box ? add_rectangle(test, maker, moved, method->box, expected)
                                                  : add_run(test, moved, expected);
+    }
+    if (method->within) {
+        case_transfer(
+            test,
+            (Transfer){.from = to, .to = to, .from_offset = 3, .to_offset = BUFFER_SIZE + 1, .size = end});
+        memcpy(expected + BUFFER_SIZE + 1, expected + 3, end);
     }
 }
 

@@ -14,6 +14,8 @@ kernel void move_vectors(global T *out, global const T *in, constant T *table, l
     size_t item = get_global_id(0), me = get_local_id(0);
     local T *row = rows + 19 * me;
     T own[19];
+    // Still 1. PoCL 7 takes half a minute over ten loops that it knows to be alike for all items.
+    one = min(one, one + (uint)me);
     THROUGH(0, 2)
     THROUGH(1, 3)
     THROUGH(2, 4)
