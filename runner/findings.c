@@ -5,7 +5,7 @@
 
 #include "common/random.h"
 
-enum { MAX_LISTED = 64 };
+enum { MAX_LISTED = 256 };
 
 void findings_add(Findings *findings, Result variant) {
     *APPEND(findings->variants, findings->count) = variant;

@@ -210,7 +210,10 @@ static Argument value_of(Case *test, Type type, uint64_t bits) {
 static void make(Case *test, Maker *maker) {
     Type type = maker->variant->type;
     bool in_local = maker->variant->number & IN_LOCAL;
-    size_t least_groups = maker->device->type == DEVICE_CPU && !in_local ? LEAST_CPU_GROUPS : 1;
+    size_t least_groups =
+        maker->device->type == DEVICE_CPU && maker->device->limits.compute_units > 1 && !in_local
+            ? LEAST_CPU_GROUPS
+            : 1;
     size_t local = maker_group_size(maker, GROUP_SIZE),
            items = MAX(maker_group_count(maker), least_groups) * local;
     size_t contenders = in_local ? local : items, cell_count = FIRST_WORD + 3 * words_for(contenders, type);

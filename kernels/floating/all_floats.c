@@ -62,7 +62,8 @@ static void make(Case *test, Maker *maker) {
     const Operation *operation = batch->operations;
     Screening screening = {0};
     OperandList operands = {0};
-    if (can_screen(maker->device)) {
+    /* A screen is sized by the clock, so the run on fixed inputs, which is made as in quick, has none. */
+    if (can_screen(maker->device) && maker->profile != PROFILE_QUICK) {
         if (!screen_run(test, maker, operation, &screening))
             return;
         for (size_t i = 0; i < screening.nominee_count; i++)

@@ -93,7 +93,9 @@ static void plan_pairs(Plan *plan, unsigned width, bool in_slice) {
 static void plan_conversions(Plan *plan) {
     plan_pairs(plan, 1, false);
     plan_pairs(plan, 1, true);
-    plan_pairs(plan, plan_width(plan), true);
+    for (size_t i = 0; i < VECTOR_WIDTH_COUNT; i++)
+        if (plan->profile != PROFILE_QUICK || vector_widths[i] == plan_width(plan))
+            plan_pairs(plan, vector_widths[i], true);
 }
 
 const Check arithmetic_conversions = {

@@ -1,8 +1,8 @@
 #include "kernels/floating/functions.h"
 #include "kernels/floating/menu.h"
 
-/* Vectors take several times as long to build, so `deep` takes them for one slice in VECTOR_SHARE. */
-enum { VECTOR_WIDTH = 4, VECTOR_SHARE = 4 };
+/* Vectors take several times as long to build, so only `deep` has them, and at one width. */
+enum { VECTOR_WIDTH = 4 };
 
 static const Function *const lists[] = {trigonometric_functions, exponential_functions, power_functions,
                                         special_functions,       part_functions,        common_functions,
@@ -39,7 +39,7 @@ static void plan_math(Plan *plan) {
     for (size_t slice = 0; slice < SLICE_COUNT; slice++) {
         if (plan_takes(plan, slice))
             plan_slice(plan, slice, 1);
-        if (plan->profile != PROFILE_QUICK && slice % VECTOR_SHARE == plan->slice % VECTOR_SHARE)
+        if (plan->profile != PROFILE_QUICK)
             plan_slice(plan, slice, VECTOR_WIDTH);
     }
 }

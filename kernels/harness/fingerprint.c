@@ -64,9 +64,9 @@ static bool repeats(const Session *session, const Job *job, const Result *first)
 }
 
 void fingerprint_fault(const Session *session, const Job *job, Result *result) {
-    /* Timed, deep and soak cases are sized by the device's speed, so they have no fixed form. */
+    /* Timed and soak cases are sized by the device's speed, so they have no fixed form. */
     if (result->outcome != OUTCOME_FAIL || !text_equal(result->signature, SIGNATURE_UNEXPLAINED) ||
-        !job->made->seeded || job->check->timed || job->check->from != PROFILE_QUICK)
+        !job->made->seeded || job->check->timed || job->check->from == PROFILE_SOAK)
         return;
     Trial fixed = trial_new(session, job, result);
     run_on_fixed_inputs(&fixed);
