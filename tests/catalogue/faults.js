@@ -1,5 +1,5 @@
 /** The wrong answers that tests/layer can plant, and how to run gpuvet under one. */
-import { faultLayer, pocl7Environment, poclEnvironment, withoutPocl7 } from '../scenarios/support/programs.js';
+import { faultLayer, pocl7Environment, poclEnvironment } from '../scenarios/support/programs.js';
 import { runChecks } from '../scenarios/support/runs.js';
 
 /**
@@ -218,14 +218,40 @@ export const plantedFaults = Object.entries(faultsByCheck).flatMap(([check, rows
     rows.map(([name, meaning, more]) => ({ name, meaning, check, ...more })),
 );
 
+/** @typedef {import('../scenarios/support/runs.js').Report} Report */
+
 /**
- * Takes PoCL 7 where there is one, since it builds faster and runs more checks.
- * @param {string | null} fault null to plant nothing
- * @param {string[]} checks none for the whole profile
- * @returns {Promise<{report: import('../scenarios/support/runs.js').Report, fired: boolean}>}
+ * @param {PlantedFault} fault
+ * @param {string[]} planted
+ * @returns {import('../scenarios/support/programs.js').Layer}
+ */
+function layerFor(fault, planted) {
+    return faultLayer({ faults: planted }, fault.needsPocl7 ? pocl7Environment() : poclEnvironment());
+}
+
+/**
+ * @param {PlantedFault} fault
+ * @param {string[]} checks
+ * @returns {Promise<{report: Report, fired: boolean}>}
  */
 export async function runUnder(fault, checks) {
-    const layer = faultLayer({ faults: fault ? [fault] : [] }, withoutPocl7 ? poclEnvironment() : pocl7Environment());
+    const layer = layerFor(fault, [fault.name]);
     const report = await runChecks(layer.env, checks, '--seed', SEED);
-    return { report, fired: layer.notes().some((note) => note === fault) };
+    return { report, fired: layer.notes().includes(fault.name) };
+}
+
+/** @type {Map<string, Promise<Report>>} */
+const healthyRuns = new Map();
+
+/**
+ * The same run with nothing planted, made once for all the faults that share it.
+ * @param {PlantedFault} fault
+ * @param {string[]} checks none for the whole profile
+ * @returns {Promise<Report>}
+ */
+export function runWithout(fault, checks) {
+    const key = [Boolean(fault.needsPocl7), ...checks].join();
+    const run = healthyRuns.get(key) ?? runChecks(layerFor(fault, []).env, checks, '--seed', SEED);
+    healthyRuns.set(key, run);
+    return run;
 }

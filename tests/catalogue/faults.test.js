@@ -3,13 +3,16 @@ import assert from 'node:assert/strict';
 import os from 'node:os';
 import { describe, test } from 'node:test';
 import { withoutPocl7 } from '../scenarios/support/programs.js';
-import { plantedFaults, runUnder } from './faults.js';
+import { plantedFaults, runUnder, runWithout } from './faults.js';
 
 // Nearly all the time goes to PoCL's compiler, which uses one core.
 describe('planted faults', { concurrency: Math.min(os.availableParallelism(), 4) }, () => {
-    for (const { name, check, needsPocl7, gap } of plantedFaults) {
+    for (const fault of plantedFaults) {
+        const { name, check, needsPocl7, gap } = fault;
         test(`${check} catches ${name}`, { skip: needsPocl7 && withoutPocl7, todo: gap }, async () => {
-            const { report, fired } = await runUnder(name, [check]);
+            const healthy = (await runWithout(fault, [check])).result(check);
+            assert.equal(healthy.outcome, 'pass', `with nothing planted: ${healthy.message}`);
+            const { report, fired } = await runUnder(fault, [check]);
             const { outcome, known, message } = report.result(check);
             assert.ok(fired, 'the fault never fired');
             assert.equal(outcome, 'fail', `${outcome}: ${message}`);
