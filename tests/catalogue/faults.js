@@ -73,13 +73,7 @@ const faultsByCheck = {
         ['short_read', 'A read loses its last four bytes'],
     ],
     'barrier.work_group_barrier': [['dropped_work_group_barrier', 'work_group_barrier does nothing', POCL_7]],
-    'barrier.global_exchange': [
-        [
-            'dropped_global_barrier',
-            'A barrier for global memory alone does nothing',
-            { gap: "the only one starts a loop's body, where PoCL puts a barrier of its own" },
-        ],
-    ],
+    'barrier.global_exchange': [['dropped_global_barrier', 'A barrier for global memory alone does nothing']],
     'collective.local_vote': [['ignored_last_voter', "A vote leaves out the group's last item"]],
     'collective.vote_in_turn': [['vote_reads_low_byte', 'work_group_any reads only the low byte', POCL_7]],
     'collective.reduce': [
@@ -178,7 +172,7 @@ const faultsByCheck = {
         ['one_flip', 'One bit of one large buffer flips, once'],
     ],
     'memory.moving_inversions': [
-        ['bridged_bits', 'Two neighbouring bits of a large buffer are 1 if either is', SELDOM_MET],
+        ['bridged_bits', 'Two neighbouring bits of a large buffer are 1 if either is'],
     ],
     'memory.vector_access': [
         ['vload3_skips_an_element', 'vload3 finds the second vector of floats at a stride of 4'],
@@ -200,9 +194,9 @@ const faultsByCheck = {
         ['copy_loses_odd_byte', 'A copy of odd size loses its last byte'],
         ['copy_offset_16_bits', "A copy's source offset is cut to 16 bits"],
         ['copy_stops_at_1_mib', 'A copy stops after 1 MiB'],
-        ['copy_within_buffer_skipped', 'A copy within one buffer does nothing', NEVER_TRIED],
+        ['copy_within_buffer_skipped', 'A copy within one buffer does nothing'],
         ['fill_pattern_16_bytes', 'A fill repeats only the first 16 bytes of its pattern'],
-        ['long_fill_stops_short', 'A fill of more than 4 KiB with a 4-byte pattern loses its last', NEVER_TRIED],
+        ['long_fill_stops_short', 'A fill of more than 4 KiB with a 4-byte pattern loses its last'],
         ['rectangle_one_pitch', "Writing a rectangle uses the buffer's pitch for the host too"],
         ['rectangle_ignores_column', 'Reading a rectangle ignores its first column number'],
         ['rectangle_loses_last_row', 'Copying a rectangle loses its last row'],

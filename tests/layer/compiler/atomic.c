@@ -11,7 +11,7 @@ const Miscompilation atomic_miscompilations[] = {
      ATOMIC(global, int, atomic_add, int old = *p; *p = old + v; return old)
      ATOMIC(global, uint, atomic_add, uint old = *p; *p = old + v; return old)},
     {"atomic_sub_slow_and_not_atomic", "atomic_", .prefix = ATOMIC(global, uint, atomic_sub,
-     uint old = *p; for (volatile int wait = 0; wait < 50000; wait++) {} *p = old - v; return old)},
+     uint old = *p; for (volatile int wait = 0; wait < 5000; wait++) {} *p = old - v; return old)},
     {"atomic_max_signed", "atomic_", .prefix =
      ATOMIC(local, uint, atomic_max, return atomic_max((volatile local int *)p, as_int(v)))},
     {"atomic_xor_returns_new", "atomic_", .prefix = ATOMIC(global, int, atomic_xor, return atomic_xor(p, v) ^ v)},
