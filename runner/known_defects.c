@@ -196,6 +196,8 @@ static bool covers(const Defect *defect, const Device *device, const char *check
 static bool output_matches(const Defect *defect, const Result *result) {
     if (result->outcome != OUTCOME_FAIL || !defect->output_hash_count)
         return true;
+    if (!text_equal(result->signature, SIGNATURE_UNEXPLAINED) && has_signature(defect, SIGNATURE_UNEXPLAINED))
+        return true;
     const char *text = json_get_text(result->evidence, "output_hash");
     for (size_t i = 0; text && i < defect->output_hash_count; i++)
         if (defect->output_hashes[i] == strtoull(text, NULL, 16))

@@ -1,5 +1,5 @@
 include tests/layer/local.mk
-EXTRA_DIST += tests/scenarios
+EXTRA_DIST += tests/catalogue tests/scenarios
 
 if HAVE_CMOCKA
 include tests/unit/core.mk

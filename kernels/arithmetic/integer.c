@@ -132,29 +132,40 @@ static void add_variant(Plan *plan, RowLister *const *lister, Type type, unsigne
     define_operations(variant, &rows);
 }
 
-static void plan_types(Plan *plan, RowLister *const *lister, bool vectors_in_quick) {
+static unsigned seeded_width(const Plan *plan, Type type, size_t step) {
+    return vector_widths[(plan->slice + type + step) % VECTOR_WIDTH_COUNT];
+}
+
+/* In quick each type has another width, so that every run costs about the same and sees every width. */
+static void plan_types(Plan *plan, RowLister *const *lister, size_t widths_in_quick) {
     for (Type type = TYPE_CHAR; type <= TYPE_ULONG; type++)
         add_variant(plan, lister, type, 1);
-    /* In quick each type has another width, so that every run costs about the same and sees every width. */
-    size_t widths = plan->profile != PROFILE_QUICK ? VECTOR_WIDTH_COUNT : vectors_in_quick;
-    for (size_t i = 0; i < widths; i++)
+    for (size_t i = 0; i < (plan->profile == PROFILE_QUICK ? widths_in_quick : VECTOR_WIDTH_COUNT); i++)
         for (Type type = TYPE_CHAR; type <= TYPE_ULONG; type++)
-            add_variant(plan, lister, type, vector_widths[(plan->slice + type + i) % VECTOR_WIDTH_COUNT]);
+            add_variant(plan, lister, type, seeded_width(plan, type, i));
+}
+
+/* Programs use vectors of four most. */
+static void add_four_wide(Plan *plan, RowLister *const *lister, Type type) {
+    if (plan->profile == PROFILE_QUICK && seeded_width(plan, type, 0) != 4)
+        add_variant(plan, lister, type, 4);
 }
 
 static void plan_operators(Plan *plan) {
     static RowLister *const lister = list_operators;
-    plan_types(plan, &lister, true);
+    plan_types(plan, &lister, 1);
+    add_four_wide(plan, &lister, TYPE_INT);
 }
 
 static void plan_built_ins(Plan *plan) {
     static RowLister *const lister = list_built_ins;
-    plan_types(plan, &lister, true);
+    plan_types(plan, &lister, 1);
+    add_four_wide(plan, &lister, TYPE_UINT);
 }
 
 static void plan_literals(Plan *plan) {
     static RowLister *const lister = list_literals;
-    plan_types(plan, &lister, false);
+    plan_types(plan, &lister, 0);
 }
 
 static void plan_long_mad_sat(Plan *plan) {

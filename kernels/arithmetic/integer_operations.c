@@ -109,6 +109,7 @@ REFERENCE(minimum, MIN(x->a, x->b))
 REFERENCE(maximum, MAX(x->a, x->b))
 REFERENCE(min_scalar, MIN(x->a, x->scalar))
 REFERENCE(clamp, MIN(MAX(x->a, MIN(x->b, x->c)), MAX(x->b, x->c)))
+REFERENCE(clamp_scalar, MIN(MAX(x->a, MIN(x->scalar, 33)), MAX(x->scalar, 33)))
 REFERENCE(clz, x->a ? __builtin_clzll(bits_of(x, x->a)) - (64 - size_in_bits(x)) : size_in_bits(x))
 REFERENCE(ctz, x->a ? (unsigned)__builtin_ctzll(bits_of(x, x->a)) : size_in_bits(x))
 REFERENCE(popcount, __builtin_popcountll(bits_of(x, x->a)))
@@ -169,6 +170,7 @@ const IntegerOperation integer_built_ins[] = {
     {"max(a, b)", "max(a, b)", maximum, ALWAYS},
     {"min(a, scalar)", "min(a, scalar)", min_scalar, IF_VECTOR},
     {"clamp(a, min(b, c), max(b, c))", "clamp(a, min(b, c), max(b, c))", clamp, ALWAYS},
+    {"clamp between scalar and 33", "clamp(a, min(scalar, (T)33), max(scalar, (T)33))", clamp_scalar, IF_VECTOR},
     {"clz(a)", "clz(a)", clz, ALWAYS},
     {"ctz(a)", "ctz(a)", ctz, IF_C_2_0},
     {"popcount(a)", "popcount(a)", popcount, IF_C_1_2},

@@ -36,7 +36,7 @@ const Check barrier_local_exchange = {
 
 const Check barrier_work_group_barrier = {
     .name = "barrier.work_group_barrier",
-    .description = "The same exchange through local memory works with work_group_barrier, OpenCL C 2.0's "
+    .description = "Items swap values through local memory with work_group_barrier, OpenCL C 2.0's "
                    "name for a barrier.",
     .source = "barrier/local_exchange.cl",
     .newest_language = true,

@@ -1,8 +1,6 @@
-#include "kernels/harness/check.h"
+#include "kernels/collective/atomic_forms.h"
 
 enum { GROUP_SIZE = 160 };
-/* A few groups are over before a CPU's second thread wakes, and then nothing contends. */
-enum { LEAST_CPU_GROUPS = 300 };
 
 /* The contended cells. From FIRST_WORD on come words for or, then for xor, then for and. */
 enum { BY_INC, BY_DEC, BY_ADD, BY_SUB, BY_CMPXCHG, BY_XCHG, BY_MIN, BY_MAX, FALL, RISE, FIRST_WORD };
@@ -39,23 +37,12 @@ static const struct {
                           NAMED(BY_XCHG),    NAMED(BY_MIN), NAMED(BY_MAX), NAMED(FALL),   NAMED(RISE),
                           NAMED(FIRST_WORD), NAMED(BY_OR),  NAMED(BY_XOR), NAMED(BY_AND), NAMED(BID)};
 
-typedef enum { IN_LOCAL = 1, AS_C11 = 2 } Flavour;
-
 static const Type types[] = {TYPE_INT, TYPE_ULONG, TYPE_UINT, TYPE_LONG};
 
 static Variant *add_variant(Plan *plan, Type type, unsigned flavour) {
-    Variant *variant = plan_variant(plan, "%s", type_name(type));
-    variant_define(variant, "T %s", type_name(type));
-    variant_define(variant, "U %s", type_name(type_integer(type_size(type), false)));
-    variant_define(variant, "ATOMIC_T atomic_%s", type_name(type));
-    variant_define(variant, "BITS %u", type_bits(type));
-    variant_define(variant, "IN_LOCAL %d", (flavour & IN_LOCAL) != 0);
-    variant_define(variant, "C11 %d", (flavour & AS_C11) != 0);
+    Variant *variant = atomic_forms_plan(plan, type, flavour);
     for (size_t i = 0; i < COUNT_OF(shared_with_kernel); i++)
         variant_define(variant, "%s %d", shared_with_kernel[i].name, shared_with_kernel[i].value);
-    variant->type = type;
-    variant->number = flavour;
-    variant->needs = type_size(type) == 8 ? FEATURE_INT64_ATOMICS | FEATURE_INT64_EXTENDED_ATOMICS : 0;
     return variant;
 }
 
@@ -210,12 +197,7 @@ static Argument value_of(Case *test, Type type, uint64_t bits) {
 static void make(Case *test, Maker *maker) {
     Type type = maker->variant->type;
     bool in_local = maker->variant->number & IN_LOCAL;
-    size_t least_groups =
-        maker->device->type == DEVICE_CPU && maker->device->limits.compute_units > 1 && !in_local
-            ? LEAST_CPU_GROUPS
-            : 1;
-    size_t local = maker_group_size(maker, GROUP_SIZE),
-           items = MAX(maker_group_count(maker), least_groups) * local;
+    size_t local = maker_group_size(maker, GROUP_SIZE), items = maker_group_count(maker) * local;
     size_t contenders = in_local ? local : items, cell_count = FIRST_WORD + 3 * words_for(contenders, type);
     /* Counting up and down both cross a multiple of 2^32. */
     Arena arena = {.contenders = contenders,

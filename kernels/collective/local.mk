@@ -1,4 +1,7 @@
 libchecks_a_SOURCES += \
+	kernels/collective/atomic_contention.c \
+	kernels/collective/atomic_forms.c \
+	kernels/collective/atomic_forms.h \
 	kernels/collective/atomics.c \
 	kernels/collective/checks.def \
 	kernels/collective/group_shape.c \
@@ -19,6 +22,8 @@ libchecks_a_SOURCES += \
 	kernels/collective/vote.c \
 	kernels/collective/work_group.c
 KERNEL_FILES += \
+	kernels/collective/atomic_contention.cl \
+	kernels/collective/atomic_forms.cl \
 	kernels/collective/atomics.cl \
 	kernels/collective/local_sums.cl \
 	kernels/collective/local_vote.cl \

@@ -16,7 +16,7 @@ static void plan_types(Plan *plan, const Drill *drill) {
         return;
     }
     team_plan(plan, drill, TYPE_INT, shapes[0]);
-    team_plan(plan, drill, TYPE_ULONG, shapes[0]);
+    team_plan(plan, drill, TYPE_LONG, shapes[0]);
     team_plan(plan, drill, team_types[1 + plan->slice % (TEAM_TYPE_COUNT - 1)], shapes[1])->in_slice = true;
 }
 

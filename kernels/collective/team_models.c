@@ -6,7 +6,7 @@
 
 enum { WARP = 32 };
 
-typedef enum { ABSENT_LANES = 1, FINITE_IDENTITY = 2, NEGATIVE_IS_FALSE = 4, BITWISE_AND = 8 } Slip;
+typedef enum { ABSENT_LANES = 1, FINITE_IDENTITY = 2, NEGATIVE_IS_FALSE = 4, LOWEST_BIT_ONLY = 8 } Slip;
 
 /* A model with more slips comes later, so that the signature names the one that was needed last. */
 static const struct {
@@ -17,7 +17,7 @@ static const struct {
     {"negative_is_false", "a negative vote was counted as false", NEGATIVE_IS_FALSE, true},
     {"absent_voters", "the unused lanes of a 32-wide warp were counted as false",
      NEGATIVE_IS_FALSE | ABSENT_LANES, true},
-    {"bitwise_and", "votes with no bit in common were counted as false", BITWISE_AND, true},
+    {"lowest_bit_only", "work_group_all looked at only the lowest bit of each vote", LOWEST_BIT_ONLY, true},
     {"finite_identity", "a minimum started from FLT_MAX or a maximum from FLT_MIN, and not from an infinity",
      FINITE_IDENTITY, false},
     {"absent_lanes", "the unused lanes of a 32-wide warp were counted as 0", FINITE_IDENTITY | ABSENT_LANES,
@@ -25,7 +25,7 @@ static const struct {
 };
 
 static uint64_t slipped_vote(const Team *team, bool is_all, unsigned slips) {
-    uint64_t common_bits = UINT64_MAX;
+    uint64_t common_bits = 1;
     size_t in_favour = 0;
     for (size_t me = 0; me < team->size; me++) {
         int64_t vote = type_extend(team->type, team->values[me]);
@@ -34,7 +34,7 @@ static uint64_t slipped_vote(const Team *team, bool is_all, unsigned slips) {
     }
     if (!is_all)
         return in_favour > 0;
-    if (slips & BITWISE_AND)
+    if (slips & LOWEST_BIT_ONLY)
         return common_bits != 0;
     return in_favour == team->size && !(slips & ABSENT_LANES && team->size % WARP);
 }

@@ -3,7 +3,7 @@
 
 /* Building a kernel for each type takes most of the time. `quick` has the first few types, each in a shape of
  * its own, and its slice picks one more of each. */
-static const GroupShape quick_shapes[] = {SHAPE_96, SHAPE_5X7, SHAPE_4X2X8, SHAPE_256};
+static const GroupShape quick_shapes[] = {SHAPE_256, SHAPE_5X7, SHAPE_4X2X8, SHAPE_96};
 
 static void plan_types(Plan *plan, const Drill *(*drill_for)(GroupShape shape)) {
     size_t fixed = COUNT_OF(quick_shapes), sliced = fixed + plan->slice % (TEAM_TYPE_COUNT - fixed);

@@ -43,6 +43,12 @@ static bool is_other_zero(const Model *model, const Mismatch *mismatch) {
     return !(slip.actual & ~sign) && would_be_allowed(&slip);
 }
 
+static bool is_rounded_to_nearest(const Model *model, const Mismatch *mismatch) {
+    Slip slip = slip_of(model, mismatch);
+    slip.operation.rounding = ROUND_NEAREST;
+    return would_be_allowed(&slip);
+}
+
 static bool is_flushed(const Model *model, const Mismatch *mismatch) {
     Slip slip = slip_of(model, mismatch);
     slip.features &= ~(uint32_t)(FEATURE_FP32_DENORMALS | FEATURE_FP16_DENORMALS);
@@ -74,6 +80,8 @@ void models_add(Case *test, const Batch *batch, uint32_t features) {
                                         .explains = is_saturated_nan};
     static const Model floating[] = {
         {"zero_sign", "a zero has the wrong sign", .explains = is_other_zero},
+        {"rounding_mode_ignored", "it was rounded to nearest, and not as asked",
+         .explains = is_rounded_to_nearest},
         {"flushed_denormal", "a denormal became zero, though the device claims to keep them",
          .explains = is_flushed},
         {"slightly_inaccurate", "the error is over the limit, but within four times it",

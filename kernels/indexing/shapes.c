@@ -15,7 +15,7 @@ static const Shape odd_shapes[] = {
     {"groups-of-one", 3, {13, 1, 31}, {1, 1, 1}, true},
     {"primes", 2, {17, 19, 1}, {11, 13, 1}, true},
     {"largest-group", 1, {3, 1, 1}, {LARGEST, 1, 1}, true},
-    {"largest-group-in-y", 2, {2, 3, 1}, {1, LARGEST, 1}, false},
+    {"largest-group-in-y", 2, {2, 3, 1}, {1, LARGEST, 1}, true},
     {"largest-group-in-z", 3, {2, 1, 3}, {1, 1, LARGEST}, true},
     {"one-past-a-warp", 1, {271, 1, 1}, {33, 1, 1}, false},
     {"one-short-of-256", 1, {271, 1, 1}, {255, 1, 1}, false},

@@ -7,7 +7,7 @@ static const char *const fields[VECTOR_WIDTH_COUNT] = {"width 2", "width 3", "wi
 
 static void plan(Plan *plan) {
     for (Type type = 0; type < TYPE_COUNT; type++) {
-        bool always = type == TYPE_UCHAR || type == TYPE_FLOAT;
+        bool always = type == TYPE_UCHAR || type == TYPE_INT || type == TYPE_FLOAT;
         /* Half has loads and stores of its own, which the floating-point checks cover. */
         if (type == TYPE_HALF ||
             !(always || plan_takes(plan, type) || plan_takes(plan, type + SLICE_COUNT / 2)))

@@ -1,5 +1,6 @@
 /** Prints the table of scripts/fault-table. */
 import { withoutPocl7 } from '../scenarios/support/programs.js';
+import { newFaults } from '../scenarios/support/runs.js';
 import { plantedFaults, runUnder, runWithout } from './faults.js';
 
 /** A fault such as a skipped launch fails nearly every check. */
@@ -24,21 +25,14 @@ function listed(checks) {
     return named.join(', ') + (checks.length > named.length ? ` and ${checks.length - named.length} more` : '');
 }
 
-/** @type {Map<string, string[]>} for each driver used, the checks that it fails with nothing planted */
-const leftOut = new Map();
-
 /**
- * The others are not run under a fault: they prove nothing, and one that hangs would cost its timeout each time.
+ * A check that fails with nothing planted would seem to catch every fault.
  * @param {import('./faults.js').PlantedFault} fault
- * @returns {Promise<string[]>}
+ * @returns {Promise<void>}
  */
-async function soundChecks(fault) {
-    const { runs, results, stderr } = await runWithout(fault, []);
-    /** @param {...string} outcomes */
-    const having = (...outcomes) => results.filter((each) => outcomes.includes(each.outcome)).map((each) => each.check);
-    if (!having('pass').length) stop(3, `no check passes with nothing planted: ${stderr}`);
-    leftOut.set(runs[0].device.driver, having('fail', 'crash', 'timeout', 'error'));
-    return having('pass');
+async function requireHealth(fault) {
+    const report = await runWithout(fault, []);
+    if (report.status !== 0) stop(3, `quick fails with nothing planted: ${newFaults(report)[0] ?? report.stderr}`);
 }
 
 /**
@@ -48,7 +42,8 @@ async function soundChecks(fault) {
  */
 async function tryFault(fault) {
     if (fault.needsPocl7 && withoutPocl7) return { caught: false, verdict: `**not run**: ${withoutPocl7}` };
-    const { report, fired } = await runUnder(fault, await soundChecks(fault));
+    await requireHealth(fault);
+    const { report, fired } = await runUnder(fault, []);
     if (!fired) return { caught: false, verdict: '**missed**: nothing set it off' };
     const checks = report.results
         .filter((result) => result.outcome === 'fail' && !result.known)
@@ -70,6 +65,4 @@ for (const fault of faults) {
     caughtCount += Number(caught);
 }
 console.log(`\n\`quick\` caught ${caughtCount} of ${faults.length} faults.`);
-for (const [driver, checks] of leftOut)
-    if (checks.length) console.log(`\nLeft out on ${driver}, which fails them with nothing planted: ${listed(checks)}.`);
 process.exitCode = caughtCount === faults.length ? 0 : 1;

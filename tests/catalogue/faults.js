@@ -6,20 +6,21 @@ import { runChecks } from '../scenarios/support/runs.js';
  * @typedef {object} PlantedFault
  * @property {string} name as tests/layer knows it
  * @property {string} meaning
- * @property {string} check one that must catch it in `quick`
+ * @property {string} check one that must catch it
  * @property {boolean} [needsPocl7] else the distribution's PoCL will do
- * @property {string} [gap] why `quick` misses it, for some seeds or for all
+ * @property {number} [seed] one whose slice meets it, where not all do
+ * @property {string} [profile] where `quick` on a CPU cannot meet it
  *
  * @typedef {[name: string, meaning: string, more?: Partial<PlantedFault>]} Row
  */
 
-/** Every run has this one, so that a driver's cache serves again. */
+/** Nearly every run has this one, so that a driver's cache serves again. */
 const SEED = '1';
 
 const POCL_7 = { needsPocl7: true };
-const ONE_SLICE = { gap: 'only some seeds take this function, type or width' };
-const NEVER_TRIED = { gap: 'no check in quick does this' };
-const SELDOM_MET = { gap: 'too few tries to meet it' };
+/** `quick` takes this type or width, or this function, for only some seeds. */
+const WIDTH_4 = { seed: 2 };
+const SLICE_OF_FRACT = { seed: 0 };
 
 /** @type {Record<string, Row[]>} */
 const faultsByCheck = {
@@ -36,7 +37,7 @@ const faultsByCheck = {
     'indexing.odd_sizes': [
         ['flat_launch_loses_z', 'A 3-D launch of depth 1 becomes a 2-D one'],
         ['large_group_halved', 'A group of more than 256 items in x is split in two'],
-        ['tall_group_halved', 'A group of more than 64 items in y is split in two', NEVER_TRIED],
+        ['tall_group_halved', 'A group of more than 64 items in y is split in two'],
         ['odd_group_broken_up', 'A group of odd width runs as groups of width 1'],
     ],
     'indexing.many_groups': [
@@ -79,22 +80,22 @@ const faultsByCheck = {
     'collective.reduce': [
         ['reduce_max_counts_zero', 'The greatest float of a group is never below 0', POCL_7],
         ['reduce_min_signed', 'The least uint of a group is found by signed comparison', POCL_7],
-        ['reduce_stops_at_128', "A group's sum of ints leaves out items from 128 on", { ...POCL_7, ...NEVER_TRIED }],
+        ['reduce_stops_at_128', "A group's sum of ints leaves out items from 128 on", POCL_7],
     ],
     'collective.scan': [['scan_identity_zero', 'An exclusive scan for the least int starts with 0', POCL_7]],
     'collective.broadcast': [['broadcast_ignores_z', 'A 3-D broadcast of a ulong ignores z', POCL_7]],
     'collective.sub_group_scan': [['sub_group_scan_inclusive', 'An exclusive sum of ints is inclusive', POCL_7]],
     'collective.sub_group_broadcast': [
-        ['sub_group_broadcast_32_bits', 'A broadcast cuts a long to 32 bits', { ...POCL_7, ...ONE_SLICE }],
+        ['sub_group_broadcast_32_bits', 'A broadcast cuts a long to 32 bits', POCL_7],
     ],
     'collective.sub_group_shuffle': [['shuffle_within_quads', 'shuffle_xor uses two bits of its mask', POCL_7]],
     'collective.atomic_global': [
-        ['atomic_add_not_atomic', 'atomic_add is a plain load and store', SELDOM_MET],
         ['atomic_sub_slow_and_not_atomic', 'atomic_sub is a load, a pause and a store'],
         ['atomic_xor_returns_new', 'atomic_xor on an int returns the new value'],
         ['atomic_add_32_bits', 'atom_add on a ulong changes only the low half'],
     ],
     'collective.atomic_float': [['float_xchg_converts', 'atomic_xchg on a float drops the fraction']],
+    'collective.atomic_contention': [['atomic_add_not_atomic', 'atomic_add is a plain load and store']],
     'collective.atomic_local': [
         ['atomic_max_signed', 'atomic_max on a local uint compares with sign'],
         ['cmpxchg_compares_32_bits', 'atom_cmpxchg on a local long compares only the low half'],
@@ -118,15 +119,15 @@ const faultsByCheck = {
         ['mad24_unsigned', 'mad24 on int takes its factors as unsigned'],
         ['popcount_32_bits', 'popcount on long counts the low half'],
         ['upsample_extends_sign', 'upsample to long extends the sign of the low half'],
-        ['clamp_ignores_scalar_top', 'clamp of an int4 between scalars has no upper bound', NEVER_TRIED],
-        ['sub_sat_wraps_in_lane_3', 'sub_sat on uint4 wraps in the last lane', ONE_SLICE],
+        ['clamp_ignores_scalar_top', 'clamp of a uint4 between scalars has no upper bound'],
+        ['sub_sat_wraps_in_lane_3', 'sub_sat on uint4 wraps in the last lane'],
     ],
     'arithmetic.conversions': [
         ['convert_ties_away', 'convert_int_rte rounds ties away from zero'],
         ['convert_sat_wraps', 'convert_uchar_sat wraps an int above 255'],
         ['convert_rounds_twice', 'A ulong goes to float by way of double'],
         ['convert_short_sat_wraps', 'convert_short_sat wraps an int'],
-        ['convert_vector_truncates', 'convert_int4_rte rounds towards zero', ONE_SLICE],
+        ['convert_vector_truncates', 'convert_int4_rte rounds towards zero', WIDTH_4],
     ],
     'arithmetic.saturated_nan': [['convert_nan_to_minimum', 'convert_int_sat turns NaN into INT_MIN']],
     'arithmetic.half_storage': [
@@ -142,7 +143,7 @@ const faultsByCheck = {
         ['round_adds_half', 'round on float adds 0.5 and rounds down'],
         ['sqrt_inexact', 'sqrt on float is 4 ULP too high'],
         ['double_sqrt_in_float', 'sqrt on double is done in float'],
-        ['fmax_is_fmin_in_lane_3', 'fmax on float4 gives the lesser in the last lane', ONE_SLICE],
+        ['fmax_is_fmin_in_lane_3', 'fmax on float4 gives the lesser in the last lane', WIDTH_4],
     ],
     'arithmetic.float_bulk': [['sqrt_rarely_wrong', 'sqrt is wrong for one float in 4096']],
     'arithmetic.float_literals': [
@@ -159,12 +160,12 @@ const faultsByCheck = {
         ['fmod_by_division', 'fmod on float subtracts a rounded multiple'],
     ],
     'arithmetic.geometry': [['dot_drops_lane_3', 'dot on float4 leaves out the last lane']],
-    'arithmetic.math': [['fract_reaches_one', 'fract of a tiny negative float is 1', ONE_SLICE]],
+    'arithmetic.math': [['fract_reaches_one', 'fract of a tiny negative float is 1', SLICE_OF_FRACT]],
 
     'memory.own_address': [
         ['aliased_addresses', 'Two words 2 MiB apart are one'],
         ['bit_stuck_at_1', 'One bit of a large buffer is always 1'],
-        ['far_bit_stuck_at_1', 'One bit 200 MiB into a buffer is always 1', NEVER_TRIED],
+        ['far_bit_stuck_at_1', 'One bit 200 MiB into a buffer is always 1', { profile: 'deep' }],
         ['stale_argument', 'An 8-byte argument keeps its value from the launch before'],
     ],
     'memory.random': [
@@ -176,7 +177,7 @@ const faultsByCheck = {
     ],
     'memory.vector_access': [
         ['vload3_skips_an_element', 'vload3 finds the second vector of floats at a stride of 4'],
-        ['vload4_swaps_ints', 'vload4 on global ints swaps the last two', ONE_SLICE],
+        ['vload4_swaps_ints', 'vload4 on global ints swaps the last two'],
         ['vstore3_stores_4', 'vstore3 stores a fourth uchar'],
         ['vload4_aligns_down', 'vload4 on local floats rounds its address down to 16 bytes'],
     ],
@@ -203,7 +204,7 @@ const faultsByCheck = {
         ['rectangle_ignores_slice_pitch', "Copying a box ignores the source's slice pitch"],
         ['map_aligns_down', 'A mapping for reading rounds its offset down to 64 bytes'],
         ['unmap_loses_last_byte', 'The last byte written to a mapping is lost'],
-        ['initial_contents_lost', 'CL_MEM_COPY_HOST_PTR copies nothing', NEVER_TRIED],
+        ['initial_contents_lost', 'CL_MEM_COPY_HOST_PTR copies nothing'],
     ],
 };
 
@@ -226,11 +227,12 @@ function layerFor(fault, planted) {
 /**
  * @param {PlantedFault} fault
  * @param {string[]} checks
+ * @param {string[]} [flags]
  * @returns {Promise<{report: Report, fired: boolean}>}
  */
-export async function runUnder(fault, checks) {
+export async function runUnder(fault, checks, flags = []) {
     const layer = layerFor(fault, [fault.name]);
-    const report = await runChecks(layer.env, checks, '--seed', SEED);
+    const report = await runChecks(layer.env, checks, '--seed', SEED, ...flags);
     return { report, fired: layer.notes().includes(fault.name) };
 }
 

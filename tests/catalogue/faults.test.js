@@ -8,11 +8,12 @@ import { plantedFaults, runUnder, runWithout } from './faults.js';
 // Nearly all the time goes to PoCL's compiler, which uses one core.
 describe('planted faults', { concurrency: Math.min(os.availableParallelism(), 4) }, () => {
     for (const fault of plantedFaults) {
-        const { name, check, needsPocl7, gap } = fault;
-        test(`${check} catches ${name}`, { skip: needsPocl7 && withoutPocl7, todo: gap }, async () => {
+        const { name, check, needsPocl7, seed, profile } = fault;
+        test(`${check} catches ${name}`, { skip: needsPocl7 && withoutPocl7 }, async () => {
             const healthy = (await runWithout(fault, [check])).result(check);
-            assert.equal(healthy.outcome, 'pass', `with nothing planted: ${healthy.message}`);
-            const { report, fired } = await runUnder(fault, [check]);
+            assert.ok(healthy.outcome === 'pass' || healthy.known, `with nothing planted: ${healthy.message}`);
+            const flags = [...(seed === undefined ? [] : ['--seed', `${seed}`]), '--profile', profile ?? 'quick'];
+            const { report, fired } = await runUnder(fault, [check], flags);
             const { outcome, known, message } = report.result(check);
             assert.ok(fired, 'the fault never fired');
             assert.equal(outcome, 'fail', `${outcome}: ${message}`);

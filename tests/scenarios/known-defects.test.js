@@ -52,6 +52,17 @@ test('another wrong answer in the same check still counts', async () => {
     assert.equal(afterIt.result(OFFSET).evidence.faults[0].known, 'mine');
 });
 
+test("an entry's hashes narrow its models, unless they are there for an unexplained fault", async () => {
+    const { env } = faultLayer({ faults: ['signed_32_bit_id'] });
+    for (const [signature, status] of /** @type {const} */ ([
+        ['sign_extended_32', 1],
+        ['sign_extended_32, unexplained', 0],
+    ])) {
+        const defects = withDefects(entry({ check: OFFSET, signature, output_hash: '0x1' }));
+        assert.equal((await runChecks(env, [OFFSET], ...defects)).status, status, signature);
+    }
+});
+
 test('an entry holds only for its versions, devices and variants', async () => {
     const { env } = faultLayer({ devices: [{ driver: '12.4.1-beta', name: 'Card X' }], faults: ['signed_32_bit_id'] });
     /** @type {[Record<string, string>, number][]} */
@@ -70,7 +81,6 @@ test('an entry holds only for its versions, devices and variants', async () => {
 test('an unexplained fault is known only by its output for fixed inputs', async () => {
     const layer = faultLayer({ faults: ['narrow_printf', { name: 'flipped_bit', only: 'local_exchange' }] });
     const first = await runChecks(layer.env, [OTHER_CHEAP_CHECK, CHEAP_CHECK]);
-    assert.equal(first.result(CHEAP_CHECK).evidence.output_hash, undefined, 'its inputs are seeded');
     const hash = first.result(OTHER_CHEAP_CHECK).evidence.output_hash;
     const defects = withDefects(entry({ check: '*', signature: 'unexplained', output_hash: hash }));
 
@@ -81,6 +91,20 @@ test('an unexplained fault is known only by its output for fixed inputs', async 
     );
     layer.change({ faults: ['narrow_printf', 'flipped_bit'] });
     assert.equal((await runChecks(layer.env, [OTHER_CHEAP_CHECK], ...defects)).status, 1);
+});
+
+test('a fault on seeded inputs is known for every seed, but not with a fleeting error beside it', async () => {
+    const layer = faultLayer({ faults: ['dropped_barrier'] });
+    const hash = (await runChecks(layer.env, [CHEAP_CHECK], '--seed', '1')).result(CHEAP_CHECK).evidence.output_hash;
+    const flags = ['--seed', '2', ...withDefects(entry({ check: '*', signature: 'unexplained', output_hash: hash }))];
+    assert.equal((await runChecks(layer.env, [CHEAP_CHECK], ...flags)).result(CHEAP_CHECK).known?.id, 'mine');
+
+    layer.change({ faults: ['dropped_barrier', { name: 'flipped_bit', once: true }] });
+    const fleeting = await runChecks(layer.env, [CHEAP_CHECK], ...flags);
+    assert.deepEqual([fleeting.status, fleeting.result(CHEAP_CHECK).evidence.output_hash], [1, undefined]);
+
+    layer.change({ faults: ['dropped_barrier', 'flipped_bit'] });
+    assert.equal((await runChecks(layer.env, [CHEAP_CHECK], ...flags)).status, 1);
 });
 
 test('quick avoids a known crash unless it is named; deep runs it and the variants after it', async () => {

@@ -1,14 +1,7 @@
 #include <float.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
 
-#include <cmocka.h>
-/* cmocka has a macro by the name of a function in common/case.h. */
-#undef expect_value
+#include "tests/unit/unit.h"
 
 #include "common/device.h"
 #include "kernels/floating/functions.h"

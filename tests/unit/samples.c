@@ -60,11 +60,6 @@ int sample_file_close(void **state) {
     return status;
 }
 
-void assert_contains(const char *text, const char *part) {
-    if (!text || !strstr(text, part))
-        fail_msg("\"%s\" lacks \"%s\"", text ? text : "(null)", part);
-}
-
 void assert_same_json(json_t *actual, json_t *expected) {
     char *actual_text = json_dumps(actual, JSON_ENCODE_ANY),
          *expected_text = json_dumps(expected, JSON_ENCODE_ANY);

@@ -1,12 +1,7 @@
 /* Records and files for the tests of the daemon and the database. */
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "tests/unit/unit.h"
 
 #include "common/run.h"
 
@@ -21,6 +16,5 @@ int sample_file_open(void **state);
 int sample_file_close(void **state);
 #define TEST_WITH_FILE(test) cmocka_unit_test_setup_teardown(test, sample_file_open, sample_file_close)
 
-void assert_contains(const char *text, const char *part);
 /* Compares members in order and numbers to the last bit. Takes both values. */
 void assert_same_json(json_t *actual, json_t *expected);

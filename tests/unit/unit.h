@@ -15,8 +15,7 @@
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
-#define assert_contains(text, part)                                                                          \
-    do {                                                                                                     \
-        if (!strstr(text, part))                                                                             \
-            fail_msg("'%s' lacks '%s'", text, part);                                                         \
-    } while (0)
+static inline void assert_contains(const char *text, const char *part) {
+    if (!text || !strstr(text, part))
+        fail_msg("'%s' lacks '%s'", text ? text : "(null)", part);
+}

@@ -16,7 +16,7 @@ const Miscompilation integer_miscompilations[] = {
     {"upsample_extends_sign", "upsample", .prefix =
      OVERRIDE(long, upsample, (int a, uint b), (a, b), return upsample(a, 0u) | as_int(b))},
     {"clamp_ignores_scalar_top", "clamp", .prefix =
-     OVERRIDE(int4, clamp, (int4 a, int low, int high), (a, low, high), return max(a, low))},
+     OVERRIDE(uint4, clamp, (uint4 a, uint low, uint high), (a, low, high), return max(a, low))},
     {"sub_sat_wraps_in_lane_3", "sub_sat", .prefix =
      BINARY(uint4, sub_sat, (uint4)(sub_sat(a, b).s012, a.s3 - b.s3))},
     {0},

@@ -16,6 +16,7 @@ const Miscompilation targeted_miscompilations[] = {
     {"float_truncated", "out[index - first] = index;", .replacement =
      "out[index - first] = convert_float_rtz(index);"},
     {"ignored_early_return", "if (index >= end)", .replacement = "if (index > end)"},
+    {"ignored_bounds", "if (first + j < ELEMENTS)", .replacement = "if (first + j <= ELEMENTS)"},
     {"syntax_error", "", .prefix = "#error <b>\"planted\"</b> \xff\n"},
     {0},
 };

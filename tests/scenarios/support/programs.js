@@ -6,7 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const sourceDir = path.resolve(fileURLToPath(import.meta.url), '../../../..');
-export const buildDir = path.resolve(process.env.GPUVET_BUILD_DIR ?? path.join(sourceDir, 'build'));
+export const buildDir = path.resolve(process.env.GPUVET_BUILD_DIR ?? path.join(sourceDir, 'build/test'));
 export const gpuvet = path.join(buildDir, 'gpuvet');
 export const gpuvetd = path.join(buildDir, 'gpuvetd');
 

@@ -1,0 +1,71 @@
+/** Under Oclgrind no kernel races, leaves its buffers or parts ways at a barrier. Its values are no oracle. */
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+import { CHEAP_CHECK, driversEnvironment, faultLayer, temporaryFolder } from '../scenarios/support/programs.js';
+import { runChecks } from '../scenarios/support/runs.js';
+
+const oclgrind = {
+    ...driversEnvironment(process.env.GPUVET_OCLGRIND_ICD ?? '/usr/lib/oclgrind/liboclgrind-rt-icd.so'),
+    OCLGRIND_DATA_RACES: '1',
+    OCLGRIND_UNIFORM_WRITES: '1',
+};
+
+/**
+ * @param {import('../scenarios/support/programs.js').Environment} env
+ * @param {string[]} checks
+ * @param {...string} flags
+ * @returns {Promise<{results: import('../scenarios/support/runs.js').Result[], complaints: string[]}>}
+ */
+async function examine(env, checks, ...flags) {
+    // Each new worker would empty a plain file. Our own descriptor keeps the pipe open between them.
+    const pipe = path.join(temporaryFolder(), 'log');
+    execFileSync('mkfifo', [pipe]);
+    const keeper = fs.openSync(pipe, 'r+');
+    const reader = spawn('cat', [], { stdio: [fs.openSync(pipe, 'r'), 'pipe', 'inherit'] });
+    let log = '';
+    reader.stdout?.setEncoding('utf8').on('data', (text) => (log += text));
+    const { results } = await runChecks({ ...env, OCLGRIND_LOG: pipe }, checks, '--seed', '1', ...flags);
+    fs.closeSync(keeper);
+    await once(reader, 'close');
+    return { results, complaints: log.split(/\n\n(?=\S)/).filter((entry) => entry.trim()) };
+}
+
+/** Oclgrind gives up on some of the instructions that its own optimiser makes. */
+const LIMITATION = /OCLGRIND FATAL ERROR[^]*(Unsupported instruction|Undefined external function)/;
+
+/**
+ * @param {Awaited<ReturnType<typeof examine>>} examined
+ * @param {number} leastPasses
+ */
+function assertClean({ results, complaints }, leastPasses) {
+    assert.deepEqual(complaints.filter((complaint) => !LIMITATION.test(complaint)).slice(0, 3), []);
+    const cutShort = results.filter((result) => ['crash', 'timeout'].includes(result.outcome));
+    assert.deepEqual(cutShort, []);
+    assert.ok(results.filter((result) => result.outcome === 'pass').length >= leastPasses);
+}
+
+test('Oclgrind sees a dropped barrier and a store out of bounds', async () => {
+    const racing = await examine(faultLayer({ faults: ['dropped_barrier'] }, oclgrind).env, [CHEAP_CHECK]);
+    assert.match(racing.complaints.join(), /data race/);
+    const straying = await examine(faultLayer({ faults: ['ignored_bounds'] }, oclgrind).env, ['barrier.private_values']);
+    assert.match(straying.complaints.join(), /Invalid (read|write)/);
+});
+
+test('the kernels of quick are clean', async () => {
+    // The checks of many groups only launch the kernel of indexing.ids again, for a minute.
+    const checks = ['indexing.[!m]*', 'offset.[!m]*', 'collective', 'arithmetic', 'memory', 'throughput'];
+    assertClean(await examine(oclgrind, checks, '--timeout', '5m'), 35);
+});
+
+test('the barrier and compiler kernels are clean in all their variants', async () => {
+    assertClean(await examine(oclgrind, ['barrier', 'compiler'], '--profile', 'deep'), 40);
+});
+
+test('the kernels that only deep and soak have are clean', async () => {
+    assertClean(await examine(oclgrind, ['arithmetic.all_floats_fabs'], '--profile', 'deep'), 1);
+    assertClean(await examine(oclgrind, [], '--profile', 'soak', '--duration', '1s'), 1);
+});
