@@ -149,11 +149,12 @@ static bool read_folder(KnownDefects *defects, const char *folder, bool may_be_a
 
 KnownDefects *known_defects_open(const char *folder, Problem *problem) {
     KnownDefects *defects = xcalloc(1, sizeof *defects);
-    const EmbeddedFile *shipped = shipped_defects;
+    bool valid = true;
+    for (const EmbeddedFile *file = shipped_defects; valid && file->name; file++)
+        valid = ini_file_parse(file->name, file->bytes, file->size, take_line, defects, problem) &&
+                finish_file(defects, file->name, problem);
     char *default_folder = paths_configuration("known-defects.d");
-    bool valid = ini_file_parse(shipped->name, shipped->bytes, shipped->size, take_line, defects, problem) &&
-                 finish_file(defects, shipped->name, problem) &&
-                 read_folder(defects, folder ? folder : default_folder, !folder, problem);
+    valid = valid && read_folder(defects, folder ? folder : default_folder, !folder, problem);
     free(default_folder);
     if (valid)
         return defects;

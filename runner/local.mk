@@ -13,7 +13,14 @@ librunner_a_SOURCES = \
 nodist_librunner_a_SOURCES = generated/shipped_defects.c
 RUNNER_LIBS = librunner.a $(SYSTEMD_LIBS)
 
-dist_doc_DATA += runner/known-defects.ini
+SHIPPED_DEFECTS = \
+	runner/known-defects/intel-cpu.ini \
+	runner/known-defects/nvidia.ini \
+	runner/known-defects/others.ini \
+	runner/known-defects/pocl.ini \
+	runner/known-defects/rusticl.ini
+defectsdocdir = $(docdir)/known-defects
+dist_defectsdoc_DATA = $(SHIPPED_DEFECTS)
 CLEANFILES += generated/shipped_defects.c
-generated/shipped_defects.c: runner/known-defects.ini scripts/embed
-	$(EMBED) shipped_defects known-defects.ini=$(srcdir)/runner/known-defects.ini
+generated/shipped_defects.c: $(SHIPPED_DEFECTS) scripts/embed Makefile
+	$(EMBED) shipped_defects $(foreach file,$(SHIPPED_DEFECTS),$(notdir $(file))=$(srcdir)/$(file))
