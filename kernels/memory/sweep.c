@@ -3,8 +3,8 @@
 #define MIB (UINT64_C(1) << 20)
 #define NOWHERE UINT64_MAX
 enum { WORD = 8, PAIR = 16, SAMPLE_SIZE = 1024, SAMPLES = 16 };
-/* Pairs for each item. Stores are fastest one to an item; loads need more, to pay for the item's atomic. */
-enum { WRITE_RUN = 1, VERIFY_RUN = 4 };
+/* Pairs for each item, as in sweep.cl. */
+enum { WRITE_RUN = 1, VERIFY_RUN = 2 };
 /* One launch over this much takes 50 ms at 20 GB/s. */
 #define MAX_BLOCK_SIZE (1024 * MIB)
 
@@ -55,7 +55,7 @@ void sweep_write(Sweep *sweep, Pattern pattern) {
     sweep->held = pattern;
     for (uint64_t i = 0; i < sweep->block_count; i++)
         case_launch(sweep->test, "write_pattern", range_of(sweep, WRITE_RUN), ARG_BUFFER(sweep->blocks[i]),
-                    ARG_ULONG(i * sweep->block_size), ARG_UINT(WRITE_RUN), PATTERN_ARGUMENTS(pattern))
+                    ARG_ULONG(i * sweep->block_size), PATTERN_ARGUMENTS(pattern))
             ->rate = sweep->rate;
 }
 
@@ -83,8 +83,8 @@ void sweep_verify(Sweep *sweep, bool descends, bool inverts) {
         uint64_t i = descends ? sweep->block_count - 1 - turn : turn;
         case_launch(sweep->test, "verify_pattern", range_of(sweep, VERIFY_RUN),
                     ARG_BUFFER(sweep->tally->buffer), ARG_BUFFER(sweep->blocks[i]),
-                    ARG_ULONG(i * sweep->block_size), ARG_UINT(VERIFY_RUN), PATTERN_ARGUMENTS(sweep->held),
-                    ARG_ULONG(planted), ARG_UINT(descends), ARG_UINT(inverts))
+                    ARG_ULONG(i * sweep->block_size), PATTERN_ARGUMENTS(sweep->held), ARG_ULONG(planted),
+                    ARG_UINT(descends), ARG_UINT(inverts))
             ->rate = sweep->rate;
     }
     sweep->tally->tally_count += sweep->block_count * sweep->block_size / WORD;

@@ -16,29 +16,34 @@ ulong2 pattern_at(ulong address, uint kind, ulong seed, ulong inversion) {
     return value ^ inversion;
 }
 
-// An item takes `run` pairs of words, and neighbouring items take neighbouring pairs.
-#define FOR_EACH_PAIR(pair, group, run)                                                                      \
-    for (uint step = 0, pair = (group)*get_local_size(0) * run + get_local_id(0); step < run;                \
-         step++, pair += get_local_size(0))
-
-kernel void write_pattern(global ulong2 *memory, ulong base, uint run, uint kind, ulong seed,
-                          ulong inversion) {
-    FOR_EACH_PAIR(pair, get_group_id(0), run) {
-        memory[pair] = pattern_at(base + 16 * (ulong)pair, kind, seed, inversion);
-    }
+// Stores are fastest one pair of words to an item.
+kernel void write_pattern(global ulong2 *memory, ulong base, uint kind, ulong seed, ulong inversion) {
+    uint pair = get_global_id(0);
+    memory[pair] = pattern_at(base + 16 * (ulong)pair, kind, seed, inversion);
 }
 
+// Pairs for each item, as in memory/sweep.c. All are loaded before the group first waits.
+#define VERIFY_RUN 2
+
 // With `inverts`, each word is complemented as soon as it has been read, as in a march test.
-kernel void verify_pattern(global Tally *tally, global ulong2 *memory, ulong base, uint run, uint kind,
-                           ulong seed, ulong inversion, ulong planted, uint descends, uint inverts) {
+kernel void verify_pattern(global Tally *tally, global ulong2 *memory, ulong base, uint kind, ulong seed,
+                           ulong inversion, ulong planted, uint descends, uint inverts) {
     local uint group_compared;
+    uint size = get_local_size(0),
+         group = descends ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+    uint first = group * size * VERIFY_RUN + get_local_id(0), compared = 0;
+    ulong2 loaded[VERIFY_RUN];
+#pragma unroll
+    for (uint step = 0; step < VERIFY_RUN; step++)
+        loaded[step] = memory[first + step * size];
     if (get_local_id(0) == 0)
         group_compared = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    uint compared = 0;
-    FOR_EACH_PAIR(pair, descends ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0), run) {
+#pragma unroll
+    for (uint step = 0; step < VERIFY_RUN; step++) {
+        uint pair = first + step * size;
         ulong address = base + 16 * (ulong)pair;
-        ulong2 actual = memory[pair], expected = pattern_at(address, kind, seed, inversion);
+        ulong2 actual = loaded[step], expected = pattern_at(address, kind, seed, inversion);
         if ((actual.x ^ expected.x) | (actual.y ^ expected.y))
             for (uint word = 0; word < 2; word++)
                 tally_compare(tally, planted, address + 8 * word, word ? expected.y : expected.x,
