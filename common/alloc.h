@@ -19,4 +19,5 @@ NEVER_NULL char *xvasprintf(const char *format, va_list arguments) PRINTF_LIKE(1
 NEVER_NULL void *xgrow(void *array, size_t count, size_t size);
 
 /* Appends a zeroed element to a heap array and gives its address. */
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the elements may well be pointers
 #define APPEND(array, count) ((array) = xgrow((array), (count), sizeof *(array)), &(array)[(count)++])

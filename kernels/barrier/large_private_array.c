@@ -4,15 +4,18 @@
  * item that the card can hold at once, a quarter of a million on a large one, so its array stays small. */
 enum { CPU_WORDS = 1024, GPU_WORDS = 128, STRIDE = 37 };
 
+static unsigned words_for(const Device *device) {
+    return device->type == DEVICE_CPU ? CPU_WORDS : GPU_WORDS;
+}
+
 static void plan(Plan *plan) {
-    unsigned words = plan->device->type == DEVICE_CPU ? CPU_WORDS : GPU_WORDS;
+    unsigned words = words_for(plan->device);
     Variant *variant = plan_variant(plan, "%zu-bytes", words * sizeof(uint32_t));
     variant_define(variant, "WORDS %u", words);
-    variant->number = words;
 }
 
 static void make(Case *test, Maker *maker) {
-    uint64_t words = maker->variant->number, items = maker_group_size(maker, UINT64_MAX);
+    uint64_t words = words_for(maker->device), items = maker_group_size(maker, UINT64_MAX);
     Buffer *in = case_input(test, "in", TYPE_UINT, words), *out = case_output(test, "out", TYPE_UINT, items);
     for (uint64_t word = 0; word < words; word++)
         buffer_set(in, word, random_mix(word + 1));

@@ -31,7 +31,7 @@ static void tile(const Data *data, Type type, size_t start, size_t filled, size_
 static void add_inputs(Case *test, const Batch *batch, Comparison *expected, const OperandList *operands) {
     static const char *const names[MAX_OPERANDS] = {"a", "b", "c"};
     size_t elements = expected->buffer->count / batch->count;
-    for (unsigned i = 0; i < MIN(batch_arity(batch), MAX_OPERANDS); i++) {
+    for (unsigned i = 0; i < MAX_OPERANDS && i < batch_arity(batch); i++) {
         Buffer *input = case_input(test, names[i], batch->operations->operands[i], elements);
         for (size_t at = 0; at < operands->count; at++)
             buffer_set(input, at, operands->items[at].bits[i]);

@@ -98,9 +98,9 @@ void program_build(const Session *session, Unit *const *units, size_t count) {
     }
     if (created)
         clReleaseProgram(program);
-    int64_t share = (clock_monotonic_ns() - start) / (int64_t)count;
+    int64_t elapsed = clock_monotonic_ns() - start;
     for (size_t i = 0; i < count; i++) {
-        units[i]->build_ns += share;
+        units[i]->build_ns += elapsed / (int64_t)count;
         if (!built && count > 1)
             program_build(session, &units[i], 1);
     }

@@ -58,7 +58,7 @@ static size_t add_rectangle(Case *test, Maker *maker, Transfer moved, bool is_bo
         moved.from_height = moved.rows + 2;
         moved.to_height = moved.rows + maker_between(maker, 0, 1);
     }
-    moved.from_pitch = room / MAX(moved.rows, moved.slices * moved.from_height);
+    moved.from_pitch = room / (moved.slices ? moved.slices * moved.from_height : MAX(moved.rows, 1));
     moved.to_pitch = maker_between(maker, howmany(moved.from_pitch, 2), moved.from_pitch);
     moved.size = maker_between(maker, 1, moved.to_pitch);
     case_transfer(test, moved);
