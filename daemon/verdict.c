@@ -68,6 +68,8 @@ static Verdict passing(const Run *run) {
     text_printf(&reason, "%" PRId64 " check%s passed", passed, plural(passed));
     if (skipped)
         text_printf(&reason, ", %" PRId64 " skipped", skipped);
+    if (run->counts.outcomes[OUTCOME_BUSY])
+        text_printf(&reason, ", %" PRId64 " busy", run->counts.outcomes[OUTCOME_BUSY]);
     if (run->counts.known)
         text_printf(&reason, ", %" PRId64 " known defect%s", run->counts.known, plural(run->counts.known));
     Verdict verdict = verdict_new(STATE_OK, "%s", reason.bytes);

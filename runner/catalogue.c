@@ -87,9 +87,12 @@ static bool glob_finds_check(const json_t *catalogue, Profile profile, const cha
             return true;
         in_other_profile |= glob_matches(glob, check);
     }
-    return problem_set(problem, "no check%s%s matches '%.60s'; 'gpuvet checks' lists them",
-                       in_other_profile ? " of the profile " : "",
-                       in_other_profile ? profile_name(profile) : "", glob);
+    if (in_other_profile)
+        return problem_set(problem,
+                           "no check of the profile %s matches '%.60s'; choose the --profile that 'gpuvet "
+                           "checks' gives for it",
+                           profile_name(profile), glob);
+    return problem_set(problem, "no check matches '%.60s'; 'gpuvet checks' lists them", glob);
 }
 
 bool catalogue_select(const json_t *catalogue, Profile profile, const TextList *globs, TextList *names,

@@ -227,6 +227,14 @@ static bool is_isolating(const Runner *runner) {
     return runner->suspicion.count || runner->suspicions >= MAX_SUSPICIONS;
 }
 
+/* A known defect accounts for an earlier death only if it could have caused it, or it would hide a new fault.
+ */
+static bool accounts_for(const Result *death, const Result *suspicion) {
+    return death->outcome == suspicion->outcome &&
+           (!death->known_id || text_equal(death->phase, PHASE_BUILD) ||
+            (text_equal(death->check, suspicion->check) && text_equal(death->phase, suspicion->phase)));
+}
+
 static void record_death(Runner *runner, const WorkerEnd *end) {
     Result death = describe_death(runner, end);
     if (!runner->state.opened) {
@@ -235,9 +243,9 @@ static void record_death(Runner *runner, const WorkerEnd *end) {
         findings_add(&runner->suspicion, death);
         runner->suspect = runner->current;
         runner->suspicions++;
-
     } else {
-        if (runner->suspicion.count && runner->suspicion.variants->outcome == death.outcome)
+        known_defects_mark(runner->defects, &runner->run->device, &death);
+        if (runner->suspicion.count && accounts_for(&death, runner->suspicion.variants))
             findings_clear(&runner->suspicion);
         record(runner, runner->current, death);
         runner->variants_done++;

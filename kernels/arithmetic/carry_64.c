@@ -49,7 +49,8 @@ static uint64_t product_without_carry(uint64_t x, uint64_t y) {
 static void make(Case *test, Maker *maker) {
     const Factors *factors = maker->variant->data;
     Type type = factors->type;
-    uint64_t local = maker_group_size(maker, 32), items = maker_group_count(maker) * local;
+    uint64_t local = maker_idle_group_size(maker, 32),
+             items = maker_group_count(maker) * maker_group_size(maker, 32);
     Buffer *a = case_input(test, "a", type, items), *b = case_input(test, "b", type, items);
     Buffer *out = case_output(test, "results", type, FIELD_COUNT * items);
     case_launch(test, "carry_64", range_1d(items, local), ARG_BUFFER(out), ARG_BUFFER(a), ARG_BUFFER(b),

@@ -247,7 +247,12 @@ static void make(Case *test, Maker *maker) {
     /* Wide vectors get small groups, to keep the buffers small; a CPU would compile a loop over the group
      * too. */
     uint64_t widest_local = maker->device->type == DEVICE_CPU ? 1 : 8;
-    uint64_t local = maker_group_size(maker, width == 1 ? 64 : width <= 4 ? 32 : widest_local);
+    /* Drivers for CPUs vectorise across the items of a group, with other code than for a lone int. */
+    uint64_t local = width == 1 && type_size(type) == 4
+                         ? maker_group_size(maker, 64)
+                         : maker_idle_group_size(maker, width == 1   ? 64
+                                                        : width <= 4 ? 32
+                                                                     : widest_local);
     uint64_t least = round_up(howmany(CROSSED_COUNT + MAX_WIDTH + RANDOM_COUNT, width), local);
     uint64_t items = MAX(maker_group_count(maker) * local, least), count = items * width;
 

@@ -16,5 +16,5 @@ SHAPE_CHECK(compiler, id_bounds, "Items fill an array in loops whose guard and b
             {2 * size, 5}, {size / 2 + 4, 0});
 
 SHAPE_CHECK(compiler, reversed_guard,
-            "A guard that subtracts the local id from a bound lets just the right items through.", {3, 1},
-            {size - 2, 2});
+            "A guard that subtracts the local id from a bound lets just the right items through.", {3, size},
+            {size - 2, size + 1});

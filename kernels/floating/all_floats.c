@@ -50,7 +50,10 @@ static void expect_nominees(Case *test, const Maker *maker, const Screening *scr
     seen->on_host = true;
     for (size_t i = 0; i < nominees->count; i++)
         buffer_set(seen, i, screening->nominees[i].result);
-    batch_expect(test, maker, seen, nominees);
+    /* Under a name of its own, since no run on fixed inputs can vouch for what the screen saw. */
+    const char **field = case_alloc(test, 1, sizeof(const char *));
+    *field = case_text(test, "screened %s", batch->operations->name);
+    expect_fields(batch_expect(test, maker, seen, nominees), field, 1);
     case_model(test, (Model){"not_repeated", "a second run on the same input was right",
                              .explains = is_from_screen});
     case_metric(test, "worst_error",

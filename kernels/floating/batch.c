@@ -67,7 +67,7 @@ void batch_launch(Case *test, const Maker *maker, const OperandList *operands, s
     const Batch *batch = maker->variant->data;
     Buffer *results = case_output(test, "results", batch->operations->result, batch->count * elements);
     const Buffer *const *inputs = batch_expect(test, maker, results, operands)->operands;
-    uint64_t local = maker_group_size(maker, GROUP_SIZE), items = elements / batch->operations->width;
+    uint64_t local = maker_idle_group_size(maker, GROUP_SIZE), items = elements / batch->operations->width;
     Range range = {
         .dimensions = 2, .global = {round_up(items, local), batch->count, 1}, .local = {local, 1, 1}};
     case_launch(test, "apply", range, ARG_BUFFER(results), ARG_BUFFER(inputs[0]),

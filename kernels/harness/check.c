@@ -53,6 +53,11 @@ uint64_t maker_group_size(const Maker *maker, uint64_t wanted) {
     return MIN(wanted, MIN(maker->group_limit, maker->device->limits.max_item_sizes[0]));
 }
 
+uint64_t maker_idle_group_size(const Maker *maker, uint64_t wanted) {
+    bool is_costly = maker->device->type == DEVICE_CPU && text_equal(maker->device->platform_key, "pocl");
+    return is_costly && maker->profile == PROFILE_QUICK ? 1 : maker_group_size(maker, wanted);
+}
+
 void maker_fit_group(const Maker *maker, uint64_t local[3]) {
     for (size_t d = 0; d < 3; d++)
         local[d] = MIN(local[d], maker->device->limits.max_item_sizes[d]);

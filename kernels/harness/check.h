@@ -88,6 +88,9 @@ Buffer *maker_random_input(Maker *maker, Case *test, const char *name, Type type
 
 /* A 1-D local size: `wanted`, or the largest allowed. */
 uint64_t maker_group_size(const Maker *maker, uint64_t wanted);
+/* The same, for a large kernel that does not use its group. In `quick` PoCL gets groups of one, because it
+ * takes half as long again to compile its loop over a larger one. */
+uint64_t maker_idle_group_size(const Maker *maker, uint64_t wanted);
 /* Shrinks a local size until it is allowed. */
 void maker_fit_group(const Maker *maker, uint64_t local[3]);
 /* Enough groups to reach every compute unit more than once. */

@@ -15,10 +15,6 @@ static void plan_non_uniform(Plan *plan) {
     work_items_plan(plan, "", &has_partial_groups);
 }
 
-static const char *before_c_2(const Device *device) {
-    return device->limits.c_version < 200 ? "the device lacks OpenCL C 2.0 or later" : NULL;
-}
-
 static void make(Case *test, Maker *maker) {
     static const uint64_t shapes[3][3] = {{24, 1, 1}, {6, 5, 1}, {4, 3, 5}}, most_groups[3] = {300, 20, 8};
     unsigned dimensions = maker->variant->number;
@@ -62,7 +58,7 @@ const Check indexing_linear_ids = {
         "moves none of them.",
     .source = "indexing/linear_ids.cl",
     .newest_language = true,
-    .unsupported = before_c_2,
+    .unsupported = unless_c_2,
     .plan = plan_uniform,
     .make = make,
 };

@@ -45,6 +45,8 @@ function assertClean({ results, complaints }, leastPasses) {
     assert.deepEqual(complaints.filter((complaint) => !LIMITATION.test(complaint)).slice(0, 3), []);
     const cutShort = results.filter((result) => ['crash', 'timeout'].includes(result.outcome));
     assert.deepEqual(cutShort, []);
+    const faults = results.flatMap((result) => result.evidence.faults ?? []);
+    assert.deepEqual(faults.filter((fault) => fault.signature.startsWith('error:clBuildProgram')), []);
     assert.ok(results.filter((result) => result.outcome === 'pass').length >= leastPasses);
 }
 
@@ -57,12 +59,13 @@ test('Oclgrind sees a dropped barrier and a store out of bounds', async () => {
 
 test('the kernels of quick are clean', async () => {
     // The checks of many groups only launch the kernel of indexing.ids again, for a minute.
-    const checks = ['indexing.[!m]*', 'offset.[!m]*', 'collective', 'arithmetic', 'memory', 'throughput'];
-    assertClean(await examine(oclgrind, checks, '--timeout', '5m'), 35);
+    const checks = ['indexing.[!m]*', 'offset.[!m]*', 'arithmetic', 'memory', 'throughput'];
+    assertClean(await examine(oclgrind, checks, '--timeout', '5m'), 28);
 });
 
-test('the barrier and compiler kernels are clean in all their variants', async () => {
-    assertClean(await examine(oclgrind, ['barrier', 'compiler'], '--profile', 'deep'), 40);
+test('the kernels in which items share memory are clean in all their variants', async () => {
+    const checks = ['barrier', 'compiler', 'collective', 'memory.async_copy', 'memory.vector_access'];
+    assertClean(await examine(oclgrind, checks, '--profile', 'deep'), 45);
 });
 
 test('the kernels that only deep and soak have are clean', async () => {

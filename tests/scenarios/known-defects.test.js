@@ -128,6 +128,18 @@ test('quick avoids a known crash unless it is named; deep runs it and the varian
     }
 });
 
+test('a known crash in a launch does not account for an earlier crash in a shared build', async () => {
+    const check = 'barrier.private_values';
+    const faults = [
+        { name: 'crash_building', once: true },
+        { name: 'crash', only: 'keep_across_barrier' },
+    ];
+    const defects = withDefects(entry({ check, signature: 'crash:launch' }));
+    const report = await runChecks(faultLayer({ faults }).env, [check, CHEAP_CHECK], ...defects);
+    assertVerdict(report.result(check), 'crash', 'crash:build', /none did this again alone/);
+    assert.equal(report.status, 1);
+});
+
 test('a file from Windows, with other letter case and quotes, reads the same', async () => {
     const text = '\ufeff[ Mine ]\r\n  Driver = "portable*" \r\nCHECK=Offset.*\r\nSignature = Sign_Extended_32 ; why\r\n';
     const { env } = faultLayer({ faults: ['signed_32_bit_id'] });
