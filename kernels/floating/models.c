@@ -55,6 +55,16 @@ static bool is_flushed(const Model *model, const Mismatch *mismatch) {
     return would_be_allowed(&slip);
 }
 
+static bool is_next_denormal(const Model *model, const Mismatch *mismatch) {
+    Slip above = slip_of(model, mismatch), below = above;
+    Type type = above.operation.result;
+    bool is_zero = !(mismatch->actual & ~format_sign(type));
+    above.actual++;
+    below.actual--;
+    return (is_zero || format_is_denormal(type, mismatch->actual)) &&
+           (would_be_allowed(&above) || (!is_zero && would_be_allowed(&below)));
+}
+
 static bool is_inaccurate(const Model *model, const Mismatch *mismatch) {
     Slip slip = slip_of(model, mismatch);
     slip.operation.ulps = fmax(4 * slip.operation.ulps, 1);
@@ -86,6 +96,7 @@ void models_add(Case *test, const Batch *batch, uint32_t features) {
          .explains = is_flushed},
         {"slightly_inaccurate", "the error is over the limit, but within four times it",
          .explains = is_inaccurate},
+        {"denormal_misrounded", "a denormal result is off by its last bit", .explains = is_next_denormal},
         {"inaccurate", "the error is over four times the limit, but within 8,192 ULP",
          .explains = is_far_off},
         {"nan_operand", "only results for a NaN are wrong", .explains = has_nan_operand},
