@@ -94,16 +94,16 @@ test('an unexplained fault is known only by its output for fixed inputs', async 
 });
 
 test('a fault on seeded inputs is known for every seed, but not with a fleeting error beside it', async () => {
-    const layer = faultLayer({ faults: ['dropped_barrier'] });
+    const layer = faultLayer({ faults: ['flipped_bit'] });
     const hash = (await runChecks(layer.env, [CHEAP_CHECK], '--seed', '1')).result(CHEAP_CHECK).evidence.output_hash;
     const flags = ['--seed', '2', ...withDefects(entry({ check: '*', signature: 'unexplained', output_hash: hash }))];
     assert.equal((await runChecks(layer.env, [CHEAP_CHECK], ...flags)).result(CHEAP_CHECK).known?.id, 'mine');
 
-    layer.change({ faults: ['dropped_barrier', { name: 'flipped_bit', once: true }] });
+    layer.change({ faults: ['flipped_bit', { name: 'lost_last_group', once: true }] });
     const fleeting = await runChecks(layer.env, [CHEAP_CHECK], ...flags);
     assert.deepEqual([fleeting.status, fleeting.result(CHEAP_CHECK).evidence.output_hash], [1, undefined]);
 
-    layer.change({ faults: ['dropped_barrier', 'flipped_bit'] });
+    layer.change({ faults: ['flipped_bit', 'lost_last_group'] });
     assert.equal((await runChecks(layer.env, [CHEAP_CHECK], ...flags)).status, 1);
 });
 
