@@ -7,13 +7,14 @@
 
 Run *run_new(void) {
     Run *run = xmalloc(sizeof *run);
-    *run = (Run){.version = PACKAGE_VERSION};
+    *run = (Run){.version = PACKAGE_VERSION, .details = json_object()};
     return run;
 }
 
 Run *run_copy(const Run *run, RunDetail detail) {
     Run *copy = xmalloc(sizeof *copy);
     *copy = *run;
+    copy->details = json_deep_copy(run->details);
     copy->result_count = detail == RUN_WITH_RESULTS ? run->result_count : 0;
     copy->results = xcalloc(copy->result_count, sizeof(Result));
     for (size_t i = 0; i < copy->result_count; i++)
@@ -27,6 +28,7 @@ void run_free(Run *run) {
     for (size_t i = 0; i < run->result_count; i++)
         result_clear(&run->results[i]);
     free(run->results);
+    json_decref(run->details);
     free(run);
 }
 
@@ -72,6 +74,7 @@ json_t *run_to_json(const Run *run, RunDetail detail) {
                              "wall_ns", (json_int_t)run->wall_ns,              //
                              "outcome", outcome_name(run->outcome),            //
                              "counts", counts);
+    json_object_update_missing(json, run->details);
     if (detail == RUN_WITH_RESULTS) {
         json_t *results = json_array();
         for (size_t i = 0; i < run->result_count; i++)

@@ -20,13 +20,14 @@ typedef struct {
     int64_t wall_ns;
     Outcome outcome;
     RunCounts counts;
+    json_t *details; /* an object, whose members join the run's JSON: its cause, the sensors and so on */
     Result *results;
     size_t result_count;
 } Run;
 
 typedef enum { RUN_WITHOUT_RESULTS, RUN_WITH_RESULTS } RunDetail;
 
-/* Zeroed but for the version. */
+/* Zeroed but for the version and empty details. */
 Run *run_new(void);
 Run *run_copy(const Run *run, RunDetail detail);
 void run_free(Run *run);
