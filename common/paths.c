@@ -71,3 +71,13 @@ char *paths_default_state_dir(void) {
         return xasprintf("%s/.local/state/gpuvet", home);
     return xstrdup(LOCALSTATEDIR "/lib/gpuvet");
 }
+
+char *paths_sysfs(const char *relative) {
+    const char *root = getenv("GPUVET_SYSFS");
+    return xasprintf("%s/%s", root && *root ? root : "/sys", relative);
+}
+
+char *paths_sysroot(const char *relative) {
+    const char *root = getenv("GPUVET_SYSROOT");
+    return xasprintf("%s/%s", root ? root : "", relative);
+}

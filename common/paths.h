@@ -7,3 +7,7 @@ char *paths_worker(void);
 char *paths_configuration(const char *name);
 /* $STATE_DIRECTORY; else LOCALSTATEDIR/lib/gpuvet for root and the XDG state folder for others. */
 char *paths_default_state_dir(void);
+/* `relative`, such as "bus/pci/devices", under $GPUVET_SYSFS, else /sys. */
+char *paths_sysfs(const char *relative);
+/* `relative`, such as "dev/kfd", under $GPUVET_SYSROOT, else /. For what is looked at and never loaded. */
+char *paths_sysroot(const char *relative);

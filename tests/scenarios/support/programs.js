@@ -38,6 +38,9 @@ export function driversEnvironment(...libraries) {
         OCL_ICD_VENDORS: vendors,
         OCL_ICD_FILENAMES: undefined,
         OPENCL_LAYERS: undefined,
+        // The machine's own GPUs must not change a result.
+        GPUVET_SYSFS: temporaryFolder(),
+        GPUVET_SYSROOT: temporaryFolder(),
         // Kernels are compiled once for all scenarios and builds.
         XDG_CACHE_HOME: process.env.GPUVET_TEST_CACHE ?? path.join(sourceDir, 'build', 'driver-cache'),
         // A driver must be able to crash a worker in the ordinary way, and LLVM swaps the signal stack.
