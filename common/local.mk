@@ -22,6 +22,7 @@ libcommon_a_SOURCES = \
 	common/status_table.c common/status_table.h \
 	common/table.c common/table.h \
 	common/tally.c common/tally.h \
+	common/token.c common/token.h \
 	common/type.c common/type.h \
 	common/text.c common/text.h
 COMMON_LIBS = libcommon.a $(JANSSON_LIBS) $(INIH_LIBS) -lm

@@ -3,6 +3,9 @@
 
 #include "db/database.h"
 
+/* Takes the answer. */
+typedef void CommandDone(unsigned status, json_t *answer, void *request);
+
 typedef struct {
     /* Both answer from memory. The caller owns the JSON. */
     json_t *(*status)(void *context);
@@ -10,4 +13,11 @@ typedef struct {
     void *context;
     json_t *catalogue;
     Database *database;
+    /* `body` is a JSON object, valid only during the call. `done` is called exactly once: during the call or
+     * later from the event loop, and before server_close. */
+    void (*command)(void *context, const char *name, const json_t *body, CommandDone *done, void *request);
+    /* Status and health stay the same while this does, so their rendered answers are kept until then. */
+    uint64_t (*revision)(void *context);
+    /* What a command must bear. It is read at each request, and must outlive the server. */
+    const char *token;
 } Backend;
