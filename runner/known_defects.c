@@ -23,6 +23,7 @@ typedef struct {
     size_t output_hash_count;
     VersionRange versions;
     bool has_versions;
+    bool sometimes; /* what it covers may pass, so a pass is no sign of a fix */
     Text note;
 } Defect;
 
@@ -78,10 +79,15 @@ static bool set_key(Defect *defect, const char *key, const char *value, Problem 
     }
     if (text_equal(key, "output_hash"))
         return add_output_hashes(defect, value, problem);
+    if (text_equal(key, "sometimes")) {
+        defect->sometimes = strcasecmp(value, "yes") == 0;
+        return defect->sometimes || strcasecmp(value, "no") == 0 ||
+               problem_set(problem, "'sometimes' is yes or no, not '%.60s'", value);
+    }
     if (!text_equal(key, "versions"))
         return problem_set(problem,
                            "there is no key '%s'; use driver, versions, device, check, variant, signature, "
-                           "output_hash or note",
+                           "output_hash, sometimes or note",
                            key);
     if (defect->has_versions)
         return problem_set(problem, "'versions' is given twice; make a second entry for a second range");
@@ -162,6 +168,17 @@ KnownDefects *known_defects_open(const char *folder, Problem *problem) {
     return NULL;
 }
 
+bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem *problem) {
+    return read_folder(defects, folder, true, problem);
+}
+
+void known_defects_replace(KnownDefects *defects, KnownDefects *newer) {
+    KnownDefects older = *defects;
+    *defects = *newer;
+    *newer = older;
+    known_defects_close(newer);
+}
+
 void known_defects_close(KnownDefects *defects) {
     if (!defects)
         return;
@@ -217,6 +234,16 @@ void known_defects_mark(const KnownDefects *defects, const Device *device, Resul
             result->known_note = xstrdup(defect->note.bytes);
             return;
         }
+    }
+}
+
+void known_defects_list_covering(const KnownDefects *defects, const Device *device, const char *check,
+                                 const char *variant, TextList *ids) {
+    for (size_t i = 0; defects && i < defects->count; i++) {
+        const Defect *defect = &defects->entries[i];
+        if (!defect->sometimes && covers(defect, device, check) && globs_match(&defect->variants, variant) &&
+            !text_list_has(ids, defect->id))
+            text_list_add(ids, defect->id);
     }
 }
 
