@@ -24,15 +24,34 @@ static void add_table(const Discovery *discovery, Text *out) {
                    device_driver(device).text, device->limits.c_version / 100,
                    device->limits.c_version / 10 % 10);
     }
+    for (size_t i = 0; i < discovery->unlisted_count; i++) {
+        const UnlistedCard *card = &discovery->unlisted[i];
+        table_cell(table, STYLE_PLAIN, "%s", device_type_name(card->device.type));
+        table_cell(table, STYLE_BOLD, "%s", card->device.name);
+        table_cell(table, STYLE_PLAIN, "-");
+        table_cell(table, STYLE_PLAIN, "%s", card->device.pci);
+        table_note(table, STYLE_PLAIN, "id      %s", card->device.id);
+        table_note(table, STYLE_WARNING, "not listed by OpenCL: %s", card->cause);
+    }
     table_render(table, terminal_display(STDOUT_FILENO), out);
     table_close(table);
 }
 
+static json_t *unlisted_to_json(const UnlistedCard *card) {
+    const Device *device = &card->device;
+    return json_pack("{so so so so so}", "id", json_text(device->id), "name", json_text(device->name),
+                     "vendor", json_text(device->vendor), "pci", json_text(device->pci), "cause",
+                     json_text(card->cause));
+}
+
 static void add_json(const Discovery *discovery, Text *out) {
-    json_t *devices = json_array();
+    json_t *devices = json_array(), *unlisted = json_array();
     for (size_t i = 0; i < discovery->device_count; i++)
         json_array_append_new(devices, device_to_json(&discovery->devices[i]));
-    terminal_add_json(out, json_pack("{so sO}", "devices", devices, "drivers", discovery->drivers));
+    for (size_t i = 0; i < discovery->unlisted_count; i++)
+        json_array_append_new(unlisted, unlisted_to_json(&discovery->unlisted[i]));
+    terminal_add_json(out, json_pack("{so sO so}", "devices", devices, "drivers", discovery->drivers,
+                                     "unlisted", unlisted));
 }
 
 static ExitStatus list_devices(const Options *options, Text *out) {
@@ -40,12 +59,12 @@ static ExitStatus list_devices(const Options *options, Text *out) {
     Discovery discovery = {0};
     sd_event *loop = loop_open();
     bool complete =
-        loop && discovery_run(&discovery, loop, selector ? selector : "all",
-                              options->timeout_ns ? options->timeout_ns : DISCOVERY_DEFAULT_TIMEOUT_NS);
+        loop && discovery_list(&discovery, loop, selector ? selector : "all",
+                               options->timeout_ns ? options->timeout_ns : DISCOVERY_DEFAULT_TIMEOUT_NS);
     loop_close(loop);
     if (complete && options->json)
         add_json(&discovery, out);
-    else if (complete && discovery.device_count)
+    else if (complete && (discovery.device_count || discovery.unlisted_count))
         add_table(&discovery, out);
     discovery_clear(&discovery);
     return complete ? EXIT_OK : EXIT_NO_ANSWER;
@@ -54,14 +73,15 @@ static ExitStatus list_devices(const Options *options, Text *out) {
 const Command devices_command = {
     .name = "devices",
     .summary = "List the OpenCL devices of this machine",
-    .details =
-        "Each driver is asked in a process of its own. If there is no device, standard error says why.",
+    .details = "Each driver is asked in a process of its own. A GPU on the PCI bus that none of them lists "
+               "is shown with the likely cause. If there is no device, standard error says why.",
     .flags =
         (const FlagUse[]){
             {FLAG_DEVICES, "List only these: gpu, cpu, all, or ids and name patterns, with commas between "
                            "them. Default: all."},
             {FLAG_TIMEOUT, "How long a driver may take to answer. Default: 30s."},
-            {FLAG_JSON, "Print {\"devices\": [...], \"drivers\": [...]}, with limits and features."},
+            {FLAG_JSON, "Print {\"devices\": [...], \"drivers\": [...], \"unlisted\": [...]}, with limits "
+                        "and features."},
             {FLAG_NONE, NULL},
         },
     .execute = list_devices,

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 bool folder_list(const char *folder, const char *glob, TextList *paths) {
     struct dirent **entries;
@@ -17,4 +18,18 @@ bool folder_list(const char *folder, const char *glob, TextList *paths) {
     }
     free(entries);
     return true;
+}
+
+FILE *folder_open_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+}
+
+bool folder_read_line(const char *path, char *line, size_t size) {
+    char raw[256];
+    FILE *file = folder_open_file(path);
+    text_copy_line(line, size, file && fgets(raw, sizeof raw, file) ? raw : "");
+    if (file)
+        fclose(file);
+    return *line;
 }

@@ -107,7 +107,7 @@ test('devices lists every device, filters, and warns of a broken driver', async 
 test('with no driver, devices says why and its JSON is still whole', async () => {
     assertComplaint(await execute(gpuvet, ['devices'], driversEnvironment()), 0, /no OpenCL driver.*install/);
     const { stdout } = await execute(gpuvet, ['devices', '--json'], driversEnvironment());
-    assert.deepEqual(JSON.parse(stdout), { devices: [], drivers: [] });
+    assert.deepEqual(JSON.parse(stdout), { devices: [], drivers: [], unlisted: [] });
 });
 
 test('checks needs no driver, filters, and wraps every description in full', async () => {

@@ -1,0 +1,24 @@
+/* The GPUs that sysfs shows, from what the kernel noted when it scanned the bus. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { PCI_VENDOR_AMD = 0x1002, PCI_VENDOR_NVIDIA = 0x10de, PCI_VENDOR_INTEL = 0x8086 };
+
+typedef struct {
+    char address[16]; /* "0000:01:00.0" */
+    uint16_t vendor, model;
+    char driver[64]; /* the kernel's; empty if none is bound */
+    bool integrated;
+    bool for_guests; /* handed to virtual machines, whole or in parts */
+} PciGpu;
+
+/* Those of NVIDIA, AMD and Intel, in the order of their addresses. The caller frees the array. */
+PciGpu *pci_list_gpus(size_t *count);
+const char *pci_vendor_name(const PciGpu *gpu);
+/* "NVIDIA GH100 [H100 PCIe]" from the system's pci.ids, else "NVIDIA GPU 10de:2331". The caller frees it. */
+char *pci_gpu_name(const PciGpu *gpu);
+/* The path of an entry in the GPU's sysfs folder. The caller frees it. */
+char *pci_gpu_path(const PciGpu *gpu, const char *entry);
