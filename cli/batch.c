@@ -76,6 +76,19 @@ void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *d
     free(crew.jobs);
 }
 
+ExitStatus batch_judge(const Batch *batch) {
+    bool tested = false;
+    for (size_t i = 0; i < batch->run_count; i++) {
+        if (run_worst_fault(batch->runs[i]))
+            return EXIT_FAULT;
+        tested |= run_tested_anything(batch->runs[i]);
+    }
+    if (!tested && batch->run_count)
+        log_error("nothing was tested: every check was skipped or found its device busy; "
+                  "choose other checks or devices");
+    return tested ? EXIT_OK : EXIT_NO_ANSWER;
+}
+
 void batch_clear(Batch *batch) {
     for (size_t i = 0; i < batch->run_count; i++)
         run_free(batch->runs[i]);

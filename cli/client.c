@@ -5,12 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CONNECT_SECONDS = 5, ANSWER_SECONDS = 15, LARGEST_ANSWER = 16 * 1024 * 1024 };
+/* A change may wait for a worker to die. */
+enum { CONNECT_SECONDS = 5, ANSWER_SECONDS = 15, CHANGE_SECONDS = 30, LARGEST_ANSWER = 16 * 1024 * 1024 };
+
+/* How gpuvetd begins the 404 for a path, as opposed to that for a run or a hold. */
+#define NO_SUCH_ROUTE "there is nothing at "
 
 struct Client {
     char *base;  /* with no slash at its end */
     char *shown; /* the same for messages, without a password */
-    bool loopback;
+    bool loopback, has_path;
 };
 
 /* NULL if the URL lacks the part. The caller frees it. */
@@ -42,6 +46,9 @@ static bool read_url(Client *client, const char *typed) {
         host = url_part(url, CURLUPART_HOST);
     }
     if (host && (text_equal(scheme, "http") || text_equal(scheme, "https"))) {
+        char *path = without_last_slashes(url_part(url, CURLUPART_PATH));
+        client->has_path = path && *path;
+        free(path);
         client->loopback = is_loopback(host);
         /* An address copied from the dashboard names one of its views. */
         curl_url_set(url, CURLUPART_FRAGMENT, NULL, 0);
@@ -57,12 +64,7 @@ static bool read_url(Client *client, const char *typed) {
     return client->base && client->shown;
 }
 
-Client *client_open(const char *url, Problem *problem) {
-    const char *origin = url ? "--url" : "GPUVET_URL";
-    if (!url)
-        url = getenv("GPUVET_URL");
-    if (!url || !*url)
-        url = CLIENT_DEFAULT_URL;
+Client *client_open(const char *url, const char *origin, Problem *problem) {
     Client *client = xcalloc(1, sizeof *client);
     curl_global_init(CURL_GLOBAL_DEFAULT);
     if (read_url(client, url))
@@ -80,6 +82,10 @@ void client_close(Client *client) {
     curl_global_cleanup();
 }
 
+bool client_is_direct_loopback(const Client *client) {
+    return client->loopback && !client->has_path;
+}
+
 static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
     Text *body = context;
     if (body->length + size * count > LARGEST_ANSWER)
@@ -88,8 +94,12 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
     return size * count;
 }
 
-/* Redirects are not followed, so the scheme that read_url accepted is the only one ever used. */
-static CURLcode fetch(const Client *client, const char *route, Text *body, long *status) {
+/* Redirects are not followed, so the scheme that read_url accepted is the only one ever used, and a token
+ * goes nowhere else. `upload` is NULL for a GET. */
+static CURLcode fetch(const Client *client, const char *route, struct curl_slist *headers, const char *upload,
+                      Reply *reply) {
+    *reply = (Reply){0};
+    Text body = {0};
     CURL *curl = curl_easy_init();
     if (!curl)
         return CURLE_FAILED_INIT;
@@ -97,13 +107,19 @@ static CURLcode fetch(const Client *client, const char *route, Text *body, long 
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)ANSWER_SECONDS);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)(upload ? CHANGE_SECONDS : ANSWER_SECONDS));
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, body);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &body);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    if (upload)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDS, upload);
     if (client->loopback)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
     CURLcode code = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, status);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
+    if (code == CURLE_OK && body.length)
+        reply->json = json_loadb(body.bytes, body.length, 0, NULL);
+    free(body.bytes);
     curl_easy_cleanup(curl);
     free(url);
     return code;
@@ -125,22 +141,38 @@ static void explain_failure(const Client *client, CURLcode code, Problem *proble
         problem_set(problem, "cannot get an answer from %s: %s; check --url", url, curl_easy_strerror(code));
 }
 
-json_t *client_get(const Client *client, const char *route, const char *expected_array, Problem *problem) {
-    Text body = {0};
-    long status = 0;
-    CURLcode code = fetch(client, route, &body, &status);
-    json_t *answer = code == CURLE_OK && body.length ? json_loadb(body.bytes, body.length, 0, NULL) : NULL;
-    free(body.bytes);
-    if (status == 200 && json_is_array(json_object_get(answer, expected_array)))
-        return answer;
-    const char *error = json_get_text(answer, "error");
+static bool judge_reply(const Client *client, const char *route, CURLcode code, bool as_expected,
+                        Reply *reply, Problem *problem) {
+    if (as_expected && reply->status / 100 == 2)
+        return true;
+    const char *error = json_get_text(reply->json, "error");
+    reply->wrong_address = error && strncmp(error, NO_SUCH_ROUTE, strlen(NO_SUCH_ROUTE)) == 0;
     if (code != CURLE_OK)
         explain_failure(client, code, problem);
     else if (error)
-        problem_set(problem, "%s%s gave HTTP %ld: %.200s; check --url", client->shown, route, status, error);
+        problem_set(problem, "%s%s gave HTTP %ld: %.400s%s", client->shown, route, reply->status, error,
+                    reply->wrong_address ? "; check --url" : "");
     else
         problem_set(problem, "%s is not gpuvetd: %s gave HTTP %ld and no answer of gpuvet's; check --url",
-                    client->shown, route, status);
-    json_decref(answer);
-    return NULL;
+                    client->shown, route, reply->status);
+    return false;
+}
+
+bool client_get(const Client *client, const char *route, const char *expected_array, Reply *reply,
+                Problem *problem) {
+    CURLcode code = fetch(client, route, NULL, NULL, reply);
+    bool as_expected = json_is_array(json_object_get(reply->json, expected_array));
+    return judge_reply(client, route, code, as_expected, reply, problem);
+}
+
+bool client_post(const Client *client, const char *route, const char *token, const json_t *body, Reply *reply,
+                 Problem *problem) {
+    char *line = json_to_line(body), *authorization = xasprintf("Authorization: Bearer %s", token);
+    struct curl_slist *headers = curl_slist_append(NULL, authorization);
+    headers = curl_slist_append(headers, "Content-Type: application/json");
+    CURLcode code = fetch(client, route, headers, line, reply);
+    curl_slist_free_all(headers);
+    free(authorization);
+    free(line);
+    return judge_reply(client, route, code, json_get_text(reply->json, "message"), reply, problem);
 }

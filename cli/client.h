@@ -8,8 +8,20 @@
 
 typedef struct Client Client;
 
-/* `url` is where the dashboard is; NULL stands for $GPUVET_URL, else the default. Fails on a wrong URL. */
-Client *client_open(const char *url, Problem *problem);
+typedef struct {
+    long status;        /* HTTP's; 0 if nothing answered */
+    json_t *json;       /* for the caller to release, after a failure too; may be NULL */
+    bool wrong_address; /* gpuvetd answered, but has no such route */
+} Reply;
+
+/* `url` is where the dashboard is; `origin` says in a complaint where the URL came from. */
+Client *client_open(const char *url, const char *origin, Problem *problem);
 void client_close(Client *client);
+/* Whether the URL is on loopback and has no path, which only a proxy could serve. */
+bool client_is_direct_loopback(const Client *client);
 /* Fetches a JSON object that has an array at `expected_array`; any other answer is not gpuvetd's. */
-json_t *client_get(const Client *client, const char *route, const char *expected_array, Problem *problem);
+bool client_get(const Client *client, const char *route, const char *expected_array, Reply *reply,
+                Problem *problem);
+/* Succeeds if the answer is a 2xx with a "message". */
+bool client_post(const Client *client, const char *route, const char *token, const json_t *body, Reply *reply,
+                 Problem *problem);

@@ -1,11 +1,11 @@
-/* A command of gpuvet. Each has a file of its own and a line in main.c. */
+/* A command of gpuvet. Each has a file, or shares one with its counterpart, and a line in main.c. */
 #pragma once
 
 #include "cli/options.h"
 
 typedef enum {
     EXIT_OK = 0,
-    EXIT_FAULT = 1,
+    EXIT_FAULT = 1, /* or a change that the daemon could not make */
     EXIT_USAGE = 2,
     EXIT_NO_ANSWER = 3, /* nothing could be tested, fetched or written */
 } ExitStatus;
@@ -13,8 +13,11 @@ typedef enum {
 typedef struct {
     const char *name, *summary, *details;
     const FlagUse *flags;
+    Flag operand; /* the flag whose value may stand alone, if any */
     /* What it adds to `out` goes to standard output when it returns. */
     ExitStatus (*execute)(const Options *options, Text *out);
 } Command;
 
 extern const Command checks_command, devices_command, run_command, status_command;
+extern const Command accept_command, clear_command, forget_command, history_command, pause_command,
+    resume_command, trigger_command;

@@ -5,13 +5,24 @@ gpuvet_SOURCES = \
 	cli/checks_command.c \
 	cli/client.c cli/client.h \
 	cli/command.h \
+	cli/credentials.c cli/credentials.h \
 	cli/devices_command.c \
 	cli/discovery.c cli/discovery.h \
+	cli/forget_command.c \
+	cli/history_command.c \
+	cli/history_report.c cli/history_report.h \
+	cli/hold_commands.c \
+	cli/incident_commands.c \
+	cli/local_daemon.c cli/local_daemon.h \
 	cli/loop.c cli/loop.h \
 	cli/main.c \
 	cli/options.c cli/options.h \
 	cli/progress.c cli/progress.h \
+	cli/remote.c cli/remote.h \
 	cli/run_command.c \
 	cli/status_command.c \
-	cli/terminal.c cli/terminal.h
+	cli/stored_run.c cli/stored_run.h \
+	cli/terminal.c cli/terminal.h \
+	cli/trigger_command.c \
+	cli/trigger_wait.c cli/trigger_wait.h
 gpuvet_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)

@@ -11,7 +11,9 @@
 #include "cli/terminal.h"
 #include "common/log.h"
 
-static const Command *const commands[] = {&run_command, &devices_command, &checks_command, &status_command};
+static const Command *const commands[] = {
+    &run_command,   &devices_command, &checks_command, &status_command, &history_command, &trigger_command,
+    &pause_command, &resume_command,  &clear_command,  &accept_command, &forget_command};
 
 static void describe_program(Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);
@@ -28,7 +30,9 @@ static void describe_program(Text *out) {
 
 static void describe_command(const Command *command, Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);
-    text_printf(out, "usage: gpuvet %s [FLAG]...\n\n%s.\n\n", command->name, command->summary);
+    text_printf(out, "usage: gpuvet %s", command->name);
+    options_describe_operand(command->operand, out);
+    text_printf(out, " [FLAG]...\n\n%s.\n\n", command->summary);
     options_describe(command->flags, display, out);
     text_add(out, "\n");
     display_paragraph(out, display, STYLE_PLAIN, 0, command->details);
@@ -70,7 +74,7 @@ static ExitStatus dispatch(char **arguments, Text *out) {
     Options options = {.help = help};
     Problem problem;
     ExitStatus status = EXIT_OK;
-    if (!options_parse(&options, command->name, command->flags, arguments + 1, &problem)) {
+    if (!options_parse(&options, command->name, command->flags, command->operand, arguments + 1, &problem)) {
         log_error("%s", problem.text);
         status = EXIT_USAGE;
     } else if (options.help) {

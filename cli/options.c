@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,15 +11,31 @@
 static const struct {
     const char *name, *value; /* `value` is NULL for a switch */
 } flags[] = {
+    [FLAG_BEFORE] = {"--before", "NUMBER"},
     [FLAG_CHECK] = {"--check", "GLOB"},
+    [FLAG_COMPARISONS] = {"--comparisons", NULL},
+    [FLAG_CONFIG] = {"--config", "FILE"},
     [FLAG_DEVICES] = {"--devices", "SELECTOR"},
     [FLAG_DURATION] = {"--duration", "DURATION"},
+    [FLAG_FOR] = {"--for", "DURATION"},
+    [FLAG_HOLD] = {"--hold", "NAME"},
+    [FLAG_INCIDENT] = {"--incident", "NUMBER"},
+    [FLAG_INCIDENTS] = {"--incidents", NULL},
     [FLAG_JSON] = {"--json", NULL},
     [FLAG_KNOWN_DEFECTS] = {"--known-defects", "DIR"},
+    [FLAG_LIMIT] = {"--limit", "NUMBER"},
+    [FLAG_NOTE] = {"--note", "TEXT"},
+    [FLAG_OUTCOME] = {"--outcome", "OUTCOME"},
     [FLAG_PROFILE] = {"--profile", "PROFILE"},
+    [FLAG_REASON] = {"--reason", "TEXT"},
+    [FLAG_RUN] = {"--run", "NUMBER"},
     [FLAG_SEED] = {"--seed", "NUMBER"},
+    [FLAG_STATE] = {"--state", "STATE"},
+    [FLAG_STATE_DIR] = {"--state-dir", "DIR"},
     [FLAG_TIMEOUT] = {"--timeout", "DURATION"},
+    [FLAG_TOKEN_FILE] = {"--token-file", "FILE"},
     [FLAG_URL] = {"--url", "URL"},
+    [FLAG_WAIT] = {"--wait", NULL},
 };
 
 static bool add_checks(Options *options, const char *value, Problem *problem) {
@@ -28,30 +45,80 @@ static bool add_checks(Options *options, const char *value, Problem *problem) {
            problem_set(problem, "'%.60s' names no check; `gpuvet checks` lists them", value);
 }
 
+static bool parse_number(const char *value, int64_t *number, Problem *problem) {
+    errno = 0;
+    *number = strtoll(value, NULL, 10);
+    return (!errno && !value[strspn(value, "0123456789")] && *number > 0) ||
+           problem_set(problem, "'%.60s' is not a number from 1 up; write it in digits", value);
+}
+
 static bool apply(Options *options, Flag flag, const char *value, Problem *problem) {
     switch (flag) {
+    case FLAG_BEFORE:
+        return parse_number(value, &options->before, problem);
     case FLAG_CHECK:
         return add_checks(options, value, problem);
+    case FLAG_COMPARISONS:
+        options->comparisons = true;
+        break;
+    case FLAG_CONFIG:
+        options->config = value;
+        break;
     case FLAG_DEVICES:
         text_printf(&options->devices, "%s%s", options->devices.length ? "," : "", value);
         return selector_validate(value, problem);
     case FLAG_DURATION:
         return duration_parse(value, &options->duration_ns, problem);
+    case FLAG_FOR:
+        return duration_parse(value, &options->for_ns, problem);
+    case FLAG_HOLD:
+        options->hold = value;
+        break;
+    case FLAG_INCIDENT:
+        return parse_number(value, &options->incident, problem);
+    case FLAG_INCIDENTS:
+        options->incidents = true;
+        break;
     case FLAG_JSON:
         options->json = true;
         break;
     case FLAG_KNOWN_DEFECTS:
         options->known_defects = value;
         break;
+    case FLAG_LIMIT:
+        return parse_number(value, &options->limit, problem);
+    case FLAG_NOTE:
+        options->note = value;
+        break;
+    case FLAG_OUTCOME:
+        options->outcome = value;
+        break;
     case FLAG_PROFILE:
         return profile_parse(value, &options->profile, problem);
+    case FLAG_REASON:
+        options->reason = value;
+        break;
+    case FLAG_RUN:
+        return parse_number(value, &options->run, problem);
     case FLAG_SEED:
         options->has_seed = true;
         return random_parse_seed(value, &options->seed, problem);
+    case FLAG_STATE:
+        options->state = value;
+        break;
+    case FLAG_STATE_DIR:
+        options->state_dir = value;
+        break;
     case FLAG_TIMEOUT:
         return duration_parse(value, &options->timeout_ns, problem);
+    case FLAG_TOKEN_FILE:
+        options->token_file = value;
+        break;
     case FLAG_URL:
         options->url = value;
+        break;
+    case FLAG_WAIT:
+        options->wait = true;
         break;
     case FLAG_NONE:
         break;
@@ -69,17 +136,27 @@ static Flag find_flag(const FlagUse *uses, const char *argument) {
     return uses->flag;
 }
 
-bool options_parse(Options *options, const char *command, const FlagUse *uses, char **arguments,
+bool options_parse(Options *options, const char *command, const FlagUse *uses, Flag operand, char **arguments,
                    Problem *problem) {
+    bool has_operand = false;
     for (const char *argument; (argument = *arguments++);) {
         if (text_equal(argument, "--help") || text_equal(argument, "-h")) {
             options->help = true;
             return true;
         }
+        if (operand && !has_operand && *argument && *argument != '-') {
+            has_operand = true;
+            if (!apply(options, operand, argument, problem))
+                return problem_set(problem, "%s; see `gpuvet %s --help`", problem->text, command);
+            continue;
+        }
         Flag flag = find_flag(uses, argument);
         if (!flag)
             return problem_set(problem, "%s takes no %s '%.60s'; see `gpuvet %s --help`", command,
-                               *argument == '-' ? "flag" : "argument", argument, command);
+                               *argument == '-' ? "flag"
+                               : has_operand    ? "second argument"
+                                                : "argument",
+                               argument, command);
         const char *name = flags[flag].name, *equals = strchr(argument, '='),
                    *value = equals ? equals + 1 : "";
         if (equals && !flags[flag].value)
@@ -98,6 +175,11 @@ void options_clear(Options *options) {
     text_list_clear(&options->checks);
     free(options->devices.bytes);
     *options = (Options){0};
+}
+
+void options_describe_operand(Flag operand, Text *out) {
+    if (operand)
+        text_printf(out, " [[%s] %s]", flags[operand].name, flags[operand].value);
 }
 
 void options_describe(const FlagUse *uses, Display display, Text *out) {

@@ -6,15 +6,31 @@
 
 typedef enum {
     FLAG_NONE,
+    FLAG_BEFORE,
     FLAG_CHECK,
+    FLAG_COMPARISONS,
+    FLAG_CONFIG,
     FLAG_DEVICES,
     FLAG_DURATION,
+    FLAG_FOR,
+    FLAG_HOLD,
+    FLAG_INCIDENT,
+    FLAG_INCIDENTS,
     FLAG_JSON,
     FLAG_KNOWN_DEFECTS,
+    FLAG_LIMIT,
+    FLAG_NOTE,
+    FLAG_OUTCOME,
     FLAG_PROFILE,
+    FLAG_REASON,
+    FLAG_RUN,
     FLAG_SEED,
+    FLAG_STATE,
+    FLAG_STATE_DIR,
     FLAG_TIMEOUT,
+    FLAG_TOKEN_FILE,
     FLAG_URL,
+    FLAG_WAIT,
 } Flag;
 
 /* A list of these ends with FLAG_NONE. */
@@ -25,17 +41,21 @@ typedef struct {
 
 /* Zeroed, it stands for no flags. */
 typedef struct {
-    bool help, json, has_seed;
+    bool help, json, has_seed, wait, incidents, comparisons;
     TextList checks;
     Text devices; /* every --devices, joined by commas */
-    const char *known_defects, *url;
+    const char *known_defects, *url, *config, *state_dir, *token_file;
+    const char *hold, *reason, *note, *outcome, *state;
+    int64_t run, incident, limit, before; /* positive, or 0 */
     Profile profile;
     uint64_t seed;
-    int64_t timeout_ns, duration_ns;
+    int64_t timeout_ns, duration_ns, for_ns;
 } Options;
 
-/* `arguments` ends with NULL and must outlive the options. */
-bool options_parse(Options *options, const char *command, const FlagUse *uses, char **arguments,
+/* `arguments` ends with NULL and must outlive the options. One bare argument is the value of `operand`. */
+bool options_parse(Options *options, const char *command, const FlagUse *uses, Flag operand, char **arguments,
                    Problem *problem);
 void options_clear(Options *options);
+/* " [NAME]" for the line of usage; nothing for FLAG_NONE. */
+void options_describe_operand(Flag operand, Text *out);
 void options_describe(const FlagUse *uses, Display display, Text *out);

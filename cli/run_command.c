@@ -20,19 +20,6 @@ static int64_t discovery_timeout_ns(const Options *options) {
                                                          : options->timeout_ns;
 }
 
-static ExitStatus judge(const Batch *batch) {
-    bool tested = false;
-    for (size_t i = 0; i < batch->run_count; i++) {
-        if (run_worst_fault(batch->runs[i]))
-            return EXIT_FAULT;
-        tested |= run_tested_anything(batch->runs[i]);
-    }
-    if (!tested && batch->run_count)
-        log_error("nothing was tested: every check was skipped or found its device busy; "
-                  "choose other checks or devices");
-    return tested ? EXIT_OK : EXIT_NO_ANSWER;
-}
-
 static void test_devices(const Options *options, const TextList *checks, const KnownDefects *defects,
                          Batch *batch) {
     const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
@@ -79,7 +66,7 @@ static ExitStatus run_checks(const Options *options, Text *out) {
         log_error("%s", problem.text);
     }
     if (defects || !catalogue) {
-        status = judge(&batch);
+        status = batch_judge(&batch);
         if (options->json)
             add_json(&batch, out);
         else

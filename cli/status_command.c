@@ -1,24 +1,17 @@
 #include <unistd.h>
 
-#include "cli/client.h"
-#include "cli/command.h"
+#include "cli/remote.h"
 #include "cli/terminal.h"
-#include "common/log.h"
 #include "common/status_table.h"
 
 static ExitStatus show_status(const Options *options, Text *out) {
-    Problem problem;
-    Client *client = client_open(options->url, &problem);
-    if (!client) {
-        log_error("%s", problem.text);
+    Remote remote;
+    if (!remote_open(&remote, options))
         return EXIT_USAGE;
-    }
-    json_t *status = client_get(client, "/api/v1/status", "devices", &problem);
-    client_close(client);
-    if (!status) {
-        log_error("%s", problem.text);
+    json_t *status = remote_get(&remote, "/api/v1/status", "devices", NULL);
+    remote_close(&remote);
+    if (!status)
         return EXIT_NO_ANSWER;
-    }
     if (options->json) {
         terminal_add_json(out, status);
     } else {
@@ -35,7 +28,7 @@ const Command status_command = {
                "3 if it did not answer.",
     .flags =
         (const FlagUse[]){
-            {FLAG_URL, "The daemon's address. Default: $GPUVET_URL, else " CLIENT_DEFAULT_URL "."},
+            REMOTE_READING_FLAGS,
             {FLAG_JSON, "Print the answer of /api/v1/status."},
             {FLAG_NONE, NULL},
         },

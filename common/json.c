@@ -32,6 +32,11 @@ const char *json_get_text(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
+const char *json_get_text_or_empty(const json_t *object, const char *key) {
+    const char *string = json_get_text(object, key);
+    return string ? string : "";
+}
+
 int64_t json_get_integer(const json_t *object, const char *key, int64_t fallback) {
     const json_t *value = json_object_get(object, key);
     return json_is_integer(value) ? json_integer_value(value) : fallback;

@@ -15,6 +15,8 @@ json_t *json_hex(uint64_t value);
 json_t *json_text_list(const TextList *list);
 /* The string at `key`, or NULL. */
 const char *json_get_text(const json_t *object, const char *key);
+/* The same with "" for NULL, for text that is only shown. */
+NEVER_NULL const char *json_get_text_or_empty(const json_t *object, const char *key);
 /* The integer at `key`, or `fallback`. */
 int64_t json_get_integer(const json_t *object, const char *key, int64_t fallback);
 /* On one line. The caller frees it. */

@@ -8,6 +8,7 @@ libcommon_a_SOURCES = \
 	common/display.c common/display.h \
 	common/duration.c common/duration.h \
 	common/embedded.c common/embedded.h \
+	common/incident_text.c common/incident_text.h \
 	common/ini_file.c common/ini_file.h \
 	common/json.c common/json.h \
 	common/log.c common/log.h \
@@ -22,7 +23,7 @@ libcommon_a_SOURCES = \
 	common/status_table.c common/status_table.h \
 	common/table.c common/table.h \
 	common/tally.c common/tally.h \
+	common/text.c common/text.h \
 	common/token.c common/token.h \
-	common/type.c common/type.h \
-	common/text.c common/text.h
+	common/type.c common/type.h
 COMMON_LIBS = libcommon.a $(JANSSON_LIBS) $(INIH_LIBS) -lm

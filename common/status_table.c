@@ -5,15 +5,14 @@
 
 #include "common/clock.h"
 #include "common/duration.h"
+#include "common/incident_text.h"
 #include "common/table.h"
+
+/* A dying card fails every check, and must not push the other devices off the screen. */
+enum { INCIDENTS_SHOWN = 5 };
 
 static const TableColumn columns[] = {
     {"STATE", ALIGN_LEFT}, {"DEVICE", ALIGN_LEFT}, {"LAST RUN", ALIGN_LEFT}, {"NEXT RUN", ALIGN_LEFT}};
-
-static const char *member(const json_t *object, const char *key) {
-    const char *string = json_get_text(object, key);
-    return string ? string : "";
-}
 
 static Style state_style(const char *state) {
     return text_equal(state, "ok")                                        ? STYLE_GOOD
@@ -44,10 +43,10 @@ static void add_last_run(Table *table, const json_t *run, const char *now) {
     }
     Text cell = {0};
     int64_t known = json_get_integer(json_object_get(run, "counts"), "known", 0), age;
-    text_add(&cell, member(run, "outcome"));
+    text_add(&cell, json_get_text_or_empty(run, "outcome"));
     if (known)
         text_printf(&cell, " (%" PRId64 " known)", known);
-    if (seconds_between(member(run, "finished"), now, &age))
+    if (seconds_between(json_get_text_or_empty(run, "finished"), now, &age))
         text_printf(&cell, ", %s ago", span_text(age).text);
     table_cell(table, STYLE_PLAIN, "%s", cell.bytes);
     free(cell.bytes);
@@ -55,14 +54,14 @@ static void add_last_run(Table *table, const json_t *run, const char *now) {
 
 static void add_next_run(Table *table, const json_t *device, const char *now) {
     const json_t *progress = json_object_get(device, "progress");
-    const char *activity = member(device, "activity");
+    const char *activity = json_get_text_or_empty(device, "activity");
     int64_t wait;
     if (json_is_object(progress))
         table_cell(table, STYLE_PLAIN, "running, %" PRId64 " of %" PRId64 " done",
                    json_get_integer(progress, "done", 0), json_get_integer(progress, "total", 0));
     else if (*activity && !text_equal(activity, "idle"))
         table_cell(table, STYLE_PLAIN, "%s", activity);
-    else if (!seconds_between(now, member(device, "next_run"), &wait))
+    else if (!seconds_between(now, json_get_text_or_empty(device, "next_run"), &wait))
         table_cell(table, STYLE_DIM, "none");
     else if (wait)
         table_cell(table, STYLE_PLAIN, "in %s", span_text(wait).text);
@@ -70,21 +69,71 @@ static void add_next_run(Table *table, const json_t *device, const char *now) {
         table_cell(table, STYLE_PLAIN, "now");
 }
 
+static void add_incident(Table *table, const json_t *incident) {
+    char *summary = incident_text_summary(incident), *cause = incident_text_cause(incident);
+    table_note(table, STYLE_BAD, "incident %" PRId64 ": %s", json_get_integer(incident, "id", 0), summary);
+    table_note(table, STYLE_PLAIN, "%s", cause);
+    free(summary);
+    free(cause);
+}
+
+static void add_notes(Table *table, const json_t *device) {
+    const json_t *incidents = json_object_get(device, "incidents"),
+                 *notices = json_object_get(device, "notices");
+    const char *why = json_get_text_or_empty(device, "activity_reason"),
+               *driver = json_get_text_or_empty(device, "driver");
+    size_t incident_count = json_array_size(incidents);
+    table_note(table, STYLE_PLAIN, "%s", json_get_text_or_empty(device, "reason"));
+    for (size_t i = 0; i < incident_count && i < INCIDENTS_SHOWN; i++)
+        add_incident(table, json_array_get(incidents, i));
+    if (incident_count > INCIDENTS_SHOWN)
+        table_note(table, STYLE_BAD, "and %zu more; see `gpuvet history --incidents`",
+                   incident_count - INCIDENTS_SHOWN);
+    if (*why)
+        table_note(table, STYLE_PLAIN, "%s: %s", json_get_text_or_empty(device, "activity"), why);
+    for (size_t i = 0; i < json_array_size(notices); i++)
+        if (json_is_string(json_array_get(notices, i)))
+            table_note(table, STYLE_WARNING, "note: %s", json_string_value(json_array_get(notices, i)));
+    table_note(table, STYLE_DIM, "%s, %s", json_get_text_or_empty(device, "id"),
+               *driver ? driver : "no driver");
+}
+
 static void add_devices(Text *out, Display display, const json_t *devices, const char *now) {
     Table *table = table_open(columns, COUNT_OF(columns));
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
-        const char *state = member(device, "state");
+        const char *state = json_get_text_or_empty(device, "state");
         table_cell(table, state_style(state), "%s", state);
-        table_cell(table, STYLE_BOLD, "%s", member(device, "name"));
+        table_cell(table, STYLE_BOLD, "%s", json_get_text_or_empty(device, "name"));
         add_last_run(table, json_object_get(device, "last_run"), now);
         add_next_run(table, device, now);
-        table_note(table, STYLE_PLAIN, "%s", member(device, "reason"));
-        table_note(table, STYLE_DIM, "%s, %s", member(device, "id"), member(device, "driver"));
+        add_notes(table, device);
     }
     text_add(out, "\n");
     table_render(table, display, out);
     table_close(table);
+}
+
+static void add_hold(Text *out, Display display, const json_t *hold, const char *now) {
+    const char *devices = json_get_text(hold, "devices"), *reason = json_get_text_or_empty(hold, "reason");
+    Text line = {0};
+    int64_t seconds;
+    text_printf(&line, "hold '%s' on %s", json_get_text_or_empty(hold, "name"), devices ? devices : "all");
+    if (seconds_between(json_get_text_or_empty(hold, "since"), now, &seconds))
+        text_printf(&line, ", placed %s ago", span_text(seconds).text);
+    if (seconds_between(now, json_get_text_or_empty(hold, "until"), &seconds))
+        text_printf(&line, ", ends in %s", span_text(seconds).text);
+    if (*reason)
+        text_printf(&line, ": %s", reason);
+    display_paragraph(out, display, STYLE_WARNING, 0, line.bytes);
+    free(line.bytes);
+}
+
+static void add_holds(Text *out, Display display, const json_t *holds, const char *now) {
+    if (json_array_size(holds))
+        text_add(out, "\n");
+    for (size_t i = 0; i < json_array_size(holds); i++)
+        add_hold(out, display, json_array_get(holds, i), now);
 }
 
 static void add_warnings(Text *out, Display display, const json_t *status) {
@@ -101,15 +150,17 @@ static void add_warnings(Text *out, Display display, const json_t *status) {
 }
 
 void status_table_add(Text *out, Display display, const json_t *status) {
-    const char *host = member(status, "host"), *state = member(status, "state");
+    const char *host = json_get_text_or_empty(status, "host"),
+               *state = json_get_text_or_empty(status, "state");
     display_add(out, display, STYLE_BOLD, *host ? host : "rig");
     text_add(out, ": ");
     display_add(out, display, state_style(state), state);
     text_add(out, "\n");
-    display_paragraph(out, display, STYLE_PLAIN, 0, member(status, "reason"));
+    display_paragraph(out, display, STYLE_PLAIN, 0, json_get_text_or_empty(status, "reason"));
     const json_t *devices = json_object_get(status, "devices");
     if (json_array_size(devices))
-        add_devices(out, display, devices, member(status, "now"));
+        add_devices(out, display, devices, json_get_text_or_empty(status, "now"));
+    add_holds(out, display, json_object_get(status, "holds"), json_get_text_or_empty(status, "now"));
     add_warnings(out, display, status);
 }
 

@@ -1,0 +1,82 @@
+#include "cli/credentials.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/token.h"
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* Takes `token`, which may be NULL. */
+static bool add(Credentials *credentials, char *token, const char *origin) {
+    if (!token)
+        return false;
+    text_list_add(&credentials->tokens, token);
+    text_list_add(&credentials->origins, origin);
+    free(token);
+    return true;
+}
+
+static bool add_file(Credentials *credentials, const char *path, Problem *problem) {
+    return add(credentials, token_load(path, problem), path);
+}
+
+static bool search(Credentials *credentials, const LocalDaemon *local, Problem *problem) {
+    TextList paths = {0};
+    local_daemon_token_files(local, &paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        bool absent = access(paths.items[i], F_OK) < 0 && (errno == ENOENT || errno == ENOTDIR);
+        if (!absent && !add_file(credentials, paths.items[i], problem) && !*credentials->unreadable.text)
+            credentials->unreadable = *problem;
+    }
+    if (*credentials->unreadable.text)
+        *problem = credentials->unreadable;
+    else
+        problem_set(
+            problem,
+            "found no token at %s or in the other usual places; start the daemon, which makes one, or "
+            "give --state-dir or --token-file",
+            paths.items[0]);
+    text_list_clear(&paths);
+    return credentials->tokens.count;
+}
+
+bool credentials_find(Credentials *credentials, const Options *options, const LocalDaemon *local,
+                      Problem *problem) {
+    const char *text = variable("GPUVET_TOKEN"), *file = variable("GPUVET_TOKEN_FILE");
+    if (options->token_file)
+        return add_file(credentials, options->token_file, problem);
+    if (text)
+        return add(credentials, token_parse("$GPUVET_TOKEN", text, strlen(text), problem), "$GPUVET_TOKEN");
+    if (file)
+        return add_file(credentials, file, problem);
+    if (options->state_dir) {
+        char *path = xasprintf("%s/token", options->state_dir);
+        bool found = add_file(credentials, path, problem);
+        free(path);
+        return found;
+    }
+    if (local)
+        return search(credentials, local, problem);
+    return problem_set(problem,
+                       "a change needs the daemon's token, and this machine's is not sent to another "
+                       "host or a proxy; give --token-file or $GPUVET_TOKEN");
+}
+
+void credentials_explain_refusal(const Credentials *credentials, Problem *problem) {
+    if (*credentials->unreadable.text)
+        *problem = credentials->unreadable;
+    else
+        problem_set(problem, "the daemon refused the token in %s; give its own token file with --token-file",
+                    credentials->origins.items[0]);
+}
+
+void credentials_clear(Credentials *credentials) {
+    text_list_clear(&credentials->tokens);
+    text_list_clear(&credentials->origins);
+}

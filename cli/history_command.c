@@ -1,0 +1,169 @@
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/history_report.h"
+#include "cli/remote.h"
+#include "cli/terminal.h"
+#include "common/log.h"
+#include "common/selector.h"
+
+enum { DEFAULT_LIMIT = 20 };
+
+typedef void Report(Text *out, Display display, const json_t *json);
+
+static void add_parameter(Text *route, const char *name, const char *value) {
+    if (!value)
+        return;
+    text_printf(route, "&%s=", name);
+    for (; *value; value++)
+        if (isalnum((uint8_t)*value) || *value == '-')
+            text_append(route, value, 1);
+        else
+            text_printf(route, "%%%02x", (uint8_t)*value);
+}
+
+static bool is_selected(const char *selector, const json_t *listed) {
+    Device device = {0};
+    text_copy_line(device.id, sizeof device.id, json_get_text_or_empty(listed, "id"));
+    text_copy_line(device.name, sizeof device.name, json_get_text_or_empty(listed, "name"));
+    text_copy_line(device.uuid, sizeof device.uuid, json_get_text_or_empty(listed, "uuid"));
+    text_copy_line(device.pci, sizeof device.pci, json_get_text_or_empty(listed, "pci"));
+    while (device.type < DEVICE_OTHER &&
+           !text_equal(device_type_name(device.type), json_get_text(listed, "type")))
+        device.type++;
+    return selector_matches(selector, &device);
+}
+
+/* The API filters by one id. What matches no present device may be the id of a forgotten one. */
+static ExitStatus add_device(const Remote *remote, const char *selector, Text *route) {
+    if (!selector || strcasecmp(selector, "all") == 0)
+        return EXIT_OK;
+    json_t *status = remote_get(remote, "/api/v1/status", "devices", NULL);
+    if (!status)
+        return EXIT_NO_ANSWER;
+    const json_t *devices = json_object_get(status, "devices");
+    const char *id = selector;
+    size_t matches = 0;
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        if (is_selected(selector, json_array_get(devices, i)) && matches++ == 0)
+            id = json_get_text(json_array_get(devices, i), "id");
+    if (matches > 1)
+        log_error("'%.60s' matches %zu devices; name one, such as %s, or leave --devices out", selector,
+                  matches, id ? id : "");
+    else
+        add_parameter(route, "device", id);
+    json_decref(status);
+    return matches > 1 ? EXIT_USAGE : EXIT_OK;
+}
+
+static void add_page(Text *out, const char *name, Report *report, const json_t *rows, int64_t limit) {
+    size_t count = json_array_size(rows);
+    if (!count) {
+        text_printf(out, "There are no such %s.\n", name);
+        return;
+    }
+    report(out, terminal_display(STDOUT_FILENO), rows);
+    if ((int64_t)count == limit)
+        text_printf(out, "\nFor older %s, add --before %" PRId64 ".\n", name,
+                    json_get_integer(json_array_get(rows, count - 1), "id", 0));
+}
+
+static ExitStatus show_list(const Remote *remote, const char *name, Report *report, Text *out) {
+    const Options *options = remote->options;
+    int64_t limit = options->limit ? options->limit : DEFAULT_LIMIT;
+    Text route = {0};
+    text_printf(&route, "/api/v1/%s?limit=%" PRId64, name, limit);
+    if (options->before)
+        text_printf(&route, "&before=%" PRId64, options->before);
+    add_parameter(&route, "outcome", options->outcome);
+    add_parameter(&route, "state", options->state);
+    ExitStatus status = add_device(remote, options->devices.bytes, &route);
+    json_t *answer = status == EXIT_OK ? remote_get(remote, route.bytes, name, &status) : NULL;
+    if (answer && options->json)
+        terminal_add_json(out, json_incref(answer));
+    else if (answer)
+        add_page(out, name, report, json_object_get(answer, name), limit);
+    json_decref(answer);
+    free(route.bytes);
+    return status;
+}
+
+static ExitStatus show_one(const Remote *remote, const char *list, int64_t id, const char *expected_array,
+                           Report *report, Text *out) {
+    ExitStatus status = EXIT_OK;
+    char *route = xasprintf("/api/v1/%s/%" PRId64, list, id);
+    json_t *answer = remote_get(remote, route, expected_array, &status);
+    if (answer && remote->options->json)
+        terminal_add_json(out, json_incref(answer));
+    else if (answer)
+        report(out, terminal_display(STDOUT_FILENO), answer);
+    json_decref(answer);
+    free(route);
+    return status;
+}
+
+/* NULL if the flags fit together. */
+static const char *find_conflict(const Options *options) {
+    if ((options->run > 0) + (options->incident > 0) + options->incidents + options->comparisons > 1)
+        return "give only one of a run, --incident, --incidents and --comparisons";
+    bool filtered = options->devices.bytes || options->limit || options->before || options->outcome;
+    if ((options->run || options->incident) && filtered)
+        return "a single run or incident takes no --devices, --outcome, --limit or --before; leave it out";
+    if (options->outcome && (options->incidents || options->comparisons))
+        return "--outcome chooses among runs; leave it out";
+    if (options->state && !options->incidents)
+        return "--state chooses among incidents; add --incidents";
+    return NULL;
+}
+
+static ExitStatus show(const Remote *remote, Text *out) {
+    const Options *options = remote->options;
+    if (options->run)
+        return show_one(remote, "runs", options->run, "results", history_report_run, out);
+    if (options->incident)
+        return show_one(remote, "incidents", options->incident, "faults", history_report_incident, out);
+    if (options->incidents)
+        return show_list(remote, "incidents", history_report_incidents, out);
+    if (options->comparisons)
+        return show_list(remote, "comparisons", history_report_comparisons, out);
+    return show_list(remote, "runs", history_report_runs, out);
+}
+
+static ExitStatus show_history(const Options *options, Text *out) {
+    const char *conflict = find_conflict(options);
+    if (conflict)
+        log_error("%s", conflict);
+    Remote remote;
+    if (conflict || !remote_open(&remote, options))
+        return EXIT_USAGE;
+    ExitStatus status = show(&remote, out);
+    remote_close(&remote);
+    return status;
+}
+
+const Command history_command = {
+    .name = "history",
+    .summary = "Show stored runs, incidents and driver changes",
+    .details = "Lists are newest first.\nExit status: 0 if the daemon answered, whatever the outcomes; 1 if "
+               "there is no such run or incident; 2 on wrong usage; 3 if it did not answer.",
+    .operand = FLAG_RUN,
+    .flags =
+        (const FlagUse[]){
+            {FLAG_RUN, "Show this run with its results, instead of the list of runs."},
+            {FLAG_INCIDENTS, "List incidents instead."},
+            {FLAG_INCIDENT, "Show this incident with its faults instead."},
+            {FLAG_COMPARISONS, "List what each new driver or kernel changed instead."},
+            {FLAG_DEVICES, "Only one device's: its id, slot or name."},
+            {FLAG_OUTCOME, "Only runs with this outcome, such as fail."},
+            {FLAG_STATE, "Only open, or only closed, incidents."},
+            {FLAG_LIMIT, "At most this many, up to 1000. Default: 20."},
+            {FLAG_BEFORE, "Only those with a lower number, for the next page."},
+            REMOTE_READING_FLAGS,
+            {FLAG_JSON, "Print the daemon's answer."},
+            {FLAG_NONE, NULL},
+        },
+    .execute = show_history,
+};

@@ -1,0 +1,176 @@
+#include "cli/history_report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/batch_report.h"
+#include "cli/stored_run.h"
+#include "common/duration.h"
+#include "common/incident_text.h"
+#include "common/table.h"
+
+static void add_number_cell(Table *table, const json_t *object, const char *key) {
+    int64_t number = json_get_integer(object, key, 0);
+    if (number)
+        table_cell(table, STYLE_PLAIN, "%" PRId64, number);
+    else
+        table_cell(table, STYLE_DIM, "-");
+}
+
+static void add_text_cell(Table *table, const json_t *object, const char *key) {
+    table_cell(table, STYLE_PLAIN, "%s", json_get_text_or_empty(object, key));
+}
+
+static void add_table(Text *out, Display display, const TableColumn *columns, size_t column_count,
+                      const json_t *rows, void (*add_row)(Table *, const json_t *)) {
+    Table *table = table_open(columns, column_count);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        add_row(table, json_array_get(rows, i));
+    table_render(table, display, out);
+    table_close(table);
+}
+
+static void add_run_row(Table *table, const json_t *run) {
+    const char *name = json_get_text_or_empty(run, "outcome");
+    int64_t known = json_get_integer(json_object_get(run, "counts"), "known", 0);
+    Outcome outcome;
+    Style style = !outcome_parse(name, &outcome) ? STYLE_PLAIN
+                  : outcome_is_fault(outcome)    ? STYLE_BAD
+                  : outcome == OUTCOME_PASS      ? STYLE_GOOD
+                                                 : STYLE_WARNING;
+    add_number_cell(table, run, "id");
+    if (known)
+        table_cell(table, style, "%s (%" PRId64 " known)", name, known);
+    else
+        table_cell(table, style, "%s", name);
+    add_text_cell(table, json_object_get(run, "device"), "id");
+    add_text_cell(table, run, "profile");
+    add_text_cell(table, run, "cause");
+    add_text_cell(table, run, "finished");
+    table_cell(table, STYLE_PLAIN, "%s", duration_format_rounded(json_get_integer(run, "wall_ns", 0)).text);
+}
+
+void history_report_runs(Text *out, Display display, const json_t *runs) {
+    static const TableColumn columns[] = {
+        {"RUN", ALIGN_RIGHT},  {"OUTCOME", ALIGN_LEFT},  {"DEVICE", ALIGN_LEFT}, {"PROFILE", ALIGN_LEFT},
+        {"CAUSE", ALIGN_LEFT}, {"FINISHED", ALIGN_LEFT}, {"TOOK", ALIGN_RIGHT}};
+    add_table(out, display, columns, COUNT_OF(columns), runs, add_run_row);
+}
+
+void history_report_run(Text *out, Display display, const json_t *json) {
+    const char *cause = json_get_text(json, "cause");
+    char *heading =
+        xasprintf("Run %" PRId64 ": %s, finished %s%s%s", json_get_integer(json, "id", 0),
+                  json_get_text_or_empty(json, "outcome"), json_get_text_or_empty(json, "finished"),
+                  cause ? ", cause: " : "", cause ? cause : "");
+    display_paragraph(out, display, STYLE_PLAIN, 0, heading);
+    free(heading);
+    Run *run = stored_run_read(json);
+    if (run && run->result_count) {
+        text_add(out, "\n");
+        batch_report_add(out, display, &(Batch){.runs = &run, .run_count = 1}, 0);
+    } else {
+        text_add(out, "It has no results to show; --json gives all that is kept of it.\n");
+    }
+    run_free(run);
+}
+
+static void add_incident_row(Table *table, const json_t *incident) {
+    const json_t *closed = json_object_get(incident, "closed");
+    bool open = !json_is_object(closed);
+    add_number_cell(table, incident, "id");
+    table_cell(table, open ? STYLE_BAD : STYLE_PLAIN, "%s", open ? "open" : "closed");
+    add_text_cell(table, incident, "device");
+    add_text_cell(table, incident, "opened");
+    add_text_cell(table, incident, "last_fault");
+    char *summary = incident_text_summary(incident), *cause = incident_text_cause(incident);
+    table_note(table, STYLE_PLAIN, "%s", summary);
+    table_note(table, STYLE_DIM, "%s", json_get_text_or_empty(incident, "message"));
+    table_note(table, STYLE_PLAIN, "%s", cause);
+    free(summary);
+    free(cause);
+    const char *note = json_get_text_or_empty(closed, "note");
+    if (!open)
+        table_note(table, STYLE_PLAIN, "closed %s (%s)%s%s", json_get_text_or_empty(closed, "at"),
+                   json_get_text_or_empty(closed, "how"), *note ? ": " : "", note);
+}
+
+void history_report_incidents(Text *out, Display display, const json_t *incidents) {
+    static const TableColumn columns[] = {{"INCIDENT", ALIGN_RIGHT},
+                                          {"STATE", ALIGN_LEFT},
+                                          {"DEVICE", ALIGN_LEFT},
+                                          {"OPENED", ALIGN_LEFT},
+                                          {"LAST FAULT", ALIGN_LEFT}};
+    add_table(out, display, columns, COUNT_OF(columns), incidents, add_incident_row);
+}
+
+static void add_fault_row(Table *table, const json_t *fault) {
+    add_number_cell(table, fault, "run");
+    add_text_cell(table, fault, "at");
+    add_text_cell(table, fault, "seed");
+    table_note(table, STYLE_DIM, "%s", json_get_text_or_empty(fault, "message"));
+}
+
+void history_report_incident(Text *out, Display display, const json_t *incident) {
+    static const TableColumn columns[] = {
+        {"RUN", ALIGN_RIGHT}, {"FAULT AT", ALIGN_LEFT}, {"SEED", ALIGN_LEFT}};
+    json_t *alone = json_pack("[o]", json_deep_copy(incident));
+    history_report_incidents(out, display, alone);
+    json_decref(alone);
+    text_add(out, "\n");
+    add_table(out, display, columns, COUNT_OF(columns), json_object_get(incident, "faults"), add_fault_row);
+}
+
+static void add_version_note(Table *table, const json_t *comparison, const char *key) {
+    const char *before = json_get_text_or_empty(json_object_get(comparison, "before"), key),
+               *after = json_get_text_or_empty(json_object_get(comparison, "after"), key);
+    if (!text_equal(before, after))
+        table_note(table, STYLE_PLAIN, "%s: from %s to %s", key, before, after);
+}
+
+/* A check's name, or a metric with its two values. */
+static void add_change(Text *list, const json_t *change) {
+    text_add(list, list->length ? ", " : "");
+    if (json_is_string(change))
+        text_add(list, json_string_value(change));
+    else
+        text_printf(list, "%s (from %.4g to %.4g)", json_get_text_or_empty(change, "metric"),
+                    json_number_value(json_object_get(change, "before")),
+                    json_number_value(json_object_get(change, "after")));
+}
+
+static void add_comparison_row(Table *table, const json_t *comparison) {
+    static const struct {
+        const char *key, *label;
+        Style style;
+    } kinds[] = {{"newly_failing", "newly failing", STYLE_BAD},
+                 {"fixed", "fixed", STYLE_GOOD},
+                 {"newly_skipped", "newly skipped", STYLE_WARNING},
+                 {"slower", "slower", STYLE_WARNING},
+                 {"faster", "faster", STYLE_GOOD}};
+    add_number_cell(table, comparison, "id");
+    add_text_cell(table, comparison, "device");
+    add_text_cell(table, comparison, "at");
+    add_number_cell(table, comparison, "run");
+    add_version_note(table, comparison, "driver");
+    add_version_note(table, comparison, "kernel");
+    bool differs = false;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const json_t *changes = json_object_get(comparison, kinds[i].key);
+        Text list = {0};
+        for (size_t j = 0; j < json_array_size(changes); j++)
+            add_change(&list, json_array_get(changes, j));
+        if (list.length)
+            table_note(table, kinds[i].style, "%s: %s", kinds[i].label, list.bytes);
+        differs |= list.length > 0;
+        free(list.bytes);
+    }
+    if (!differs)
+        table_note(table, STYLE_DIM, "no difference in the results");
+}
+
+void history_report_comparisons(Text *out, Display display, const json_t *comparisons) {
+    static const TableColumn columns[] = {
+        {"CHANGE", ALIGN_RIGHT}, {"DEVICE", ALIGN_LEFT}, {"AT", ALIGN_LEFT}, {"RUN", ALIGN_RIGHT}};
+    add_table(out, display, columns, COUNT_OF(columns), comparisons, add_comparison_row);
+}

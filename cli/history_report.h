@@ -1,0 +1,15 @@
+/* The daemon's history as text. Any member of an answer may be missing or of the wrong type. */
+#pragma once
+
+#include "common/display.h"
+#include "common/json.h"
+
+/* Each takes the array of its route. */
+void history_report_runs(Text *out, Display display, const json_t *runs);
+void history_report_incidents(Text *out, Display display, const json_t *incidents);
+void history_report_comparisons(Text *out, Display display, const json_t *comparisons);
+
+/* With its results. */
+void history_report_run(Text *out, Display display, const json_t *run);
+/* With its faults. */
+void history_report_incident(Text *out, Display display, const json_t *incident);

@@ -1,0 +1,78 @@
+/* clear and accept. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/remote.h"
+#include "cli/terminal.h"
+#include "common/log.h"
+
+static ExitStatus settle(const Options *options, const char *route, void (*describe)(Text *, const json_t *),
+                         Text *out) {
+    json_t *body = json_pack("{so* so* so*}",                                                        //
+                             "incident", options->incident ? json_integer(options->incident) : NULL, //
+                             "devices", remote_text(options->devices.bytes),                         //
+                             "note", remote_text(options->note));
+    return remote_change(options, route, body, describe, out);
+}
+
+static ExitStatus clear_incidents(const Options *options, Text *out) {
+    if (options->note)
+        return settle(options, "/api/v1/clear", NULL, out);
+    log_error("clear needs a note for the record; add one, such as --note 'reseated the card'");
+    return EXIT_USAGE;
+}
+
+/* An entry is never wrapped, so that it can be copied to another rig. */
+static void describe_entries(Text *out, const json_t *answer) {
+    const json_t *accepted = json_object_get(answer, "accepted");
+    for (size_t i = 0; i < json_array_size(accepted); i++) {
+        const char *file = json_get_text(json_array_get(accepted, i), "file"),
+                   *entry = json_get_text(json_array_get(accepted, i), "entry");
+        if (!file || !entry)
+            continue;
+        char *clean = text_clean(entry, strlen(entry));
+        text_add(out, "\n# ");
+        display_add(out, terminal_display(STDOUT_FILENO), STYLE_BOLD, file);
+        text_printf(out, "\n%s\n", text_trim(clean));
+        free(clean);
+    }
+}
+
+static ExitStatus accept_faults(const Options *options, Text *out) {
+    return settle(options, "/api/v1/accept", describe_entries, out);
+}
+
+const Command clear_command = {
+    .name = "clear",
+    .summary = "Close incidents whose cause has been dealt with",
+    .details = "`gpuvet status` shows the open incidents. A fault that comes back opens a new "
+               "one.\n" REMOTE_EXIT_STATUSES,
+    .operand = FLAG_INCIDENT,
+    .flags =
+        (const FlagUse[]){
+            {FLAG_INCIDENT, "The incident's number."},
+            {FLAG_DEVICES, "Instead, every open incident of these devices."},
+            {FLAG_NOTE, "What was done about it; kept with the incident. Required."},
+            REMOTE_CHANGING_FLAGS,
+            {FLAG_NONE, NULL},
+        },
+    .execute = clear_incidents,
+};
+
+const Command accept_command = {
+    .name = "accept",
+    .summary = "Take a repeatable fault as known, or a lower speed as usual",
+    .details = "A fault becomes a known defect. Its entry and file are printed, and can be copied to other "
+               "rigs. A slow device's present speed becomes its baseline.\n" REMOTE_EXIT_STATUSES,
+    .operand = FLAG_INCIDENT,
+    .flags =
+        (const FlagUse[]){
+            {FLAG_INCIDENT, "The incident's number."},
+            {FLAG_DEVICES, "Instead, the repeatable faults and the present speed of these devices."},
+            {FLAG_NOTE, "The known defect's note."},
+            REMOTE_CHANGING_FLAGS,
+            {FLAG_NONE, NULL},
+        },
+    .execute = accept_faults,
+};

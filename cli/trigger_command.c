@@ -1,0 +1,95 @@
+#include <unistd.h>
+
+#include "cli/batch_report.h"
+#include "cli/stored_run.h"
+#include "cli/terminal.h"
+#include "cli/trigger_wait.h"
+#include "common/duration.h"
+#include "common/log.h"
+
+#define ROUTE "/api/v1/runs"
+
+static json_t *make_body(const Options *options) {
+    DurationText duration = duration_format(options->duration_ns);
+    return json_pack("{ss so* so* so* ss*}",                                                    //
+                     "profile", profile_name(options->profile),                                 //
+                     "devices", remote_text(options->devices.bytes),                            //
+                     "checks", options->checks.count ? json_text_list(&options->checks) : NULL, //
+                     "seed", options->has_seed ? json_hex(options->seed) : NULL,                //
+                     "duration", options->duration_ns ? duration.text : NULL);
+}
+
+static ExitStatus report(const Options *options, json_t *runs, bool complete, Text *out) {
+    Batch batch = {0};
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        Run *run = stored_run_read(json_array_get(runs, i));
+        if (run)
+            *APPEND(batch.runs, batch.run_count) = run;
+    }
+    if (batch.run_count < json_array_size(runs)) {
+        log_error("the daemon gave a run that this gpuvet cannot read; use the same release for both");
+        complete = false;
+    }
+    if (options->json)
+        terminal_add_json(out, json_pack("{sO}", "runs", runs));
+    else
+        batch_report_add(out, terminal_display(STDOUT_FILENO), &batch, 0);
+    ExitStatus status = batch_judge(&batch);
+    batch_clear(&batch);
+    return status == EXIT_OK && !complete ? EXIT_NO_ANSWER : status;
+}
+
+static ExitStatus trigger_and_wait(const Remote *remote, Text *out) {
+    const Options *options = remote->options;
+    int64_t mark;
+    if (!trigger_wait_mark(remote, &mark))
+        return EXIT_NO_ANSWER;
+    json_t *answer, *runs = json_array();
+    ExitStatus status = remote_post(remote, ROUTE, make_body(options), &answer);
+    if (status == EXIT_OK) {
+        bool complete = trigger_wait(remote, answer, mark, options->timeout_ns, runs);
+        status = report(options, runs, complete, out);
+    } else {
+        remote_add_answer(options, answer, NULL, out);
+        /* Here 1 must mean a fault, and nothing else. */
+        status = status == EXIT_FAULT ? EXIT_NO_ANSWER : status;
+    }
+    json_decref(runs);
+    json_decref(answer);
+    return status;
+}
+
+static ExitStatus trigger(const Options *options, Text *out) {
+    if (options->timeout_ns && !options->wait) {
+        log_error("--timeout limits the wait; add --wait, or leave it out");
+        return EXIT_USAGE;
+    }
+    if (!options->wait)
+        return remote_change(options, ROUTE, make_body(options), NULL, out);
+    Remote remote;
+    if (!remote_open(&remote, options))
+        return EXIT_USAGE;
+    ExitStatus status = trigger_and_wait(&remote, out);
+    remote_close(&remote);
+    return status;
+}
+
+const Command trigger_command = {
+    .name = "trigger",
+    .summary = "Have the daemon test devices now",
+    .details = "The runs are stored and count towards the devices' states.\n" REMOTE_EXIT_STATUSES
+               " With --wait it is that of `gpuvet run`.",
+    .flags =
+        (const FlagUse[]){
+            {FLAG_DEVICES, "Which of the daemon's devices. Default: all."},
+            {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
+            {FLAG_PROFILE, "quick, deep or soak. Default: quick."},
+            {FLAG_DURATION, "How long a soak lasts."},
+            {FLAG_SEED, "Decimal or 0x. Default: a fresh one."},
+            {FLAG_WAIT, "Wait for the runs, and print them as `gpuvet run` does."},
+            {FLAG_TIMEOUT, "Stop waiting after this long. Default: never."},
+            REMOTE_CHANGING_FLAGS,
+            {FLAG_NONE, NULL},
+        },
+    .execute = trigger,
+};

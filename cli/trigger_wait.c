@@ -1,0 +1,144 @@
+#include "cli/trigger_wait.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "common/clock.h"
+#include "common/duration.h"
+#include "common/log.h"
+
+enum { POLL_MS = 200, RUNS_SEARCHED = 100 };
+
+typedef struct {
+    const char *id;
+    int64_t newest_seen; /* run */
+    bool settled, delay_told;
+    json_t *run;
+} Awaited;
+
+typedef struct {
+    const Remote *remote;
+    const char *seed;
+    int64_t mark;
+} Wait;
+
+static json_t *get(const Remote *remote, char *route, const char *expected_array) {
+    json_t *answer = remote_get(remote, route, expected_array, NULL);
+    free(route);
+    return answer;
+}
+
+bool trigger_wait_mark(const Remote *remote, int64_t *mark) {
+    json_t *list = remote_get(remote, "/api/v1/runs?limit=1", "runs", NULL);
+    bool answered = list;
+    *mark = json_get_integer(json_array_get(json_object_get(list, "runs"), 0), "id", 0);
+    json_decref(list);
+    return answered;
+}
+
+static bool is_ours(const Wait *wait, const json_t *run) {
+    return text_equal(json_get_text(run, "cause"), "trigger") &&
+           text_equal(json_get_text(run, "seed"), wait->seed) &&
+           text_equal(json_get_text(run, "profile"), profile_name(wait->remote->options->profile)) &&
+           json_get_integer(run, "id", INT64_MAX) > wait->mark;
+}
+
+/* The last run need not be ours: a fault is followed by reruns at once. */
+static bool search_history(const Wait *wait, Awaited *awaited) {
+    json_t *list =
+        get(wait->remote, xasprintf("/api/v1/runs?device=%s&limit=%d", awaited->id, RUNS_SEARCHED), "runs");
+    if (!list)
+        return false;
+    const json_t *runs = json_object_get(list, "runs");
+    int64_t found = 0;
+    for (size_t i = 0; i < json_array_size(runs); i++)
+        if (is_ours(wait, json_array_get(runs, i)))
+            found = json_get_integer(json_array_get(runs, i), "id", 0);
+    json_decref(list);
+    if (found)
+        awaited->run = get(wait->remote, xasprintf("/api/v1/runs/%" PRId64, found), "results");
+    return !found || awaited->run;
+}
+
+static const json_t *find_device(const json_t *status, const char *id) {
+    const json_t *devices = json_object_get(status, "devices");
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        if (text_equal(json_get_text(json_array_get(devices, i), "id"), id))
+            return json_array_get(devices, i);
+    return NULL;
+}
+
+/* NULL while the run may still come. */
+static const char *why_hopeless(const Wait *wait, const json_t *device) {
+    const json_t *last_run = json_object_get(device, "last_run");
+    if (!device || text_equal(json_get_text(device, "state"), "missing"))
+        return "the device is gone";
+    if (is_ours(wait, last_run) && !json_object_get(last_run, "id"))
+        return "the daemon could not store it";
+    return NULL;
+}
+
+static void tell_of_delay(Awaited *awaited, const json_t *device) {
+    const char *activity = json_get_text(device, "activity"),
+               *reason = json_get_text(device, "activity_reason");
+    if (awaited->delay_told || !(text_equal(activity, "busy") || text_equal(activity, "paused")))
+        return;
+    log_warning("waiting for %s, which is %s%s%s", awaited->id, activity, reason ? ": " : "",
+                reason ? reason : "");
+    awaited->delay_told = true;
+}
+
+/* False if the daemon did not answer. */
+static bool look_at(const Wait *wait, Awaited *awaited, const json_t *status) {
+    const json_t *device = find_device(status, awaited->id);
+    int64_t newest = json_get_integer(json_object_get(device, "last_run"), "id", 0);
+    if (newest != awaited->newest_seen && !search_history(wait, awaited))
+        return false;
+    awaited->newest_seen = newest;
+    const char *why = awaited->run ? NULL : why_hopeless(wait, device);
+    awaited->settled = awaited->run || why;
+    if (why)
+        log_error("there is no run of %s to show: %s; see `gpuvet status`", awaited->id, why);
+    else if (!awaited->run)
+        tell_of_delay(awaited, device);
+    return true;
+}
+
+/* False when there is no more to wait for. */
+static bool poll_once(const Wait *wait, Awaited *all, size_t count) {
+    json_t *status = remote_get(wait->remote, "/api/v1/status", "devices", NULL);
+    bool answered = status, pending = false;
+    for (size_t i = 0; answered && i < count; i++) {
+        answered = all[i].settled || look_at(wait, &all[i], status);
+        pending |= !all[i].settled;
+    }
+    json_decref(status);
+    return answered && pending;
+}
+
+bool trigger_wait(const Remote *remote, const json_t *answer, int64_t mark, int64_t timeout_ns,
+                  json_t *runs) {
+    const json_t *queued = json_object_get(answer, "queued");
+    Wait wait = {remote, json_get_text(answer, "seed"), mark};
+    size_t count = json_array_size(queued);
+    Awaited *all = xcalloc(count, sizeof *all);
+    for (size_t i = 0; i < count; i++) {
+        const char *id = json_string_value(json_array_get(queued, i));
+        all[i].id = id ? id : "";
+    }
+    int64_t start = clock_monotonic_ns();
+    while (poll_once(&wait, all, count)) {
+        if (timeout_ns && clock_monotonic_ns() - start >= timeout_ns) {
+            log_error("stopped waiting after %s; the runs stay queued, and `gpuvet history` will show them",
+                      duration_format(timeout_ns).text);
+            break;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = POLL_MS * NS_PER_MS}, NULL);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (all[i].run)
+            json_array_append_new(runs, all[i].run);
+    free(all);
+    return json_array_size(runs) == count;
+}
