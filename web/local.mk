@@ -1,10 +1,14 @@
 noinst_LIBRARIES += libweb.a
 libweb_a_SOURCES = \
+	web/access.c web/access.h \
+	web/answer_cache.c web/answer_cache.h \
 	web/backend.h \
+	web/command_route.c web/command_route.h \
+	web/history_routes.c web/history_routes.h \
 	web/listener.c web/listener.h \
+	web/query.c web/query.h \
 	web/request.c web/request.h \
 	web/routes.c web/routes.h \
-	web/run_routes.c web/run_routes.h \
 	web/server.c web/server.h
 nodist_libweb_a_SOURCES = generated/dashboard_files.c
 WEB_LIBS = libweb.a $(MICROHTTPD_LIBS)

@@ -7,15 +7,19 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "          \
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
+const char *request_header(const Request *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
 void request_add_header(Request *request, const char *name, const char *value) {
-    MHD_add_response_header(request->response, name, value);
+    MHD_add_response_header(request->answer.response, name, value);
 }
 
 static void answer(Request *request, unsigned status, const char *content_type, void *bytes, size_t size,
                    enum MHD_ResponseMemoryMode mode) {
-    request->status = status;
-    request->response = MHD_create_response_from_buffer(size, bytes, mode);
-    if (!request->response)
+    request->answer.status = status;
+    request->answer.response = MHD_create_response_from_buffer(size, bytes, mode);
+    if (!request->answer.response)
         abort(); /* out of memory, as in xmalloc */
     request_add_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, content_type);
     /* An old verdict must never be shown as current. */
@@ -50,10 +54,14 @@ void request_answer_error(Request *request, unsigned status, const char *format,
 }
 
 void request_suspend(Request *request) {
+    request->suspended = true;
     MHD_suspend_connection(request->connection);
 }
 
 void request_resume(Request *request) {
+    if (!request->suspended)
+        return;
+    request->suspended = false;
     MHD_resume_connection(request->connection);
     /* Without a thread of its own, MHD does not wake for this. */
     sd_event_source_set_time(request->server_timer, 0);

@@ -5,13 +5,29 @@
 
 #include "web/backend.h"
 
+enum { REQUEST_MAX_BODY_BYTES = 64 * 1024 };
+
+typedef struct {
+    unsigned status;
+    struct MHD_Response *response; /* NULL until there is one */
+} Answer;
+
+typedef struct AnswerCache AnswerCache;
+
 typedef struct {
     const Backend *backend;
+    AnswerCache *cache;
     struct MHD_Connection *connection;
     sd_event_source *server_timer;
-    unsigned status;
-    struct MHD_Response *response; /* NULL until it is answered */
+    Text body;        /* as much of it as is allowed */
+    size_t body_size; /* of all that was sent */
+    Answer answer;
+    bool answer_is_cached; /* and so not the request's to free */
+    bool suspended;
 } Request;
+
+/* NULL if the client sent none. */
+const char *request_header(const Request *request, const char *name);
 
 /* `bytes` must outlive the server. */
 void request_answer_static(Request *request, const char *content_type, const char *bytes, size_t size);
@@ -24,4 +40,5 @@ void request_add_header(Request *request, const char *name, const char *value);
 
 /* A route that answers later suspends the request, and resumes it once it is answered. */
 void request_suspend(Request *request);
+/* Does nothing unless it is suspended. */
 void request_resume(Request *request);

@@ -4,7 +4,10 @@
 
 #include "common/embedded.h"
 #include "common/status_table.h"
-#include "web/run_routes.h"
+#include "web/access.h"
+#include "web/answer_cache.h"
+#include "web/command_route.h"
+#include "web/history_routes.h"
 
 extern const EmbeddedFile dashboard_files[];
 
@@ -29,27 +32,39 @@ static void get_file(Request *request, const char *name) {
         request_answer_error(request, MHD_HTTP_NOT_FOUND, "the dashboard has no file '%.60s'", name);
 }
 
-static void get_root(Request *request) {
-    const char *accept =
-        MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, MHD_HTTP_HEADER_ACCEPT);
-    if (accept && strcasestr(accept, "text/html")) {
-        get_file(request, "index.html");
-    } else {
-        json_t *status = request->backend->status(request->backend->context);
-        request_answer_text(request, status_table_render(status, false));
-        json_decref(status);
-    }
+static void render_table(Request *request) {
+    json_t *status = request->backend->status(request->backend->context);
+    request_answer_text(request, status_table_render(status, false));
     request_add_header(request, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ACCEPT);
+    json_decref(status);
 }
 
-static void get_status(Request *request) {
+static void render_status(Request *request) {
     request_answer_json(request, MHD_HTTP_OK, request->backend->status(request->backend->context));
 }
 
-static void get_health(Request *request) {
+static void render_health(Request *request) {
     bool healthy;
     json_t *health = request->backend->health(request->backend->context, &healthy);
     request_answer_json(request, healthy ? MHD_HTTP_OK : MHD_HTTP_SERVICE_UNAVAILABLE, health);
+}
+
+static void get_root(Request *request) {
+    const char *accept = request_header(request, MHD_HTTP_HEADER_ACCEPT);
+    if (accept && strcasestr(accept, "text/html")) {
+        get_file(request, "index.html");
+        request_add_header(request, MHD_HTTP_HEADER_VARY, MHD_HTTP_HEADER_ACCEPT);
+    } else {
+        answer_cache_serve(request, CACHED_TABLE, render_table);
+    }
+}
+
+static void get_status(Request *request) {
+    answer_cache_serve(request, CACHED_STATUS, render_status);
+}
+
+static void get_health(Request *request) {
+    answer_cache_serve(request, CACHED_HEALTH, render_health);
 }
 
 static void get_checks(Request *request) {
@@ -60,11 +75,11 @@ static void get_liveness(Request *request) {
     request_answer_text(request, xstrdup("alive\n"));
 }
 
-/* A route has `get` for its exact path, or `get_below` for whatever follows its path. */
 typedef struct {
     const char *path;
     void (*get)(Request *request);
-    void (*get_below)(Request *request, const char *rest);
+    void (*get_below)(Request *request, const char *rest); /* for whatever follows the path */
+    const char *command;                                   /* the backend's, for POST */
 } Route;
 
 static const Route routes[] = {
@@ -72,35 +87,71 @@ static const Route routes[] = {
     {"/static/", .get_below = get_file},
     {"/api/v1/status", .get = get_status},
     {"/api/v1/health", .get = get_health},
-    {"/api/v1/runs", .get = run_routes_list},
-    {"/api/v1/runs/", .get_below = run_routes_find},
+    {"/api/v1/runs", .get = history_routes_list_runs, .command = "trigger"},
+    {"/api/v1/runs/", .get_below = history_routes_find_run},
+    {"/api/v1/incidents", .get = history_routes_list_incidents},
+    {"/api/v1/incidents/", .get_below = history_routes_find_incident},
+    {"/api/v1/comparisons", .get = history_routes_list_comparisons},
+    {"/api/v1/days", .get = history_routes_list_days},
     {"/api/v1/checks", .get = get_checks},
+    {"/api/v1/pause", .command = "pause"},
+    {"/api/v1/resume", .command = "resume"},
+    {"/api/v1/clear", .command = "clear"},
+    {"/api/v1/accept", .command = "accept"},
+    {"/api/v1/forget", .command = "forget"},
     {"/healthz", .get = get_liveness},
 };
 
 static const Route *find_route(const char *path) {
     for (const Route *route = routes; route < routes + COUNT_OF(routes); route++)
-        if (route->get ? text_equal(path, route->path) : strncmp(path, route->path, strlen(route->path)) == 0)
+        if (route->get_below ? strncmp(path, route->path, strlen(route->path)) == 0
+                             : text_equal(path, route->path))
             return route;
     return NULL;
 }
 
-bool routes_is_read(const char *method) {
+static bool is_read(const char *method) {
     return text_equal(method, MHD_HTTP_METHOD_GET) || text_equal(method, MHD_HTTP_METHOD_HEAD);
+}
+
+static bool can_be_read(const Route *route) {
+    return route->get || route->get_below;
+}
+
+static void refuse_method(Request *request, const Route *route, const char *method) {
+    const char *allowed = !route->command ? "GET, HEAD" : can_be_read(route) ? "GET, HEAD, POST" : "POST";
+    request_answer_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "%.20s is not allowed here; use %s", method,
+                         allowed);
+    request_add_header(request, MHD_HTTP_HEADER_ALLOW, allowed);
+}
+
+static void refuse_path(Request *request, const char *path) {
+    request_answer_error(request, MHD_HTTP_NOT_FOUND, "there is nothing at '%.60s'; try /api/v1/status",
+                         path);
+}
+
+void routes_screen(Request *request, const char *method, const char *path) {
+    if (is_read(method))
+        return;
+    const Route *route = find_route(path);
+    if (!route)
+        refuse_path(request, path);
+    else if (route->command && text_equal(method, MHD_HTTP_METHOD_POST))
+        access_screen(request);
+    else
+        refuse_method(request, route, method);
 }
 
 void routes_dispatch(Request *request, const char *method, const char *path) {
     const Route *route = find_route(path);
-    if (!route) {
-        request_answer_error(request, MHD_HTTP_NOT_FOUND, "there is nothing at '%.60s'; try /api/v1/status",
-                             path);
-    } else if (!routes_is_read(method)) {
-        request_answer_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "%.20s is not allowed here; use GET",
-                             method);
-        request_add_header(request, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
-    } else if (route->get) {
+    if (!route)
+        refuse_path(request, path);
+    else if (!is_read(method))
+        command_route_post(request, route->command);
+    else if (route->get)
         route->get(request);
-    } else {
+    else if (route->get_below)
         route->get_below(request, path + strlen(route->path));
-    }
+    else
+        refuse_method(request, route, method);
 }

@@ -3,7 +3,7 @@
 
 #include "web/request.h"
 
-/* Answers the request, or suspends its connection and resumes it once it is answered. */
+/* Before the body is read: answers a request that would change something and may not. */
+void routes_screen(Request *request, const char *method, const char *path);
+/* Answers a request that passed the screen, or suspends it and resumes it once it is answered. */
 void routes_dispatch(Request *request, const char *method, const char *path);
-/* GET and HEAD. */
-bool routes_is_read(const char *method);

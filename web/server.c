@@ -2,46 +2,81 @@
 
 #include <stdlib.h>
 
+#include "web/answer_cache.h"
 #include "web/routes.h"
 
-enum { MAX_CONNECTIONS = 256, IDLE_SECONDS = 15, MAX_HEADER_BYTES = 32 * 1024 };
+enum {
+    MAX_CONNECTIONS = 256,
+    IDLE_SECONDS = 15,
+    MAX_HEADER_BYTES = 32 * 1024,
+    MAX_DRAINED_BYTES = 1024 * 1024
+};
 
 struct Server {
     Backend backend;
+    AnswerCache *cache;
     struct MHD_Daemon *http;
     sd_event_source *sockets, *timer;
     bool connection_closed;
 };
 
+static void refuse_body(Request *request) {
+    request_answer_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than %d KiB; send less",
+                         REQUEST_MAX_BODY_BYTES / 1024);
+}
+
+/* An answer given here, before the body, closes the connection. That suits only a refusal. */
+static void screen(Request *request, const char *method, const char *path) {
+    const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    routes_screen(request, method, path);
+    if (!request->answer.response && length && strtoull(length, NULL, 10) > REQUEST_MAX_BODY_BYTES)
+        refuse_body(request);
+}
+
+/* MHD cannot answer in the middle of a body. One that is sent in chunks, and so has no length to screen, is
+ * read on for a while in the hope of its end. */
+static bool take_body(Request *request, const char *bytes, size_t size) {
+    request->body_size += size;
+    if (request->body_size <= REQUEST_MAX_BODY_BYTES)
+        text_append(&request->body, bytes, size);
+    return request->body_size <= MAX_DRAINED_BYTES;
+}
+
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *path,
                                   const char *method, const char *version, const char *body,
                                   size_t *body_size, void **state) {
-    (void)version, (void)body;
+    (void)version;
     Server *server = context;
     Request *request = *state;
     if (!request) {
         *state = request = xmalloc(sizeof *request);
-        *request =
-            (Request){.backend = &server->backend, .connection = connection, .server_timer = server->timer};
-        /* An answer on the first call closes the connection, which suits only a refusal. */
-        if (routes_is_read(method))
-            return MHD_YES;
-    }
-    if (*body_size) {
+        *request = (Request){.backend = &server->backend,
+                             .cache = server->cache,
+                             .connection = connection,
+                             .server_timer = server->timer};
+        screen(request, method, path);
+    } else if (*body_size) {
+        bool wanted = take_body(request, body, *body_size);
         *body_size = 0;
-        return MHD_YES;
-    }
-    if (!request->response)
+        return wanted ? MHD_YES : MHD_NO;
+    } else if (request->body_size > REQUEST_MAX_BODY_BYTES) {
+        refuse_body(request);
+    } else if (!request->answer.response) {
         routes_dispatch(request, method, path);
-    return request->response ? MHD_queue_response(connection, request->status, request->response) : MHD_YES;
+    }
+    const Answer *answer = &request->answer;
+    return answer->response ? MHD_queue_response(connection, answer->status, answer->response) : MHD_YES;
 }
 
 static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
                            enum MHD_RequestTerminationCode reason) {
     (void)context, (void)connection, (void)reason;
     Request *request = *state;
-    if (request && request->response)
-        MHD_destroy_response(request->response);
+    if (!request)
+        return;
+    if (request->answer.response && !request->answer_is_cached)
+        MHD_destroy_response(request->answer.response);
+    free(request->body.bytes);
     free(request);
     *state = NULL;
 }
@@ -78,6 +113,7 @@ static int on_timer(sd_event_source *source, uint64_t now, void *context) {
 Server *server_open(sd_event *loop, int listener, const Backend *backend, Problem *problem) {
     Server *server = xcalloc(1, sizeof *server);
     server->backend = *backend;
+    server->cache = answer_cache_open();
     server->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request,
                                     server, MHD_OPTION_LISTEN_SOCKET, listener,                   //
                                     MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,       //
@@ -103,5 +139,6 @@ void server_close(Server *server) {
     sd_event_source_disable_unref(server->timer);
     if (server->http)
         MHD_stop_daemon(server->http);
+    answer_cache_close(server->cache);
     free(server);
 }

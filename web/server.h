@@ -9,5 +9,5 @@ typedef struct Server Server;
 
 /* Takes the listening socket, and copies `backend`. */
 Server *server_open(sd_event *loop, int listener, const Backend *backend, Problem *problem);
-/* Close the database first, which wakes the connections that wait for it. Takes NULL. */
+/* Close the database and end every command first, which wakes the connections that wait. Takes NULL. */
 void server_close(Server *server);

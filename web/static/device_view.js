@@ -4,6 +4,7 @@ import { getChecks, getHistory, getRun } from './api.js';
 import { runTimeChart } from './chart.js';
 import { element } from './dom.js';
 import { plural } from './format.js';
+import { incidentNotice } from './incidents.js';
 import { resultList } from './results.js';
 import { runUrl } from './routes.js';
 import { runStrip, runTable } from './runs.js';
@@ -59,6 +60,8 @@ export async function deviceView(status, id) {
         content: [
             breadcrumbs(),
             verdict(device.state, `${device.name} is ${device.state}`, element('p', {}, device.reason)),
+            ...device.incidents.map((incident) => incidentNotice(incident, status.now)),
+            ...device.notices.map((notice) => warning(notice)),
             element('div.panel.halves', {}, identity, activity),
             ...sections,
         ],

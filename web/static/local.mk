@@ -6,6 +6,7 @@ dashboard_own_files = \
 	web/static/dom.js \
 	web/static/format.js \
 	web/static/icon.svg \
+	web/static/incidents.js \
 	web/static/index.html \
 	web/static/layout.css \
 	web/static/overview.js \

@@ -2,6 +2,7 @@
 
 import { getHistory } from './api.js';
 import { element } from './dom.js';
+import { holdNotice, incidentSummary } from './incidents.js';
 import { deviceUrl } from './routes.js';
 import { runStrip, runTable } from './runs.js';
 import { scheduleFacts } from './schedule.js';
@@ -14,11 +15,14 @@ const RUNS_LISTED = 10;
 /** @param {Device} device @param {Run[]} history @param {string} now */
 function card(device, history, now) {
     const name = element('h3', {}, element('a.quiet', { href: deviceUrl(device.id) }, device.name));
+    const incidents = incidentSummary(device);
     return element(
         `article.panel.card.${look(device.state).tone}`,
         { 'data-key': device.id },
         element('header', {}, name, badge(device.state)),
         element('p.reason', {}, device.reason),
+        incidents && element('p', {}, incidents),
+        ...device.notices.map((notice) => element('p.muted', {}, notice)),
         facts([['Driver', device.driver], ['Slot', device.pci], ...scheduleFacts(device, now)]),
         runStrip(history),
     );
@@ -90,6 +94,7 @@ export async function overview(status) {
         content: [
             verdict(status.state, `${status.host} is ${status.state}`, element('p', {}, status.reason)),
             ...status.problems.filter((problem) => !status.reason.includes(problem)).map((problem) => warning(problem)),
+            ...status.holds.map((hold) => holdNotice(hold, status.now)),
             ...(status.devices.length ? await devicesAndRuns(status) : noDevices(status)),
         ],
     };

@@ -15,6 +15,7 @@ function describe(run, checks, now) {
         ['Device', run.device.name],
         ['Driver', run.device.driver],
         ['Profile', `${run.profile}, gpuvet ${run.version}`],
+        ['Cause', run.cause?.replace('_', ' ')],
     ]);
     const when = facts([
         ['Finished', `${formatTime(run.finished)} (${formatRelative(run.finished, now)})`],

@@ -30,7 +30,7 @@ function liveProgress({ done, total, check, phase }) {
 
 /** @param {Device} device @param {string} now */
 function nextRun(device, now) {
-    if (device.activity !== 'idle') return device.activity;
+    if (device.activity !== 'idle') return [device.activity, device.activity_reason].filter(Boolean).join(': ');
     if (!device.next_run) return 'not scheduled';
     return Date.parse(device.next_run) > Date.parse(now) ? relativeTime(device.next_run, now) : 'due now';
 }

@@ -13,6 +13,7 @@ export interface Run {
     wall_ns: number;
     outcome: Outcome;
     counts: Record<Outcome | 'known', number>;
+    cause?: string;
 }
 
 export interface FullRun extends Run {
@@ -45,16 +46,38 @@ export interface Result {
     evidence: Evidence;
 }
 
+export interface Incident {
+    id: number;
+    check: string;
+    variant: string | null;
+    outcome: Outcome;
+    message: string;
+    last_fault: string;
+    count: number;
+    cause: { kind: string; reason: string } | null;
+}
+
+export interface Hold {
+    name: string;
+    devices: string | null;
+    since: string;
+    until: string | null;
+    reason: string | null;
+}
+
 export interface Device {
     id: string;
     name: string;
-    driver: string;
+    driver: string | null;
     type: string;
     pci: string | null;
     uuid: string | null;
     state: string;
     reason: string;
     activity: string;
+    activity_reason: string | null;
+    incidents: Incident[];
+    notices: string[];
     progress: { done: number; total: number; check: string; phase: string } | null;
     next_run: string | null;
     last_run: Run | null;
@@ -67,6 +90,7 @@ export interface Status {
     version: string;
     now: string;
     problems: string[];
+    holds: Hold[];
     drivers: { library: string; state: string; problem: string | null }[];
     devices: Device[];
 }

@@ -1,0 +1,11 @@
+/* The routes that read the database. Their connections sleep while its thread works. */
+#pragma once
+
+#include "web/request.h"
+
+void history_routes_list_runs(Request *request);
+void history_routes_find_run(Request *request, const char *id);
+void history_routes_list_incidents(Request *request);
+void history_routes_find_incident(Request *request, const char *id);
+void history_routes_list_comparisons(Request *request);
+void history_routes_list_days(Request *request);

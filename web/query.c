@@ -1,0 +1,130 @@
+#include "web/query.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/clock.h"
+
+enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000 };
+
+bool query_parse_id(const char *text, int64_t *id) {
+    errno = 0;
+    *id = strtoll(text, NULL, 10);
+    return !errno && !text[strspn(text, "0123456789")] && *id >= 1;
+}
+
+static bool read_device(const char *value, Query *query, Problem *problem) {
+    if (strlen(value) >= sizeof query->filter.device)
+        return problem_set(problem, "device is too long for an id; take one from /api/v1/status");
+    memcpy(query->filter.device, value, strlen(value) + 1);
+    return true;
+}
+
+static bool read_outcome(const char *value, Query *query, Problem *problem) {
+    query->filter.by_outcome = outcome_parse(value, &query->filter.outcome);
+    if (query->filter.by_outcome)
+        return true;
+    problem_set(problem, "there is no outcome '%.60s'; choose from:", value);
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        problem_set(problem, "%s%s %s", problem->text, outcome ? "," : "", outcome_name(outcome));
+    return false;
+}
+
+static bool read_state(const char *value, Query *query, Problem *problem) {
+    query->filter.by_open = true;
+    query->filter.open = text_equal(value, "open");
+    return query->filter.open || text_equal(value, "closed") ||
+           problem_set(problem, "there is no state '%.60s'; choose from: open, closed", value);
+}
+
+static bool read_check(const char *value, Query *query, Problem *problem) {
+    query->check = value;
+    return !strpbrk(value, "*?,") ||
+           problem_set(problem, "check takes one full name, not '%.60s'; /api/v1/checks lists them", value);
+}
+
+static bool read_limit(const char *value, Query *query, Problem *problem) {
+    return (query_parse_id(value, &query->filter.limit) && query->filter.limit <= MAX_LIMIT) ||
+           problem_set(problem, "limit must be a number from 1 to %d, not '%.60s'", MAX_LIMIT, value);
+}
+
+static bool read_before_id(const char *value, Query *query, Problem *problem) {
+    return query_parse_id(value, &query->filter.before) ||
+           problem_set(problem, "before must be an id from this list, not '%.60s'", value);
+}
+
+static bool read_before_day(const char *value, Query *query, Problem *problem) {
+    char *timestamp = xasprintf("%s%s", value, strchr(value, 'T') ? "" : "T00:00:00Z");
+    bool valid = clock_parse(timestamp, &query->filter.before) && query->filter.before > 0;
+    free(timestamp);
+    return valid || problem_set(problem, "before must be a day such as 2026-12-25, not '%.60s'", value);
+}
+
+typedef struct {
+    QueryParameter bit;
+    const char *name;
+    bool (*read)(const char *value, Query *query, Problem *problem);
+} Parameter;
+
+static const Parameter parameters[] = {
+    {QUERY_DEVICE, "device", read_device},
+    {QUERY_OUTCOME, "outcome", read_outcome},
+    {QUERY_STATE, "state", read_state},
+    {QUERY_CHECK, "check", read_check},
+    {QUERY_LIMIT, "limit", read_limit},
+    {QUERY_BEFORE_ID, "before", read_before_id},
+    {QUERY_BEFORE_DAY, "before", read_before_day},
+};
+
+typedef struct {
+    Query *query;
+    unsigned allowed, given;
+    bool valid;
+    Problem problem;
+} Reader;
+
+static bool refuse_name(Reader *reader, const char *name) {
+    Text choices = {0};
+    for (size_t i = 0; i < COUNT_OF(parameters); i++)
+        if (reader->allowed & parameters[i].bit)
+            text_printf(&choices, "%s%s", choices.length ? ", " : "", parameters[i].name);
+    problem_set(&reader->problem, "there is no parameter '%.60s'; choose from: %s", name, choices.bytes);
+    free(choices.bytes);
+    return false;
+}
+
+static bool read_parameter(Reader *reader, const char *name, const char *value) {
+    for (const Parameter *parameter = parameters; parameter < parameters + COUNT_OF(parameters);
+         parameter++) {
+        if (!(reader->allowed & parameter->bit) || !text_equal(name, parameter->name))
+            continue;
+        if (reader->given & parameter->bit)
+            return problem_set(&reader->problem, "%s is given twice; give it once", name);
+        reader->given |= parameter->bit;
+        /* A form sends its blank fields too. */
+        return !*value || parameter->read(value, reader->query, &reader->problem);
+    }
+    return refuse_name(reader, name);
+}
+
+static enum MHD_Result on_parameter(void *context, enum MHD_ValueKind kind, const char *name,
+                                    size_t name_size, const char *value, size_t value_size) {
+    (void)kind;
+    Reader *reader = context;
+    value = value ? value : "";
+    if (strlen(name) != name_size || strlen(value) != value_size)
+        reader->valid = problem_set(&reader->problem, "the parameter '%.60s' holds a NUL byte", name);
+    else if (*name || *value)
+        reader->valid = read_parameter(reader, name, value);
+    return reader->valid ? MHD_YES : MHD_NO;
+}
+
+bool query_read(Request *request, unsigned allowed, Query *query) {
+    *query = (Query){.filter.limit = DEFAULT_LIMIT};
+    Reader reader = {.query = query, .allowed = allowed, .valid = true};
+    MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, on_parameter, &reader);
+    if (!reader.valid)
+        request_answer_error(request, MHD_HTTP_BAD_REQUEST, "%s", reader.problem.text);
+    return reader.valid;
+}
