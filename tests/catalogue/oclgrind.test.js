@@ -34,8 +34,9 @@ async function examine(env, checks, ...flags) {
     return { results, complaints: log.split(/\n\n(?=\S)/).filter((entry) => entry.trim()) };
 }
 
-/** Oclgrind gives up on some of the instructions that its own optimiser makes. */
-const LIMITATION = /OCLGRIND FATAL ERROR[^]*(Unsupported instruction|Undefined external function)/;
+/** Oclgrind gives up on some of what its own optimiser makes. Those kernels also run with the optimiser off. */
+const LIMITATION =
+    /OCLGRIND FATAL ERROR.*\n(Unsupported instruction|Undefined external|.*unreachable.*\n\tKernel: switch_between)/;
 
 /**
  * @param {Awaited<ReturnType<typeof examine>>} examined
@@ -47,6 +48,7 @@ function assertClean({ results, complaints }, leastPasses) {
     assert.deepEqual(cutShort, []);
     const faults = results.flatMap((result) => result.evidence.faults ?? []);
     assert.deepEqual(faults.filter((fault) => fault.signature.startsWith('error:clBuildProgram')), []);
+    assert.deepEqual(faults.filter((fault) => fault.variant === 'unoptimised'), []);
     assert.ok(results.filter((result) => result.outcome === 'pass').length >= leastPasses);
 }
 
