@@ -1,36 +1,48 @@
 #include "db/database.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
+#include "db/corruption.h"
+#include "db/days.h"
 #include "db/history.h"
 #include "db/job_queue.h"
+#include "db/ledger.h"
 #include "db/schema.h"
 #include "db/store.h"
+#include "db/tidy.h"
 
 /* Once open, each connection belongs to its queue's thread. */
 struct Database {
     char *path;
     Sql writer, reader;
     JobQueue *writes, *queries;
+    bool closing;
 };
 
-typedef struct {
+typedef struct Write {
     Job job;
     Database *database;
+    bool (*apply)(Sql *sql, struct Write *write);
     Run *run;
     Sighting *sightings;
     size_t sighting_count;
+    json_t *changes;
+    int64_t now;
+    bool unfinished;
     WriteCallback *callback;
     void *context;
     bool failed;
     Problem failure;
 } Write;
 
-typedef struct {
+typedef struct Query {
     Job job;
     Database *database;
+    bool (*ask)(Sql *sql, struct Query *query);
     RunFilter filter;
-    int64_t run_id;
+    int64_t id;
+    char *check;
     json_t *answer;
     QueryCallback *callback;
     void *context;
@@ -43,21 +55,47 @@ static bool explain(const Database *database, const Sql *sql, const char *action
                        schema_remedy(sql));
 }
 
-Database *database_open(sd_event *loop, const char *path, DeviceHistory **devices, size_t *device_count,
-                        Problem *problem) {
+static bool load(Database *database, Stored *stored, Problem *problem) {
+    Sql *sql = &database->writer;
+    if (!schema_open(sql, database->path, &schema_migrations, problem))
+        return false;
+    return (corruption_check(sql, database->path) && history_load(sql, stored)) ||
+           explain(database, sql, "read", problem);
+}
+
+static bool load_or_begin_anew(Database *database, Stored *stored, Problem *problem) {
+    if (!corruption_left_only_log(database->path)) {
+        if (load(database, stored, problem))
+            return true;
+        if (!sql_found_corruption(&database->writer) && database->writer.error != SQL_DAMAGED_ROW)
+            return false;
+        sql_keep_log(&database->writer);
+        sql_close(&database->writer);
+    }
+    char *set_aside = corruption_set_aside(database->path, problem);
+    bool loaded = set_aside && load(database, stored, problem);
+    if (set_aside && !loaded)
+        problem_set(problem, "%s (a corrupt file was first moved to %s)", problem->text, set_aside);
+    stored->set_aside = set_aside;
+    return loaded;
+}
+
+Database *database_open(sd_event *loop, const char *path, Stored *stored, Problem *problem) {
     Database *database = xcalloc(1, sizeof *database);
     database->path = xstrdup(path);
-    if (!schema_open(&database->writer, path, &schema_migrations, problem))
+    *stored = (Stored){0};
+    if (!load_or_begin_anew(database, stored, problem))
         goto fail;
+    sqlite3_db_release_memory(database->writer.connection);
     database->writes = job_queue_open(loop, problem);
     database->queries = job_queue_open(loop, problem);
     if (!database->writes || !database->queries)
         goto fail;
-    if (sql_open(&database->reader, path, SQL_READ_ONLY) &&
-        history_load_devices(&database->reader, devices, device_count))
+    if (sql_open(&database->reader, path, SQL_READ_ONLY))
         return database;
     explain(database, &database->reader, "read", problem);
 fail:
+    stored_clear(stored);
     database_close(database);
     return NULL;
 }
@@ -65,6 +103,7 @@ fail:
 void database_close(Database *database) {
     if (!database)
         return;
+    database->closing = true;
     job_queue_close(database->queries);
     job_queue_close(database->writes);
     /* The writer goes last, since only it can fold the log into the file. */
@@ -74,84 +113,166 @@ void database_close(Database *database) {
     free(database);
 }
 
+static void end_work(const Database *database, Sql *sql, const char *action, Problem *failure) {
+    if (sql->error)
+        explain(database, sql, action, failure);
+    if (sql_found_corruption(sql))
+        corruption_note(database->path, sql->problem.text);
+    sqlite3_db_release_memory(sql->connection);
+}
+
+/* A run or a page of history is thousands of small blocks, whose pages free() alone would keep. */
+static void return_memory_if_idle(const Database *database) {
+    if (!database->closing && !job_queue_length(database->writes) && !job_queue_length(database->queries))
+        malloc_trim(0);
+}
+
 static void work_write(Job *job) {
     Write *write = (Write *)job;
-    Sql *sql = &write->database->writer;
-    write->failed = write->run ? !store_run(sql, write->run)
-                               : !store_sightings(sql, write->sightings, write->sighting_count);
-    if (write->failed)
-        explain(write->database, sql, "write to", &write->failure);
+    write->failed = !write->apply(&write->database->writer, write);
+    end_work(write->database, &write->database->writer, "write to", &write->failure);
 }
 
 static void finish_write(Job *job) {
     Write *write = (Write *)job;
+    Database *database = write->database;
+    if (write->unfinished && !write->failed && !database->closing) {
+        job_queue_add(database->writes, job);
+        return;
+    }
     write->callback(write->run, write->failed ? &write->failure : NULL, write->context);
+    json_decref(write->changes);
     free(write->sightings);
     free(write);
+    return_memory_if_idle(database);
 }
 
-static void add_write(Database *database, const Write *request) {
+static void add_write(Database *database, Write request, WriteCallback *callback, void *context) {
     Write *write = xmalloc(sizeof *write);
-    *write = *request;
+    *write = request;
     write->job = (Job){.work = work_write, .finish = finish_write};
     write->database = database;
+    write->callback = callback;
+    write->context = context;
     job_queue_add(database->writes, &write->job);
+}
+
+static bool apply_sightings(Sql *sql, Write *write) {
+    return store_sightings(sql, write->sightings, write->sighting_count);
 }
 
 void database_store_sightings(Database *database, Sighting *sightings, size_t count, WriteCallback *callback,
                               void *context) {
-    add_write(database, &(Write){.sightings = sightings, //
-                                 .sighting_count = count,
-                                 .callback = callback,
-                                 .context = context});
+    add_write(database, (Write){.apply = apply_sightings, .sightings = sightings, .sighting_count = count},
+              callback, context);
+}
+
+static bool apply_run(Sql *sql, Write *write) {
+    return store_run(sql, write->run);
 }
 
 void database_store_run(Database *database, Run *run, WriteCallback *callback, void *context) {
-    add_write(database, &(Write){.run = run, .callback = callback, .context = context});
+    add_write(database, (Write){.apply = apply_run, .run = run}, callback, context);
 }
 
-static void note_query(Query *query, bool succeeded) {
-    query->failed = !succeeded;
-    if (query->failed)
-        explain(query->database, &query->database->reader, "read", &query->failure);
+static bool apply_changes(Sql *sql, Write *write) {
+    return ledger_store(sql, write->changes);
 }
 
-static void work_list_runs(Job *job) {
+void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context) {
+    add_write(database, (Write){.apply = apply_changes, .changes = changes}, callback, context);
+}
+
+static bool apply_tidy(Sql *sql, Write *write) {
+    return tidy_step(sql, write->now, &write->unfinished);
+}
+
+void database_tidy(Database *database, int64_t now, WriteCallback *callback, void *context) {
+    add_write(database, (Write){.apply = apply_tidy, .now = now}, callback, context);
+}
+
+static void work_query(Job *job) {
     Query *query = (Query *)job;
-    note_query(query, history_list_runs(&query->database->reader, &query->filter, &query->answer));
-}
-
-static void work_find_run(Job *job) {
-    Query *query = (Query *)job;
-    Run *run;
-    note_query(query, history_find_run(&query->database->reader, query->run_id, &run));
-    query->answer = run ? run_to_json(run, RUN_WITH_RESULTS) : NULL;
-    run_free(run);
+    query->failed = !query->ask(&query->database->reader, query);
+    end_work(query->database, &query->database->reader, "read", &query->failure);
 }
 
 static void finish_query(Job *job) {
     Query *query = (Query *)job;
+    Database *database = query->database;
     query->callback(query->answer, query->failed ? &query->failure : NULL, query->context);
+    free(query->check);
     free(query);
+    return_memory_if_idle(database);
 }
 
-static bool add_query(Database *database, void (*work)(Job *), const Query *request) {
-    if (job_queue_length(database->queries) >= DATABASE_MAX_QUERIES)
+static bool add_query(Database *database, Query request, QueryCallback *callback, void *context) {
+    if (job_queue_length(database->queries) >= DATABASE_MAX_QUERIES) {
+        free(request.check);
         return false;
+    }
     Query *query = xmalloc(sizeof *query);
-    *query = *request;
-    query->job = (Job){.work = work, .finish = finish_query};
+    *query = request;
+    query->job = (Job){.work = work_query, .finish = finish_query};
     query->database = database;
+    query->callback = callback;
+    query->context = context;
     job_queue_add(database->queries, &query->job);
     return true;
 }
 
+static bool ask_runs(Sql *sql, Query *query) {
+    return history_list_runs(sql, &query->filter, &query->answer);
+}
+
 bool database_list_runs(Database *database, const RunFilter *filter, QueryCallback *callback, void *context) {
-    return add_query(database, work_list_runs,
-                     &(Query){.filter = *filter, .callback = callback, .context = context});
+    return add_query(database, (Query){.ask = ask_runs, .filter = *filter}, callback, context);
+}
+
+static bool ask_run(Sql *sql, Query *query) {
+    Run *run;
+    bool read = history_find_run(sql, query->id, &run);
+    query->answer = run ? run_to_json(run, RUN_WITH_RESULTS) : NULL;
+    run_free(run);
+    return read;
 }
 
 bool database_find_run(Database *database, int64_t id, QueryCallback *callback, void *context) {
-    return add_query(database, work_find_run,
-                     &(Query){.run_id = id, .callback = callback, .context = context});
+    return add_query(database, (Query){.ask = ask_run, .id = id}, callback, context);
+}
+
+static bool ask_incidents(Sql *sql, Query *query) {
+    return ledger_list_incidents(sql, &query->filter, &query->answer);
+}
+
+bool database_list_incidents(Database *database, const RunFilter *filter, QueryCallback *callback,
+                             void *context) {
+    return add_query(database, (Query){.ask = ask_incidents, .filter = *filter}, callback, context);
+}
+
+static bool ask_incident(Sql *sql, Query *query) {
+    return ledger_find_incident(sql, query->id, &query->answer);
+}
+
+bool database_find_incident(Database *database, int64_t id, QueryCallback *callback, void *context) {
+    return add_query(database, (Query){.ask = ask_incident, .id = id}, callback, context);
+}
+
+static bool ask_comparisons(Sql *sql, Query *query) {
+    return ledger_list_comparisons(sql, &query->filter, &query->answer);
+}
+
+bool database_list_comparisons(Database *database, const RunFilter *filter, QueryCallback *callback,
+                               void *context) {
+    return add_query(database, (Query){.ask = ask_comparisons, .filter = *filter}, callback, context);
+}
+
+static bool ask_days(Sql *sql, Query *query) {
+    return days_list(sql, &query->filter, query->check, &query->answer);
+}
+
+bool database_list_days(Database *database, const RunFilter *filter, const char *check,
+                        QueryCallback *callback, void *context) {
+    return add_query(database, (Query){.ask = ask_days, .filter = *filter, .check = xstrdup(check)}, callback,
+                     context);
 }

@@ -9,14 +9,14 @@ enum { DATABASE_MAX_QUERIES = 64 };
 
 typedef struct Database Database;
 
-/* `failure` is NULL after a commit. `run` is NULL after sightings; otherwise the callback owns it. */
+/* `failure` is NULL after a commit. The callback owns `run`, which is NULL unless a run was stored. */
 typedef void WriteCallback(Run *run, const Problem *failure, void *context);
-/* It owns `answer`, which is NULL after a failure or if there is no such run. */
+/* It owns `answer`, which is NULL after a failure or if there is no such run or incident. */
 typedef void QueryCallback(json_t *answer, const Problem *failure, void *context);
 
-/* Creates or migrates the file, and gives the devices in it. The caller frees the array and each last run. */
-Database *database_open(sd_event *loop, const char *path, DeviceHistory **devices, size_t *device_count,
-                        Problem *problem);
+/* Creates or migrates the file, or sets a corrupt one aside and begins another. The caller owns all in
+ * `stored`, which is zeroed after a failure. */
+Database *database_open(sd_event *loop, const char *path, Stored *stored, Problem *problem);
 /* Waits for all that was asked, and calls back for it. Takes NULL. */
 void database_close(Database *database);
 
@@ -25,7 +25,27 @@ void database_store_sightings(Database *database, Sighting *sightings, size_t co
                               void *context);
 /* Takes the run, and hands it to the callback with its ids. */
 void database_store_run(Database *database, Run *run, WriteCallback *callback, void *context);
+/* Takes `changes`, and writes all or none. Each member is optional:
+ *   "memories"     {DEVICE: object}, each replacing the device's earlier one
+ *   "incidents"    [{"id", "device", "open", "faults": [{"run", "result"}]}], whose faults' runs are kept
+ *   "comparisons"  [{"device"}]
+ *   "settings"     an object, replacing the earlier one
+ *   "forgotten"    [DEVICE], each losing its memory, and not loaded until it is sighted again */
+void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context);
+/* Deletes what has expired at `now` and shrinks the file. Other writes get in between its short
+ * transactions, and database_close ends it early. */
+void database_tidy(Database *database, int64_t now, WriteCallback *callback, void *context);
 
 /* These give false, and never call back, while DATABASE_MAX_QUERIES are unanswered. */
 bool database_list_runs(Database *database, const RunFilter *filter, QueryCallback *callback, void *context);
 bool database_find_run(Database *database, int64_t id, QueryCallback *callback, void *context);
+/* {"incidents": [...]}, newest first, without "faults". */
+bool database_list_incidents(Database *database, const RunFilter *filter, QueryCallback *callback,
+                             void *context);
+bool database_find_incident(Database *database, int64_t id, QueryCallback *callback, void *context);
+/* {"comparisons": [...]}, newest first. */
+bool database_list_comparisons(Database *database, const RunFilter *filter, QueryCallback *callback,
+                               void *context);
+/* {"days": [...]}, newest first: of `check`, or of whole runs if that is NULL or empty. */
+bool database_list_days(Database *database, const RunFilter *filter, const char *check,
+                        QueryCallback *callback, void *context);

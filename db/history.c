@@ -4,17 +4,19 @@
 #include <stdlib.h>
 
 #include "common/random.h"
+#include "db/ledger.h"
 
 #define SELECT_RUNS                                                                                          \
     "SELECT id, description, profile, seed, version, started, finished, wall_ns, outcome, pass_count,"       \
-    " fail_count, crash_count, timeout_count, error_count, skip_count, busy_count, known_count FROM runs"
+    " fail_count, crash_count, timeout_count, error_count, skip_count, busy_count, known_count, details"     \
+    " FROM runs"
 
-/* Parsing a description costs more than reading its run, and a page of runs shares a few. */
+/* Parsing a description costs more than reading its run, and a page of runs has about one for each device. */
 typedef struct {
     struct {
         int64_t id;
-        Device device;
-    } slots[16];
+        Device *device;
+    } slots[1024];
 } DescriptionCache;
 
 static const char *read_required_text(Statement *row) {
@@ -27,17 +29,31 @@ static void load_description(Sql *sql, int64_t id, Device *device) {
     sql_bind_integer(&row, id);
     json_t *json = sql_step(&row) ? json_loads(read_required_text(&row), 0, NULL) : NULL;
     if (!device_from_json(json, device))
-        sql_fail(sql, SQLITE_CORRUPT, "device description %" PRId64 " is damaged", id);
+        sql_fail(sql, SQL_DAMAGED_ROW, "device description %" PRId64 " is damaged", id);
     json_decref(json);
     sql_finish(&row);
 }
 
 static const Device *cached_description(Sql *sql, DescriptionCache *cache, int64_t id) {
     size_t slot = (size_t)id % COUNT_OF(cache->slots);
-    if (cache->slots[slot].id != id)
-        load_description(sql, id, &cache->slots[slot].device);
+    Device **device = &cache->slots[slot].device;
+    if (!*device || cache->slots[slot].id != id) {
+        *device = xreallocarray(*device, 1, sizeof(Device));
+        load_description(sql, id, *device);
+    }
     cache->slots[slot].id = id;
-    return &cache->slots[slot].device;
+    return *device;
+}
+
+static void clear_cache(DescriptionCache *cache) {
+    for (size_t slot = 0; slot < COUNT_OF(cache->slots); slot++)
+        free(cache->slots[slot].device);
+}
+
+/* Adds the members of a column's object, if it has one. */
+static bool read_object(Statement *row, json_t *object) {
+    const char *text = sql_read_text(row);
+    return !text || json_object_update_new(object, json_loads(text, JSON_ALLOW_NUL, NULL)) == 0;
 }
 
 static Run *read_run(Statement *row, DescriptionCache *cache) {
@@ -55,14 +71,10 @@ static Run *read_run(Statement *row, DescriptionCache *cache) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         run->counts.outcomes[outcome] = sql_read_integer(row, 0);
     run->counts.known = sql_read_integer(row, 0);
+    valid &= read_object(row, run->details);
     if (!valid)
-        sql_fail(row->sql, SQLITE_CORRUPT, "run %" PRId64 " is damaged", run->id);
+        sql_fail(row->sql, SQL_DAMAGED_ROW, "run %" PRId64 " is damaged", run->id);
     return run;
-}
-
-static bool read_object(Statement *row, json_t *object) {
-    const char *text = sql_read_text(row);
-    return !text || json_object_update_new(object, json_loads(text, JSON_ALLOW_NUL, NULL)) == 0;
 }
 
 static Result read_result(Statement *row) {
@@ -82,35 +94,52 @@ static Result read_result(Statement *row) {
     valid &= read_object(row, result.metrics);
     valid &= read_object(row, result.evidence);
     if (!valid)
-        sql_fail(row->sql, SQLITE_CORRUPT, "result %" PRId64 " is damaged", result.id);
+        sql_fail(row->sql, SQL_DAMAGED_ROW, "result %" PRId64 " is damaged", result.id);
     return result;
 }
 
-static void load_results(Sql *sql, Run *run) {
-    Statement rows = sql_prepare(
-        sql, "SELECT check_name, id, variant, outcome, phase, signature, message, known_id, known_note,"
-             " values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence"
-             " FROM results WHERE run = ? ORDER BY id");
-    sql_bind_integer(&rows, run->id);
-    while (sql_step(&rows))
-        *APPEND(run->results, run->result_count) = read_result(&rows);
-    sql_finish(&rows);
+static void load_attachments(Statement *rows, Result *result) {
+    sql_bind_integer(rows, result->id);
+    while (sql_step(rows)) {
+        const char *name = read_required_text(rows);
+        json_object_set_new(result->evidence, name, sql_read_json(rows, "result", result->id));
+    }
 }
 
-static Run *load_run(Sql *sql, int64_t id) {
+static void load_results(Sql *sql, Run *run) {
+    Statement attachments = sql_prepare(sql, "SELECT name, texts.text FROM attachments"
+                                             " JOIN texts ON texts.id = attachments.text WHERE result = ?");
+    Statement rows =
+        sql_prepare(sql, "SELECT check_name, id, variant, outcome, phase, signature,"
+                         " coalesce(message, (SELECT text FROM texts WHERE id = message_text)), known_id,"
+                         " coalesce(known_note, (SELECT text FROM texts WHERE id = note_text)),"
+                         " values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence"
+                         " FROM results WHERE run = ? ORDER BY id");
+    sql_bind_integer(&rows, run->id);
+    while (sql_step(&rows)) {
+        Result *result = APPEND(run->results, run->result_count);
+        *result = read_result(&rows);
+        load_attachments(&attachments, result);
+    }
+    sql_finish(&rows);
+    sql_finish(&attachments);
+}
+
+Run *history_read_run(Sql *sql, int64_t id, RunDetail detail) {
     DescriptionCache cache = {0};
     Statement row = sql_prepare(sql, SELECT_RUNS " WHERE id = ?");
     sql_bind_integer(&row, id);
     Run *run = sql_step(&row) ? read_run(&row, &cache) : NULL;
     sql_finish(&row);
-    if (run)
+    clear_cache(&cache);
+    if (run && detail == RUN_WITH_RESULTS)
         load_results(sql, run);
     return run;
 }
 
 bool history_find_run(Sql *sql, int64_t id, Run **run) {
     sql_begin(sql, SQL_READ_ONLY);
-    *run = load_run(sql, id);
+    *run = history_read_run(sql, id, RUN_WITH_RESULTS);
     if (sql_end(sql))
         return true;
     run_free(*run);
@@ -146,33 +175,38 @@ bool history_list_runs(Sql *sql, const RunFilter *filter, json_t **list) {
         run_free(run);
     }
     sql_finish(&rows);
-    *list = sql_end(sql) ? json_pack("{sO}", "runs", runs) : NULL;
-    json_decref(runs);
-    return *list;
+    clear_cache(&cache);
+    *list = json_pack("{so}", "runs", runs);
+    return sql_end_answer(sql, list);
 }
 
-bool history_load_devices(Sql *sql, DeviceHistory **devices, size_t *count) {
-    *devices = NULL;
-    *count = 0;
-    sql_begin(sql, SQL_READ_ONLY);
-    Statement rows = sql_prepare(sql, "SELECT description, uuid_key, pci_key, ordinal_key, last_seen,"
-                                      " last_tested, (SELECT max(id) FROM runs WHERE device = devices.id)"
-                                      " FROM devices ORDER BY rowid");
+static void load_devices(Sql *sql, Stored *stored) {
+    Statement rows =
+        sql_prepare(sql, "SELECT description, uuid_key, pci_key, ordinal_key, last_seen,"
+                         " last_tested, (SELECT json FROM memories WHERE device = devices.id),"
+                         " " HISTORY_LAST_RUN " FROM devices WHERE NOT forgotten ORDER BY rowid");
     while (sql_step(&rows)) {
-        DeviceHistory *history = APPEND(*devices, *count);
+        DeviceHistory *history = APPEND(stored->devices, stored->device_count);
         load_description(sql, sql_read_integer(&rows, 0), &history->sighting.device);
         for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++)
             text_copy_line(history->sighting.keys[kind], DEVICE_KEY_SIZE, read_required_text(&rows));
         history->sighting.last_seen = sql_read_integer(&rows, 0);
         history->last_tested = sql_read_integer(&rows, 0);
-        history->last_run = load_run(sql, sql_read_integer(&rows, 0));
+        history->memory = sql_read_json(&rows, "the memory of device", (int64_t)stored->device_count);
+        int64_t last_run = sql_read_integer(&rows, 0);
+        bool applied = last_run <= json_get_integer(history->memory, "applied_run", 0);
+        history->last_run = history_read_run(sql, last_run, applied ? RUN_WITHOUT_RESULTS : RUN_WITH_RESULTS);
     }
     sql_finish(&rows);
+}
+
+bool history_load(Sql *sql, Stored *stored) {
+    *stored = (Stored){0};
+    sql_begin(sql, SQL_READ_ONLY);
+    load_devices(sql, stored);
+    ledger_load(sql, stored);
     if (sql_end(sql))
         return true;
-    while (*count)
-        run_free((*devices)[--*count].last_run);
-    free(*devices);
-    *devices = NULL;
+    stored_clear(stored);
     return false;
 }

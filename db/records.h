@@ -1,4 +1,4 @@
-/* What the database keeps of a device, and how runs are asked for. */
+/* What the database keeps for the daemon, and how history is asked for. */
 #pragma once
 
 #include "common/run.h"
@@ -11,14 +11,34 @@ typedef struct {
 
 typedef struct {
     Sighting sighting;
-    Run *last_run;       /* with its results, or NULL */
+    /* The newest that is no rerun, or NULL. It has its results unless the memory's "applied_run" covers it.
+     */
+    Run *last_run;
     int64_t last_tested; /* the end of the last run that tested anything, or 0 */
+    json_t *memory;      /* the daemon's object for this device, or NULL */
 } DeviceHistory;
 
+/* What the daemon starts from. */
+typedef struct {
+    DeviceHistory *devices; /* oldest first, without the forgotten */
+    size_t device_count;
+    json_t *incidents;        /* an array of the open ones, oldest first */
+    int64_t last_incident_id; /* the highest ever */
+    json_t *settings;         /* an object */
+    char *set_aside;          /* where a corrupt file was moved at this start, or NULL */
+} Stored;
+
+/* Also for incidents, comparisons and days. */
 typedef struct {
     char device[DEVICE_ID_SIZE]; /* empty for any */
     bool by_outcome;
     Outcome outcome;
-    int64_t before; /* a run's id, or 0 for the newest */
+    int64_t before; /* an id, or for days a time; 0 for the newest */
     int64_t limit;
+    bool by_open, open; /* only for incidents */
 } RunFilter;
+
+/* Frees all that it holds, and zeroes it. */
+void stored_clear(Stored *stored);
+/* One of the daemon's diagnostic reruns, which say nothing of when or how fast the device last worked. */
+bool stored_run_is_rerun(const Run *run);

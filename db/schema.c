@@ -17,26 +17,36 @@ const char *schema_remedy(const Sql *sql) {
     case SQLITE_READONLY:
     case SQLITE_PERM:
         return "make it a file that this user can read and write";
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return "restore it from a backup, or restart gpuvetd, which sets it aside and starts a new history";
     default:
         return "restore it from a backup, or move it away to start a new history";
     }
 }
 
-static bool read_format(Sql *sql, const char *path, size_t newest, size_t *format, Problem *problem) {
+static bool refuse_foreign(const char *path, Problem *problem) {
+    return problem_set(problem, "%s is not a gpuvet database; move it away or choose another --state-dir",
+                       path);
+}
+
+bool schema_read_format(Sql *sql, const char *path, size_t newest, size_t *format, Problem *problem) {
     int64_t application = sql_integer(sql, "PRAGMA application_id");
     int64_t version = sql_integer(sql, "PRAGMA user_version");
-    bool empty = !sql_integer(sql, "SELECT count(*) FROM sqlite_master") && !application && !version;
-    if (sql->error && sql->error != SQLITE_NOTADB)
-        return problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
-    if (sql->error || (!empty && (application != APPLICATION_ID || version < 1)))
-        return problem_set(problem, "%s is not a gpuvet database; move it away or choose another --state-dir",
-                           path);
+    bool stamped = application || version;
+    if (!sql->error && stamped && (application != APPLICATION_ID || version < 1))
+        return refuse_foreign(path, problem);
     *format = (size_t)version;
-    return *format <= newest ||
-           problem_set(problem,
-                       "%s is from a newer release of gpuvet (format %" PRId64 ", and this one reads up to "
-                       "%zu); upgrade gpuvet or choose another --state-dir",
-                       path, version, newest);
+    if (*format > newest)
+        return problem_set(problem,
+                           "%s is from a newer release of gpuvet (format %" PRId64
+                           ", and this one reads up to "
+                           "%zu); upgrade gpuvet or choose another --state-dir",
+                           path, version, newest);
+    if (sql_integer(sql, "SELECT count(*) FROM sqlite_master") && !stamped)
+        return refuse_foreign(path, problem);
+    return !sql->error ||
+           problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
 }
 
 static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
@@ -53,10 +63,8 @@ static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
 bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem) {
     size_t format = 0;
     sql_open(sql, path, SQL_READ_WRITE);
-    if (!read_format(sql, path, migrations->count, &format, problem)) {
-        /* Closing would otherwise fold a log that was left behind into the file. */
-        if (sql->connection)
-            sqlite3_db_config(sql->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (!schema_read_format(sql, path, migrations->count, &format, problem)) {
+        sql_keep_log(sql);
         return false;
     }
     /* This takes effect only on a new file, and only before WAL. */
@@ -64,7 +72,10 @@ bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Probl
         sql_execute(sql, "PRAGMA auto_vacuum = INCREMENTAL");
     /* FULL, since a bad GPU can take the machine down just after the run that shows it. */
     sql_execute(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                     "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = OFF");
+                     "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = OFF;"
+                     "PRAGMA cache_size = -512");
+    /* With the log's files in place, a full disk can still be read, and so can a folder that is read-only. */
+    sqlite3_file_control(sql->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     if (sql->error)
         return problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
     return format == migrations->count || migrate(sql, migrations, format) ||

@@ -1,9 +1,12 @@
 #include "db/sql.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* Long enough for another program's short write; a longer lock is reported rather than waited out. */
 enum { BUSY_TIMEOUT_MS = 2000 };
+/* Once that wait has been in vain, each write in the queue must not wait as long again. */
+enum { STILL_BUSY_TIMEOUT_MS = 20 };
 
 void sql_fail(Sql *sql, int error, const char *format, ...) {
     if (sql->error)
@@ -32,7 +35,7 @@ bool sql_open(Sql *sql, const char *path, SqlAccess access) {
     if (access == SQL_READ_WRITE && sqlite3_db_readonly(sql->connection, "main"))
         sql_fail(sql, SQLITE_READONLY, "the file is not writable");
     sqlite3_busy_timeout(sql->connection, BUSY_TIMEOUT_MS);
-    sql_execute(sql, "PRAGMA foreign_keys = ON");
+    sql_execute(sql, "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
     return !sql->error;
 }
 
@@ -41,7 +44,18 @@ void sql_close(Sql *sql) {
     sql->connection = NULL;
 }
 
+void sql_keep_log(Sql *sql) {
+    if (sql->connection)
+        sqlite3_db_config(sql->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+}
+
+bool sql_found_corruption(const Sql *sql) {
+    return sql->error == SQLITE_CORRUPT || sql->error == SQLITE_NOTADB;
+}
+
 void sql_begin(Sql *sql, SqlAccess access) {
+    sqlite3_busy_timeout(sql->connection,
+                         sql->error == SQLITE_BUSY ? STILL_BUSY_TIMEOUT_MS : BUSY_TIMEOUT_MS);
     sql->error = SQLITE_OK;
     sql_execute(sql, access == SQL_READ_ONLY ? "BEGIN" : "BEGIN IMMEDIATE");
 }
@@ -54,6 +68,14 @@ bool sql_end(Sql *sql) {
     return !sql->error;
 }
 
+bool sql_end_answer(Sql *sql, json_t **answer) {
+    if (sql_end(sql))
+        return true;
+    json_decref(*answer);
+    *answer = NULL;
+    return false;
+}
+
 void sql_execute(Sql *sql, const char *script) {
     if (!sql->error)
         check(sql, sqlite3_exec(sql->connection, script, NULL, NULL, NULL));
@@ -61,9 +83,16 @@ void sql_execute(Sql *sql, const char *script) {
 
 int64_t sql_integer(Sql *sql, const char *query) {
     Statement statement = sql_prepare(sql, query);
-    int64_t value = sql_step(&statement) ? sql_read_integer(&statement, 0) : 0;
-    sql_finish(&statement);
-    return value;
+    return sql_run(&statement);
+}
+
+bool sql_check_integrity(Sql *sql, SqlCheck depth) {
+    Statement row =
+        sql_prepare(sql, depth == SQL_CHECK_PAGES ? "PRAGMA quick_check(1)" : "PRAGMA integrity_check(1)");
+    if (sql_step(&row) && !text_equal(sql_read_text(&row), "ok"))
+        sql_fail(sql, SQLITE_CORRUPT, "%s", sqlite3_errstr(SQLITE_CORRUPT));
+    sql_finish(&row);
+    return !sql->error;
 }
 
 Statement sql_prepare(Sql *sql, const char *text) {
@@ -83,6 +112,20 @@ void sql_bind_text(Statement *statement, const char *text) {
 void sql_bind_integer(Statement *statement, int64_t value) {
     if (!statement->sql->error)
         check(statement->sql, sqlite3_bind_int64(statement->handle, ++statement->bound, value));
+}
+
+void sql_bind_optional(Statement *statement, int64_t value, int64_t null) {
+    if (value == null)
+        sql_bind_text(statement, NULL);
+    else
+        sql_bind_integer(statement, value);
+}
+
+void sql_bind_json(Statement *statement, const json_t *value) {
+    /* Not json_to_line, which rounds. */
+    char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+    sql_bind_text(statement, text);
+    free(text);
 }
 
 bool sql_step(Statement *statement) {
@@ -105,6 +148,24 @@ int64_t sql_read_integer(Statement *statement, int64_t if_null) {
     return sqlite3_column_type(statement->handle, column) == SQLITE_NULL
                ? if_null
                : sqlite3_column_int64(statement->handle, column);
+}
+
+json_t *sql_read_json(Statement *statement, const char *record, int64_t id) {
+    const char *text = sql_read_text(statement);
+    json_t *value = text ? json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_ANY, NULL) : NULL;
+    if (text && !value)
+        sql_fail(statement->sql, SQL_DAMAGED_ROW, "%s %" PRId64 " is damaged", record, id);
+    return value;
+}
+
+void sql_reset(Statement *statement) {
+    sqlite3_reset(statement->handle);
+}
+
+int64_t sql_run(Statement *statement) {
+    int64_t value = sql_step(statement) ? sql_read_integer(statement, 0) : 0;
+    sql_finish(statement);
+    return value;
 }
 
 void sql_finish(Statement *statement) {

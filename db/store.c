@@ -3,6 +3,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "db/days.h"
+#include "db/interner.h"
+
+/* A member of evidence that is shorter costs less in place than shared. */
+enum { MIN_ATTACHMENT_BYTES = 64 };
 
 #define INSERT_DEVICE                                                                                        \
     "INSERT INTO devices (id, description, uuid_key, pci_key, ordinal_key, last_seen)"                       \
@@ -44,51 +51,77 @@ bool store_sightings(Sql *sql, const Sighting *sightings, size_t count) {
     for (const Sighting *seen = sightings; seen < sightings + count; seen++)
         insert_device(sql,
                       INSERT_DEVICE "UPDATE SET description = ?2, uuid_key = ?3, pci_key = ?4,"
-                                    " ordinal_key = ?5, last_seen = ?6",
+                                    " ordinal_key = ?5, last_seen = ?6, forgotten = 0",
                       seen->device.id, store_description(sql, &seen->device), seen->keys, seen->last_seen);
     return sql_end(sql);
 }
 
-static void bind_time(Statement *statement, int64_t ns) {
-    if (ns == UNMEASURED)
-        sql_bind_text(statement, NULL);
-    else
-        sql_bind_integer(statement, ns);
+static void bind_object(Statement *statement, const json_t *object) {
+    sql_bind_json(statement, json_object_size(object) ? object : NULL);
 }
 
-static void bind_object(Statement *statement, const json_t *object) {
-    /* Not json_to_line, which rounds. */
-    char *text = json_object_size(object) ? json_dumps(object, JSON_COMPACT) : NULL;
-    sql_bind_text(statement, text);
-    free(text);
+/* Gives the evidence with null for each long member, whose text's id goes to `attachments` under its name. */
+static json_t *split_evidence(Interner *texts, json_t *evidence, json_t *attachments) {
+    json_t *rest = json_object(), *member;
+    const char *name;
+    json_object_foreach(evidence, name, member) {
+        char *text = json_dumps(member, JSON_COMPACT | JSON_ENCODE_ANY);
+        bool is_long = text && strlen(text) >= MIN_ATTACHMENT_BYTES;
+        if (is_long)
+            json_object_set_new(attachments, name, json_integer(interner_id(texts, text)));
+        json_object_set(rest, name, is_long ? json_null() : member);
+        free(text);
+    }
+    return rest;
+}
+
+static void insert_attachments(Statement *insert, int64_t result, json_t *attachments) {
+    const char *name;
+    json_t *text;
+    json_object_foreach(attachments, name, text) {
+        sql_bind_integer(insert, result);
+        sql_bind_text(insert, name);
+        sql_bind_integer(insert, json_integer_value(text));
+        sql_step(insert);
+    }
 }
 
 static void insert_results(Sql *sql, Run *run) {
+    Interner texts = interner_open(sql);
+    Statement attach = sql_prepare(sql, "INSERT INTO attachments (result, name, text) VALUES (?, ?, ?)");
     Statement insert = sql_prepare(
-        sql, "INSERT INTO results (run, check_name, variant, outcome, phase, signature, message, known_id,"
-             " known_note, values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence)"
-             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        sql,
+        "INSERT INTO results (run, check_name, variant, outcome, phase, signature, message_text, known_id,"
+        " note_text, values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (size_t i = 0; i < run->result_count; i++) {
         Result *result = &run->results[i];
+        json_t *attachments = json_object(),
+               *evidence = split_evidence(&texts, result->evidence, attachments);
         sql_bind_integer(&insert, run->id);
         sql_bind_text(&insert, result->check);
         sql_bind_text(&insert, result->variant);
         sql_bind_text(&insert, outcome_name(result->outcome));
         sql_bind_text(&insert, result->phase);
         sql_bind_text(&insert, result->signature);
-        sql_bind_text(&insert, result->message);
+        sql_bind_optional(&insert, interner_id(&texts, result->message), 0);
         sql_bind_text(&insert, result->known_id);
-        sql_bind_text(&insert, result->known_note);
+        sql_bind_optional(&insert, interner_id(&texts, result->known_note), 0);
         sql_bind_integer(&insert, result->values_checked);
-        bind_time(&insert, result->build_ns);
-        bind_time(&insert, result->kernel_ns);
-        bind_time(&insert, result->wall_ns);
+        sql_bind_optional(&insert, result->build_ns, UNMEASURED);
+        sql_bind_optional(&insert, result->kernel_ns, UNMEASURED);
+        sql_bind_optional(&insert, result->wall_ns, UNMEASURED);
         bind_object(&insert, result->metrics);
-        bind_object(&insert, result->evidence);
+        bind_object(&insert, evidence);
         sql_step(&insert);
         result->id = sqlite3_last_insert_rowid(sql->connection);
+        insert_attachments(&attach, result->id, attachments);
+        json_decref(evidence);
+        json_decref(attachments);
     }
     sql_finish(&insert);
+    sql_finish(&attach);
+    interner_close(&texts);
 }
 
 static int64_t insert_run(Sql *sql, const Run *run) {
@@ -101,7 +134,8 @@ static int64_t insert_run(Sql *sql, const Run *run) {
     Statement insert = sql_prepare(
         sql, "INSERT INTO runs (device, description, profile, seed, version, started, finished, wall_ns,"
              " outcome, pass_count, fail_count, crash_count, timeout_count, error_count, skip_count,"
-             " busy_count, known_count) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+             " busy_count, known_count, details, rerun, in_days)"
+             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)");
     sql_bind_text(&insert, run->device.id);
     sql_bind_integer(&insert, description);
     sql_bind_text(&insert, profile_name(run->profile));
@@ -114,9 +148,16 @@ static int64_t insert_run(Sql *sql, const Run *run) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         sql_bind_integer(&insert, run->counts.outcomes[outcome]);
     sql_bind_integer(&insert, run->counts.known);
+    bind_object(&insert, run->details);
+    sql_bind_integer(&insert, stored_run_is_rerun(run));
     sql_step(&insert);
     sql_finish(&insert);
     return sqlite3_last_insert_rowid(sql->connection);
+}
+
+static bool counts_as_test(const Run *run) {
+    bool gave_way = run->outcome == OUTCOME_BUSY && json_object_get(run->details, "interrupted");
+    return run_tested_anything(run) && !gave_way && !stored_run_is_rerun(run);
 }
 
 static void mark_tested(Sql *sql, const Run *run) {
@@ -131,7 +172,8 @@ bool store_run(Sql *sql, Run *run) {
     sql_begin(sql, SQL_READ_WRITE);
     run->id = insert_run(sql, run);
     insert_results(sql, run);
-    if (run_tested_anything(run))
+    days_add_run(sql, run);
+    if (counts_as_test(run))
         mark_tested(sql, run);
     if (sql_end(sql))
         return true;

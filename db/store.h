@@ -1,4 +1,4 @@
-/* Every statement that writes. Each call is one transaction; on false, `sql` holds the cause. */
+/* Writes devices and runs. Each call is one transaction; on false, `sql` holds the cause. */
 #pragma once
 
 #include "db/records.h"

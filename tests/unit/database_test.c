@@ -37,6 +37,9 @@ static Run *awkward_run(void) {
     result_set_metric(result, "z", 0.1 + 0.2, "GB/s");
     result_set_metric(result, "a", 3, "ULP");
     json_object_set_new(result->evidence, "got", json_pack("[s% I n {}]", "a\0b", (size_t)3, INT64_MIN));
+    json_object_set_new(result->evidence, "log", json_sprintf("%200s", "a long \"log\""));
+    json_object_set_new(result->evidence, "nothing", json_null());
+    json_object_set_new(run->details, "sensors", json_pack("{sf}", "temperature", 0.1 + 0.7));
     return run;
 }
 
@@ -131,17 +134,16 @@ static void a_device_comes_back_with_its_keys_and_its_last_run(void **state) {
     assert_true(store_sightings(&sql, &seen, 1));
     store(&sql, &seen.device, "p", 1000);
     store(&sql, &seen.device, "ss", 2000);
-    DeviceHistory *devices;
-    size_t count;
-    assert_true(history_load_devices(&sql, &devices, &count));
-    assert_int_equal(count, 1);
+    Stored stored;
+    assert_true(history_load(&sql, &stored));
+    assert_int_equal(stored.device_count, 1);
+    const DeviceHistory *devices = stored.devices;
     assert_string_equal(devices[0].sighting.device.id, "acme-p1");
     assert_string_equal(devices[0].sighting.keys[KEY_UUID], "u1");
     assert_int_equal(devices[0].sighting.last_seen, 600);
     assert_int_equal(devices[0].last_tested, 1000);
     assert_int_equal(devices[0].last_run->result_count, 2);
-    run_free(devices[0].last_run);
-    free(devices);
+    stored_clear(&stored);
     sql_close(&sql);
 }
 
@@ -176,11 +178,10 @@ static void a_damaged_row_is_an_error_and_never_a_pass(void **state) {
         store(&sql, &device, "f", 1000);
         sql_execute(&sql, damages[i]);
         Run *run;
-        DeviceHistory *devices;
-        size_t count;
+        Stored stored;
         assert_false(history_find_run(&sql, 1, &run));
         assert_contains(sql.problem.text, "1 is damaged");
-        assert_false(history_load_devices(&sql, &devices, &count));
+        assert_false(history_load(&sql, &stored));
         sql_close(&sql);
     }
 }
@@ -205,14 +206,14 @@ static void on_answer(json_t *answer, const Problem *failure, void *context) {
 
 static void the_threads_call_back_in_order_and_finish_before_closing(void **state) {
     sd_event *loop;
-    DeviceHistory *devices;
-    size_t count;
+    Stored stored;
     Problem problem;
     Tally tally = {0};
     Device device = sample_device("u1", "", "");
     assert_true(sd_event_new(&loop) >= 0);
-    Database *database = database_open(loop, *state, &devices, &count, &problem);
+    Database *database = database_open(loop, *state, &stored, &problem);
     assert_non_null(database);
+    stored_clear(&stored);
 
     for (int i = 0; i < DATABASE_MAX_QUERIES; i++)
         assert_true(database_find_run(database, 1, on_answer, &tally));

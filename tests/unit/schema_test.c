@@ -128,10 +128,9 @@ static void assert_includes(const json_t *actual, json_t *expected) {
 
 static json_t *read_everything(Sql *sql) {
     json_t *devices = json_array(), *runs = json_array(), *list;
-    DeviceHistory *histories;
-    size_t count;
-    assert_true(history_load_devices(sql, &histories, &count));
-    for (const DeviceHistory *each = histories; each < histories + count; each++) {
+    Stored stored;
+    assert_true(history_load(sql, &stored));
+    for (const DeviceHistory *each = stored.devices; each < stored.devices + stored.device_count; each++) {
         const Sighting *seen = &each->sighting;
         json_array_append_new(devices,
                               json_pack("{so s[sss] sI sI sI}", "device", device_to_json(&seen->device),
@@ -139,9 +138,8 @@ static json_t *read_everything(Sql *sql) {
                                         "last_seen", (json_int_t)seen->last_seen,            //
                                         "last_tested", (json_int_t)each->last_tested,        //
                                         "last_run", (json_int_t)(each->last_run ? each->last_run->id : 0)));
-        run_free(each->last_run);
     }
-    free(histories);
+    stored_clear(&stored);
     assert_true(history_list_runs(sql, &(RunFilter){.limit = 100}, &list));
     for (size_t i = 0; i < json_array_size(json_object_get(list, "runs")); i++) {
         Run *run;

@@ -1,0 +1,13 @@
+/* Finds a corrupt database, and moves it out of the way. */
+#pragma once
+
+#include "db/sql.h"
+
+/* Leaves a file beside the database, so that the next corruption_check reads all of it. For any thread. */
+void corruption_note(const char *path, const char *finding);
+/* Reads the whole file if it is small or has a note. On false, `sql` holds the cause. */
+bool corruption_check(Sql *sql, const char *path);
+/* True if the file is empty or gone and its log is not. SQLite would delete that log on opening. */
+bool corruption_left_only_log(const char *path);
+/* Renames the closed file and its log, and gives the new path, which the caller frees; or NULL. */
+char *corruption_set_aside(const char *path, Problem *problem);

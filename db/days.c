@@ -1,0 +1,304 @@
+#include "db/days.h"
+
+#include <stdlib.h>
+
+#include "common/clock.h"
+#include "db/ranges.h"
+
+/* Columns, in the order of Outcome. */
+#define OUTCOMES(suffix)                                                                                     \
+    "pass" suffix ", fail" suffix ", crash" suffix ", timeout" suffix ", error" suffix ", skip" suffix       \
+    ", busy" suffix
+#define SPAN(time) time "_count, " time "_sum, " time "_min, " time "_max"
+#define DAY_FIGURES OUTCOMES("_runs") ", reruns, " OUTCOMES("_count") ", known_count, sensors"
+#define CHECK_FIGURES                                                                                        \
+    OUTCOMES("_count") ", known_count, " SPAN("build") ", " SPAN("kernel") ", " SPAN("wall") ", metrics"
+
+enum { TIME_COUNT = 3 };
+static const char *const time_names[TIME_COUNT] = {"build_ns", "kernel_ns", "wall_ns"};
+
+typedef struct {
+    int64_t runs[OUTCOME_COUNT], reruns;
+    RunCounts results;
+    json_t *sensors;
+} DayFigures;
+
+typedef struct {
+    int64_t count, sum, min, max;
+} Span;
+
+typedef struct {
+    RunCounts results;
+    Span times[TIME_COUNT];
+    json_t *metrics;
+} CheckFigures;
+
+static void read_outcomes(Statement *row, int64_t counts[OUTCOME_COUNT]) {
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        counts[outcome] = sql_read_integer(row, 0);
+}
+
+static void bind_outcomes(Statement *statement, const int64_t counts[OUTCOME_COUNT]) {
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        sql_bind_integer(statement, counts[outcome]);
+}
+
+static void add_figures(json_t **ranges, json_t *figures) {
+    if (!*ranges && json_object_size(figures))
+        *ranges = json_object();
+    ranges_add(*ranges, figures);
+}
+
+/* Takes the ranges. Nine digits are plenty for a chart. */
+static void bind_ranges(Statement *statement, json_t *ranges) {
+    char *text = ranges ? json_to_line(ranges) : NULL;
+    sql_bind_text(statement, text);
+    free(text);
+    json_decref(ranges);
+}
+
+static DayFigures read_day_figures(Statement *row, int64_t day) {
+    DayFigures figures;
+    read_outcomes(row, figures.runs);
+    figures.reruns = sql_read_integer(row, 0);
+    read_outcomes(row, figures.results.outcomes);
+    figures.results.known = sql_read_integer(row, 0);
+    figures.sensors = sql_read_json(row, "day", day);
+    return figures;
+}
+
+static CheckFigures read_check_figures(Statement *row, int64_t day) {
+    CheckFigures figures;
+    read_outcomes(row, figures.results.outcomes);
+    figures.results.known = sql_read_integer(row, 0);
+    for (Span *span = figures.times; span < figures.times + TIME_COUNT; span++) {
+        span->count = sql_read_integer(row, 0);
+        span->sum = sql_read_integer(row, 0);
+        span->min = sql_read_integer(row, 0);
+        span->max = sql_read_integer(row, 0);
+    }
+    figures.metrics = sql_read_json(row, "day", day);
+    return figures;
+}
+
+/* Takes the figures' JSON, as the next does. */
+static void bind_day_figures(Statement *statement, const DayFigures *figures) {
+    bind_outcomes(statement, figures->runs);
+    sql_bind_integer(statement, figures->reruns);
+    bind_outcomes(statement, figures->results.outcomes);
+    sql_bind_integer(statement, figures->results.known);
+    bind_ranges(statement, figures->sensors);
+}
+
+static void bind_check_figures(Statement *statement, const CheckFigures *figures) {
+    bind_outcomes(statement, figures->results.outcomes);
+    sql_bind_integer(statement, figures->results.known);
+    for (const Span *span = figures->times; span < figures->times + TIME_COUNT; span++) {
+        sql_bind_integer(statement, span->count);
+        sql_bind_integer(statement, span->sum);
+        sql_bind_integer(statement, span->min);
+        sql_bind_integer(statement, span->max);
+    }
+    bind_ranges(statement, figures->metrics);
+}
+
+static void count_run(DayFigures *figures, const Run *run) {
+    if (stored_run_is_rerun(run)) {
+        figures->reruns++;
+        return;
+    }
+    figures->runs[run->outcome]++;
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        figures->results.outcomes[outcome] += run->counts.outcomes[outcome];
+    figures->results.known += run->counts.known;
+    add_figures(&figures->sensors, json_object_get(run->details, "sensors"));
+}
+
+static void count_result(CheckFigures *figures, const Result *result) {
+    bool known = result->known_id && outcome_is_fault(result->outcome);
+    figures->results.outcomes[result->outcome]++;
+    figures->results.known += known;
+    /* Any other result stopped early or shared the device, so its figures would mislead. */
+    if (result->outcome != OUTCOME_PASS && !known)
+        return;
+    const int64_t times[TIME_COUNT] = {result->build_ns, result->kernel_ns, result->wall_ns};
+    for (size_t i = 0; i < TIME_COUNT; i++) {
+        Span *span = &figures->times[i];
+        if (times[i] == UNMEASURED)
+            continue;
+        span->min = span->count && span->min < times[i] ? span->min : times[i];
+        span->max = span->count && span->max > times[i] ? span->max : times[i];
+        span->count++;
+        result_add_time(&span->sum, times[i]);
+    }
+    add_figures(&figures->metrics, result->metrics);
+}
+
+/* Gives the day's id. */
+static int64_t add_to_day(Sql *sql, const Run *run, int64_t start) {
+    Statement row = sql_prepare(sql, "SELECT id, " DAY_FIGURES " FROM days WHERE device = ? AND start = ?");
+    sql_bind_text(&row, run->device.id);
+    sql_bind_integer(&row, start);
+    int64_t day = sql_step(&row) ? sql_read_integer(&row, 0) : 0;
+    DayFigures figures = day ? read_day_figures(&row, day) : (DayFigures){0};
+    sql_finish(&row);
+    count_run(&figures, run);
+
+    Statement write =
+        sql_prepare(sql, day ? "UPDATE days SET (driver, " DAY_FIGURES
+                               ") = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                               " WHERE device = ? AND start = ?"
+                             : "INSERT INTO days (driver, " DAY_FIGURES ", device, start)"
+                               " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    sql_bind_text(&write, device_driver(&run->device).text);
+    bind_day_figures(&write, &figures);
+    sql_bind_text(&write, run->device.id);
+    sql_bind_integer(&write, start);
+    sql_run(&write);
+    return day ? day : sqlite3_last_insert_rowid(sql->connection);
+}
+
+static int64_t check_id(Statement *find, const char *check) {
+    sql_bind_text(find, check);
+    if (sql_step(find)) {
+        int64_t id = sql_read_integer(find, 0);
+        sql_reset(find);
+        return id;
+    }
+    Statement insert = sql_prepare(find->sql, "INSERT INTO checks (name) VALUES (?)");
+    sql_bind_text(&insert, check);
+    sql_run(&insert);
+    return sqlite3_last_insert_rowid(find->sql->connection);
+}
+
+static void bind_check_key(Statement *statement, int64_t day, const Run *run, int64_t check) {
+    sql_bind_integer(statement, day);
+    sql_bind_text(statement, profile_name(run->profile));
+    sql_bind_integer(statement, check);
+}
+
+#define CHECK_KEY " WHERE day = ? AND profile = ? AND check_id = ?"
+#define CHECK_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
+
+static void add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start) {
+    Statement names = sql_prepare(sql, "SELECT id FROM checks WHERE name = ?");
+    Statement row = sql_prepare(sql, "SELECT " CHECK_FIGURES " FROM day_checks" CHECK_KEY);
+    Statement update =
+        sql_prepare(sql, "UPDATE day_checks SET (" CHECK_FIGURES ") = (" CHECK_VALUES ")" CHECK_KEY);
+    Statement insert =
+        sql_prepare(sql, "INSERT INTO day_checks (" CHECK_FIGURES ", day, profile, check_id, start)"
+                         " VALUES (" CHECK_VALUES ", ?, ?, ?, ?)");
+    for (size_t i = 0; i < run->result_count; i++) {
+        int64_t check = check_id(&names, run->results[i].check);
+        bind_check_key(&row, day, run, check);
+        bool found = sql_step(&row);
+        CheckFigures figures = found ? read_check_figures(&row, day) : (CheckFigures){0};
+        sql_reset(&row);
+        count_result(&figures, &run->results[i]);
+
+        Statement *write = found ? &update : &insert;
+        bind_check_figures(write, &figures);
+        bind_check_key(write, day, run, check);
+        if (!found)
+            sql_bind_integer(write, start);
+        sql_step(write);
+    }
+    sql_finish(&insert);
+    sql_finish(&update);
+    sql_finish(&row);
+    sql_finish(&names);
+}
+
+void days_add_run(Sql *sql, const Run *run) {
+    int64_t start = run->finished - run->finished % SECONDS_PER_DAY, day = add_to_day(sql, run, start);
+    if (!stored_run_is_rerun(run))
+        add_to_checks(sql, run, day, start);
+}
+
+static json_t *outcomes_to_json(const int64_t counts[OUTCOME_COUNT]) {
+    json_t *json = json_object();
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        json_object_set_new_nocheck(json, outcome_name(outcome), json_integer(counts[outcome]));
+    return json;
+}
+
+static json_t *counts_to_json(const RunCounts *counts) {
+    json_t *json = outcomes_to_json(counts->outcomes);
+    json_object_set_new(json, "known", json_integer(counts->known));
+    return json;
+}
+
+static json_t *span_to_json(const Span *span) {
+    return span->count ? json_pack("{sI sI sI}", "min", (json_int_t)span->min, "mean",
+                                   (json_int_t)(span->sum / span->count), "max", (json_int_t)span->max)
+                       : json_null();
+}
+
+static void describe_runs(Statement *row, int64_t day, json_t *entry) {
+    DayFigures figures = read_day_figures(row, day);
+    json_object_set_new(entry, "runs", outcomes_to_json(figures.runs));
+    json_object_set_new(entry, "reruns", json_integer(figures.reruns));
+    json_object_set_new(entry, "counts", counts_to_json(&figures.results));
+    json_object_set_new(entry, "sensors", ranges_to_json(figures.sensors));
+    json_decref(figures.sensors);
+}
+
+static void describe_check(Statement *row, int64_t day, json_t *entry) {
+    json_object_set_new(entry, "profile", json_text(sql_read_text(row)));
+    CheckFigures figures = read_check_figures(row, day);
+    json_object_set_new(entry, "counts", counts_to_json(&figures.results));
+    for (size_t i = 0; i < TIME_COUNT; i++)
+        json_object_set_new(entry, time_names[i], span_to_json(&figures.times[i]));
+    json_object_set_new(entry, "metrics", ranges_to_json(figures.metrics));
+    json_decref(figures.metrics);
+}
+
+#define SELECT_DAYS "SELECT start, id, device, driver, " DAY_FIGURES " FROM days WHERE start < ?1"
+/* `days` has columns of the same names as the figures. */
+#define SELECT_CHECK_DAYS "SELECT d.start, d.id, device, driver, profile, " CHECK_FIGURES " FROM "
+#define DAY_KEYS "(SELECT id, device, driver, start FROM days) d"
+#define IS_CHECK "check_id = (SELECT id FROM checks WHERE name = ?2)"
+
+/* CROSS JOIN fixes the order of the tables, so that each query walks an index and can stop at its limit. */
+static Statement select_days(Sql *sql, const RunFilter *filter, const char *check) {
+    const char *text;
+    if (check && *filter->device)
+        text = SELECT_CHECK_DAYS DAY_KEYS " CROSS JOIN day_checks c INDEXED BY day_checks_by_check"
+                                          " ON c.start = d.start AND day = d.id AND " IS_CHECK
+                                          " WHERE d.start < ?1 AND device = ?3 ORDER BY d.start DESC";
+    else if (check)
+        text = SELECT_CHECK_DAYS "day_checks c CROSS JOIN " DAY_KEYS " ON d.id = day"
+                                 " WHERE c.start < ?1 AND " IS_CHECK " ORDER BY c.start DESC";
+    else if (*filter->device)
+        text = SELECT_DAYS " AND device = ?2 ORDER BY start DESC";
+    else
+        text = SELECT_DAYS " ORDER BY start DESC";
+    Statement rows = sql_prepare(sql, text);
+    sql_bind_integer(&rows, filter->before ? filter->before : INT64_MAX);
+    if (check)
+        sql_bind_text(&rows, check);
+    if (*filter->device)
+        sql_bind_text(&rows, filter->device);
+    return rows;
+}
+
+bool days_list(Sql *sql, const RunFilter *filter, const char *check, json_t **list) {
+    bool of_check = check && *check;
+    json_t *entries = json_array();
+    sql_begin(sql, SQL_READ_ONLY);
+    Statement rows = select_days(sql, filter, of_check ? check : NULL);
+    for (int64_t previous = INT64_MAX; sql_step(&rows);) {
+        int64_t start = sql_read_integer(&rows, 0), day = sql_read_integer(&rows, 0);
+        if (start != previous && (int64_t)json_array_size(entries) >= filter->limit)
+            break;
+        previous = start;
+        json_t *entry = json_pack("{ss}", "day", clock_format(start).text);
+        json_object_set_new(entry, "device", json_text(sql_read_text(&rows)));
+        json_object_set_new(entry, "driver", json_text(sql_read_text(&rows)));
+        (of_check ? describe_check : describe_runs)(&rows, day, entry);
+        json_array_append_new(entries, entry);
+    }
+    sql_finish(&rows);
+    *list = json_pack("{so}", "days", entries);
+    return sql_end_answer(sql, list);
+}

@@ -1,0 +1,14 @@
+/* Summaries of each device's runs and checks by UTC day, which outlive the runs. */
+#pragma once
+
+#include "db/records.h"
+#include "db/sql.h"
+
+enum { SECONDS_PER_DAY = 24 * 60 * 60 };
+
+/* Adds the run to the day on which it finished, within the caller's transaction. */
+void days_add_run(Sql *sql, const Run *run);
+/* {"days": [...]} that begin before `filter->before`, newest first: of `check`, or of whole runs if that is
+ * NULL or empty. The last day is given whole, even past the limit, so that the next page can begin before it.
+ */
+bool days_list(Sql *sql, const RunFilter *filter, const char *check, json_t **list);

@@ -1,0 +1,72 @@
+#include "db/tidy.h"
+
+#include "db/days.h"
+#include "db/history.h"
+
+/* Each is some tens of milliseconds of work. */
+#define RUNS_PER_STEP "16"
+#define DESCRIPTIONS_PER_STEP "256"
+#define PAGES_PER_STEP "256"
+/* Free pages that the next runs will fill anyway. */
+enum { SPARE_PAGES = 256 };
+
+/* Runs that were stored before there were days. */
+static bool add_old_runs_to_days(Sql *sql) {
+    Statement rows =
+        sql_prepare(sql, "SELECT id FROM runs WHERE in_days = 0 ORDER BY id LIMIT " RUNS_PER_STEP);
+    int64_t last = 0;
+    while (sql_step(&rows)) {
+        last = sql_read_integer(&rows, 0);
+        Run *run = history_read_run(sql, last, RUN_WITH_RESULTS);
+        /* One damaged run must not keep all later ones from expiring. */
+        if (sql->error == SQL_DAMAGED_ROW)
+            sql->error = SQLITE_OK;
+        else if (run)
+            days_add_run(sql, run);
+        run_free(run);
+    }
+    sql_finish(&rows);
+    Statement mark = sql_prepare(sql, "UPDATE runs SET in_days = 1 WHERE in_days = 0 AND id <= ?");
+    sql_bind_integer(&mark, last);
+    sql_run(&mark);
+    return last;
+}
+
+static bool delete_expired_runs(Sql *sql, int64_t now) {
+    Statement delete =
+        sql_prepare(sql, "DELETE FROM runs WHERE id IN (SELECT id FROM runs expired WHERE finished < ?"
+                         " AND NOT EXISTS (SELECT 1 FROM kept_runs WHERE run = expired.id)"
+                         " AND id IS NOT (SELECT " HISTORY_LAST_RUN " FROM devices WHERE id = expired.device)"
+                         " ORDER BY finished LIMIT " RUNS_PER_STEP ")");
+    sql_bind_integer(&delete, now - (int64_t)TIDY_KEEP_DAYS * SECONDS_PER_DAY);
+    sql_run(&delete);
+    return sqlite3_changes(sql->connection);
+}
+
+static bool delete_unused_descriptions(Sql *sql) {
+    sql_execute(sql, "DELETE FROM descriptions WHERE id IN (SELECT id FROM descriptions unused"
+                     " WHERE NOT EXISTS (SELECT 1 FROM runs WHERE description = unused.id)"
+                     " AND id NOT IN (SELECT description FROM devices) LIMIT " DESCRIPTIONS_PER_STEP ")");
+    return sqlite3_changes(sql->connection);
+}
+
+static bool shrink(Sql *sql) {
+    int64_t free_pages = sql_integer(sql, "PRAGMA freelist_count");
+    if (free_pages <= SPARE_PAGES)
+        return false;
+    sql_execute(sql, "PRAGMA incremental_vacuum(" PAGES_PER_STEP ")");
+    /* A file that was made without auto_vacuum never shrinks. */
+    return sql_integer(sql, "PRAGMA freelist_count") < free_pages;
+}
+
+bool tidy_step(Sql *sql, int64_t now, bool *unfinished) {
+    sql_begin(sql, SQL_READ_WRITE);
+    *unfinished = add_old_runs_to_days(sql) || delete_expired_runs(sql, now) ||
+                  delete_unused_descriptions(sql) || shrink(sql);
+    if (!sql_end(sql))
+        return false;
+    /* The file is cut only as the log is folded into it. If that fails, a later commit does it. */
+    if (!*unfinished)
+        sqlite3_wal_checkpoint(sql->connection, NULL);
+    return true;
+}

@@ -1,0 +1,9 @@
+/* Retention: deletes the runs that have expired, and gives their space back. */
+#pragma once
+
+#include "db/sql.h"
+
+enum { TIDY_KEEP_DAYS = 14 };
+
+/* One short transaction. Call it again while it leaves `unfinished` set. */
+bool tidy_step(Sql *sql, int64_t now, bool *unfinished);
