@@ -77,15 +77,16 @@ void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *d
 }
 
 ExitStatus batch_judge(const Batch *batch) {
-    bool tested = false;
+    bool tested = false, gave_way = false;
     for (size_t i = 0; i < batch->run_count; i++) {
         if (run_worst_fault(batch->runs[i]))
             return EXIT_FAULT;
         tested |= run_tested_anything(batch->runs[i]);
+        gave_way |= json_get_text(batch->runs[i]->details, "interrupted") != NULL;
     }
     if (!tested && batch->run_count)
-        log_error("nothing was tested: every check was skipped or found its device busy; "
-                  "choose other checks or devices");
+        log_error("nothing was tested: every check was skipped or found its device busy; %s",
+                  gave_way ? "try again later, or add --force" : "choose other checks or devices");
     return tested ? EXIT_OK : EXIT_NO_ANSWER;
 }
 

@@ -88,6 +88,11 @@ static void add_result(Table *table, const Result *result) {
     } else if (result->outcome != OUTCOME_PASS) {
         table_note(table, STYLE_DIM, "%s", message);
     }
+    const json_t *fixed = json_object_get(result->evidence, "fixed");
+    for (size_t i = 0; i < json_array_size(fixed); i++)
+        if (json_is_string(json_array_get(fixed, i)))
+            table_note(table, STYLE_GOOD, "known defect %s is fixed: what it covers has passed",
+                       json_string_value(json_array_get(fixed, i)));
 }
 
 static void add_run(Text *out, Display display, const Run *run) {
@@ -142,6 +147,10 @@ static void add_verdict(Text *out, Display display, const Run *run) {
     add_tally(&details, run);
     text_printf(&details, " in %s", duration_format_rounded(run->wall_ns).text);
     add_fault_names(&details, run);
+    if (json_get_text(run->details, "interrupted"))
+        text_printf(&details, "\nGave way: %s", json_get_text(run->details, "interrupted"));
+    if (json_is_true(json_object_get(run->details, "contended")))
+        text_add(&details, "\nAnother process was using the GPU, so the timings are not its best.");
     display_paragraph(out, display, STYLE_PLAIN, 2, details.bytes);
     free(details.bytes);
 }

@@ -17,7 +17,9 @@ static const struct {
     [FLAG_CONFIG] = {"--config", "FILE"},
     [FLAG_DEVICES] = {"--devices", "SELECTOR"},
     [FLAG_DURATION] = {"--duration", "DURATION"},
+    [FLAG_FILE] = {"--file", "FILE"},
     [FLAG_FOR] = {"--for", "DURATION"},
+    [FLAG_FORCE] = {"--force", NULL},
     [FLAG_HOLD] = {"--hold", "NAME"},
     [FLAG_INCIDENT] = {"--incident", "NUMBER"},
     [FLAG_INCIDENTS] = {"--incidents", NULL},
@@ -69,8 +71,14 @@ static bool apply(Options *options, Flag flag, const char *value, Problem *probl
         return selector_validate(value, problem);
     case FLAG_DURATION:
         return duration_parse(value, &options->duration_ns, problem);
+    case FLAG_FILE:
+        options->file = value;
+        break;
     case FLAG_FOR:
         return duration_parse(value, &options->for_ns, problem);
+    case FLAG_FORCE:
+        options->force = true;
+        break;
     case FLAG_HOLD:
         options->hold = value;
         break;

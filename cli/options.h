@@ -12,7 +12,9 @@ typedef enum {
     FLAG_CONFIG,
     FLAG_DEVICES,
     FLAG_DURATION,
+    FLAG_FILE,
     FLAG_FOR,
+    FLAG_FORCE,
     FLAG_HOLD,
     FLAG_INCIDENT,
     FLAG_INCIDENTS,
@@ -41,10 +43,10 @@ typedef struct {
 
 /* Zeroed, it stands for no flags. */
 typedef struct {
-    bool help, json, has_seed, wait, incidents, comparisons;
+    bool help, force, json, has_seed, wait, incidents, comparisons;
     TextList checks;
     Text devices; /* every --devices, joined by commas */
-    const char *known_defects, *url, *config, *state_dir, *token_file;
+    const char *known_defects, *url, *config, *state_dir, *token_file, *file;
     const char *hold, *reason, *note, *outcome, *state;
     int64_t run, incident, limit, before; /* positive, or 0 */
     Profile profile;

@@ -29,7 +29,8 @@ static void test_devices(const Options *options, const TextList *checks, const K
                           .timeout_ns = options->timeout_ns,
                           .named = &options->checks,
                           .duration_ns = options->duration_ns ? options->duration_ns : DEFAULT_SOAK_NS,
-                          .defects = defects};
+                          .defects = defects,
+                          .ignore_use = options->force};
     Discovery discovery = {0};
     sd_event *loop = loop_open();
     if (loop && discovery_run(&discovery, loop, selector, discovery_timeout_ns(options)))
@@ -97,6 +98,8 @@ const Command run_command = {
             {FLAG_TIMEOUT, "How long one check may take, such as 90s or 5m. Default: the profile's."},
             {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "
                                  "the configuration folder."},
+            {FLAG_FORCE,
+             "Test a GPU even though another process is using it. That may slow or starve the other."},
             {FLAG_JSON, "Print {\"runs\": [...]}, with all the evidence."},
             {FLAG_NONE, NULL},
         },

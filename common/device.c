@@ -30,6 +30,7 @@ static const char *const feature_names[] = {
     "required_sub_group_size",
     "fp16_ieee_rounding",
     "fp32_hardware_fma",
+    "display",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)
@@ -110,14 +111,18 @@ json_t *device_limits_to_json(const DeviceLimits *limits) {
     return json;
 }
 
+static uint64_t limit_from_json(const json_t *json) {
+    return json_integer_value(json) < 0 ? 0 : (uint64_t)json_integer_value(json);
+}
+
 static void limits_from_json(const json_t *json, DeviceLimits *limits) {
     for (size_t i = 0; i < COUNT_OF(limit_fields); i++)
         *(uint64_t *)((char *)limits + limit_fields[i].offset) =
-            (uint64_t)json_get_integer(json, limit_fields[i].name, 0);
+            limit_from_json(json_object_get(json, limit_fields[i].name));
     const json_t *sizes = json_object_get(json, "max_item_sizes"),
                  *features = json_object_get(json, "features");
     for (size_t d = 0; d < 3; d++)
-        limits->max_item_sizes[d] = (uint64_t)json_integer_value(json_array_get(sizes, d));
+        limits->max_item_sizes[d] = limit_from_json(json_array_get(sizes, d));
     for (size_t i = 0; i < json_array_size(features); i++)
         for (size_t bit = 0; bit < COUNT_OF(feature_names); bit++)
             if (text_equal(json_string_value(json_array_get(features, i)), feature_names[bit]))
@@ -148,8 +153,10 @@ static void copy_member(const json_t *json, const char *name, char *field, size_
     text_copy_line(field, size, value ? value : "");
 }
 
-static bool is_url_safe(const char *text) {
-    return *text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-._")];
+/* Cut short or cleaned, a key could be another device's. */
+static bool is_whole_key(const json_t *json, const char *name, const char *key) {
+    const char *sent = json_get_text(json, name);
+    return !sent || (text_equal(sent, key) && !key[strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789-._")]);
 }
 
 bool device_from_json(const json_t *json, Device *device) {
@@ -162,6 +169,9 @@ bool device_from_json(const json_t *json, Device *device) {
         if (text_equal(json_get_text(json, "type"), type_names[type]))
             device->type = type;
     limits_from_json(json_object_get(json, "limits"), &device->limits);
-    return is_url_safe(device->id) && is_url_safe(device->platform_key) &&
-           is_url_safe(device_strongest_key(device));
+    for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++)
+        if (!is_whole_key(json_object_get(json, "keys"), key_names[kind], device->keys[kind]))
+            return false;
+    return *device->id && *device->platform_key && *device_strongest_key(device) &&
+           is_whole_key(json, "id", device->id) && is_whole_key(json, "platform_key", device->platform_key);
 }

@@ -35,6 +35,7 @@ typedef enum {
     FEATURE_REQUIRED_SUB_GROUP_SIZE = 1 << 19,
     FEATURE_FP16_IEEE_ROUNDING = 1 << 20, /* halves round to nearest, and have infinities and NaN */
     FEATURE_FP32_HARDWARE_FMA = 1 << 21,
+    FEATURE_DISPLAY = 1 << 22, /* as the run began: a long launch would freeze a desktop */
 } Feature;
 
 /* All that a check may know of a device when it makes its inputs. */
@@ -76,5 +77,5 @@ json_t *device_to_json(const Device *device);
 /* Only id, name and driver, as a run shows them. */
 json_t *device_to_brief_json(const Device *device);
 json_t *device_limits_to_json(const DeviceLimits *limits);
-/* False unless it has an id, a platform key and a card key, all URL-safe. */
+/* False unless it has an id, a platform key and a card key, all URL-safe and short enough to keep whole. */
 bool device_from_json(const json_t *json, Device *device);

@@ -43,6 +43,9 @@ Result result_copy(const Result *result) {
     /* Deep, so that a copy may cross to another thread. */
     copy.metrics = json_deep_copy(result->metrics);
     copy.evidence = json_deep_copy(result->evidence);
+    copy.passed_variants = (TextList){0};
+    for (size_t i = 0; i < result->passed_variants.count; i++)
+        text_list_add(&copy.passed_variants, result->passed_variants.items[i]);
     return copy;
 }
 
@@ -53,6 +56,7 @@ void result_clear(Result *result) {
         free(strings[i]);
     json_decref(result->metrics);
     json_decref(result->evidence);
+    text_list_clear(&result->passed_variants);
     *result = (Result){0};
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     int64_t values_checked;
     int64_t build_ns, kernel_ns, wall_ns; /* or UNMEASURED */
     json_t *metrics, *evidence;           /* objects */
+    TextList passed_variants;             /* of a merged result, and not in its JSON; "" is the unnamed one */
 } Result;
 
 const char *outcome_name(Outcome outcome);

@@ -3,12 +3,13 @@ libchecks_a_SOURCES = kernels/checks.c kernels/checks.def kernels/checks.h
 nodist_libharness_a_SOURCES = generated/kernel_files.c
 
 pkglibexec_PROGRAMS += gpuvet-worker
-gpuvet_worker_SOURCES = kernels/main.c
+gpuvet_worker_SOURCES = kernels/main.c kernels/request.c kernels/request.h
 gpuvet_worker_LDADD = $(CHECK_LIBS)
 CHECK_LIBS = libchecks.a libharness.a $(COMMON_LIBS) $(OPENCL_LIBS) $(MPFR_LIBS) -ldl
 
 KERNEL_FILES =
 include kernels/harness/local.mk
+include kernels/card/local.mk
 include kernels/indexing/local.mk
 include kernels/offset/local.mk
 include kernels/collective/local.mk

@@ -14,6 +14,7 @@
 #include "kernels/harness/devices.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/work.h"
+#include "kernels/request.h"
 
 enum { EXIT_USAGE = 2 };
 /* On a busy rig this gets a tenth of a core. At 19 it would starve, and its checks would time out. */
@@ -41,43 +42,17 @@ static int list_devices(void) {
     return EXIT_SUCCESS;
 }
 
-static bool read_request(const json_t *json, Request *request, Problem *problem) {
-    const char *profile = json_get_text(json, "profile"), *seed = json_get_text(json, "seed");
-    const json_t *names = json_object_get(json, "checks");
-    if (!profile || !seed || !json_get_text(json, "device") || !json_array_size(names))
-        return problem_set(problem, "a request needs a device, a profile, a seed and checks");
-    request->isolate = json_is_true(json_object_get(json, "isolate"));
-    request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
-    request->duration_ns = json_get_integer(json, "duration_ns", 0);
-    const json_t *avoid = json_object_get(json, "avoid");
-    for (size_t i = 0; i < json_array_size(avoid); i++) {
-        Avoidance *entry = APPEND(request->avoidances, request->avoidance_count);
-        if (json_unpack(json_array_get(avoid, i), "[sss]", &entry->check, &entry->variants, &entry->reason) <
-            0)
-            return problem_set(problem,
-                               "each entry of 'avoid' needs a check, a glob of variants and a reason");
-    }
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const Check *check = checks_find(json_string_value(json_array_get(names, i)));
-        if (!check)
-            return problem_set(problem, "the request names a check that this version lacks; restart gpuvetd");
-        *APPEND(request->checks, request->check_count) = check;
-    }
-    return profile_parse(profile, &request->profile, problem) &&
-           random_parse_seed(seed, &request->seed, problem);
-}
-
 static int run_checks(const char *text) {
     json_t *json = json_loads(text, 0, NULL);
     Request request = {0};
+    Device device;
     Problem problem;
-    bool valid = read_request(json, &request, &problem);
+    bool valid = request_read(json, &request, &device, &problem);
     if (valid)
-        work_run(&request, json_get_text(json, "device"));
+        work_run(&request, &device);
     else
         log_error("%s", problem.text);
-    free(request.checks);
-    free(request.avoidances);
+    request_clear(&request);
     json_decref(json);
     return valid ? EXIT_SUCCESS : EXIT_USAGE;
 }

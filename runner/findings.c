@@ -42,6 +42,8 @@ static void add_variant(Result *merged, const Result *variant) {
     result_add_time(&merged->kernel_ns, variant->kernel_ns);
     result_add_time(&merged->wall_ns, variant->wall_ns);
     json_object_update(merged->metrics, variant->metrics);
+    if (variant->outcome == OUTCOME_PASS)
+        text_list_add(&merged->passed_variants, variant->variant ? variant->variant : "");
     if (outcome_is_fault(variant->outcome))
         list_in_evidence(merged, "faults",
                          json_pack("{so ss so so so sO*}", "variant", json_text(variant->variant), "outcome",
@@ -98,4 +100,22 @@ Result findings_merge(const Findings *findings, const char *check) {
         merged.variant = NULL;
     }
     return merged;
+}
+
+void findings_note_fixed(const Findings *findings, const KnownDefects *defects, const Device *device,
+                         Result *merged) {
+    TextList covering = {0}, settled = {0};
+    for (size_t i = 0; defects && i < merged->passed_variants.count; i++)
+        known_defects_list_covering(defects, device, merged->check, merged->passed_variants.items[i],
+                                    &covering);
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->variants[i].known_id)
+            text_list_add(&settled, findings->variants[i].known_id);
+    for (size_t i = 0; i < covering.count; i++)
+        if (!text_list_has(&settled, covering.items[i])) {
+            text_list_add(&settled, covering.items[i]);
+            list_in_evidence(merged, "fixed", json_text(covering.items[i]));
+        }
+    text_list_clear(&covering);
+    text_list_clear(&settled);
 }

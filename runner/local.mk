@@ -2,12 +2,14 @@ noinst_LIBRARIES += librunner.a
 librunner_a_SOURCES = \
 	runner/bus.c runner/bus.h \
 	runner/bus_causes.c runner/bus_causes.h \
+	runner/card_details.c runner/card_details.h \
 	runner/catalogue.c runner/catalogue.h \
 	runner/findings.c runner/findings.h \
 	runner/folder.c runner/folder.h \
 	runner/icd.c runner/icd.h \
 	runner/known_defects.c runner/known_defects.h \
 	runner/pci.c runner/pci.h \
+	runner/orders.c runner/orders.h \
 	runner/runner.c runner/runner.h \
 	runner/spawn.c runner/spawn.h \
 	runner/survey.c runner/survey.h \

@@ -3,10 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #include "common/clock.h"
 #include "common/protocol.h"
+#include "runner/card_details.h"
 #include "runner/findings.h"
+#include "runner/orders.h"
 #include "runner/worker.h"
 
 /* For a worker that has finished to go away. */
@@ -24,9 +27,11 @@ typedef struct {
 struct Runner {
     sd_event *loop;
     Run *run;
-    TextList checks;
-    int64_t timeout_ns, duration_ns, started_ns;
-    json_t *avoidances;
+    TextList checks; /* those that get a result */
+    int64_t timeout_ns, started_ns;
+    json_t *orders; /* the part of the request that is the same for every worker */
+    unsigned timeouts, max_timeouts;
+    char *interruption; /* the reason given to runner_interrupt */
     const KnownDefects *defects;
     RunCallback *callback;
     void *context;
@@ -50,6 +55,7 @@ static const char *current_check(const Runner *runner) {
 
 static void record(Runner *runner, size_t check, Result variant) {
     known_defects_mark(runner->defects, &runner->run->device, &variant);
+    runner->timeouts += variant.outcome == OUTCOME_TIMEOUT && !variant.known_id;
     findings_add(&runner->findings[check], variant);
 }
 
@@ -69,9 +75,18 @@ static void give_up(Runner *runner, Outcome outcome, const char *reason) {
     }
 }
 
+static void give_way(Runner *runner, const char *reason) {
+    if (!json_object_get(runner->run->details, "interrupted"))
+        json_object_set_new(runner->run->details, "interrupted", json_text(reason));
+    /* The search for its culprit is cut short, and it would be pinned on a bystander. */
+    if (runner->current < runner->checks.count)
+        findings_clear(&runner->suspicion);
+    give_up(runner, OUTCOME_BUSY, reason);
+}
+
 static void record_open_failure(Runner *runner, Result failure) {
     if (failure.outcome == OUTCOME_BUSY) {
-        give_up(runner, OUTCOME_BUSY, failure.message ? failure.message : "the device is busy");
+        give_way(runner, failure.message ? failure.message : "the device is busy");
         result_clear(&failure);
         return;
     }
@@ -113,6 +128,27 @@ static bool take_opened(Runner *runner, const json_t *event) {
 static void expect_exit(Runner *runner) {
     runner->state.leaving = true;
     worker_allow(runner->worker, EXIT_LIMIT_NS);
+}
+
+static bool take_looked(Runner *runner, const json_t *event) {
+    (void)event;
+    worker_allow(runner->worker, runner->timeout_ns);
+    return true;
+}
+
+static bool take_card(Runner *runner, const json_t *event) {
+    card_details_take(runner->run->details, event);
+    return true;
+}
+
+static bool take_busy(Runner *runner, const json_t *event) {
+    const char *reason = json_get_text(event, "reason");
+    if (!reason)
+        return false;
+    give_way(runner, reason);
+    if (!runner->state.leaving)
+        expect_exit(runner);
+    return true;
 }
 
 static bool take_not_opened(Runner *runner, const json_t *event) {
@@ -195,8 +231,14 @@ static bool on_event(const char *name, const json_t *event, void *context) {
         {"phase", true, take_phase},     {"shared_work", true, take_shared_work},
         {"variant", true, take_variant}, {"check_done", true, take_check_done},
         {"round", true, take_round},     {"retire", true, take_retire},
+        {"looked", false, take_looked},
     };
     Runner *runner = context;
+    /* These two may come at any time, even after the last check. */
+    if (text_equal(name, "card"))
+        return take_card(runner, event);
+    if (text_equal(name, "busy"))
+        return take_busy(runner, event);
     if (runner->state.leaving)
         return true;
     for (size_t i = 0; i < COUNT_OF(events); i++)
@@ -268,9 +310,13 @@ static void finish(Runner *runner, pid_t stuck_worker) {
     settle_suspicion(runner);
     Run *run = runner->run;
     runner->run = NULL;
-    for (size_t i = 0; i < runner->checks.count; i++)
-        *APPEND(run->results, run->result_count) =
-            findings_merge(&runner->findings[i], runner->checks.items[i]);
+    for (size_t i = 0; i < runner->checks.count; i++) {
+        Result merged = findings_merge(&runner->findings[i], runner->checks.items[i]);
+        /* A defect of the optimiser is not fixed by turning that off. */
+        if (!json_is_true(json_object_get(runner->orders, "unoptimised")))
+            findings_note_fixed(&runner->findings[i], runner->defects, &run->device, &merged);
+        *APPEND(run->results, run->result_count) = merged;
+    }
     run->finished = clock_wall_seconds();
     run->wall_ns = clock_monotonic_ns() - runner->started_ns;
     run_summarise(run);
@@ -286,11 +332,19 @@ static void on_end(const WorkerEnd *end, void *context) {
         char *reason = xasprintf("the worker %s", end->how);
         give_up(runner, OUTCOME_SKIP, reason);
         free(reason);
-    } else if (!runner->state.leaving) {
+    } else if (!runner->state.leaving && end->fate != WORKER_STOPPED) {
         record_death(runner, end);
     }
+    if (runner->interruption && runner->current < runner->checks.count)
+        give_way(runner, runner->interruption);
     if (end->stuck)
         give_up(runner, OUTCOME_SKIP, "an earlier worker is stuck in the driver");
+    if (runner->max_timeouts && runner->timeouts >= runner->max_timeouts) {
+        char *reason = xasprintf("the device has had %u timeout%s in this run", runner->timeouts,
+                                 runner->timeouts == 1 ? "" : "s");
+        give_up(runner, OUTCOME_SKIP, reason);
+        free(reason);
+    }
     worker_close(runner->worker);
     runner->worker = NULL;
     if (runner->current < runner->checks.count)
@@ -303,16 +357,15 @@ static void start_worker(Runner *runner) {
     static const WorkerHandlers handlers = {on_event, on_end};
     const Run *run = runner->run;
     TextList remaining = {runner->checks.items + runner->current, runner->checks.count - runner->current};
-    json_t *request = json_pack("{ss ss so sI sb so sI sO}", "device", device_strongest_key(&run->device),
-                                "profile", profile_name(run->profile), "seed", json_hex(run->seed),
-                                "duration_ns", (json_int_t)runner->duration_ns, "isolate",
-                                is_isolating(runner), "checks", json_text_list(&remaining), "first_variant",
-                                (json_int_t)runner->variants_done, "avoid", runner->avoidances);
+    json_t *request =
+        json_pack("{sb so sI}", "isolate", is_isolating(runner), "checks", json_text_list(&remaining),
+                  "first_variant", (json_int_t)runner->variants_done);
+    json_object_update(request, runner->orders);
     char *argument = json_to_line(request);
     runner->state =
         (WorkerState){.phase = PHASE_OPEN, .since_ns = clock_monotonic_ns(), .leaving = !remaining.count};
     runner->worker = worker_open(runner->loop, run->device.library, "run", argument, &handlers, runner);
-    worker_allow(runner->worker, runner->timeout_ns);
+    worker_allow(runner->worker, runner->timeout_ns + PROTOCOL_LOOK_SECONDS * NS_PER_SECOND);
     free(argument);
     json_decref(request);
 }
@@ -324,20 +377,21 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
         .run = run_new(),
         .timeout_ns =
             request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(request->profile),
-        .duration_ns = request->duration_ns,
         .started_ns = clock_monotonic_ns(),
-        .avoidances = json_array(),
+        .orders = orders_make(request),
+        .max_timeouts = request->max_timeouts,
         .defects = request->defects,
         .callback = callback,
         .context = context,
-        .findings = xcalloc(request->checks->count, sizeof(Findings)),
     };
-    for (size_t i = 0; i < request->checks->count; i++) {
-        const char *check = request->checks->items[i];
-        text_list_add(&runner->checks, check);
-        if (request->profile == PROFILE_QUICK && !(request->named && text_list_has(request->named, check)))
-            known_defects_list_deadly(request->defects, request->device, check, runner->avoidances);
-    }
+    if (request->only_check)
+        text_list_add(&runner->checks, request->only_check);
+    for (size_t i = 0; !request->only_check && i < request->checks->count; i++)
+        text_list_add(&runner->checks, request->checks->items[i]);
+    runner->findings = xcalloc(runner->checks.count, sizeof(Findings));
+    struct utsname system;
+    if (uname(&system) == 0)
+        json_object_set_new(runner->run->details, "kernel", json_text(system.release));
     runner->run->device = *request->device;
     runner->run->profile = request->profile;
     runner->run->seed = request->seed;
@@ -354,10 +408,18 @@ void runner_close(Runner *runner) {
         findings_clear(&runner->findings[i]);
     findings_clear(&runner->suspicion);
     free(runner->findings);
-    json_decref(runner->avoidances);
+    json_decref(runner->orders);
+    free(runner->interruption);
     text_list_clear(&runner->checks);
     run_free(runner->run);
     free(runner);
+}
+
+void runner_interrupt(Runner *runner, const char *reason) {
+    if (!runner->worker || runner->interruption)
+        return;
+    runner->interruption = xstrdup(reason);
+    worker_stop(runner->worker);
 }
 
 RunProgress runner_progress(const Runner *runner) {

@@ -16,6 +16,18 @@ typedef struct {
     const TextList *named;  /* or NULL: checks that the user gave by name, which run even if known to crash */
     int64_t duration_ns;    /* of a soak, whose timeout is for each round of about a second */
     const KnownDefects *defects; /* must outlive the runner; all else is copied */
+
+    /* The rest is optional. */
+    /* Runs just this check of `checks`, and of it just the variant if one is given, even if it is known to
+     * crash. It is built in the same programs as in a whole run, since some miscompilations show only there.
+     */
+    const char *only_check, *only_variant;
+    bool unoptimised;      /* adds -cl-opt-disable to every build */
+    unsigned max_timeouts; /* after so many that are no known defects, the remaining checks are skipped */
+    bool ignore_use;       /* tests even though another process uses the GPU */
+    /* A file whose first line the worker durably sets to "open", and then to each check before it starts. */
+    const char *marker;
+    const json_t *avoid; /* [check, glob of variants, reason] to skip, whatever else the request says */
 } RunRequest;
 
 typedef struct {
@@ -33,4 +45,7 @@ typedef void RunCallback(Run *run, pid_t stuck_worker, void *context);
 Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *callback, void *context);
 /* Abandons a run in progress: kills its worker, without waiting or calling back. Takes NULL. */
 void runner_close(Runner *runner);
+/* Kills the worker and blames no one: unfinished checks are `busy` with this reason, and faults found so far
+ * are kept. The callback comes as usual, once the worker is gone or has proved stuck. */
+void runner_interrupt(Runner *runner, const char *reason);
 RunProgress runner_progress(const Runner *runner);

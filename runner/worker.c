@@ -26,6 +26,7 @@ struct Worker {
     Text line, error_tail;
     int64_t allowed_ns;
     WorkerFate fate; /* WORKER_EXITED until it is killed */
+    bool is_heard;   /* although it has been killed */
     Problem how;
 };
 
@@ -53,7 +54,18 @@ static void condemn(Worker *worker, WorkerFate fate) {
     set_deadline(worker, KILL_GRACE_NS);
 }
 
+void worker_stop(Worker *worker) {
+    if (worker->fate != WORKER_EXITED)
+        return;
+    problem_set(&worker->how, "was stopped");
+    worker->is_heard = true;
+    condemn(worker, WORKER_STOPPED);
+}
+
 static void condemn_garbled(Worker *worker, const char *line, size_t length) {
+    worker->is_heard = false;
+    if (worker->fate == WORKER_STOPPED)
+        return;
     char *quoted = text_clean(line, length < 60 ? length : 60);
     problem_set(&worker->how, "wrote garbled output ('%s')", quoted);
     free(quoted);
@@ -70,7 +82,7 @@ static void take_line(Worker *worker) {
 }
 
 static void take_events(Worker *worker, const char *bytes, size_t length) {
-    while (length && worker->fate == WORKER_EXITED) {
+    while (length && (worker->fate == WORKER_EXITED || worker->is_heard)) {
         const char *newline = memchr(bytes, '\n', length);
         size_t part = newline ? (size_t)(newline - bytes) + 1 : length;
         text_append(&worker->line, bytes, part);

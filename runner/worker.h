@@ -11,6 +11,7 @@ typedef enum {
     WORKER_TIMED_OUT,
     WORKER_GARBLED,
     WORKER_NOT_STARTED,
+    WORKER_STOPPED, /* by worker_stop */
 } WorkerFate;
 
 typedef struct {
@@ -34,6 +35,8 @@ Worker *worker_open(sd_event *loop, const char *library, const char *command, co
                     const WorkerHandlers *handlers, void *context);
 /* Kills it unless it has ended. Takes NULL. */
 void worker_close(Worker *worker);
+/* Kills it, unless its fate is already sealed. The events that it has sent still arrive, and then its end. */
+void worker_stop(Worker *worker);
 /* Replaces its deadline by one that is `ns` from now. */
 void worker_allow(Worker *worker, int64_t ns);
 /* The last line of `errors`, after ": ", or nothing. The caller frees it. */

@@ -1,3 +1,5 @@
+include tests/fuzz/local.mk
+include tests/fakes/local.mk
 include tests/layer/local.mk
 EXTRA_DIST += tests/catalogue tests/scenarios
 

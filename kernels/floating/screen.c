@@ -68,8 +68,12 @@ static uint64_t power_of_two_within(double limit, uint64_t lowest, uint64_t high
 
 /* Sets the sweep's size from pilots that grow until one is long enough to time. */
 static bool size_sweep(const Case *test, Maker *maker, Sweep *sweep) {
-    /* Some ranges of inputs take several times the mean, and a launch should still end within 100 ms. */
-    const double launch_ns = 25e6, total_ns = maker->device->type == DEVICE_CPU ? 250e6 : 3e9;
+    /* Some ranges of inputs take several times the mean, and a launch should still end within 100 ms,
+     * or a frame. */
+    bool has_display = drives_display(maker->device);
+    const int64_t timeable_ns = has_display ? FRAME_NS / PILOT_GROWTH : NS_PER_MS;
+    const double launch_ns = has_display ? 8e6 : 25e6,
+                 total_ns = maker->device->type == DEVICE_CPU ? 250e6 : 3e9;
     int64_t ns = 0;
     sweep->inputs = sweep->per_launch = sweep->items;
     /* The first may wait for the compiler. */
@@ -79,7 +83,7 @@ static bool size_sweep(const Case *test, Maker *maker, Sweep *sweep) {
         sweep->inputs = sweep->per_launch = MIN(sweep->inputs * PILOT_GROWTH, FLOAT_COUNT);
         if (!run_sweep(test, maker, sweep, NULL, &ns))
             return false;
-    } while (ns < NS_PER_MS && sweep->inputs < FLOAT_COUNT);
+    } while (ns < timeable_ns && sweep->inputs < FLOAT_COUNT);
     double per_ns = (double)sweep->inputs / (double)MAX(ns, 1);
     sweep->inputs = power_of_two_within(per_ns * total_ns, sweep->items, FLOAT_COUNT);
     sweep->per_launch = power_of_two_within(per_ns * launch_ns, sweep->items, sweep->inputs);

@@ -8,6 +8,7 @@
 
 /* Larger programs save little more, and keep the device waiting for their build. */
 enum { MAX_BUNDLE_UNITS = 32 };
+#define NO_OPTIMISER "-cl-opt-disable"
 
 static char *explain_lack(uint32_t lacking) {
     char *reason = xasprintf("the device lacks %s", device_feature_name(lacking & -lacking));
@@ -16,19 +17,25 @@ static char *explain_lack(uint32_t lacking) {
     return reason;
 }
 
-static char *build_options(const Device *device, const Job *job) {
-    uint64_t version = device->limits.c_version;
+static char *build_options(const Agenda *agenda, const Job *job) {
+    uint64_t version = agenda->device->limits.c_version;
     const char *standard = !job->check->newest_language || version < 200 ? ""
                            : version < 300                               ? "-cl-std=CL2.0"
                                                                          : "-cl-std=CL3.0";
     const char *own = job->variant->options ? job->variant->options : "";
-    return xasprintf("%s%s%s", standard, *standard && *own ? " " : "", own);
+    const char *parts[] = {standard, own,
+                           agenda->request->unoptimised && !strstr(own, NO_OPTIMISER) ? NO_OPTIMISER : ""};
+    Text options = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (*parts[i])
+            text_printf(&options, "%s%s", options.length ? " " : "", parts[i]);
+    return text_take(&options);
 }
 
 /* Each family has a program, so that one can run while the next is built. */
 static char *bundle_name(const Agenda *agenda, const Job *job, const char *text, const char *options) {
     const char *check = job->check->name;
-    if (agenda->request->isolate)
+    if (agenda->request->isolate || job->built_apart)
         return xasprintf("%s %" PRIx64 " %s", check, hash_text(0, text), options);
     return xasprintf("%.*s %d %d %s", (int)strcspn(check, "."), check, job->variant->in_slice,
                      job->check->build_may_fail, options);
@@ -65,12 +72,20 @@ static void place_unit(Agenda *agenda, Job *job, char *text, const char *options
     free(name);
 }
 
-static const char *reason_to_avoid(const Request *request, const Job *job) {
+static bool is_singled_out(const Request *request, const Job *job) {
+    return job->check == request->only_check &&
+           (!request->only_variant || text_equal(job->variant->name, request->only_variant));
+}
+
+static const char *reason_to_avoid(const Request *request, Job *job) {
     for (size_t i = 0; i < request->avoidance_count; i++) {
         const Avoidance *avoidance = &request->avoidances[i];
-        if (text_equal(avoidance->check, job->check->name) &&
-            fnmatch(avoidance->variants, job->variant->name, FNM_CASEFOLD) == 0)
+        if (!text_equal(avoidance->check, job->check->name) ||
+            fnmatch(avoidance->variants, job->variant->name, FNM_CASEFOLD) != 0)
+            continue;
+        if (!avoidance->unless_singled_out || !is_singled_out(request, job))
             return avoidance->reason;
+        job->built_apart = true;
     }
     return NULL;
 }
@@ -96,9 +111,58 @@ static void add_job(Agenda *agenda, const Check *check, Variant *variant) {
         free(text);
         return;
     }
-    char *options = build_options(agenda->device, job);
+    char *options = build_options(agenda, job);
     place_unit(agenda, job, text, options);
     free(options);
+}
+
+static void job_clear(Job *job) {
+    case_free(job->made);
+    free(job->skip_reason);
+    variant_free(job->variant);
+}
+
+static void bundle_free(Bundle *bundle) {
+    for (size_t i = 0; i < bundle->unit_count; i++)
+        unit_free(bundle->units[i]);
+    free(bundle->units);
+    free(bundle->name);
+    free(bundle);
+}
+
+static void add_absent_variant(Agenda *agenda) {
+    Variant *variant = xcalloc(1, sizeof *variant);
+    text_copy_line(variant->name, sizeof variant->name, agenda->request->only_variant);
+    *APPEND(agenda->jobs, agenda->job_count) =
+        (Job){.check = agenda->request->only_check,
+              .variant = variant,
+              .skip_reason = xstrdup("the check has no such variant for this device, profile and seed")};
+}
+
+static void keep_singled_out_jobs(Agenda *agenda) {
+    size_t found = 0, kept = 0;
+    for (Job *job = agenda->jobs; job < agenda->jobs + agenda->job_count; job++)
+        if (is_singled_out(agenda->request, job) && found++ >= agenda->request->first_variant)
+            agenda->jobs[kept++] = *job;
+        else
+            job_clear(job);
+    agenda->job_count = kept;
+    if (!found)
+        add_absent_variant(agenda);
+}
+
+static void keep_needed_bundles(Agenda *agenda) {
+    size_t kept = 0;
+    for (size_t i = 0; i < agenda->bundle_count; i++) {
+        bool needed = false;
+        for (size_t job = 0; job < agenda->job_count; job++)
+            needed |= agenda->jobs[job].bundle == agenda->bundles[i];
+        if (needed)
+            agenda->bundles[kept++] = agenda->bundles[i];
+        else
+            bundle_free(agenda->bundles[i]);
+    }
+    agenda->bundle_count = kept;
 }
 
 void agenda_open(Agenda *agenda, const Request *request, const Device *device) {
@@ -112,28 +176,23 @@ void agenda_open(Agenda *agenda, const Request *request, const Device *device) {
         if (!plan.variant_count)
             plan_variant(&plan, "%s", "");
         for (size_t v = 0; v < plan.variant_count; v++)
-            if (i == 0 && v < request->first_variant)
+            if (i == 0 && !request->only_check && v < request->first_variant)
                 variant_free(plan.variants[v]);
             else
                 add_job(agenda, check, plan.variants[v]);
         free(plan.variants);
     }
+    if (request->only_check) {
+        keep_singled_out_jobs(agenda);
+        keep_needed_bundles(agenda);
+    }
 }
 
 void agenda_close(Agenda *agenda) {
-    for (Job *job = agenda->jobs; job < agenda->jobs + agenda->job_count; job++) {
-        case_free(job->made);
-        free(job->skip_reason);
-        variant_free(job->variant);
-    }
-    for (size_t i = 0; i < agenda->bundle_count; i++) {
-        Bundle *bundle = agenda->bundles[i];
-        for (size_t unit = 0; unit < bundle->unit_count; unit++)
-            unit_free(bundle->units[unit]);
-        free(bundle->units);
-        free(bundle->name);
-        free(bundle);
-    }
+    for (size_t i = 0; i < agenda->job_count; i++)
+        job_clear(&agenda->jobs[i]);
+    for (size_t i = 0; i < agenda->bundle_count; i++)
+        bundle_free(agenda->bundles[i]);
     free(agenda->bundles);
     free(agenda->jobs);
 }

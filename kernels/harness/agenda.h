@@ -4,10 +4,11 @@
 #include "kernels/harness/check.h"
 #include "kernels/harness/program.h"
 
-/* Variants that are known to crash or hang this driver. */
+/* Variants to skip. */
 typedef struct {
     const char *check, *variants; /* a name and a glob */
     const char *reason;
+    bool unless_singled_out; /* by only_check */
 } Avoidance;
 
 typedef struct {
@@ -20,6 +21,12 @@ typedef struct {
     size_t avoidance_count;
     int64_t duration_ns; /* of a soak */
     bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
+    bool unoptimised, ignore_use;
+    /* If set, the other checks and variants only lend their sources to its programs, and `first_variant`
+     * counts what is left. */
+    const Check *only_check;
+    const char *only_variant;
+    char *marker; /* a path, or NULL */
 } Request;
 
 typedef enum { TASK_WAITING, TASK_STARTED, TASK_DONE } TaskState;
@@ -38,6 +45,7 @@ typedef struct {
     const Check *check;
     Variant *variant;
     char *skip_reason; /* set: it has no unit */
+    bool built_apart;  /* a whole run would have left it out of the shared program */
     Bundle *bundle;
     Unit *unit;
     TaskState state; /* of making its case */

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/clock.h"
 #include "common/duration.h"
 
 const unsigned vector_widths[VECTOR_WIDTH_COUNT] = {2, 3, 4, 8, 16};
@@ -81,7 +80,10 @@ void maker_if_affordable(Maker *maker, Case *test, unsigned power,
                          void (*fill)(Case *test, const Maker *maker, unsigned power)) {
     enum { FIRST_POWER = 14, GROWTH = 6, TRIES = 2 };
     /* A launch that holds a GPU for long trips its watchdog; a CPU has none. */
-    int64_t budget_ns = maker->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND : 500 * NS_PER_MS;
+    bool has_display = drives_display(maker->device);
+    int64_t budget_ns = maker->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND
+                        : has_display                     ? FRAME_NS
+                                                          : 500 * NS_PER_MS;
     for (unsigned pilot_power = FIRST_POWER; pilot_power < power; pilot_power += GROWTH) {
         /* The first try may have waited for the compiler. */
         int64_t best_ns = INT64_MAX, ns;
@@ -95,12 +97,17 @@ void maker_if_affordable(Maker *maker, Case *test, unsigned power,
         /* Fixed costs swell a short launch, so that need only show that the next one is safe. */
         unsigned scale = best_ns > 20 * NS_PER_MS ? power - pilot_power : MIN(GROWTH, power - pilot_power);
         if (best_ns > budget_ns >> scale) {
-            case_skip(test, "the device is too slow: one launch of 2^%u items would take about %s", power,
+            case_skip(test, "the device %s: one launch of 2^%u items would take about %s",
+                      has_display ? "drives a display" : "is too slow", power,
                       duration_format_rounded(best_ns << (power - pilot_power)).text);
             return;
         }
     }
     fill(test, maker, power);
+}
+
+bool drives_display(const Device *device) {
+    return device->limits.features & FEATURE_DISPLAY;
 }
 
 const char *unless_c_2(const Device *device) {

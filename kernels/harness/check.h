@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "common/case.h"
+#include "common/clock.h"
 #include "common/device.h"
 #include "common/profile.h"
 #include "common/random.h"
@@ -102,6 +103,10 @@ Case *maker_pilot(const Case *test);
  * hold the device for too long: then the case is a skip. */
 void maker_if_affordable(Maker *maker, Case *test, unsigned power,
                          void (*fill)(Case *test, const Maker *maker, unsigned power));
+
+/* If so, launches should end within a frame. */
+bool drives_display(const Device *device);
+#define FRAME_NS (16 * NS_PER_MS)
 
 /* For Check.unsupported. */
 const char *unless_c_2(const Device *device);

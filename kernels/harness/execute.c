@@ -20,6 +20,8 @@ typedef struct {
     const char *phase;
     Refusal refusal;
     StepTime *times; /* by step */
+    bool *used;      /* by buffer number: a step has used it */
+    TextList launched;
 } Execution;
 
 static void enter(Execution *execution, const char *phase) {
@@ -63,18 +65,43 @@ static bool judge_outputs(Execution *execution) {
     return read;
 }
 
+static bool is_first_use(Execution *execution, const Buffer *buffer) {
+    if (!buffer || execution->used[buffer->number])
+        return false;
+    execution->used[buffer->number] = true;
+    return true;
+}
+
+/* Drivers allocate lazily: a buffer at its first use, and private memory at a kernel's first launch. */
+static bool may_allocate(Execution *execution, const Step *step) {
+    bool first = is_first_use(execution, step->transfer.from);
+    first |= is_first_use(execution, step->transfer.to);
+    for (size_t i = 0; i < step->argument_count; i++)
+        first |= is_first_use(execution, step->arguments[i].buffer);
+    if (step->kind != STEP_LAUNCH || text_list_has(&execution->launched, step->kernel))
+        return first;
+    text_list_add(&execution->launched, step->kernel);
+    return true;
+}
+
 static bool run_steps(Execution *execution) {
     const Case *test = execution->test;
+    Lookout *lookout = execution->session->lookout;
+    lookout_note(lookout, ACTIVITY_ALLOCATING);
     enter(execution, PHASE_PREPARE);
     for (size_t i = 0; i < test->buffer_count; i++)
         if (!storage_open(&execution->storage[i], execution->session, test->buffers[i], &execution->refusal))
             return false;
     free(capture_take());
     enter(execution, PHASE_LAUNCH);
-    for (size_t i = 0; i < test->step_count; i++)
+    for (size_t i = 0; i < test->step_count; i++) {
+        bool allocates = may_allocate(execution, test->steps[i]) || (i && test->steps[i - 1]->unawaited);
+        lookout_note(lookout, allocates ? ACTIVITY_ALLOCATING : ACTIVITY_WORKING);
         if (!step_run(test->steps[i], execution->session, execution->unit, execution->storage,
                       &execution->times[i], &execution->refusal))
             return false;
+    }
+    lookout_note(lookout, ACTIVITY_ALLOCATING);
     enter(execution, PHASE_READ);
     for (size_t i = 0; i < test->buffer_count; i++) {
         const Storage *storage = &execution->storage[i];
@@ -182,6 +209,7 @@ int64_t execute_case(const Session *session, const Unit *unit, const Case *test,
     Execution execution = {.session = session, .unit = unit, .test = test, .result = result};
     execution.storage = xcalloc(test->buffer_count, sizeof(Storage));
     execution.times = xcalloc(test->step_count, sizeof(StepTime));
+    execution.used = xcalloc(test->buffer_count, sizeof(bool));
     if (!run_steps(&execution)) {
         if (test->may_be_refused && refused_range(&execution.refusal))
             result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver refuses a range this large with %s",
@@ -194,6 +222,9 @@ int64_t execute_case(const Session *session, const Unit *unit, const Case *test,
     int64_t host_ns = record_figures(&execution);
     for (size_t i = 0; i < test->buffer_count; i++)
         storage_close(&execution.storage[i]);
+    lookout_note(session->lookout, ACTIVITY_NONE);
+    text_list_clear(&execution.launched);
+    free(execution.used);
     free(execution.storage);
     free(execution.times);
     return host_ns;

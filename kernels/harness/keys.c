@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/random.h"
+#include "kernels/card/sysfs.h"
 
 static void set_platform_key(Device *device) {
     /* Vendors rename their platforms: Intel's has been "OpenCL", "HD Graphics" and "Graphics". */
@@ -29,14 +30,8 @@ static void set_platform_key(Device *device) {
 
 /* The model's PCI id, so that another model in the same slot is another card; 0 if sysfs does not say. */
 static unsigned read_pci_device_id(const char *address) {
-    char path[64], line[16] = "";
-    snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/device", address);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    unsigned id = fgets(line, sizeof line, file) ? (unsigned)strtoul(line, NULL, 16) & 0xffff : 0;
-    fclose(file);
-    return id;
+    int64_t id = sysfs_number(SYSFS_CARD "device", address);
+    return id == UNKNOWN ? 0 : (unsigned)id & 0xffff;
 }
 
 static void set_card_keys(Device *device, uint32_t vendor_id) {

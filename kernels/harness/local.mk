@@ -13,12 +13,14 @@ libharness_a_SOURCES = \
 	kernels/harness/execute.h \
 	kernels/harness/fingerprint.c \
 	kernels/harness/fingerprint.h \
-	kernels/harness/free_memory.c \
-	kernels/harness/free_memory.h \
 	kernels/harness/judge.c \
 	kernels/harness/judge.h \
 	kernels/harness/keys.c \
 	kernels/harness/keys.h \
+	kernels/harness/lookout.c \
+	kernels/harness/lookout.h \
+	kernels/harness/marker.c \
+	kernels/harness/marker.h \
 	kernels/harness/pipeline.c \
 	kernels/harness/pipeline.h \
 	kernels/harness/program.c \

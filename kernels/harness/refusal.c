@@ -1,6 +1,8 @@
 #include "kernels/harness/refusal.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 bool accepted(Refusal *refusal, const char *call, cl_int code) {
     if (code != CL_SUCCESS && !refusal->call)
@@ -61,4 +63,10 @@ void refusal_judge(const Refusal *refusal, const char *phase, Result *result) {
     snprintf(signature, sizeof signature, "error:%s:%d", refusal->call, refusal->code);
     result_set(result, OUTCOME_ERROR, phase, signature, "%s returned %s", refusal->call,
                refusal_code_name(refusal->code).text);
+}
+
+cl_int refusal_code_of(const Result *result) {
+    const char *colon =
+        result->outcome == OUTCOME_ERROR && result->signature ? strrchr(result->signature, ':') : NULL;
+    return colon ? (cl_int)strtol(colon + 1, NULL, 10) : CL_SUCCESS;
 }

@@ -22,3 +22,5 @@ typedef struct {
 CodeName refusal_code_name(cl_int code);
 /* An `error`, or `busy` if the device had no memory to spare. */
 void refusal_judge(const Refusal *refusal, const char *phase, Result *result);
+/* The code of an `error` that refusal_judge gave; CL_SUCCESS for any other result. */
+cl_int refusal_code_of(const Result *result);

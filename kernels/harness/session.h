@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/device.h"
+#include "kernels/harness/lookout.h"
 #include "kernels/harness/refusal.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     size_t guard_size; /* of each guard zone: a sub-buffer may start there */
+    Lookout *lookout;  /* is told of all work on the device */
 } Session;
 
 /* Opens the device that has this card key. On failure the verdict goes into `failure`. */

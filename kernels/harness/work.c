@@ -8,7 +8,8 @@
 #include "kernels/harness/events.h"
 #include "kernels/harness/execute.h"
 #include "kernels/harness/fingerprint.h"
-#include "kernels/harness/free_memory.h"
+#include "kernels/harness/lookout.h"
+#include "kernels/harness/marker.h"
 #include "kernels/harness/pipeline.h"
 
 typedef struct {
@@ -99,8 +100,9 @@ static bool run_job(const Session *session, const Agenda *agenda, Pipeline *pipe
     attempt.result = result_new(job->check->name, *job->variant->name ? job->variant->name : NULL);
     attempt_job(&attempt, pipeline);
     attempt.result.wall_ns = clock_monotonic_ns() - start;
-    events_send("variant", result_to_json(&attempt.result));
     bool usable = attempt.result.outcome != OUTCOME_ERROR || text_equal(attempt.result.phase, PHASE_BUILD);
+    lookout_excuse(session->lookout, &attempt.result);
+    events_send("variant", result_to_json(&attempt.result));
     result_clear(&attempt.result);
     return usable;
 }
@@ -109,14 +111,20 @@ static void send_check_done(const Check *check) {
     events_send("check_done", json_pack("{ss}", "check", check->name));
 }
 
-static void run_agenda(const Session *session, Agenda *agenda) {
+static const Check *first_check(const Request *request) {
+    return request->only_check ? request->only_check : request->checks[0];
+}
+
+static void run_agenda(const Session *session, Agenda *agenda, Marker *marker) {
     /* An earlier worker may have ended in the last variant of the first check. */
-    const Check *first = agenda->request->checks[0];
+    const Check *first = first_check(agenda->request);
     if (!agenda->job_count || agenda->jobs[0].check != first)
         send_check_done(first);
     Pipeline *pipeline = pipeline_open(agenda, session);
     for (size_t i = 0; i < agenda->job_count; i++) {
         Job *job = &agenda->jobs[i];
+        if (!job->skip_reason)
+            marker_set(marker, job->check->name);
         if (!run_job(session, agenda, pipeline, job)) {
             events_send("retire", json_object());
             break;
@@ -124,24 +132,31 @@ static void run_agenda(const Session *session, Agenda *agenda) {
         if (i + 1 == agenda->job_count || job[1].check != job->check)
             send_check_done(job->check);
     }
+    lookout_finish(session->lookout);
     pipeline_close(pipeline);
 }
 
-void work_run(const Request *request, const char *key) {
+void work_run(const Request *request, const Device *surveyed) {
+    Marker marker = marker_open(request->marker);
+    marker_set(&marker, PHASE_OPEN);
+    Lookout *lookout = lookout_open(surveyed, request->ignore_use);
     Session session;
-    Result failure = result_new(request->checks[0]->name, NULL);
-    if (session_open(&session, key, &failure)) {
-        /* Asking costs a tenth of a second, and quick needs little memory. */
-        if (request->profile != PROFILE_QUICK)
-            session.device.limits.free_memory = free_memory_of(&session.device);
+    Result failure = result_new(first_check(request)->name, NULL);
+    if (session_open(&session, device_strongest_key(surveyed), &failure)) {
+        session.lookout = lookout;
+        lookout_add_limits(lookout, request->profile, &session.device.limits);
         events_send("opened", device_to_json(&session.device));
+        lookout_start(lookout);
         Agenda agenda;
         agenda_open(&agenda, request, &session.device);
-        run_agenda(&session, &agenda);
+        run_agenda(&session, &agenda, &marker);
         agenda_close(&agenda);
         session_close(&session);
     } else {
+        lookout_excuse(lookout, &failure);
         events_send("not_opened", result_to_json(&failure));
     }
     result_clear(&failure);
+    lookout_close(lookout);
+    marker_close(&marker);
 }

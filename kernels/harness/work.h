@@ -3,6 +3,6 @@
 
 #include "kernels/harness/agenda.h"
 
-/* `key` is the device's strongest card key. It stops early once the driver has refused a transfer or a
+/* `surveyed` is the device as it was listed. It stops early once the driver has refused a transfer or a
  * launch: the context may then be lost, so the remaining checks need a new worker. */
-void work_run(const Request *request, const char *key);
+void work_run(const Request *request, const Device *surveyed);

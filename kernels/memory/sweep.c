@@ -7,6 +7,8 @@ enum { WORD = 8, PAIR = 16, SAMPLE_SIZE = 1024, SAMPLES = 16 };
 enum { WRITE_RUN = 1, VERIFY_RUN = 2 };
 /* One launch over this much takes 50 ms at 20 GB/s. */
 #define MAX_BLOCK_SIZE (1024 * MIB)
+/* And over this much, less than a frame. */
+#define MAX_BLOCK_SIZE_WITH_DISPLAY (256 * MIB)
 
 static uint64_t pattern_at(const Pattern *pattern, uint64_t address) {
     uint64_t mixed = (address ^ pattern->seed) * UINT64_C(0x9e3779b97f4a7c15);
@@ -34,8 +36,8 @@ uint64_t sweep_size(const Device *device, Profile profile) {
 Sweep sweep_open(Case *test, Maker *maker, uint64_t size) {
     Sweep sweep = {.test = test, .maker = maker, .local = maker_group_size(maker, 256)};
     uint64_t granule = sweep.local * VERIFY_RUN * PAIR;
-    sweep.block_count =
-        MAX(1, howmany(size, MIN(MAX_BLOCK_SIZE, MAX(maker->device->limits.max_allocation, MIB))));
+    uint64_t largest = drives_display(maker->device) ? MAX_BLOCK_SIZE_WITH_DISPLAY : MAX_BLOCK_SIZE;
+    sweep.block_count = MAX(1, howmany(size, MIN(largest, MAX(maker->device->limits.max_allocation, MIB))));
     sweep.block_size = MAX(1, size / sweep.block_count / granule) * granule;
     sweep.blocks = case_alloc(test, sweep.block_count, sizeof(Buffer *));
     for (uint64_t i = 0; i < sweep.block_count; i++)

@@ -62,6 +62,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     if (!value || size > LARGEST_VALUE || is_buffer(value, size))
         return driver->clSetKernelArg(kernel, index, size, value);
 
+    timing_note_argument(name.text, index, value);
     if (again && size == 8 && plan_fires("stale_argument", name.text))
         return CL_SUCCESS;
     cl_uchar bytes[LARGEST_VALUE];

@@ -10,6 +10,7 @@ enum { MAX_DEVICES = 32, PCI_BUS_INFO = 0x410f };
 
 static cl_device_id listed[MAX_DEVICES];
 static cl_uint listed_count;
+const char *disguise_opened_pci;
 
 static size_t number_of(cl_device_id device) {
     size_t number = 0;
@@ -123,10 +124,14 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void (*notify)(const char *, const void *, size_t, void *), void *data,
                                  cl_int *code) {
     plan_select_device(number_of(devices[0]));
+    plan_fires("note_opening", NULL);
     misbehave("_opening", NULL);
     *code = plan_fires("refused_opening", NULL)  ? CL_OUT_OF_RESOURCES
             : plan_fires("held_elsewhere", NULL) ? CL_DEVICE_NOT_AVAILABLE
+            : plan_fires("locked_out", NULL)     ? CL_INVALID_DEVICE
                                                  : CL_SUCCESS;
+    if (*code == CL_SUCCESS)
+        disguise_opened_pci = plan_device_setting(number_of(devices[0]), "pci");
     return *code == CL_SUCCESS ? driver->clCreateContext(properties, count, devices, notify, data, code)
                                : NULL;
 }

@@ -115,13 +115,20 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
     if (plan_fires("repeated_launch", name))
         enqueue(&launch, NULL);
     cl_int code = enqueue(&launch, event);
-    memory_faults_strike(queue, argument_output(), name);
+    size_t items = 1;
+    for (cl_uint d = 0; d < dimensions; d++)
+        items *= global[d];
+    if (code == CL_SUCCESS)
+        timing_note_launch(name, event, items);
+    memory_faults_strike(queue, argument_output(), kernel);
     return code;
 }
 
 static cl_int finish(cl_command_queue queue) {
     launch_pending = false;
-    return driver->clFinish(queue);
+    cl_int code = driver->clFinish(queue);
+    timing_wait();
+    return code;
 }
 
 void launch_faults_install(cl_icd_dispatch *calls) {

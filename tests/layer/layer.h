@@ -18,13 +18,22 @@ void argument_faults_install(cl_icd_dispatch *calls);
 void transfer_faults_install(cl_icd_dispatch *calls);
 void rectangle_faults_install(cl_icd_dispatch *calls);
 void mapping_faults_install(cl_icd_dispatch *calls);
+void timing_faults_install(cl_icd_dispatch *calls);
+
+/* Every argument that is a value, every launch and every wait must pass through these. */
+void timing_note_argument(const char *kernel_name, cl_uint index, const void *value);
+void timing_note_launch(const char *kernel_name, const cl_event *event, size_t items);
+void timing_wait(void);
+
+/* For tests/fakes/nvml.c: the PCI address of the device on which this process has a context, or NULL. */
+extern const char *disguise_opened_pci;
 
 /* The first argument of the kernel that is being launched: in every kernel, a buffer that it writes. */
 cl_mem argument_output(void);
 /* Every new buffer must pass through this. */
 cl_mem argument_note_buffer(cl_mem buffer);
 /* Damages the output of the launch that has just been enqueued. */
-void memory_faults_strike(cl_command_queue queue, cl_mem output, const char *kernel_name);
+void memory_faults_strike(cl_command_queue queue, cl_mem output, cl_kernel kernel);
 
 /* Hangs, crashes or babbles if the plan asks for "hang", "crash", "exit" or "garble" followed by `place`. */
 void misbehave(const char *place, const char *subject);

@@ -21,6 +21,7 @@ tests_layer_faults_so_SOURCES = \
 	tests/layer/plan.h \
 	tests/layer/rectangle_faults.c \
 	tests/layer/source_faults.c \
+	tests/layer/timing_faults.c \
 	tests/layer/transfer_faults.c
 tests_layer_faults_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_layer_faults_so_LDFLAGS = -shared

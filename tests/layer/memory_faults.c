@@ -1,4 +1,6 @@
 /* Faults of the device's memory, planted in a kernel's output after its launch. */
+#include <string.h>
+
 #include "tests/layer/layer.h"
 
 typedef struct {
@@ -46,7 +48,19 @@ static void strike_large_buffer(const Memory *memory, ptrdiff_t size, const char
         flip_bit(memory, size / 7 * 5);
 }
 
-void memory_faults_strike(cl_command_queue queue, cl_mem output, const char *kernel_name) {
+static bool is_optimised(cl_kernel kernel) {
+    cl_program program = NULL;
+    cl_device_id device = NULL;
+    char options[1024] = "";
+    driver->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    driver->clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, NULL);
+    driver->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
+    return !strstr(options, "-cl-opt-disable");
+}
+
+void memory_faults_strike(cl_command_queue queue, cl_mem output, cl_kernel kernel) {
+    KernelName name = name_of(kernel);
+    const char *kernel_name = name.text;
     Memory memory = {.queue = queue};
     size_t size = 0;
     driver->clGetMemObjectInfo(output, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &memory.whole, NULL);
@@ -54,6 +68,8 @@ void memory_faults_strike(cl_command_queue queue, cl_mem output, const char *ker
     driver->clGetMemObjectInfo(output, CL_MEM_SIZE, sizeof size, &size, NULL);
     memory.whole = memory.whole ? memory.whole : output;
     if (plan_fires("flipped_bit", kernel_name))
+        flip_bit(&memory, (ptrdiff_t)size / 2);
+    if (is_optimised(kernel) && plan_fires("optimiser_bug", kernel_name))
         flip_bit(&memory, (ptrdiff_t)size / 2);
     if (plan_fires("store_past_end", kernel_name))
         flip_bit(&memory, (ptrdiff_t)size + 2);

@@ -105,7 +105,7 @@ static bool is_first_firing(const char *fault) {
     return marker >= 0 && close(marker) == 0;
 }
 
-bool plan_fires(const char *fault, const char *subject) {
+static const Line *fire(const char *fault, const char *subject) {
     for (const Line *line = faults; line < faults + fault_count; line++) {
         const char *name = setting(line, "name"), *device = setting(line, "device"),
                    *only = setting(line, "only");
@@ -113,8 +113,17 @@ bool plan_fires(const char *fault, const char *subject) {
             (!only || (subject && strstr(subject, only))) &&
             (!setting(line, "once") || is_first_firing(fault))) {
             plan_note("%s", fault);
-            return true;
+            return line;
         }
     }
-    return false;
+    return NULL;
+}
+
+bool plan_fires(const char *fault, const char *subject) {
+    return fire(fault, subject);
+}
+
+double plan_number(const char *fault, const char *subject, const char *key, double fallback) {
+    const Line *line = fire(fault, subject);
+    return line && setting(line, key) ? strtod(setting(line, key), NULL) : fallback;
 }

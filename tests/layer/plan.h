@@ -2,6 +2,7 @@
  *
  *     device type=gpu name=Card%201 uuid=… pci=0000:01:00.0 driver=1.2 platform=…
  *     fault name=hang device=1 only=local_scan once=yes
+ *     fault name=slow factor=1.5
  *
  * Values are percent-encoded. With any `device` line, the driver lists just as many devices, in disguise.
  * A fault may be limited to a device, to kernels or programs that contain `only`, and to one firing.
@@ -18,5 +19,7 @@ const char *plan_device_setting(size_t device, const char *key);
 void plan_select_device(size_t device);
 /* True if the fault is to strike now. `subject` is a kernel's name or a program's text, or NULL. */
 bool plan_fires(const char *fault, const char *subject);
+/* A number on the line of a fault that strikes now, as in "factor=1.5"; else `fallback`. */
+double plan_number(const char *fault, const char *subject, const char *key, double fallback);
 void plan_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 bool plan_load(void);

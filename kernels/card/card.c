@@ -1,0 +1,58 @@
+#include "kernels/card/card.h"
+
+#include "kernels/card/kfd.h"
+#include "kernels/card/sysfs.h"
+#include "kernels/card/sysfs_card.h"
+
+enum { NVIDIA_VENDOR_ID = 0x10de };
+
+void card_open(Card *card, const Device *device) {
+    *card = (Card){.device = *device, .kfd_id = UNKNOWN};
+    if (device->type == DEVICE_CPU)
+        return;
+    card->in_sysfs = *device->pci;
+    if (text_equal(device->platform_key, "nvidia") ||
+        (card->in_sysfs && sysfs_number(SYSFS_CARD "vendor", device->pci) == NVIDIA_VENDOR_ID))
+        card->nvml = nvml_open(device);
+    if (card->nvml) {
+        card->traits = nvml_traits(card->nvml);
+    } else if (card->in_sysfs) {
+        card->kfd_id = kfd_find_card(device->pci);
+        /* Mesa's drivers go past ROCm's kernel driver. */
+        card->traits.lists_this_process = text_equal(device->platform_key, "amd");
+    }
+    card->traits.display |= card->in_sysfs && sysfs_card_has_display(device->pci);
+}
+
+void card_close(Card *card) {
+    nvml_close(card->nvml);
+    card->nvml = NULL;
+}
+
+Use card_use(const Card *card) {
+    if (card->nvml)
+        return nvml_use(card->nvml);
+    if (!card->in_sysfs)
+        return (Use){.processes = UNKNOWN, .used_memory = UNKNOWN, .load = UNKNOWN};
+    Use use = sysfs_card_use(card->device.pci);
+    if (card->kfd_id != UNKNOWN)
+        use.processes = kfd_count_processes(card->kfd_id);
+    return use;
+}
+
+int64_t card_free_memory(const Card *card) {
+    if (card->device.limits.features & FEATURE_SHARED_MEMORY)
+        return UNKNOWN;
+    return card->nvml       ? nvml_free_memory(card->nvml)
+           : card->in_sysfs ? sysfs_card_free_memory(card->device.pci)
+                            : UNKNOWN;
+}
+
+json_t *card_sensors(const Card *card) {
+    json_t *sensors = json_object();
+    if (card->nvml)
+        nvml_add_sensors(card->nvml, sensors);
+    if (card->in_sysfs)
+        sysfs_card_add_sensors(card->device.pci, sensors);
+    return sensors;
+}

@@ -1,0 +1,63 @@
+#include "kernels/request.h"
+
+#include <stdlib.h>
+
+#include "kernels/checks.h"
+
+static bool read_avoidances(const json_t *list, bool unless_singled_out, Request *request, Problem *problem) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        Avoidance *entry = APPEND(request->avoidances, request->avoidance_count);
+        entry->unless_singled_out = unless_singled_out;
+        if (json_unpack(json_array_get(list, i), "[sss]", &entry->check, &entry->variants, &entry->reason) <
+            0)
+            return problem_set(
+                problem, "each entry of 'avoid' and 'deadly' needs a check, a glob of variants and a reason");
+    }
+    return true;
+}
+
+static bool read_checks(const json_t *json, Request *request, Problem *problem) {
+    const json_t *names = json_object_get(json, "checks");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const Check *check = checks_find(json_string_value(json_array_get(names, i)));
+        if (!check)
+            return problem_set(problem, "the request names a check that this version lacks; restart gpuvetd");
+        *APPEND(request->checks, request->check_count) = check;
+        if (text_equal(check->name, json_get_text(json, "only_check")))
+            request->only_check = check;
+    }
+    return true;
+}
+
+static char *read_path(const json_t *bytes) {
+    size_t length = json_array_size(bytes);
+    char *path = length ? xcalloc(length + 1, 1) : NULL;
+    for (size_t i = 0; i < length; i++)
+        path[i] = (char)json_integer_value(json_array_get(bytes, i));
+    return path;
+}
+
+bool request_read(const json_t *json, Request *request, Device *device, Problem *problem) {
+    const char *profile = json_get_text(json, "profile"), *seed = json_get_text(json, "seed");
+    if (!profile || !seed || !device_from_json(json_object_get(json, "device"), device) ||
+        !json_array_size(json_object_get(json, "checks")))
+        return problem_set(problem, "a request needs a device, a profile, a seed and checks");
+    request->isolate = json_is_true(json_object_get(json, "isolate"));
+    request->unoptimised = json_is_true(json_object_get(json, "unoptimised"));
+    request->ignore_use = json_is_true(json_object_get(json, "ignore_use"));
+    request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
+    request->duration_ns = json_get_integer(json, "duration_ns", 0);
+    request->only_variant = json_get_text(json, "only_variant");
+    request->marker = read_path(json_object_get(json, "marker"));
+    return read_avoidances(json_object_get(json, "avoid"), false, request, problem) &&
+           read_avoidances(json_object_get(json, "deadly"), true, request, problem) &&
+           read_checks(json, request, problem) && profile_parse(profile, &request->profile, problem) &&
+           random_parse_seed(seed, &request->seed, problem);
+}
+
+void request_clear(Request *request) {
+    free(request->checks);
+    free(request->avoidances);
+    free(request->marker);
+    *request = (Request){0};
+}

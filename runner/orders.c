@@ -1,0 +1,37 @@
+#include "runner/orders.h"
+
+static json_t *list_deadly(const RunRequest *request) {
+    json_t *deadly = json_array();
+    for (size_t i = 0; request->profile == PROFILE_QUICK && i < request->checks->count; i++) {
+        const char *check = request->checks->items[i];
+        if (!(request->named && text_list_has(request->named, check)))
+            known_defects_list_deadly(request->defects, request->device, check, deadly);
+    }
+    return deadly;
+}
+
+json_t *orders_make(const RunRequest *request) {
+    json_t *orders = json_pack("{so ss so sI sb sb so so}",                     //
+                               "device", device_to_json(request->device),       //
+                               "profile", profile_name(request->profile),       //
+                               "seed", json_hex(request->seed),                 //
+                               "duration_ns", (json_int_t)request->duration_ns, //
+                               "unoptimised", request->unoptimised,             //
+                               "ignore_use", request->ignore_use,               //
+                               "deadly", list_deadly(request),                  //
+                               "avoid", request->avoid ? json_deep_copy(request->avoid) : json_array());
+    /* A path need not be UTF-8, as JSON must. */
+    json_t *marker = json_array();
+    for (const char *byte = request->marker; byte && *byte; byte++)
+        json_array_append_new(marker, json_integer((unsigned char)*byte));
+    json_object_set_new(orders, "marker", marker);
+    if (request->only_check) {
+        json_t *checks = json_text_list(request->checks);
+        if (!text_list_has(request->checks, request->only_check))
+            json_array_append_new(checks, json_text(request->only_check));
+        json_object_set_new(orders, "checks", checks);
+        json_object_set_new(orders, "only_check", json_text(request->only_check));
+        json_object_set_new(orders, "only_variant", json_text(request->only_variant));
+    }
+    return orders;
+}

@@ -1,0 +1,136 @@
+/* Stands in for libnvidia-ml.so.1. A card is a file of "key value" lines, named by its PCI address, in the
+ * folder that GPUVET_FAKE_NVML names. It is read at each call, and a key that it lacks is not supported.
+ * tests/scenarios/support/card.js writes the files. */
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SUCCESS = 0, INVALID_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7 };
+enum { MIB = 1 << 20, TOTAL_MIB = 16384, RESERVED_MIB = 500, CONTEXT_MIB = 400 };
+/* As seen from a container, no process has the id that it knows itself by. */
+enum { FIRST_PID = 4000000 };
+
+typedef struct {
+    char pci[32], path[4096];
+} Card;
+
+typedef struct {
+    unsigned pid;
+    unsigned long long used_memory;
+    unsigned gpu_instance, compute_instance;
+} Process;
+
+typedef struct {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+} Memory;
+
+static int get(const Card *card, const char *key, unsigned *value) {
+    FILE *file = fopen(card->path, "re");
+    int code = NOT_SUPPORTED;
+    size_t length = strlen(key);
+    for (char line[128]; file && fgets(line, sizeof line, file);)
+        if (strncmp(line, key, length) == 0 && line[length] == ' ') {
+            *value = (unsigned)strtoul(line + length, NULL, 10);
+            code = SUCCESS;
+        }
+    if (file)
+        fclose(file);
+    return code;
+}
+
+static unsigned get_or_zero(const Card *card, const char *key) {
+    unsigned value = 0;
+    get(card, key, &value);
+    return value;
+}
+
+static bool has_context(const Card *card) {
+    const char *path = getenv("OPENCL_LAYERS");
+    void *layer = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    const char *const *pci = layer ? dlsym(layer, "disguise_opened_pci") : NULL;
+    return pci && *pci && strcmp(*pci, card->pci) == 0;
+}
+
+int nvmlInit_v2(void) {
+    return getenv("GPUVET_FAKE_NVML") ? SUCCESS : NOT_FOUND;
+}
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char *pci, Card **handle) {
+    /* A worker asks for one card. */
+    static Card card;
+    snprintf(card.pci, sizeof card.pci, "%s", pci);
+    snprintf(card.path, sizeof card.path, "%s/%s", getenv("GPUVET_FAKE_NVML"), pci);
+    *handle = &card;
+    return access(card.path, R_OK) == 0 ? SUCCESS : NOT_FOUND;
+}
+
+/* The desktop's programs come first, and are in both lists. */
+static int list(const Card *card, unsigned more, unsigned *count, Process *processes) {
+    unsigned room = *count;
+    if (get_or_zero(card, "listRefused"))
+        return NOT_SUPPORTED;
+    *count = get_or_zero(card, "listEmpty") ? 0 : get_or_zero(card, "desktopPrograms") + more;
+    for (unsigned i = 0; i < *count && i < room; i++)
+        processes[i] = (Process){.pid = FIRST_PID + i, .used_memory = 100ULL * MIB};
+    return *count > room ? INSUFFICIENT_SIZE : SUCCESS;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(const Card *card, unsigned *count, Process *processes) {
+    return list(card, get_or_zero(card, "processes") + has_context(card), count, processes);
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v3(const Card *card, unsigned *count, Process *processes) {
+    return list(card, 0, count, processes);
+}
+
+int nvmlDeviceGetMemoryInfo_v2(const Card *card, Memory *memory) {
+    if (memory->version != (sizeof *memory | 2U << 24))
+        return INVALID_ARGUMENT;
+    unsigned used = 0;
+    int code = get(card, "usedMib", &used);
+    used += has_context(card) ? CONTEXT_MIB : 0;
+    memory->total = (unsigned long long)TOTAL_MIB * MIB;
+    memory->reserved = (unsigned long long)RESERVED_MIB * MIB;
+    memory->used = (unsigned long long)used * MIB;
+    memory->free = memory->total - memory->reserved - memory->used;
+    return code;
+}
+
+int nvmlDeviceGetClockInfo(const Card *card, int clock, unsigned *mhz) {
+    return get(card, clock == 2 ? "memoryMhz" : "coreMhz", mhz);
+}
+
+int nvmlDeviceGetTemperature(const Card *card, int sensor, unsigned *celsius) {
+    return sensor == 0 ? get(card, "temperatureC", celsius) : INVALID_ARGUMENT;
+}
+
+int nvmlDeviceGetTotalEccErrors(const Card *card, int kind, int over_lifetime, unsigned long long *count) {
+    unsigned value = 0;
+    int code = get(card, kind ? "eccUncorrected" : "eccCorrected", &value);
+    *count = over_lifetime ? value : 0;
+    return code;
+}
+
+int nvmlDeviceGetMigMode(const Card *card, unsigned *current, unsigned *pending) {
+    *pending = 0;
+    return get(card, "mig", current);
+}
+
+#define GETTER(function, key, scale)                                                                         \
+    int function(const Card *card, unsigned *value) {                                                        \
+        int code = get(card, key, value);                                                                    \
+        *value *= (scale);                                                                                   \
+        return code;                                                                                         \
+    }
+
+GETTER(nvmlDeviceGetUtilizationRates, "load", 1)
+GETTER(nvmlDeviceGetComputeMode, "exclusive", 3)
+GETTER(nvmlDeviceGetDisplayActive, "display", 1)
+GETTER(nvmlDeviceGetPowerUsage, "powerW", 1000)
+GETTER(nvmlDeviceGetEnforcedPowerLimit, "powerLimitW", 1000)
+GETTER(nvmlDeviceGetCurrPcieLinkGeneration, "pcieGeneration", 1)
+GETTER(nvmlDeviceGetCurrPcieLinkWidth, "pcieWidth", 1)
