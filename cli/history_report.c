@@ -57,22 +57,21 @@ void history_report_runs(Text *out, Display display, const json_t *runs) {
     add_table(out, display, columns, COUNT_OF(columns), runs, add_run_row);
 }
 
-void history_report_run(Text *out, Display display, const json_t *json) {
-    const char *cause = json_get_text(json, "cause");
-    char *heading =
-        xasprintf("Run %" PRId64 ": %s, finished %s%s%s", json_get_integer(json, "id", 0),
-                  json_get_text_or_empty(json, "outcome"), json_get_text_or_empty(json, "finished"),
-                  cause ? ", cause: " : "", cause ? cause : "");
+void history_report_run(Text *out, Display display, const json_t *run) {
+    const char *cause = json_get_text(run, "cause");
+    char *heading = xasprintf("Run %" PRId64 ": %s, finished %s%s%s", json_get_integer(run, "id", 0),
+                              json_get_text_or_empty(run, "outcome"), json_get_text_or_empty(run, "finished"),
+                              cause ? ", cause: " : "", cause ? cause : "");
     display_paragraph(out, display, STYLE_PLAIN, 0, heading);
     free(heading);
-    Run *run = stored_run_read(json);
-    if (run && run->result_count) {
+    Run *record = stored_run_read(run);
+    if (record && record->result_count) {
         text_add(out, "\n");
-        batch_report_add(out, display, &(Batch){.runs = &run, .run_count = 1}, 0);
+        batch_report_add(out, display, &(Batch){.runs = &record, .run_count = 1}, 0);
     } else {
         text_add(out, "It has no results to show; --json gives all that is kept of it.\n");
     }
-    run_free(run);
+    run_free(record);
 }
 
 static void add_incident_row(Table *table, const json_t *incident) {
@@ -134,9 +133,10 @@ static void add_change(Text *list, const json_t *change) {
     if (json_is_string(change))
         text_add(list, json_string_value(change));
     else
-        text_printf(list, "%s (from %.4g to %.4g)", json_get_text_or_empty(change, "metric"),
-                    json_number_value(json_object_get(change, "before")),
-                    json_number_value(json_object_get(change, "after")));
+        text_printf(
+            list, "%s of %s (from %.4g to %.4g %s)", json_get_text_or_empty(change, "metric"),
+            json_get_text_or_empty(change, "check"), json_number_value(json_object_get(change, "before")),
+            json_number_value(json_object_get(change, "after")), json_get_text_or_empty(change, "unit"));
 }
 
 static void add_comparison_row(Table *table, const json_t *comparison) {
