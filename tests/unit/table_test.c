@@ -121,6 +121,34 @@ static void the_status_shows_states_ages_progress_and_problems(void **state) {
         "warning: the disk is full\n");
 }
 
+static void the_status_shows_incidents_activity_notices_and_holds(void **state) {
+    (void)state;
+    assert_text(
+        render_status(
+            "{'state': 'failing', 'host': 'r', 'now': '2026-12-25T10:15:00Z', 'devices': ["
+            " {'id': 'a-0', 'name': 'A', 'driver': null, 'state': 'failing', 'activity': 'busy',"
+            "  'activity_reason': 'pid 7 uses it', 'notices': ['it drives a display'], 'incidents': ["
+            "   {'id': 3, 'outcome': 'fail', 'check': 'a.b', 'variant': 'int', 'count': 4,"
+            "    'cause': {'kind': 'card', 'reason': 'sibling clean'}},"
+            "   {'id': 4, 'outcome': 'crash', 'check': 'a.c', 'count': 1, 'cause': null}]}],"
+            " 'holds': [{'name': 'job', 'devices': 'h100', 'since': '2026-12-25T10:14:00Z',"
+            "            'until': '2026-12-25T10:27:00Z', 'reason': 'training'}, {'name': 'manual'}]}",
+            false),
+        "r: failing\n"
+        "\n"
+        "STATE    DEVICE  LAST RUN  NEXT RUN\n"
+        "failing  A       never     busy\n"
+        "         incident 3: fail in a.b (int), 4 times\n"
+        "         likely cause: card (sibling clean)\n"
+        "         incident 4: crash in a.c\n"
+        "         busy: pid 7 uses it\n"
+        "         note: it drives a display\n"
+        "         a-0, no driver\n"
+        "\n"
+        "hold 'job' on h100, placed 60 s ago, ends in 12 min: training\n"
+        "hold 'manual' on all\n");
+}
+
 static void only_ok_is_green(void **state) {
     (void)state;
     assert_text(render_status("{'state': 'ok', 'host': 'r'}", true), "\033[1mr\033[0m: \033[32mok\033[0m\n");
@@ -148,6 +176,7 @@ int main(void) {
         cmocka_unit_test(cells_cannot_steer_the_terminal),
         cmocka_unit_test(notes_wrap_between_words_and_widen_nothing),
         cmocka_unit_test(the_status_shows_states_ages_progress_and_problems),
+        cmocka_unit_test(the_status_shows_incidents_activity_notices_and_holds),
         cmocka_unit_test(only_ok_is_green),
         cmocka_unit_test(a_malformed_status_still_renders),
     };
