@@ -1,5 +1,6 @@
 #include "common/clock.h"
 
+#include <string.h>
 #include <time.h>
 
 #define TIMESTAMP_FORMAT "%Y-%m-%dT%H:%M:%SZ"
@@ -30,6 +31,10 @@ bool clock_parse(const char *timestamp, int64_t *wall_seconds) {
     const char *end = strptime(timestamp, TIMESTAMP_FORMAT, &parts);
     if (!end || *end)
         return false;
-    *wall_seconds = timegm(&parts);
+    /* strptime takes the 31st of February, and numbers with digits missing. */
+    int64_t seconds = timegm(&parts);
+    if (strcmp(clock_format(seconds).text, timestamp) != 0)
+        return false;
+    *wall_seconds = seconds;
     return true;
 }

@@ -29,10 +29,10 @@ static bool is_word(const char *word, const char *text, size_t length) {
 }
 
 static const Unit *read_unit(const char **cursor) {
-    const char *start = *cursor + strspn(*cursor, " "), *end = start;
+    const char *start = *cursor + strspn(*cursor, " \t"), *end = start;
     while (isalpha((unsigned char)*end))
         end++;
-    *cursor = end + strspn(end, " ");
+    *cursor = end + strspn(end, " \t");
     for (const Unit *unit = units; unit < units + COUNT_OF(units); unit++) {
         bool named = is_word(unit->symbol, start, (size_t)(end - start));
         for (size_t i = 0; i < COUNT_OF(unit->spelled); i++)
@@ -60,7 +60,7 @@ static bool read_number(const char **cursor, double *number) {
 }
 
 bool duration_parse(const char *text, int64_t *ns, Problem *problem) {
-    const char *cursor = text + strspn(text, " ");
+    const char *cursor = text + strspn(text, " \t");
     const Unit *previous = NULL;
     double total = 0;
     do {
@@ -73,7 +73,7 @@ bool duration_parse(const char *text, int64_t *ns, Problem *problem) {
     } while (*cursor);
     if (!(total >= (double)NS_PER_MS && total <= 365.0 * DAY))
         return problem_set(problem, "the duration '%.60s' is out of range; give 1ms to 365d", text);
-    *ns = (int64_t)(total / 1000 + 0.5) * 1000;
+    *ns = (int64_t)(total / (double)NS_PER_MS + 0.5) * NS_PER_MS;
     return true;
 }
 

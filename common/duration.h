@@ -9,7 +9,7 @@ typedef struct {
     char text[40];
 } DurationText;
 
-/* Reads "500ms", "90s", "15m", "1h30m", "1.5h" or "7d": from 1 ms to 365 days. */
+/* Reads "500ms", "90s", "15m", "1h30m", "1.5h" or "7d": from 1 ms to 365 days, to the nearest ms. */
 bool duration_parse(const char *text, int64_t *ns, Problem *problem);
 /* A setting, in the form that duration_parse reads: "1h30m". */
 DurationText duration_format(int64_t ns);

@@ -99,6 +99,15 @@ static char *plain_spaces(char *line) {
     return line;
 }
 
+/* Files that were joined with cat have a byte order mark where each began. */
+static char *trim_line(char *line) {
+    static const char mark[] = "\xef\xbb\xbf";
+    line = text_trim(plain_spaces(line));
+    while (strncmp(line, mark, strlen(mark)) == 0)
+        line = text_trim(line + strlen(mark));
+    return line;
+}
+
 static char *next_line(char *out, int size, void *stream) {
     Reader *reader = stream;
     if (reader->failed || !*reader->rest)
@@ -107,7 +116,7 @@ static char *next_line(char *out, int size, void *stream) {
     reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     *end = '\0';
     reader->line++;
-    reader->failed = !prepare_line(reader, text_trim(plain_spaces(line)), out, (size_t)size);
+    reader->failed = !prepare_line(reader, trim_line(line), out, (size_t)size);
     return reader->failed ? NULL : out;
 }
 
@@ -119,14 +128,21 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     return !reader->failed;
 }
 
+static int line_of(const char *bytes, const char *place) {
+    int line = 1;
+    for (const char *at = bytes; at < place; at++)
+        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return line;
+}
+
 bool ini_file_parse(const char *name, const char *bytes, size_t size, IniHandler *handler, void *context,
                     Problem *problem) {
-    if (memchr(bytes, '\0', size))
-        return problem_set(problem, "%s holds NUL bytes, as UTF-16 does; save it as UTF-8", name);
+    const char *nul = memchr(bytes, '\0', size);
+    if (nul)
+        return problem_set(problem, "%s:%d: the file holds NUL bytes, as UTF-16 does; save it as UTF-8", name,
+                           line_of(bytes, nul));
     char *copy = xasprintf("%.*s", (int)size, bytes);
     Reader reader = {.rest = copy, .handler = handler, .context = context, .problem = problem};
-    if (strncmp(copy, "\xef\xbb\xbf", 3) == 0)
-        reader.rest += 3;
     int bad_line = ini_parse_stream(next_line, &reader, take_entry, &reader);
     free(copy);
     if (reader.failed)

@@ -75,6 +75,8 @@ void text_copy_line(char *line, size_t size, const char *string) {
     size_t length = strnlen(trimmed, size - 1);
     while (length && (trimmed[length] & 0xc0) == 0x80)
         length--;
+    while (length && trimmed[length - 1] == ' ')
+        length--;
     memcpy(line, trimmed, length);
     line[length] = '\0';
     free(clean);

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "common/device.h"
 #include "runner/folder.h"
 
-enum { MAX_DRIVERS = 32 };
+enum { LIBRARY_SIZE = sizeof(((Device *)0)->library) };
 
 static const char *default_folder(void) {
     const char *folder = getenv("OPENCL_VENDOR_PATH");
@@ -21,17 +21,27 @@ const char *icd_vendors_path(void) {
 }
 
 static void add_library(TextList *libraries, const char *library) {
-    if (!text_list_has(libraries, library) && libraries->count < MAX_DRIVERS)
+    if (!text_list_has(libraries, library))
         text_list_add(libraries, library);
 }
 
+/* NULL unless the first line is a name that a device's record can hold unchanged. */
+static const char *library_in(char *bytes, size_t size) {
+    size_t length = strcspn(bytes, "\n");
+    if (length >= LIBRARY_SIZE || (length < size && bytes[length] != '\n'))
+        return NULL;
+    bytes[length] = '\0';
+    const char *library = text_trim(bytes);
+    char recorded[LIBRARY_SIZE];
+    text_copy_line(recorded, sizeof recorded, library);
+    return *library && text_equal(recorded, library) ? library : NULL;
+}
+
 static void add_icd_file(const char *path, TextList *libraries, TextList *unreadable) {
-    char line[1024] = "";
-    struct stat status;
-    /* Opening a FIFO would block the daemon. */
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    const char *library = file && fgets(line, sizeof line, file) ? text_trim(line) : "";
-    if (*library)
+    char bytes[LIBRARY_SIZE + 1] = "";
+    FILE *file = folder_open_file(path);
+    const char *library = file ? library_in(bytes, fread(bytes, 1, LIBRARY_SIZE, file)) : NULL;
+    if (library)
         add_library(libraries, library);
     else
         text_list_add(unreadable, path);

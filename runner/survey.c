@@ -15,6 +15,8 @@
 /* For a worker that has answered to go away. */
 #define EXIT_LIMIT_NS (5 * NS_PER_SECOND)
 
+enum { MAX_DRIVERS = 32 };
+
 typedef struct {
     Survey *survey;
     Worker *worker;
@@ -168,16 +170,23 @@ Survey *survey_open(sd_event *loop, int64_t timeout_ns, SurveyCallback *callback
     TextList libraries = {0}, unreadable = {0};
     icd_list(&libraries, &unreadable);
     survey->probes = xcalloc(libraries.count + unreadable.count, sizeof(Probe));
-    for (size_t i = 0; i < libraries.count; i++) {
+    for (size_t i = 0; i < libraries.count && i < MAX_DRIVERS; i++) {
         Probe *probe = &survey->probes[i];
         add_driver(&survey->inventory, libraries.items[i]);
         probe->survey = survey;
         probe->worker = worker_open(loop, libraries.items[i], "devices", NULL, &handlers, probe);
         worker_allow(probe->worker, timeout_ns);
     }
+    for (size_t i = MAX_DRIVERS; i < libraries.count; i++)
+        set_state(
+            add_driver(&survey->inventory, libraries.items[i]), DRIVER_BROKEN,
+            "the driver %s was not asked, since at most %d are; remove the .icd files that are not needed",
+            libraries.items[i], MAX_DRIVERS);
     for (size_t i = 0; i < unreadable.count; i++)
         set_state(add_driver(&survey->inventory, unreadable.items[i]), DRIVER_BROKEN,
-                  "%s is empty or cannot be read; it must name a driver's library", unreadable.items[i]);
+                  "%s is empty or cannot be read; its first line must name a driver's library, in under 1024 "
+                  "bytes of UTF-8",
+                  unreadable.items[i]);
     if (!libraries.count)
         announce_soon(survey);
     text_list_clear(&libraries);

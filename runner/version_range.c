@@ -1,6 +1,7 @@
 #include "runner/version_range.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,15 +30,29 @@ static const char *past_spaces(const char *at) {
     return at + strspn(at, " \t");
 }
 
+static bool is_word(const char *text, const char *word) {
+    return strncasecmp(text, word, strlen(word)) == 0 && !*past_spaces(text + strlen(word));
+}
+
+/* strtoul gives ULONG_MAX for every number that is too large. */
+static bool overflowed(const Version *version) {
+    for (size_t i = 0; i < version->count; i++)
+        if (version->parts[i] == ULONG_MAX)
+            return true;
+    return false;
+}
+
 bool version_range_parse(const char *text, VersionRange *range, Problem *problem) {
     *range = (VersionRange){0};
-    if (strcasecmp(text, "any") == 0 || strcmp(text, "*") == 0)
+    text = past_spaces(text);
+    if (is_word(text, "any") || is_word(text, "*"))
         return true;
     const char *at = past_spaces(read_version(text, &range->first));
     range->last = range->first;
     if (strncmp(at, "..", 2) == 0)
         at = past_spaces(read_version(past_spaces(at + 2), &range->last));
-    if (*at || !(range->first.count || range->last.count))
+    if (*at || !(range->first.count || range->last.count) || overflowed(&range->first) ||
+        overflowed(&range->last))
         return problem_set(
             problem, "'%.60s' is no range of versions; write it like any, 6.0, 3.1..6.0 or 580..", text);
     return compare(&range->first, &range->last) <= 0 ||

@@ -85,6 +85,13 @@ test('a library that does not load, or an empty .icd file, is named and blocks n
     assert.match(drivers[2].problem, /2.icd is empty/);
 });
 
+test('an .icd file that is too long, and a driver too many, are named', async () => {
+    const absent = Array.from({ length: 33 }, (_, i) => `libabsent${i}.so`);
+    const { drivers } = await survey(driversEnvironment(...absent, `/${'long/'.repeat(300)}lib.so`));
+    assert.match(drivers[32].problem, /was not asked, since at most 32 are/);
+    assert.match(drivers[33].problem, /33.icd .* under 1024 bytes/);
+});
+
 test('OCL_ICD_VENDORS may name one file or one library', async () => {
     const env = poclEnvironment();
     const file = path.join(String(env.OCL_ICD_VENDORS), '0.icd');

@@ -117,11 +117,31 @@ TEST(versions_compare_by_number) {
         assert_false(version_range_parse(bad[i], &(VersionRange){0}, &problem));
 }
 
+TEST(what_fuzzing_found_stays_mended) {
+    int64_t number;
+    assert_true(duration_parse("\t1\ts ", &number, &problem));
+    assert_true(duration_parse("1.0006s", &number, &problem));
+    assert_string_equal(duration_format(number).text, "1s1ms");
+    assert_false(clock_parse("2026-02-31T00:00:00Z", &number) || clock_parse("2026-2-3T00:00:00Z", &number));
+
+    assert_true(holds(" any ", "1") && holds(" 6..7", "6"));
+    assert_false(version_range_parse("1..18446744073709551616", &(VersionRange){0}, &problem));
+
+    char line[4];
+    text_copy_line(line, sizeof line, "ab cd");
+    assert_string_equal(line, "ab");
+
+    assert_ini("\xef\xbb\xbf[a]\n\xef\xbb\xbf[b]\nk = v\n", "3:b.k=<v> ");
+    assert_false(ini_file_parse("f", "[a]\r\n\rk\0", 8, list_entry, NULL, &problem));
+    assert_contains(problem.text, "f:3: ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(durations_are_read_or_refused),      cmocka_unit_test(seeds_have_64_bits),
         cmocka_unit_test(text_becomes_valid_and_printable),   cmocka_unit_test(ini_files_read_as_they_look),
         cmocka_unit_test(selectors_take_types_ids_and_names), cmocka_unit_test(versions_compare_by_number),
+        cmocka_unit_test(what_fuzzing_found_stays_mended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
