@@ -4,7 +4,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir) -DCL_TARGET_OPENCL_VERSION=300 -DCL_
 	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DSYSCONFDIR='"$(sysconfdir)"' \
 	-DLOCALSTATEDIR='"$(localstatedir)"' \
 	$(OPENCL_CFLAGS) $(JANSSON_CFLAGS) $(SYSTEMD_CFLAGS) $(SQLITE_CFLAGS) $(MICROHTTPD_CFLAGS) \
-	$(INIH_CFLAGS) $(CURL_CFLAGS) $(MPFR_CFLAGS) $(CMOCKA_CFLAGS)
+	$(ZLIB_CFLAGS) $(INIH_CFLAGS) $(CURL_CFLAGS) $(MPFR_CFLAGS) $(CMOCKA_CFLAGS)
 # Expected values must not depend on whether the host's compiler fuses a*b+c.
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
@@ -31,6 +31,7 @@ include web/local.mk
 include web/static/local.mk
 include daemon/local.mk
 include cli/local.mk
+include bench/history.d/local.mk
 include systemd/local.mk
 include tests/local.mk
 

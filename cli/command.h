@@ -18,6 +18,6 @@ typedef struct {
     ExitStatus (*execute)(const Options *options, Text *out);
 } Command;
 
-extern const Command checks_command, devices_command, run_command, status_command;
+extern const Command backup_command, checks_command, devices_command, run_command, status_command;
 extern const Command accept_command, clear_command, forget_command, history_command, pause_command,
     resume_command, trigger_command;

@@ -1,5 +1,6 @@
 bin_PROGRAMS += gpuvet
 gpuvet_SOURCES = \
+	cli/backup_command.c \
 	cli/batch.c cli/batch.h \
 	cli/batch_report.c cli/batch_report.h \
 	cli/checks_command.c \
@@ -25,4 +26,4 @@ gpuvet_SOURCES = \
 	cli/terminal.c cli/terminal.h \
 	cli/trigger_command.c \
 	cli/trigger_wait.c cli/trigger_wait.h
-gpuvet_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)
+gpuvet_LDADD = $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)

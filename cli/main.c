@@ -13,7 +13,7 @@
 
 static const Command *const commands[] = {
     &run_command,   &devices_command, &checks_command, &status_command, &history_command, &trigger_command,
-    &pause_command, &resume_command,  &clear_command,  &accept_command, &forget_command};
+    &pause_command, &resume_command,  &clear_command,  &accept_command, &forget_command,  &backup_command};
 
 static void describe_program(Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);

@@ -4,8 +4,10 @@
 
 Interner interner_open(Sql *sql) {
     /* The hash only finds candidates, so a collision costs a comparison and never swaps two texts. */
-    return (Interner){.find = sql_prepare(sql, "SELECT id FROM texts WHERE hash = ? AND text = ?"),
-                      .insert = sql_prepare(sql, "INSERT INTO texts (hash, text) VALUES (?, ?)")};
+    return (Interner){
+        .find = sql_prepare(sql, "SELECT id FROM texts WHERE hash = ? AND unpack(packed, size) = ?"),
+        .insert = sql_prepare(sql, "INSERT INTO texts (hash, size, packed)"
+                                   " VALUES (?1, length(CAST(?2 AS BLOB)), pack(?2))")};
 }
 
 void interner_close(Interner *interner) {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "db/packing.h"
+
 /* Long enough for another program's short write; a longer lock is reported rather than waited out. */
 enum { BUSY_TIMEOUT_MS = 2000 };
 /* Once that wait has been in vain, each write in the queue must not wait as long again. */
@@ -34,6 +36,7 @@ bool sql_open(Sql *sql, const char *path, SqlAccess access) {
     /* SQLite falls back to reading in silence. */
     if (access == SQL_READ_WRITE && sqlite3_db_readonly(sql->connection, "main"))
         sql_fail(sql, SQLITE_READONLY, "the file is not writable");
+    check(sql, packing_register(sql->connection));
     sqlite3_busy_timeout(sql->connection, BUSY_TIMEOUT_MS);
     sql_execute(sql, "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
     return !sql->error;

@@ -1,0 +1,139 @@
+/* Writes a history for a rig of eight, through the daemon's own code for storing and tidying. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench/history.d/sample.h"
+#include "common/clock.h"
+#include "db/days.h"
+#include "db/ledger.h"
+#include "db/schema.h"
+#include "db/store.h"
+#include "db/tidy.h"
+
+enum { RUNS_PER_DAY = 96, DEEP_CHECKS = 195, FAULTS_PER_INCIDENT = 40 };
+enum { DAYS_PER_INCIDENT = 30, DAYS_PER_COMPARISON = 60 };
+
+typedef struct {
+    Sql sql;
+    Random random;
+    int64_t incidents;
+} History;
+
+static void require(const History *history, bool succeeded) {
+    if (succeeded)
+        return;
+    fprintf(stderr, "history-generate: %s\n", history->sql.problem.text);
+    exit(EXIT_FAILURE);
+}
+
+static json_t *make_details(Random *random) {
+    return json_pack("{ss ss s{sI sI sI sI sI sI sI sI sI}}", "cause", "schedule", "kernel", "6.1.0-28-amd64",
+                     "sensors",                                                        //
+                     "temperature_c", (json_int_t)random_between(random, 30, 70),      //
+                     "power_w", (json_int_t)random_between(random, 70, 600),           //
+                     "power_limit_w", (json_int_t)700,                                 //
+                     "clock_mhz", (json_int_t)random_between(random, 1700, 1980),      //
+                     "memory_clock_mhz", (json_int_t)2619,                             //
+                     "ecc_corrected", (json_int_t)0, "ecc_uncorrected", (json_int_t)0, //
+                     "pcie_generation", (json_int_t)5, "pcie_width", (json_int_t)16);
+}
+
+static Run *make_run(History *history, unsigned card, Profile profile, int64_t finished) {
+    Run *run = run_new();
+    run->device = sample_device(card);
+    run->profile = profile;
+    run->seed = random_next(&history->random);
+    run->started = finished - 7;
+    run->finished = finished;
+    run->wall_ns = 7 * NS_PER_SECOND;
+    json_object_update_new(run->details, make_details(&history->random));
+    size_t real = json_array_size(sample_results());
+    for (size_t i = 0; i < (profile == PROFILE_DEEP ? DEEP_CHECKS : real); i++) {
+        Result *result = APPEND(run->results, run->result_count);
+        *result = sample_result(i % real, &history->random);
+        if (i >= real) {
+            char *name = xasprintf("%s_deep", result->check);
+            free(result->check);
+            result->check = name;
+        }
+    }
+    if (profile == PROFILE_DEEP)
+        run->device.limits.free_memory =
+            random_between(&history->random, 1, run->device.limits.global_memory);
+    return run;
+}
+
+static void store(History *history, Run *run) {
+    run_summarise(run);
+    require(history, store_run(&history->sql, run));
+}
+
+static void add_round(History *history, Profile profile, int64_t finished) {
+    for (unsigned card = 0; card < SAMPLE_RIG_SIZE; card++) {
+        Run *run = make_run(history, card, profile, finished);
+        store(history, run);
+        run_free(run);
+    }
+}
+
+static void change(History *history, json_t *changes) {
+    require(history, ledger_store(&history->sql, changes));
+    json_decref(changes);
+}
+
+static void add_incident(History *history, int64_t finished) {
+    unsigned card = (unsigned)(history->incidents % SAMPLE_RIG_SIZE);
+    json_t *faults = json_array();
+    for (int i = 0; i < FAULTS_PER_INCIDENT; i++) {
+        Run *run = make_run(history, card, PROFILE_QUICK, finished);
+        result_set(run->results, OUTCOME_FAIL, "compare", SIGNATURE_UNEXPLAINED, "a flipped bit");
+        store(history, run);
+        json_array_append_new(
+            faults, json_pack("{sI sI}", "run", (json_int_t)run->id, "result", (json_int_t)run->results->id));
+        run_free(run);
+    }
+    change(history,
+           json_pack("{s[{sI ss sb ss so}]}", "incidents", "id", (json_int_t)++history->incidents, "device",
+                     sample_device(card).id, "open", false, "check", "indexing.ids", "faults", faults));
+}
+
+static void add_comparisons(History *history, int64_t time) {
+    for (unsigned card = 0; card < SAMPLE_RIG_SIZE; card++)
+        change(history, json_pack("{s[{ss ss}]}", "comparisons", "device", sample_device(card).id, "time",
+                                  clock_format(time).text));
+}
+
+static void add_day(History *history, int64_t end, int64_t age) {
+    /* A day's summary has as many rows after one run as after 96, and older runs would only be deleted. */
+    int64_t runs = age < TIDY_KEEP_DAYS ? RUNS_PER_DAY : 1, start = end - SECONDS_PER_DAY;
+    if (age % DAYS_PER_INCIDENT == DAYS_PER_INCIDENT - 1)
+        add_incident(history, start + 1);
+    if (age % DAYS_PER_COMPARISON == 0)
+        add_comparisons(history, start);
+    add_round(history, PROFILE_DEEP, start + 2);
+    for (int64_t i = 1; i <= runs; i++)
+        add_round(history, PROFILE_QUICK, start + i * SECONDS_PER_DAY / runs);
+    for (bool unfinished = true; unfinished;)
+        require(history, tidy_step(&history->sql, end, &unfinished));
+}
+
+int main(int argc, char **argv) {
+    int64_t days = argc == 3 ? strtol(argv[2], NULL, 10) : -1, now = clock_wall_seconds();
+    if (days < 0) {
+        fputs("usage: history-generate FILE DAYS\n", stderr);
+        return 2;
+    }
+    History history = {0};
+    Problem problem;
+    if (!schema_open(&history.sql, argv[1], &schema_migrations, &problem)) {
+        fprintf(stderr, "history-generate: %s\n", problem.text);
+        return EXIT_FAILURE;
+    }
+    /* These change how fast the file is written, and not what is in it. */
+    sql_execute(&history.sql,
+                "PRAGMA synchronous = OFF; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 20000");
+    for (int64_t age = days - 1; age >= 0; age--)
+        add_day(&history, now - age * SECONDS_PER_DAY, age);
+    sql_close(&history.sql);
+    return EXIT_SUCCESS;
+}

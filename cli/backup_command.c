@@ -1,0 +1,57 @@
+#include <signal.h>
+#include <stdlib.h>
+
+#include "cli/command.h"
+#include "cli/local_daemon.h"
+#include "common/log.h"
+#include "common/paths.h"
+#include "db/backup.h"
+
+/* The caller frees it. NULL after a problem. */
+static char *find_database(const Options *options, Problem *problem) {
+    LocalDaemon daemon = {0};
+    char *usual = paths_default_state_dir(), *path = NULL;
+    if (options->state_dir)
+        path = xasprintf("%s/gpuvet.db", options->state_dir);
+    else if (local_daemon_read(&daemon, options->config, problem))
+        path = xasprintf("%s/gpuvet.db", daemon.state_dir ? daemon.state_dir : usual);
+    local_daemon_clear(&daemon);
+    free(usual);
+    return path;
+}
+
+static ExitStatus back_up(const Options *options, Text *out) {
+    if (!options->file) {
+        log_error("backup needs a file to write; write `gpuvet backup FILE`");
+        return EXIT_USAGE;
+    }
+    Problem problem;
+    char *database = find_database(options, &problem);
+    /* A limit on file size is then a failed write, after which the unfinished copy is removed. */
+    signal(SIGXFSZ, SIG_IGN);
+    ExitStatus status = !database                                         ? EXIT_USAGE
+                        : backup_write(database, options->file, &problem) ? EXIT_OK
+                                                                          : EXIT_NO_ANSWER;
+    if (status == EXIT_OK)
+        text_printf(out, "copied %s to %s\n", database, options->file);
+    else
+        log_error("%s", problem.text);
+    free(database);
+    return status;
+}
+
+const Command backup_command = {
+    .name = "backup",
+    .summary = "Copy the daemon's database, even while it runs",
+    .details = "The copy appears under its name only once it is whole and has been checked. "
+               "Exit status: 0 if it was written; 2 on wrong usage; 3 if it was not.",
+    .flags =
+        (const FlagUse[]){
+            {FLAG_FILE, "Where to write the copy. It must not exist."},
+            {FLAG_STATE_DIR, "The daemon's state directory. Default: as for gpuvetd."},
+            {FLAG_CONFIG, "The daemon's configuration, which may name its state directory."},
+            {FLAG_NONE, NULL},
+        },
+    .operand = FLAG_FILE,
+    .execute = back_up,
+};
