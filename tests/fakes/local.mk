@@ -10,3 +10,7 @@ tests_fakes_libnvidia_ml_so_1_LDADD = -ldl
 tests_fakes_unkillable_so_SOURCES = tests/fakes/unkillable.c
 tests_fakes_unkillable_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_fakes_unkillable_so_LDFLAGS = -shared
+
+check_PROGRAMS += tests/fakes/run-request
+tests_fakes_run_request_SOURCES = tests/fakes/run_request.c
+tests_fakes_run_request_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS)

@@ -36,8 +36,8 @@ import { buildDir, faultLayer, poclEnvironment, temporaryFolder } from './progra
  * @property {import('./programs.js').Environment} env
  * @property {import('./programs.js').Disguise[]} devices
  * @property {string} sysfs the tree's root
- * @property {(state: CardState, device?: number) => void} set changes these readings at once; of the first card by default
- * @property {(plan: import('./programs.js').Plan) => void} change as the layer's; without `devices` they stay as they are
+ * @property {(state: CardState, device?: number) => void} set changes readings; of the first card by default
+ * @property {(plan: import('./programs.js').Plan) => void} change as the layer's; `devices` may be left out
  * @property {() => string[]} notes the layer's
  */
 
@@ -103,13 +103,15 @@ function writeAmdCard(sysfs, pci, number, state) {
         'hwmon/hwmon3/freq2_input': Number(state.memoryMhz) * 1e6,
         'ras/umc_err_count': eccCorrected === undefined ? undefined : `ue: ${eccUncorrected}\nce: ${eccCorrected}`,
     };
-    for (const [name, content] of Object.entries(files)) replace(path.join(sysfs, 'bus/pci/devices', pci, name), content);
+    for (const [name, content] of Object.entries(files))
+        replace(path.join(sysfs, 'bus/pci/devices', pci, name), content);
 
     const kfd = path.join(sysfs, 'class/kfd/kfd');
     const id = 5000 + number;
     const [domain, bus, slot, func] = pci.split(/[:.]/).map((part) => parseInt(part, 16));
     replace(`${kfd}/topology/nodes/${number + 1}/gpu_id`, id);
-    replace(`${kfd}/topology/nodes/${number + 1}/properties`, `location_id ${(bus << 8) | (slot << 3) | func}\ndomain ${domain}`);
+    const location = (bus << 8) | (slot << 3) | func;
+    replace(`${kfd}/topology/nodes/${number + 1}/properties`, `location_id ${location}\ndomain ${domain}`);
     // A process that has only listed the cards is always there, and is no user.
     replace(`${kfd}/proc/1/vram_${id}`, 2 ** 20);
     for (const pid of fs.readdirSync(`${kfd}/proc`))
