@@ -150,7 +150,7 @@ static void a_device_comes_back_with_its_keys_and_its_last_run(void **state) {
 static void a_full_disk_stores_no_part_of_a_run(void **state) {
     Sql sql = open_file(*state);
     Run *run = awkward_run();
-    result_set(&run->results[9], OUTCOME_ERROR, NULL, NULL, "%100000s", "a long build log");
+    json_object_set_new(run->details, "ballast", json_sprintf("%100000s", ""));
     sql_execute(&sql, "PRAGMA max_page_count = 1");
     assert_false(store_run(&sql, run));
     assert_int_equal(sql.error, SQLITE_FULL);

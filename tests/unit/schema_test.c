@@ -5,9 +5,12 @@
 #include <string.h>
 
 #include "common/embedded.h"
+#include "db/days.h"
 #include "db/history.h"
+#include "db/ledger.h"
 #include "db/schema.h"
 #include "db/store.h"
+#include "db/tidy.h"
 
 extern const EmbeddedFile database_dumps[];
 
@@ -127,7 +130,7 @@ static void assert_includes(const json_t *actual, json_t *expected) {
 }
 
 static json_t *read_everything(Sql *sql) {
-    json_t *devices = json_array(), *runs = json_array(), *list;
+    json_t *devices = json_array(), *runs = json_array(), *all = json_object(), *list;
     Stored stored;
     assert_true(history_load(sql, &stored));
     for (const DeviceHistory *each = stored.devices; each < stored.devices + stored.device_count; each++) {
@@ -138,7 +141,10 @@ static json_t *read_everything(Sql *sql) {
                                         "last_seen", (json_int_t)seen->last_seen,            //
                                         "last_tested", (json_int_t)each->last_tested,        //
                                         "last_run", (json_int_t)(each->last_run ? each->last_run->id : 0)));
+        json_object_set(json_array_get(devices, json_array_size(devices) - 1), "memory", each->memory);
     }
+    json_object_set(all, "open_incidents", stored.incidents);
+    json_object_set(all, "settings", stored.settings);
     stored_clear(&stored);
     assert_true(history_list_runs(sql, &(RunFilter){.limit = 100}, &list));
     for (size_t i = 0; i < json_array_size(json_object_get(list, "runs")); i++) {
@@ -149,18 +155,31 @@ static json_t *read_everything(Sql *sql) {
         run_free(run);
     }
     json_decref(list);
-    return json_pack("{so so}", "devices", devices, "runs", runs);
+    json_object_set_new(all, "devices", devices);
+    json_object_set_new(all, "runs", runs);
+    const RunFilter filter = {.limit = 100};
+    assert_true(ledger_list_comparisons(sql, &filter, &list));
+    json_object_update_new(all, list);
+    assert_true(days_list(sql, &filter, NULL, &list));
+    json_object_update_new(all, list);
+    assert_true(days_list(sql, &filter, "indexing.ids", &list));
+    json_object_set_new(all, "indexing.ids", list);
+    return all;
+}
+
+static void assert_reads_as(Sql *sql, const char *name) {
+    json_t *expected = json_loads(embedded_find(database_dumps, name)->bytes, 0, NULL);
+    json_t *actual = read_everything(sql);
+    assert_non_null(expected);
+    assert_includes(actual, expected);
+    json_decref(actual);
+    json_decref(expected);
 }
 
 static void a_file_of_format_1_is_read_whole_and_added_to(void **state) {
     Sql sql;
     open_dump(&sql, *state, 1);
-    json_t *expected = json_loads(embedded_find(database_dumps, "format-1.json")->bytes, 0, NULL);
-    json_t *actual = read_everything(&sql);
-    assert_non_null(expected);
-    assert_includes(actual, expected);
-    json_decref(actual);
-    json_decref(expected);
+    assert_reads_as(&sql, "format-1.json");
 
     /* Run 4 was deleted, and its id is not used again. */
     Device device = sample_device("u1", "", "o0");
@@ -168,6 +187,33 @@ static void a_file_of_format_1_is_read_whole_and_added_to(void **state) {
     assert_true(store_run(&sql, run));
     assert_int_equal(run->id, 5);
     run_free(run);
+    sql_close(&sql);
+}
+
+static void tidy_in_2038(Sql *sql) {
+    for (bool unfinished = true; unfinished;)
+        assert_true(tidy_step(sql, INT32_MAX, &unfinished));
+}
+
+static void runs_of_format_1_join_their_days_once_before_they_expire(void **state) {
+    Sql sql;
+    open_dump(&sql, *state, 1);
+    sql_execute(&sql, "UPDATE results SET outcome = 'damaged' WHERE run = 2");
+    tidy_in_2038(&sql);
+    tidy_in_2038(&sql);
+    assert_int_equal(sql_integer(&sql, "SELECT sum(id) FROM runs"), 3);
+    assert_true(sql_integer(&sql, "SELECT pass_runs = 1 AND busy_runs = 1 AND known_count = 1 FROM days"));
+    assert_int_equal(sql_integer(&sql, "SELECT sum(kernel_sum) FROM day_checks"), 18000);
+    sql_close(&sql);
+}
+
+static void a_file_of_format_2_is_read_whole_and_tidied(void **state) {
+    Sql sql;
+    open_dump(&sql, *state, 2);
+    assert_reads_as(&sql, "format-2.json");
+    tidy_in_2038(&sql);
+    /* The incident's run, and the device's last. */
+    assert_true(sql_integer(&sql, "SELECT group_concat(id) = '5,6' FROM (SELECT id FROM runs ORDER BY id)"));
     sql_close(&sql);
 }
 
@@ -179,6 +225,8 @@ int main(void) {
         TEST_WITH_FILE(another_programs_database_is_refused_as_it_is),
         TEST_WITH_FILE(every_format_has_a_dump_that_ends_as_a_new_file_does),
         TEST_WITH_FILE(a_file_of_format_1_is_read_whole_and_added_to),
+        TEST_WITH_FILE(runs_of_format_1_join_their_days_once_before_they_expire),
+        TEST_WITH_FILE(a_file_of_format_2_is_read_whole_and_tidied),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,9 @@ SERVICE_TEST_LIBS = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 service_tests = \
 	tests/unit/database_test \
+	tests/unit/driver_cache_test \
+	tests/unit/recovery_test \
+	tests/unit/retention_test \
 	tests/unit/identity_test \
 	tests/unit/rig_test \
 	tests/unit/schedule_test \
@@ -14,6 +17,9 @@ check_PROGRAMS += $(service_tests)
 TESTS += $(service_tests)
 
 tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_recovery_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_retention_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_identity_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_rig_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_schedule_test_LDADD = $(SERVICE_TEST_LIBS)
@@ -22,7 +28,8 @@ tests_unit_verdict_test_LDADD = $(SERVICE_TEST_LIBS)
 
 tests_unit_schema_test_SOURCES = tests/unit/schema_test.c
 nodist_tests_unit_schema_test_SOURCES = generated/database_dumps.c
-database_dumps = tests/fixtures/format-1.json tests/fixtures/format-1.sql
+database_dumps = tests/fixtures/format-1.json tests/fixtures/format-1.sql \
+	tests/fixtures/format-2.json tests/fixtures/format-2.sql
 generated/database_dumps.c: $(database_dumps) scripts/embed
 	$(EMBED) database_dumps $$(for file in $(database_dumps); do echo "$${file##*/}=$(srcdir)/$$file"; done)
 CLEANFILES += generated/database_dumps.c
