@@ -59,8 +59,7 @@ static bool load(Database *database, Stored *stored, Problem *problem) {
     Sql *sql = &database->writer;
     if (!schema_open(sql, database->path, &schema_migrations, problem))
         return false;
-    return (corruption_check(sql, database->path) && history_load(sql, stored)) ||
-           explain(database, sql, "read", problem);
+    return history_load(sql, stored) || explain(database, sql, "read", problem);
 }
 
 static bool load_or_begin_anew(Database *database, Stored *stored, Problem *problem) {

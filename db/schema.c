@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "db/corruption.h"
+
 enum { APPLICATION_ID = 0x67766574 }; /* "gvet" */
 
 const char *schema_remedy(const Sql *sql) {
@@ -25,6 +27,10 @@ const char *schema_remedy(const Sql *sql) {
     }
 }
 
+static bool explain(const Sql *sql, const char *path, Problem *problem) {
+    return problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
+}
+
 static bool refuse_foreign(const char *path, Problem *problem) {
     return problem_set(problem, "%s is not a gpuvet database; move it away or choose another --state-dir",
                        path);
@@ -45,8 +51,7 @@ bool schema_read_format(Sql *sql, const char *path, size_t newest, size_t *forma
                            path, version, newest);
     if (sql_integer(sql, "SELECT count(*) FROM sqlite_master") && !stamped)
         return refuse_foreign(path, problem);
-    return !sql->error ||
-           problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
+    return !sql->error || explain(sql, path, problem);
 }
 
 static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
@@ -63,7 +68,9 @@ static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
 bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem) {
     size_t format = 0;
     sql_open(sql, path, SQL_READ_WRITE);
-    if (!schema_read_format(sql, path, migrations->count, &format, problem)) {
+    /* Before anything is written, so that a corrupt file is set aside as it was found. */
+    if (!schema_read_format(sql, path, migrations->count, &format, problem) ||
+        !(corruption_check(sql, path) || explain(sql, path, problem))) {
         sql_keep_log(sql);
         return false;
     }
@@ -77,7 +84,7 @@ bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Probl
     /* With the log's files in place, a full disk can still be read, and so can a folder that is read-only. */
     sqlite3_file_control(sql->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     if (sql->error)
-        return problem_set(problem, "cannot open %s: %s; %s", path, sql->problem.text, schema_remedy(sql));
+        return explain(sql, path, problem);
     return format == migrations->count || migrate(sql, migrations, format) ||
            problem_set(problem, "cannot bring %s from format %zu to %zu, so it stays as it was: %s; %s", path,
                        format, migrations->count, sql->problem.text, schema_remedy(sql));

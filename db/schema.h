@@ -12,7 +12,7 @@ typedef struct {
 extern const Migrations schema_migrations;
 
 /* Opens or creates the file for writing and runs the steps that it lacks, all or none. A file that is newer,
- * or not gpuvet's, is left untouched. Close `sql` even if this fails. */
+ * corrupt or not gpuvet's, is left untouched. Close `sql` even if this fails. */
 bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem);
 /* False for a file that cannot be read, is not gpuvet's, or has a format above `newest`. */
 bool schema_read_format(Sql *sql, const char *path, size_t newest, size_t *format, Problem *problem);

@@ -17,7 +17,7 @@ void sql_fail(Sql *sql, int error, const char *format, ...) {
     va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    sql->error = error;
+    sql->error = error & 0xff; /* without the part that extends it */
     problem_set(&sql->problem, "%s", text);
     free(text);
 }

@@ -26,7 +26,8 @@ daemon_start() {
 	cp "$build/gpuvetd" "$scratch/bin/"
 	cp "$build/history-stand-in" "$scratch/bin/gpuvet-worker"
 	: >"$scratch/log"
-	OCL_ICD_VENDORS=libstand-in.so GPUVET_SYSFS=$scratch/sys STAND_IN_CARDS=$devices STAND_IN_HANG=$scratch/hang \
+	OCL_ICD_VENDORS=libstand-in.so GPUVET_SYSFS=$scratch/sys GPUVET_SYSROOT=$scratch/sys \
+		STAND_IN_CARDS=$devices STAND_IN_HANG=$scratch/hang \
 		"$scratch/bin/gpuvetd" --config /dev/null --listen 127.0.0.1:0 --stagger 0 --state-dir "$@" 2>"$scratch/log" &
 	daemon_pid=$!
 	wait_until "the start" grep -q 'listening on' "$scratch/log"

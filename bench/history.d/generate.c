@@ -32,8 +32,8 @@ static json_t *make_details(Random *random) {
                      "temperature_c", (json_int_t)random_between(random, 30, 70),      //
                      "power_w", (json_int_t)random_between(random, 70, 600),           //
                      "power_limit_w", (json_int_t)700,                                 //
-                     "clock_mhz", (json_int_t)random_between(random, 1700, 1980),      //
-                     "memory_clock_mhz", (json_int_t)2619,                             //
+                     "core_mhz", (json_int_t)random_between(random, 1700, 1980),       //
+                     "memory_mhz", (json_int_t)2619,                                   //
                      "ecc_corrected", (json_int_t)0, "ecc_uncorrected", (json_int_t)0, //
                      "pcie_generation", (json_int_t)5, "pcie_width", (json_int_t)16);
 }

@@ -145,12 +145,28 @@ static void a_log_whose_file_was_emptied_is_kept(void **state) {
     free(log);
 }
 
+static void a_corrupt_file_keeps_the_log_that_a_crash_left(void **state) {
+    Sql crashed;
+    make_history(*state, 1);
+    int64_t offset = offset_of_table(*state, "day_checks");
+    sql_open(&crashed, *state, SQL_READ_WRITE);
+    sql_execute(&crashed, "UPDATE devices SET last_seen = 12345");
+    sql_keep_log(&crashed);
+    sql_close(&crashed);
+    scribble(*state, offset);
+    char *set_aside = assert_begins_anew(*state), *log = xasprintf("%s-wal", set_aside);
+    assert_int_equal(access(log, F_OK), 0);
+    assert_int_equal(ask(set_aside, "SELECT last_seen FROM devices"), 12345);
+    free(log);
+    free(set_aside);
+}
+
 /* The file is padded to a size that a start does not read through. */
 static void find_corruption_while_running(const char *path) {
     Fixture fixture;
     make_history(path, 1);
     scribble(path, offset_of_table(path, "comparisons"));
-    assert_int_equal(truncate(path, 64 * 1024 * 1024), 0);
+    assert_int_equal(truncate(path, INT64_C(64) << 20), 0);
     start(&fixture, path);
     assert_null(fixture.stored.set_aside);
     fixture.pending++;
@@ -243,6 +259,7 @@ static void tidying_lets_runs_in_and_stops_at_closing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_WITH_FILE(each_corrupt_file_is_set_aside_under_a_name_of_its_own),
+        TEST_WITH_FILE(a_corrupt_file_keeps_the_log_that_a_crash_left),
         TEST_WITH_FILE(a_log_whose_file_was_emptied_is_kept),
         TEST_WITH_FILE(corruption_found_while_running_is_set_aside_at_the_next_start),
         TEST_WITH_FILE(a_file_restored_after_corruption_stays),
