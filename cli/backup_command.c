@@ -1,5 +1,6 @@
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "cli/command.h"
 #include "cli/local_daemon.h"
@@ -29,6 +30,8 @@ static ExitStatus back_up(const Options *options, Text *out) {
     char *database = find_database(options, &problem);
     /* A limit on file size is then a failed write, after which the unfinished copy is removed. */
     signal(SIGXFSZ, SIG_IGN);
+    /* The daemon and the rig's real work come first. */
+    setpriority(PRIO_PROCESS, 0, PRIO_MAX - 1);
     ExitStatus status = !database                                         ? EXIT_USAGE
                         : backup_write(database, options->file, &problem) ? EXIT_OK
                                                                           : EXIT_NO_ANSWER;

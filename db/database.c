@@ -12,11 +12,14 @@
 #include "db/store.h"
 #include "db/tidy.h"
 
+enum { LULL_US = 250000 };
+
 /* Once open, each connection belongs to its queue's thread. */
 struct Database {
     char *path;
     Sql writer, reader;
     JobQueue *writes, *queries;
+    sd_event_source *lull; /* fires a moment after the last job */
     bool closing;
 };
 
@@ -79,6 +82,13 @@ static bool load_or_begin_anew(Database *database, Stored *stored, Problem *prob
     return loaded;
 }
 
+/* A run or a page of history is thousands of small blocks, whose pages free() alone would keep. */
+static int return_memory(sd_event_source *source, uint64_t now, void *context) {
+    (void)source, (void)now, (void)context;
+    malloc_trim(0);
+    return 0;
+}
+
 Database *database_open(sd_event *loop, const char *path, Stored *stored, Problem *problem) {
     Database *database = xcalloc(1, sizeof *database);
     database->path = xstrdup(path);
@@ -86,6 +96,9 @@ Database *database_open(sd_event *loop, const char *path, Stored *stored, Proble
     if (!load_or_begin_anew(database, stored, problem))
         goto fail;
     sqlite3_db_release_memory(database->writer.connection);
+    if (sd_event_add_time_relative(loop, &database->lull, CLOCK_MONOTONIC, LULL_US, 0, return_memory, NULL) <
+        0)
+        abort(); /* only for want of memory */
     database->writes = job_queue_open(loop, problem);
     database->queries = job_queue_open(loop, problem);
     if (!database->writes || !database->queries)
@@ -105,6 +118,7 @@ void database_close(Database *database) {
     database->closing = true;
     job_queue_close(database->queries);
     job_queue_close(database->writes);
+    sd_event_source_disable_unref(database->lull);
     /* The writer goes last, since only it can fold the log into the file. */
     sql_close(&database->reader);
     sql_close(&database->writer);
@@ -120,10 +134,9 @@ static void end_work(const Database *database, Sql *sql, const char *action, Pro
     sqlite3_db_release_memory(sql->connection);
 }
 
-/* A run or a page of history is thousands of small blocks, whose pages free() alone would keep. */
-static void return_memory_if_idle(const Database *database) {
-    if (!database->closing && !job_queue_length(database->writes) && !job_queue_length(database->queries))
-        malloc_trim(0);
+static void put_off_lull(const Database *database) {
+    sd_event_source_set_time_relative(database->lull, LULL_US);
+    sd_event_source_set_enabled(database->lull, SD_EVENT_ONESHOT);
 }
 
 static void work_write(Job *job) {
@@ -143,7 +156,7 @@ static void finish_write(Job *job) {
     json_decref(write->changes);
     free(write->sightings);
     free(write);
-    return_memory_if_idle(database);
+    put_off_lull(database);
 }
 
 static void add_write(Database *database, Write request, WriteCallback *callback, void *context) {
@@ -202,7 +215,7 @@ static void finish_query(Job *job) {
     query->callback(query->answer, query->failed ? &query->failure : NULL, query->context);
     free(query->check);
     free(query);
-    return_memory_if_idle(database);
+    put_off_lull(database);
 }
 
 static bool add_query(Database *database, Query request, QueryCallback *callback, void *context) {

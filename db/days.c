@@ -284,12 +284,13 @@ static Statement select_days(Sql *sql, const RunFilter *filter, const char *chec
 
 bool days_list(Sql *sql, const RunFilter *filter, const char *check, json_t **list) {
     bool of_check = check && *check;
+    int64_t limit = filter->limit < DAYS_MAX_LIMIT ? filter->limit : DAYS_MAX_LIMIT;
     json_t *entries = json_array();
     sql_begin(sql, SQL_READ_ONLY);
     Statement rows = select_days(sql, filter, of_check ? check : NULL);
     for (int64_t previous = INT64_MAX; sql_step(&rows);) {
         int64_t start = sql_read_integer(&rows, 0), day = sql_read_integer(&rows, 0);
-        if (start != previous && (int64_t)json_array_size(entries) >= filter->limit)
+        if (start != previous && (int64_t)json_array_size(entries) >= limit)
             break;
         previous = start;
         json_t *entry = json_pack("{ss}", "day", clock_format(start).text);

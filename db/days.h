@@ -5,6 +5,9 @@
 #include "db/sql.h"
 
 enum { SECONDS_PER_DAY = 24 * 60 * 60 };
+/* A higher limit counts as this: an entry has about twice the figures of a run. It is a year of one device.
+ */
+enum { DAYS_MAX_LIMIT = 366 };
 
 /* Adds the run to the day on which it finished, within the caller's transaction. */
 void days_add_run(Sql *sql, const Run *run);

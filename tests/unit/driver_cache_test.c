@@ -36,7 +36,7 @@ static void plant(const char *name, time_t used) {
 }
 
 static bool exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return path && access(path, F_OK) == 0;
 }
 
 static void places_and_limits_are_set_only_where_none_is_chosen(void **state) {

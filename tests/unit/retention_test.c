@@ -172,6 +172,16 @@ TEST(days_are_paged_whole_and_without_a_scan) {
     sql_close(&sql);
 }
 
+TEST(a_page_of_days_is_at_most_a_year) {
+    Sql sql = open_file(":memory:");
+    for (int64_t day = 0; day <= DAYS_MAX_LIMIT; day++)
+        store(&sql, make_run("a", "p", MIDNIGHT + day * DAY, "{}"));
+    json_t *days = list_days(&sql, (RunFilter){.limit = 1000}, NULL);
+    assert_int_equal(json_array_size(days), 366);
+    json_decref(days);
+    sql_close(&sql);
+}
+
 static Run *run_with_log(int64_t finished, const char *log) {
     Run *run = make_run("a", "e", finished, "{}");
     json_object_set_new(run->results[0].evidence, "inputs", json_hex((uint64_t)finished));
@@ -318,6 +328,7 @@ int main(void) {
         cmocka_unit_test(runs_expire_after_14_days_but_for_the_last_and_those_of_incidents),
         cmocka_unit_test(a_day_has_counts_and_ranges_without_reruns_or_the_figures_of_faults),
         cmocka_unit_test(days_are_paged_whole_and_without_a_scan),
+        cmocka_unit_test(a_page_of_days_is_at_most_a_year),
         cmocka_unit_test(text_is_stored_once_and_goes_with_its_last_user),
         TEST_WITH_FILE(the_file_shrinks_and_loses_unused_descriptions),
         cmocka_unit_test(a_rerun_or_a_run_that_gave_way_is_no_test),
