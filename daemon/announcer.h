@@ -9,7 +9,8 @@ typedef struct {
     char *status;
 } Announcer;
 
-void announcer_update(Announcer *announcer, const Rig *rig);
-/* One line for a run that the rig has just taken in. */
-void announcer_log_run(const Rig *rig, const RigDevice *device);
+/* Also logs and empties the journal's news. */
+void announcer_update(Announcer *announcer, Rig *rig);
+/* Gives the run to the rig, and logs a line on it unless it is a rerun. */
+void announcer_take_run(Rig *rig, Run *run);
 void announcer_clear(Announcer *announcer);

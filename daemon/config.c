@@ -1,6 +1,7 @@
 #include "daemon/config.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,7 +10,6 @@
 #include "common/duration.h"
 #include "common/ini_file.h"
 #include "common/paths.h"
-#include "common/profile.h"
 #include "common/selector.h"
 
 typedef struct SettingKind {
@@ -71,6 +71,41 @@ static void show_duration(const void *field, TextList *values) {
     text_list_add(values, duration_format(*(const int64_t *)field).text);
 }
 
+static void show_optional_duration(const void *field, TextList *values) {
+    if (*(const int64_t *)field)
+        show_duration(field, values);
+}
+
+static bool read_count(const char *value, void *field, Problem *problem) {
+    *(int64_t *)field = strtoll(value, NULL, 10);
+    return (strlen(value) <= 6 && !value[strspn(value, "0123456789")]) ||
+           problem_set(problem, "'%.60s' is no whole number from 0 to 999999", value);
+}
+
+static void show_count(const void *field, TextList *values) {
+    *APPEND(values->items, values->count) = xasprintf("%" PRId64, *(const int64_t *)field);
+}
+
+static bool read_deep_mode(const char *value, void *field, Problem *problem) {
+    return deep_mode_parse(value, field, problem);
+}
+
+static void show_deep_mode(const void *field, TextList *values) {
+    text_list_add(values, deep_mode_name(*(const DeepMode *)field));
+}
+
+static bool read_window(const char *value, void *field, Problem *problem) {
+    return window_parse(value, field, problem);
+}
+
+static void show_window(const void *field, TextList *values) {
+    *APPEND(values->items, values->count) = window_format(*(const Window *)field);
+}
+
+static const SettingKind timeout_kind = {read_duration, show_optional_duration},
+                         count_kind = {read_count, show_count},
+                         deep_mode_kind = {read_deep_mode, show_deep_mode},
+                         window_kind = {read_window, show_window};
 static const SettingKind address_kind = {read_address, show_address}, path_kind = {read_text, show_text},
                          selector_kind = {read_selector, show_text}, list_kind = {read_list, show_list},
                          duration_kind = {read_duration, show_duration},
@@ -80,18 +115,33 @@ static const SettingKind address_kind = {read_address, show_address}, path_kind 
 const Setting config_settings[CONFIG_SETTING_COUNT] = {
     {"server", "listen", "listen", "ADDR:PORT", "where to serve HTTP (127.0.0.1:9477)", //
      &address_kind, offsetof(Config, listen)},
+    {"server", "token_file", "token-file", "FILE", "the token for commands (token in the state directory)", //
+     &path_kind, offsetof(Config, token_file)},
     {"storage", "state_dir", "state-dir", "DIR", "the folder of gpuvet.db", //
      &path_kind, offsetof(Config, state_dir)},
+    {"storage", "cache_mib", "cache-mib", "NUMBER", "the most that each driver's cache may hold (512)", //
+     &count_kind, offsetof(Config, cache_mib)},
     {"schedule", "interval", "interval", "DURATION", "time between a device's runs (15m)", //
-     &duration_kind, offsetof(Config, interval_ns)},
+     &duration_kind, offsetof(Config, pace.interval_ns)},
     {"schedule", "stagger", "stagger", "DURATION", "time between one device's start and the next's (2s)", //
-     &delay_kind, offsetof(Config, stagger_ns)},
+     &delay_kind, offsetof(Config, pace.stagger_ns)},
+    {"schedule", "jitter", "jitter", "DURATION", "the most that a round starts late by chance (1m)", //
+     &delay_kind, offsetof(Config, pace.jitter_ns)},
+    {"schedule", "deep", "deep", "WHEN", "auto (where it disturbs no one), always or never (auto)", //
+     &deep_mode_kind, offsetof(Config, deep.mode)},
+    {"schedule", "deep_interval", "deep-interval", "DURATION", "time between a device's deep runs (24h)", //
+     &duration_kind, offsetof(Config, deep.interval_ns)},
+    {"schedule", "deep_window", "deep-window", "HH:MM-HH:MM",
+     "the local time in which deep runs start (any)", //
+     &window_kind, offsetof(Config, deep.window)},
     {"tests", "devices", "devices", "SEL", "gpu, all, or ids and name patterns; !ID excludes (gpu)", //
      &selector_kind, offsetof(Config, devices)},
+    {"tests", "expected_gpus", "expected-gpus", "NUMBER", "fewer selected GPUs make the rig missing (0)", //
+     &count_kind, offsetof(Config, expected_gpus)},
     {"tests", "check", "check", "GLOB", "run only the checks that match; may be repeated (all)", //
      &list_kind, offsetof(Config, checks)},
-    {"tests", "timeout", "timeout", "DURATION", "time allowed for each check (2m)", //
-     &duration_kind, offsetof(Config, timeout_ns)},
+    {"tests", "timeout", "timeout", "DURATION", "time allowed for each check (2m; 10m in deep)", //
+     &timeout_kind, offsetof(Config, timeout_ns)},
     {"tests", "driver_timeout", "driver-timeout", "DURATION", "time for a driver to list its devices (1m)", //
      &duration_kind, offsetof(Config, driver_timeout_ns)},
     {"tests", "known_defects", "known-defects", "DIR", "the folder of further known defects", //
@@ -105,14 +155,17 @@ Config config_defaults(void) {
         .listen.v4 = {.sin_family = AF_INET, .sin_port = htons(9477), .sin_addr = {htonl(INADDR_LOOPBACK)}},
         .state_dir = paths_default_state_dir(),
         .devices = xstrdup("gpu"),
-        .interval_ns = NS_PER_SECOND * 15 * 60,
-        .stagger_ns = NS_PER_SECOND * 2,
-        .timeout_ns = profile_default_timeout_ns(PROFILE_QUICK),
+        .cache_mib = 512,
+        .pace = {.interval_ns = NS_PER_SECOND * 15 * 60,
+                 .stagger_ns = NS_PER_SECOND * 2,
+                 .jitter_ns = NS_PER_SECOND * 60},
+        .deep = {.mode = DEEP_AUTO, .interval_ns = NS_PER_SECOND * 24 * 3600},
         .driver_timeout_ns = NS_PER_SECOND * 60,
     };
 }
 
 void config_clear(Config *config) {
+    free(config->token_file);
     free(config->state_dir);
     free(config->devices);
     free(config->known_defects);
@@ -217,8 +270,11 @@ void config_print(const Config *config, FILE *stream) {
         TextList values = {0};
         setting->kind->show((const char *)config + setting->offset, &values);
         for (size_t i = 0; i < values.count; i++) {
-            const char *quote = strpbrk(values.items[i], ";#") ? "\"" : "";
-            fprintf(stream, "%s = %s%s%s\n", setting->key, quote, values.items[i], quote);
+            const char *value = values.items[i];
+            const char *quote = !strpbrk(value, ";#") && !strchr("\"'", *value) ? ""
+                                : strchr(value, '"')                            ? "'"
+                                                                                : "\"";
+            fprintf(stream, "%s = %s%s%s\n", setting->key, quote, value, quote);
         }
         text_list_clear(&values);
     }

@@ -4,16 +4,23 @@
 #include <stdio.h>
 
 #include "common/text.h"
+#include "daemon/deep_plan.h"
+#include "daemon/schedule.h"
 #include "web/listener.h"
 
 /* It owns its strings. */
 typedef struct {
     ListenAddress listen;
+    char *token_file; /* NULL for the one in the state directory */
     char *state_dir;
+    int64_t cache_mib;
     char *devices;
     TextList checks;     /* globs; empty for all */
     char *known_defects; /* NULL for the default folder */
-    int64_t interval_ns, stagger_ns, timeout_ns, driver_timeout_ns;
+    Pace pace;
+    DeepPlan deep;
+    int64_t timeout_ns, driver_timeout_ns; /* the first is 0 for each profile's own */
+    int64_t expected_gpus;
 } Config;
 
 /* One thing that can be set, by `key` in `section` or by `--flag`. */
@@ -23,7 +30,7 @@ typedef struct Setting {
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 9 };
+enum { CONFIG_SETTING_COUNT = 16 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 Config config_defaults(void);

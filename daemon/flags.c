@@ -33,8 +33,9 @@ static bool collect(int argc, char **argv, Flags *flags, Problem *problem) {
     for (int i = 0; i < CONFIG_SETTING_COUNT; i++)
         options[i] = (struct option){config_settings[i].flag, required_argument, NULL, FLAG_SETTING + i};
 
-    for (int word = optind, code; (code = getopt_long(argc, argv, "+:h", options, NULL)) != -1;
-         word = optind) {
+    /* A reload reads the flags again. */
+    optind = 0;
+    for (int word = 1, code; (code = getopt_long(argc, argv, "+:h", options, NULL)) != -1; word = optind) {
         if (code >= FLAG_SETTING) {
             text_list_add(&flags->values[code - FLAG_SETTING], optarg);
         } else if (code == FLAG_CONFIG) {
@@ -72,7 +73,7 @@ bool flags_read(int argc, char **argv, Action *action, Config *config, Problem *
 }
 
 static void print_flag(FILE *stream, const char *flag, const char *placeholder, const char *help) {
-    fprintf(stream, "  --%s %-*s %s\n", flag, 23 - (int)strlen(flag), placeholder, help);
+    fprintf(stream, "  --%s %-*s %s\n", flag, 25 - (int)strlen(flag), placeholder, help);
 }
 
 void flags_print_help(FILE *stream) {

@@ -1,15 +1,38 @@
 noinst_LIBRARIES += libdaemon.a
 libdaemon_a_SOURCES = \
+	daemon/acceptance.c daemon/acceptance.h \
 	daemon/announcer.c daemon/announcer.h \
+	daemon/baseline.c daemon/baseline.h \
+	daemon/casebook.c daemon/casebook.h \
+	daemon/chores.c daemon/chores.h \
+	daemon/commands.c daemon/commands.h \
+	daemon/comparison.c daemon/comparison.h \
 	daemon/config.c daemon/config.h \
+	daemon/deep_plan.c daemon/deep_plan.h \
+	daemon/diagnosis.c daemon/diagnosis.h \
+	daemon/dispatch.c daemon/dispatch.h \
+	daemon/dossier.c daemon/dossier.h \
+	daemon/driver_cache.c daemon/driver_cache.h \
+	daemon/errand.c daemon/errand.h \
+	daemon/fields.c daemon/fields.h \
 	daemon/flags.c daemon/flags.h \
+	daemon/holds.c daemon/holds.h \
 	daemon/identity.c daemon/identity.h \
+	daemon/incident.c daemon/incident.h \
+	daemon/journal.c daemon/journal.h \
+	daemon/ledger.c daemon/ledger.h \
+	daemon/markers.c daemon/markers.h \
 	daemon/monitor.c daemon/monitor.h \
+	daemon/order.c daemon/order.h \
+	daemon/replies.c daemon/replies.h \
 	daemon/rig.c daemon/rig.h \
 	daemon/schedule.c daemon/schedule.h \
+	daemon/setup.c daemon/setup.h \
+	daemon/standing.c daemon/standing.h \
 	daemon/state_dir.c daemon/state_dir.h \
 	daemon/status.c daemon/status.h \
-	daemon/verdict.c daemon/verdict.h
+	daemon/verdict.c daemon/verdict.h \
+	daemon/task.h
 DAEMON_LIBS = libdaemon.a $(WEB_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS)
 
 bin_PROGRAMS += gpuvetd

@@ -2,31 +2,36 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <systemd/sd-daemon.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common/clock.h"
 #include "common/log.h"
-#include "daemon/flags.h"
+#include "daemon/commands.h"
+#include "daemon/driver_cache.h"
 #include "daemon/monitor.h"
+#include "daemon/replies.h"
 #include "daemon/state_dir.h"
 #include "daemon/status.h"
 #include "runner/catalogue.h"
 #include "web/server.h"
 
 enum { EXIT_USAGE = 2 };
+/* Status also changes with the clock and with a run's progress. */
+#define STATUS_LIFETIME_NS (250 * NS_PER_MS)
 
 typedef struct {
-    Config config;
-    json_t *catalogue;
-    TextList checks;
-    KnownDefects *defects;
+    Setup setup;
     sd_event *loop;
     StateDir *state_dir;
+    char *state_path, *cache_path;
     Database *database;
     Rig rig;
     Monitor *monitor;
     Server *server;
+    Replies replies;
     bool stopping;
 } Daemon;
 
@@ -47,11 +52,29 @@ static void block_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+static void reload(Daemon *daemon) {
+    Rig *rig = &daemon->rig;
+    Problem problem;
+    sd_notify(0, "RELOADING=1");
+    rig->reloading = (Problem){0};
+    if (setup_reload(&daemon->setup, &problem)) {
+        Moment now = moment_now();
+        rig_reconfigure(rig, now);
+        rig_close_known(rig, daemon->setup.defects, now.wall);
+        log_info("the configuration is reloaded");
+    } else {
+        problem_set(&rig->reloading, "the old configuration stays in force: %s", problem.text);
+        log_error("%s", rig->reloading.text);
+    }
+    monitor_advance(daemon->monitor);
+    sd_notify(0, "READY=1");
+}
+
 static int on_signal(sd_event_source *source, const struct signalfd_siginfo *info, void *context) {
     (void)source;
     Daemon *daemon = context;
     if (info->ssi_signo == SIGHUP)
-        log_info("SIGHUP changes nothing; restart gpuvetd to apply a changed configuration");
+        reload(daemon);
     else
         daemon->stopping = true;
     return 0;
@@ -77,64 +100,110 @@ static bool open_loop(Daemon *daemon, Problem *problem) {
 }
 
 static bool open_history(Daemon *daemon, Problem *problem) {
-    const Config *config = &daemon->config;
     char *path = state_dir_path(daemon->state_dir, "gpuvet.db");
-    DeviceHistory *histories = NULL;
-    size_t count = 0;
-    daemon->database = database_open(daemon->loop, path, &histories, &count, problem);
-    Schedule schedule = schedule_new(config->interval_ns, config->stagger_ns, clock_monotonic_ns());
-    daemon->rig = rig_new(config->devices, schedule, histories, count);
-    free(histories);
+    Stored stored;
+    daemon->database = database_open(daemon->loop, path, &stored, problem);
     free(path);
-    return daemon->database;
-}
-
-static json_t *give_status(void *rig) {
-    return status_to_json(rig);
-}
-
-static json_t *give_health(void *rig, bool *healthy) {
-    return status_health_to_json(rig, healthy);
-}
-
-static bool open_parts(Daemon *daemon, Problem *problem) {
-    if (!open_loop(daemon, problem))
+    if (!daemon->database)
         return false;
-    daemon->state_dir = state_dir_open(daemon->config.state_dir, problem);
+    Moment now = moment_now();
+    struct utsname system;
+    daemon->rig = rig_new(&daemon->setup.config, &stored, random_fresh_seed(), now);
+    text_copy_line(daemon->rig.kernel, sizeof daemon->rig.kernel, uname(&system) == 0 ? system.release : "");
+    rig_close_known(&daemon->rig, daemon->setup.defects, now.wall);
+    return true;
+}
+
+static json_t *give_status(void *daemon) {
+    return status_to_json(&((Daemon *)daemon)->rig);
+}
+
+static json_t *give_health(void *daemon, bool *healthy) {
+    return status_health_to_json(&((Daemon *)daemon)->rig, healthy);
+}
+
+static uint64_t give_revision(void *daemon) {
+    return ((Daemon *)daemon)->rig.revision + (uint64_t)(clock_monotonic_ns() / STATUS_LIFETIME_NS);
+}
+
+static void on_change(void *context) {
+    Daemon *daemon = context;
+    if (monitor_is_saved(daemon->monitor))
+        replies_send_ready(&daemon->replies, &daemon->rig);
+}
+
+static void take_command(void *context, const char *name, const json_t *body, CommandDone *done,
+                         void *request) {
+    Daemon *daemon = context;
+    Answer answer = daemon->stopping ? answer_refusal(HTTP_CONFLICT, "the daemon is stopping")
+                                     : commands_obey(&daemon->setup, &daemon->rig, name, body, moment_now());
+    if (answer.status >= HTTP_BAD_REQUEST) {
+        done(answer.status, answer.json, request);
+        return;
+    }
+    replies_add(&daemon->replies, (Reply){answer, done, request});
+    monitor_advance(daemon->monitor);
+}
+
+static bool open_state(Daemon *daemon, Problem *problem) {
+    const Config *config = &daemon->setup.config;
+    daemon->state_dir = state_dir_open(config->state_dir, problem);
+    if (!daemon->state_dir)
+        return false;
+    daemon->state_path = state_dir_path(daemon->state_dir, ".");
+    daemon->cache_path = state_dir_path(daemon->state_dir, "cache");
+    driver_cache_prepare(daemon->cache_path, config->cache_mib << 20);
+    return setup_read_token(&daemon->setup, problem);
+}
+
+static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem) {
+    Setup *setup = &daemon->setup;
     /* Before the database, so that a daemon that cannot start migrates nothing. */
-    int listener = daemon->state_dir ? listener_open(&daemon->config.listen, problem) : -1;
+    int listener =
+        open_loop(daemon, problem) && open_state(daemon, problem) ? listener_open(address, problem) : -1;
     if (listener < 0)
         return false;
     if (!open_history(daemon, problem)) {
         close(listener);
         return false;
     }
-    Backend backend = {give_status, give_health, &daemon->rig, daemon->catalogue, daemon->database};
-    MonitorParts parts = {&daemon->config, &daemon->checks, daemon->defects, daemon->database, &daemon->rig};
+    Backend backend = {.status = give_status,
+                       .health = give_health,
+                       .context = daemon,
+                       .catalogue = setup->catalogue,
+                       .database = daemon->database,
+                       .command = take_command,
+                       .revision = give_revision,
+                       .token = setup->token};
+    MonitorParts parts = {
+        setup, daemon->state_path, daemon->cache_path, daemon->database, &daemon->rig, on_change, daemon};
     daemon->server = server_open(daemon->loop, listener, &backend, problem);
     daemon->monitor = daemon->server ? monitor_open(daemon->loop, &parts, problem) : NULL;
     return daemon->monitor;
 }
 
 static void close_parts(Daemon *daemon) {
+    daemon->stopping = true;
     monitor_stop(daemon->monitor);
+    replies_send_ready(&daemon->replies, &daemon->rig);
     database_close(daemon->database);
     server_close(daemon->server);
     monitor_close(daemon->monitor);
     rig_clear(&daemon->rig);
     state_dir_close(daemon->state_dir);
+    free(daemon->state_path);
+    free(daemon->cache_path);
     sd_event_unref(daemon->loop);
-    if (daemon->defects)
-        known_defects_close(daemon->defects);
-    text_list_clear(&daemon->checks);
-    json_decref(daemon->catalogue);
-    config_clear(&daemon->config);
+    setup_clear(&daemon->setup);
 }
 
 static bool serve(Daemon *daemon, Problem *problem) {
-    if (!open_parts(daemon, problem))
+    /* Opening fills in a port of 0, and a reload must not take that for a change. */
+    ListenAddress address = daemon->setup.config.listen;
+    tzset();
+    if (!open_parts(daemon, &address, problem))
         return false;
-    log_info("listening on http://%s/", listener_format(&daemon->config.listen).text);
+    log_info("listening on http://%s/", listener_format(&address).text);
     sd_notify(0, "READY=1");
     int error = 0;
     while (!daemon->stopping && error >= 0)
@@ -157,27 +226,27 @@ static int act(Daemon *daemon, Action action, Problem *problem) {
         return EXIT_SUCCESS;
     }
     block_signals();
-    daemon->defects = known_defects_open(daemon->config.known_defects, problem);
-    if (!daemon->defects)
+    Setup *setup = &daemon->setup;
+    if (!setup_read_defects(setup, problem))
         return EXIT_USAGE;
-    daemon->catalogue = catalogue_load(problem);
-    if (!daemon->catalogue)
+    setup->catalogue = catalogue_load(problem);
+    if (!setup->catalogue)
         return EXIT_FAILURE;
-    if (!catalogue_select(daemon->catalogue, PROFILE_QUICK, &daemon->config.checks, &daemon->checks, problem))
+    if (!setup_select_checks(setup, problem))
         return EXIT_USAGE;
     if (action == ACTION_CHECK_CONFIG) {
-        config_print(&daemon->config, stdout);
+        config_print(&setup->config, stdout);
         return EXIT_SUCCESS;
     }
     return serve(daemon, problem) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {
-    Daemon daemon = {.config = config_defaults()};
+    Daemon daemon = {.setup = {.argc = argc, .argv = argv}};
     Problem problem;
     Action action;
-    int status = flags_read(argc, argv, &action, &daemon.config, &problem) ? act(&daemon, action, &problem)
-                                                                           : EXIT_USAGE;
+    int status =
+        setup_read_settings(&daemon.setup, &action, &problem) ? act(&daemon, action, &problem) : EXIT_USAGE;
     if (status != EXIT_SUCCESS)
         log_error("%s", problem.text);
     close_parts(&daemon);

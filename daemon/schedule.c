@@ -1,20 +1,33 @@
 #include "daemon/schedule.h"
 
+#include <sys/param.h>
+
 #include "common/clock.h"
 
 /* A survey starts a process for each driver, which is too much for every round of a short interval. */
 #define SURVEY_REST_NS (5 * NS_PER_SECOND)
 
-Schedule schedule_new(int64_t interval_ns, int64_t stagger_ns, int64_t now) {
-    return (Schedule){
-        .interval_ns = interval_ns, .stagger_ns = stagger_ns, .next_round_at = now, .next_survey_from = now};
+Schedule schedule_new(Pace pace, uint64_t seed, int64_t now) {
+    return (Schedule){.pace = pace, .random = {seed}, .next_round_at = now, .next_survey_from = now};
+}
+
+void schedule_change_pace(Schedule *schedule, Pace pace, int64_t now) {
+    schedule->pace = pace;
+    if (schedule->next_round_at > now + pace.interval_ns) {
+        schedule->next_round_at = now + pace.interval_ns;
+        schedule->next_jitter_ns = 0;
+    }
 }
 
 bool schedule_begin_round(Schedule *schedule, int64_t now) {
     if (now < schedule->next_round_at)
         return false;
-    int64_t missed = (now - schedule->next_round_at) / schedule->interval_ns;
-    schedule->next_round_at += (missed + 1) * schedule->interval_ns;
+    int64_t interval_ns = schedule->pace.interval_ns,
+            planned = schedule->next_round_at - schedule->next_jitter_ns;
+    schedule->next_jitter_ns = (int64_t)random_between(
+        &schedule->random, 0, (uint64_t)MIN(schedule->pace.jitter_ns, interval_ns / 4));
+    schedule->next_round_at =
+        planned + ((now - planned) / interval_ns + 1) * interval_ns + schedule->next_jitter_ns;
     schedule->round++;
     return true;
 }
@@ -31,9 +44,14 @@ void schedule_end_survey(Schedule *schedule, int64_t now) {
     schedule->next_survey_from = now + SURVEY_REST_NS;
 }
 
+void schedule_await_fresh_survey(Schedule *schedule, int64_t now) {
+    schedule->next_round_at = schedule->next_survey_from = now;
+    schedule->next_jitter_ns = 0;
+}
+
 static int64_t delay(const Schedule *schedule, Place place) {
-    int64_t fitting = schedule->interval_ns / (int64_t)place.count;
-    return (int64_t)place.index * (schedule->stagger_ns < fitting ? schedule->stagger_ns : fitting);
+    int64_t fitting = schedule->pace.interval_ns / (int64_t)place.count;
+    return (int64_t)place.index * MIN(schedule->pace.stagger_ns, fitting);
 }
 
 void schedule_offer_turn(const Schedule *schedule, Turn *turn, Place place, int64_t now) {
@@ -42,6 +60,11 @@ void schedule_offer_turn(const Schedule *schedule, Turn *turn, Place place, int6
         turn->due_at = now + delay(schedule, place);
     }
     turn->round = schedule->round;
+}
+
+void schedule_hasten_turn(Turn *turn, int64_t now) {
+    turn->waiting = true;
+    turn->due_at = now;
 }
 
 bool schedule_take_turn(Turn *turn, int64_t now) {

@@ -1,15 +1,23 @@
 /* When drivers are surveyed and devices run. Pure functions of the monotonic time that they are given.
- * A round begins every interval; in each, a device has one turn, later by its place in the stagger. */
+ * A round begins every interval, late by a random jitter; in each, a device has one turn, later by its place
+ * in the stagger. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/random.h"
+
 typedef struct {
-    int64_t interval_ns, stagger_ns;
-    int64_t round; /* 0 before the first */
-    int64_t next_round_at;
+    int64_t interval_ns, stagger_ns, jitter_ns;
+} Pace;
+
+typedef struct {
+    Pace pace;
+    Random random;
+    int64_t round;                         /* 0 before the first */
+    int64_t next_round_at, next_jitter_ns; /* the time includes the jitter */
     bool surveying;
     int64_t next_survey_from;
 } Schedule;
@@ -27,16 +35,22 @@ typedef struct {
 } Place;
 
 /* The first round is due at once. */
-Schedule schedule_new(int64_t interval_ns, int64_t stagger_ns, int64_t now);
+Schedule schedule_new(Pace pace, uint64_t seed, int64_t now);
+/* The next round comes no later than one new interval from now. */
+void schedule_change_pace(Schedule *schedule, Pace pace, int64_t now);
 /* True if a round was due. Rounds that were slept through are dropped. */
 bool schedule_begin_round(Schedule *schedule, int64_t now);
 /* False while a survey is in flight, and for a few seconds after. */
 bool schedule_begin_survey(Schedule *schedule, int64_t now);
 void schedule_end_survey(Schedule *schedule, int64_t now);
+/* While rounds are suspended: the next is due as soon as they are not, and with a survey. */
+void schedule_await_fresh_survey(Schedule *schedule, int64_t now);
 
 /* Gives a device its turn in this round, unless it has had one or still waits for an earlier one. */
 void schedule_offer_turn(const Schedule *schedule, Turn *turn, Place place, int64_t now);
-/* True, once, when the turn is due. */
+/* Makes the turn due at once, as after a run that was cut short. */
+void schedule_hasten_turn(Turn *turn, int64_t now);
+/* True, once, when the turn is due. Until it is taken, it waits. */
 bool schedule_take_turn(Turn *turn, int64_t now);
 /* When the device's next turn is expected. */
 int64_t schedule_next_turn(const Schedule *schedule, const Turn *turn, Place place, int64_t now);

@@ -1,23 +1,17 @@
 #include "daemon/status.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "daemon/dispatch.h"
+#include "daemon/standing.h"
 
-typedef struct {
-    const RigDevice *device;
-    Verdict verdict;
-} Row;
-
-static int compare_worst_first(const void *left, const void *right) {
-    const Row *a = left, *b = right;
-    if (a->verdict.state != b->verdict.state)
-        return a->verdict.state < b->verdict.state ? -1 : 1;
-    return strcmp(a->device->history.sighting.device.id, b->device->history.sighting.device.id);
-}
+/* The rest are at /api/v1/incidents. */
+enum { MAX_INCIDENTS_SHOWN = 10 };
 
 static json_t *verdict_to_json(const Verdict *verdict) {
     return json_pack("{ss so}", "state", verdict_state_name(verdict->state), "reason",
@@ -32,42 +26,126 @@ static json_t *progress_to_json(const Runner *runner) {
                      "check", json_text(progress.check), "phase", json_text(progress.phase));
 }
 
-static json_t *next_run_to_json(const Rig *rig, const RigDevice *device, int64_t now) {
-    if (!rig_is_testable(device) || device->stuck_worker)
-        return json_null();
-    int64_t monotonic = clock_monotonic_ns();
-    int64_t wait_ns = schedule_next_turn(&rig->schedule, &device->turn, device->place, monotonic) - monotonic;
-    return json_string(clock_format(now + (wait_ns > 0 ? (wait_ns - 1) / NS_PER_SECOND + 1 : 0)).text);
+static json_t *time_to_json(int64_t seconds) {
+    return seconds ? json_string(clock_format(seconds).text) : json_null();
 }
 
-static json_t *row_to_json(const Rig *rig, const Row *row, int64_t now) {
-    const Device *device = &row->device->history.sighting.device;
-    const Run *last_run = row->device->history.last_run;
-    json_t *json = device_to_brief_json(device);
-    json_object_set_new(json, "type", json_string(device_type_name(device->type)));
-    json_object_set_new(json, "pci", json_text_or_null(device->pci));
-    json_object_set_new(json, "uuid", json_text_or_null(device->uuid));
-    json_object_update_new(json, verdict_to_json(&row->verdict));
-    json_object_set_new(json, "activity", json_string(row->device->running ? "running" : "idle"));
-    json_object_set_new(json, "progress", progress_to_json(row->device->runner));
-    json_object_set_new(json, "next_run", next_run_to_json(rig, row->device, now));
+static int64_t next_run(const Rig *rig, const RigDevice *device, int64_t now) {
+    if (!rig_is_testable(device) || device->dossier.stuck_worker ||
+        holds_find(&rig->holds, &device->sighting.device) ||
+        dossier_find_quarantine(&device->dossier, QUARANTINE_OPEN))
+        return 0;
+    int64_t monotonic = clock_monotonic_ns();
+    int64_t wait_ns = schedule_next_turn(&rig->schedule, &device->turn, device->place, monotonic) -
+                      monotonic + device->turns_to_sit_out * rig->schedule.pace.interval_ns;
+    return now + (wait_ns > 0 ? (wait_ns - 1) / NS_PER_SECOND + 1 : 0);
+}
+
+static json_t *activity_to_json(const Rig *rig, const RigDevice *device) {
+    const Hold *hold = holds_find(&rig->holds, &device->sighting.device);
+    const char *activity = "idle";
+    json_t *reason = json_null();
+    if (device->runner || (device->task.kind && !hold)) {
+        activity = "running";
+        reason = device->task.incident ? json_sprintf("a rerun for incident %" PRId64, device->task.incident)
+                                       : json_sprintf("a %s run", profile_name(device->task.profile));
+    } else if (hold) {
+        activity = "paused";
+        reason = json_sprintf("by the hold '%s'%s%s", hold->name, *hold->reason ? ": " : "", hold->reason);
+    } else if (*device->dossier.busy && device->presence != PRESENCE_ABSENT) {
+        activity = "busy";
+        reason = json_text(device->dossier.busy);
+    }
+    return json_pack("{ss so}", "activity", activity, "activity_reason", reason);
+}
+
+static json_t *notices_to_json(const Rig *rig, const RigDevice *device) {
+    const Dossier *dossier = &device->dossier;
+    json_t *notices = json_array();
+    for (const Quarantine *each = dossier->quarantines;
+         each < dossier->quarantines + dossier->quarantine_count; each++) {
+        bool whole = text_equal(each->check, QUARANTINE_OPEN);
+        json_array_append_new(notices,
+                              json_sprintf("%s is quarantined, since the machine went down in it on %s; to "
+                                           "try again, run 'gpuvet trigger --devices %s%s%s'",
+                                           whole ? "opening the device" : each->check,
+                                           clock_format(each->since).text, device->sighting.device.id,
+                                           whole ? "" : " --check ", whole ? "" : each->check));
+    }
+    if (dossier->hang_streak)
+        json_array_append_new(notices,
+                              json_string("it keeps hanging, so its runs are cut short and made less often"));
+    if (*dossier->caveat && device->sighting.device.type != DEVICE_CPU)
+        json_array_append_new(notices, json_sprintf("%s%s", dossier->caveat,
+                                                    rig->config->deep.mode == DEEP_AUTO
+                                                        ? "; deep is scheduled only with 'deep = always'"
+                                                        : ""));
+    if (*dossier->fixed)
+        json_array_append_new(notices, json_sprintf("known defects that are fixed here: %s", dossier->fixed));
+    return notices;
+}
+
+static json_t *incidents_to_json(const Casebook *casebook) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < casebook->count && i < MAX_INCIDENTS_SHOWN; i++)
+        json_array_append_new(list, incident_to_json(&casebook->incidents[i], INCIDENT_BRIEF));
+    return list;
+}
+
+static json_t *baselines_in_force(const Baselines *baselines) {
+    json_t *list = json_array();
+    for (size_t i = 0; baselines->count && i < FIGURE_COUNT; i++) {
+        const Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
+        if (baseline->usual > 0)
+            json_array_append_new(list, json_pack("{ss ss ss sf}", "check", figures[i].check, "metric",
+                                                  figures[i].metric, "unit", figures[i].unit, "value",
+                                                  baseline->usual));
+    }
+    return list;
+}
+
+static json_t *standing_to_json(const Rig *rig, const Standing *standing, int64_t now) {
+    /* A card that no driver lists has the same members, with nothing in them. */
+    const RigDevice *device =
+        standing->known ? standing->known : &(RigDevice){.sighting.device = *standing->device};
+    const Dossier *dossier = &device->dossier;
+    json_t *json = device_to_brief_json(standing->device);
+    if (!standing->known)
+        json_object_set_new(json, "driver", json_null());
+    json_object_update_new(json, json_pack("{ss so so}", "type", device_type_name(standing->device->type),
+                                           "pci", json_text_or_null(standing->device->pci), "uuid",
+                                           json_text_or_null(standing->device->uuid)));
+    json_object_update_new(json, verdict_to_json(&standing->verdict));
+    json_object_update_new(json, activity_to_json(rig, device));
+    json_object_set_new(json, "progress", progress_to_json(device->runner));
+    json_object_set_new(json, "notices", notices_to_json(rig, device));
+    json_object_set_new(json, "incident_count", json_integer((json_int_t)dossier->casebook.count));
+    json_object_set_new(json, "incidents", incidents_to_json(&dossier->casebook));
+    json_object_set_new(json, "quarantines", dossier_quarantines_to_json(dossier));
+    json_object_set_new(json, "baselines", baselines_in_force(&dossier->baselines));
+    json_object_set_new(json, "last_seen", time_to_json(device->sighting.last_seen));
+    json_object_set_new(json, "last_tested", time_to_json(dossier->tested_at));
+    json_object_set_new(json, "next_run", time_to_json(next_run(rig, device, now)));
+    json_object_set_new(json, "next_deep", time_to_json(dispatch_next_deep(rig, device, now)));
     json_object_set_new(json, "last_run",
-                        last_run ? run_to_json(last_run, RUN_WITHOUT_RESULTS) : json_null());
+                        device->last_run ? run_to_json(device->last_run, RUN_WITHOUT_RESULTS) : json_null());
     return json;
 }
 
 static json_t *devices_to_json(const Rig *rig, int64_t now) {
-    Row *rows = xcalloc(rig->device_count, sizeof *rows);
-    size_t count = 0;
-    for (size_t i = 0; i < rig->device_count; i++)
-        if (rig->devices[i].selected)
-            rows[count++] = (Row){&rig->devices[i], rig_device_verdict(rig, &rig->devices[i], now)};
-    qsort(rows, count, sizeof *rows, compare_worst_first);
+    size_t count;
+    Standing *list = standing_list(rig, now, &count);
     json_t *devices = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(devices, row_to_json(rig, &rows[i], now));
-    free(rows);
+        json_array_append_new(devices, standing_to_json(rig, &list[i], now));
+    free(list);
     return devices;
+}
+
+char *status_describe_set_aside(const Rig *rig) {
+    return xasprintf("the database was corrupt, so it was moved to %s and a new one begun, without the old "
+                     "incidents; restore a backup if there is one",
+                     rig->set_aside);
 }
 
 static json_t *problems_to_json(const Rig *rig) {
@@ -75,13 +153,20 @@ static json_t *problems_to_json(const Rig *rig) {
     if (*rig->storage.text)
         json_array_append_new(problems,
                               json_sprintf("%s (runs not stored: %zu)", rig->storage.text, rig->lost_runs));
+    if (rig->set_aside) {
+        char *words = status_describe_set_aside(rig);
+        json_array_append_new(problems, json_text(words));
+        free(words);
+    }
+    if (*rig->reloading.text)
+        json_array_append_new(problems, json_text(rig->reloading.text));
     for (size_t i = 0; i < rig->device_count; i++)
-        if (rig->devices[i].stuck_worker)
+        if (rig->devices[i].dossier.stuck_worker)
             json_array_append_new(problems,
                                   json_sprintf("%s is not tested while its worker (pid %d) is stuck in the "
                                                "driver; reset the GPU or reboot",
-                                               rig->devices[i].history.sighting.device.id,
-                                               (int)rig->devices[i].stuck_worker));
+                                               rig->devices[i].sighting.device.id,
+                                               (int)rig->devices[i].dossier.stuck_worker));
     return problems;
 }
 
@@ -89,19 +174,20 @@ json_t *status_to_json(const Rig *rig) {
     int64_t now = clock_wall_seconds();
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
-    Verdict verdict = rig_verdict(rig, now);
+    Verdict verdict = standing_of_rig(rig, now);
     json_t *json = verdict_to_json(&verdict);
     json_object_set_new(json, "host", json_text(host));
     json_object_set_new(json, "version", json_string(PACKAGE_VERSION));
     json_object_set_new(json, "now", json_string(clock_format(now).text));
     json_object_set_new(json, "problems", problems_to_json(rig));
+    json_object_set_new(json, "holds", holds_to_json(&rig->holds));
     json_object_set(json, "drivers", rig->drivers);
     json_object_set_new(json, "devices", devices_to_json(rig, now));
     return json;
 }
 
 json_t *status_health_to_json(const Rig *rig, bool *healthy) {
-    Verdict verdict = rig_verdict(rig, clock_wall_seconds());
+    Verdict verdict = standing_of_rig(rig, clock_wall_seconds());
     *healthy = verdict_is_healthy(verdict.state);
     return verdict_to_json(&verdict);
 }

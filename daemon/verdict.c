@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "common/clock.h"
 #include "common/duration.h"
 
-/* The floor keeps a run that outlasts three short intervals from making its device stale. */
-enum { STALE_AFTER_INTERVALS = 3, STALE_FLOOR_SECONDS = 5 * 60 };
+enum { STALE_AFTER_INTERVALS = 3, STALE_FLOOR_SECONDS = 10, MOST_EXCUSED_SECONDS = 7 * 24 * 3600 };
 
 const char *verdict_state_name(State state) {
     static const char *const names[] = {"failing", "missing", "stale", "untested", "slow", "ok"};
@@ -29,74 +29,75 @@ Verdict verdict_new(State state, const char *format, ...) {
     return verdict;
 }
 
-static const char *plural(int64_t count) {
-    return count == 1 ? "" : "s";
+static Verdict missing(const Evidence *evidence) {
+    const Device *device = &evidence->sighting->device;
+    return verdict_new(
+        STATE_MISSING,
+        "no driver lists it; last seen %s%s%s; %s%s; if it is gone for good, run 'gpuvet forget %s'",
+        clock_format(evidence->sighting->last_seen).text, *device->pci ? " at PCI " : "", device->pci,
+        evidence->bus_cause ? "a card is in that slot: " : "",
+        evidence->bus_cause ? evidence->bus_cause : "check the card and its driver", device->id);
 }
 
-static Verdict missing(const Sighting *sighting) {
-    const Device *device = &sighting->device;
-    return verdict_new(STATE_MISSING,
-                       "no driver lists it; last seen %s%s%s; check the card and its driver, or add !%s to "
-                       "the devices setting if it is gone for good",
-                       clock_format(sighting->last_seen).text, *device->pci ? " at PCI " : "", device->pci,
-                       device->id);
-}
-
-static Verdict failing(const Run *run, const Result *worst) {
-    int64_t others = -1;
-    for (size_t i = 0; i < run->result_count; i++)
-        others += result_is_new_fault(&run->results[i]);
-    /* A build log can be long, and must leave room for the rest. */
-    char message[320];
-    text_copy_line(message, sizeof message, worst->message ? worst->message : "");
-    Verdict verdict =
-        verdict_new(STATE_FAILING, "%s in %s: %s", outcome_name(worst->outcome), worst->check, message);
-    return others ? verdict_new(STATE_FAILING, "%s (and %" PRId64 " more fault%s)", verdict.reason, others,
-                                plural(others))
-                  : verdict;
-}
-
-static Verdict tested_nothing(const Run *run) {
-    const char *example = run->result_count ? run->results[0].message : NULL;
-    return verdict_new(STATE_UNTESTED, "the last run tested nothing%s%s", example ? ": " : "",
-                       example ? example : "");
-}
-
-static Verdict passing(const Run *run) {
-    int64_t passed = run->counts.outcomes[OUTCOME_PASS], skipped = run->counts.outcomes[OUTCOME_SKIP];
-    Text reason = {0};
-    text_printf(&reason, "%" PRId64 " check%s passed", passed, plural(passed));
-    if (skipped)
-        text_printf(&reason, ", %" PRId64 " skipped", skipped);
-    if (run->counts.outcomes[OUTCOME_BUSY])
-        text_printf(&reason, ", %" PRId64 " busy", run->counts.outcomes[OUTCOME_BUSY]);
-    if (run->counts.known)
-        text_printf(&reason, ", %" PRId64 " known defect%s", run->counts.known, plural(run->counts.known));
-    Verdict verdict = verdict_new(STATE_OK, "%s", reason.bytes);
-    free(reason.bytes);
+static Verdict failing(const Casebook *casebook) {
+    const Incident *worst = casebook_worst(casebook);
+    Text words = {0};
+    Cause cause;
+    text_printf(&words, "%s in %s: %s", outcome_name(worst->outcome), worst->check, worst->message);
+    if (incident_cause(worst, &cause))
+        text_printf(&words, "; %s", cause.reason);
+    if (worst->recurring)
+        text_add(&words, "; such faults keep coming back");
+    text_printf(&words, " (incident %" PRId64, worst->id);
+    if (casebook->count > 1)
+        text_printf(&words, ", and %zu more", casebook->count - 1);
+    Verdict verdict = verdict_new(STATE_FAILING, "%s)", words.bytes);
+    free(words.bytes);
     return verdict;
 }
 
-Verdict verdict_of_device(const DeviceHistory *history, Presence presence, int64_t interval_ns, int64_t now) {
-    const Run *run = history->last_run;
-    const Result *fault = run ? run_worst_fault(run) : NULL;
-    if (fault && presence == PRESENCE_ABSENT)
-        return verdict_new(STATE_FAILING, "%s; now %s", failing(run, fault).reason,
-                           missing(&history->sighting).reason);
-    if (fault)
-        return failing(run, fault);
-    if (presence == PRESENCE_ABSENT)
-        return missing(&history->sighting);
+/* A run that outlasts a short interval sets the pace itself. */
+static int64_t stale_age(const Dossier *dossier, int64_t interval_ns) {
+    int64_t grace = STALE_AFTER_INTERVALS * MAX(interval_ns, dossier->tested_wall_ns) / NS_PER_SECOND;
+    return interval_ns / NS_PER_SECOND + MAX(grace, STALE_FLOOR_SECONDS);
+}
 
-    int64_t limit = STALE_AFTER_INTERVALS * interval_ns / NS_PER_SECOND;
-    if (limit < STALE_FLOOR_SECONDS)
-        limit = STALE_FLOOR_SECONDS;
+static bool is_stale(const Dossier *dossier, int64_t interval_ns, int64_t now) {
+    int64_t age = now - dossier->tested_at, limit = stale_age(dossier, interval_ns);
     /* A date far ahead means that the clock was set back, and says nothing of the run's age. */
-    if (history->last_tested && llabs(now - history->last_tested) > limit)
-        return verdict_new(STATE_STALE, "last tested %s, which is not within %s of now",
-                           clock_format(history->last_tested).text,
-                           duration_format(limit * NS_PER_SECOND).text);
-    if (!run)
-        return verdict_new(STATE_UNTESTED, "no run has finished yet");
-    return run_tested_anything(run) ? passing(run) : tested_nothing(run);
+    return dossier->tested_at &&
+           (age - MIN(dossier_excused_seconds(dossier, now), MOST_EXCUSED_SECONDS) > limit || -age > limit);
+}
+
+Verdict verdict_of_device(const Evidence *evidence, int64_t interval_ns, int64_t now) {
+    const Dossier *dossier = evidence->dossier;
+    if (dossier->casebook.count && evidence->presence == PRESENCE_ABSENT)
+        return verdict_new(STATE_FAILING, "%.600s; now %s", failing(&dossier->casebook).reason,
+                           missing(evidence).reason);
+    if (dossier->casebook.count)
+        return failing(&dossier->casebook);
+    if (evidence->presence == PRESENCE_ABSENT)
+        return missing(evidence);
+    if (is_stale(dossier, interval_ns, now))
+        return verdict_new(STATE_STALE, "last tested %s, which is not within %s of now%s",
+                           clock_format(dossier->tested_at).text,
+                           duration_format(stale_age(dossier, interval_ns) * NS_PER_SECOND).text,
+                           dossier_excused_seconds(dossier, now) > MOST_EXCUSED_SECONDS
+                               ? "; it has been busy or paused for over seven days"
+                               : "");
+    if (dossier->tested_nothing)
+        return verdict_new(STATE_UNTESTED, "%s", dossier->summary);
+    if (!dossier->tested_at)
+        return verdict_new(STATE_UNTESTED, "no run has finished yet%s%s", *dossier->busy ? ": " : "",
+                           dossier->busy);
+    if (dossier->had_fault)
+        return verdict_new(STATE_UNTESTED,
+                           "its incidents are closed, but no run has passed since its last fault");
+    char *slowness = baselines_slowness(&dossier->baselines);
+    Verdict verdict =
+        slowness ? verdict_new(STATE_SLOW, "%s; if that is as it should be, run 'gpuvet accept --devices %s'",
+                               slowness, evidence->sighting->device.id)
+                 : verdict_new(STATE_OK, "%s", dossier->summary);
+    free(slowness);
+    return verdict;
 }

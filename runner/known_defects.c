@@ -70,8 +70,12 @@ static bool set_key(Defect *defect, const char *key, const char *value, Problem 
         return problem_set(problem, "'%s' has no value; give one, or remove the line", key);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (text_equal(key, lists[i].key)) {
+            size_t before = lists[i].list->count;
             text_list_split(lists[i].list, value, lists[i].separators);
-            return true;
+            if (*lists[i].separators && strpbrk(value, "\"'"))
+                return problem_set(problem, "'%s' has quotes within its list; remove them", key);
+            return lists[i].list->count > before ||
+                   problem_set(problem, "'%s' names nothing; give a value, or remove the line", key);
         }
     if (text_equal(key, "note")) {
         text_printf(&defect->note, "%s%s", defect->note.length ? " " : "", value);

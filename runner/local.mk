@@ -12,6 +12,7 @@ librunner_a_SOURCES = \
 	runner/orders.c runner/orders.h \
 	runner/runner.c runner/runner.h \
 	runner/spawn.c runner/spawn.h \
+	runner/stuck.c runner/stuck.h \
 	runner/survey.c runner/survey.h \
 	runner/version_range.c runner/version_range.h \
 	runner/worker.c runner/worker.h

@@ -31,6 +31,7 @@ struct Survey {
     Probe *probes; /* beside inventory.drivers */
     sd_event_source *announcement;
     bool announced;
+    StuckListers *stuck; /* or NULL */
     SurveyCallback *callback;
     void *context;
 };
@@ -102,6 +103,8 @@ static void on_end(const WorkerEnd *end, void *context) {
     } else {
         driver->state = DRIVER_OK;
     }
+    if (end->stuck && survey->stuck)
+        stuck_listers_add(survey->stuck, driver->library, end->stuck);
     free(words);
     worker_close(probe->worker);
     probe->worker = NULL;
@@ -159,9 +162,14 @@ static DriverReport *add_driver(Inventory *inventory, const char *library) {
 }
 
 Survey *survey_open(sd_event *loop, int64_t timeout_ns, SurveyCallback *callback, void *context) {
+    return survey_open_sparing(loop, timeout_ns, NULL, callback, context);
+}
+
+Survey *survey_open_sparing(sd_event *loop, int64_t timeout_ns, StuckListers *stuck, SurveyCallback *callback,
+                            void *context) {
     static const WorkerHandlers handlers = {on_event, on_end};
     Survey *survey = xmalloc(sizeof *survey);
-    *survey = (Survey){.callback = callback, .context = context};
+    *survey = (Survey){.stuck = stuck, .callback = callback, .context = context};
     uint64_t impatient_at = (uint64_t)(clock_monotonic_ns() + PATIENCE_NS) / 1000;
     if (sd_event_add_time(loop, &survey->announcement, CLOCK_MONOTONIC, impatient_at, 1, announce, survey) <
         0)
@@ -172,7 +180,15 @@ Survey *survey_open(sd_event *loop, int64_t timeout_ns, SurveyCallback *callback
     survey->probes = xcalloc(libraries.count + unreadable.count, sizeof(Probe));
     for (size_t i = 0; i < libraries.count && i < MAX_DRIVERS; i++) {
         Probe *probe = &survey->probes[i];
-        add_driver(&survey->inventory, libraries.items[i]);
+        DriverReport *driver = add_driver(&survey->inventory, libraries.items[i]);
+        pid_t pid = stuck ? stuck_listers_find(stuck, driver->library) : 0;
+        if (pid) {
+            set_state(driver, DRIVER_BROKEN,
+                      "the driver %s hung while listing devices, and its worker (pid %d) outlived SIGKILL; "
+                      "reset the GPU or reboot",
+                      driver->library, (int)pid);
+            continue;
+        }
         probe->survey = survey;
         probe->worker = worker_open(loop, libraries.items[i], "devices", NULL, &handlers, probe);
         worker_allow(probe->worker, timeout_ns);
@@ -187,7 +203,7 @@ Survey *survey_open(sd_event *loop, int64_t timeout_ns, SurveyCallback *callback
                   "%s is empty or cannot be read; its first line must name a driver's library, in under 1024 "
                   "bytes of UTF-8",
                   unreadable.items[i]);
-    if (!libraries.count)
+    if (is_complete(&survey->inventory))
         announce_soon(survey);
     text_list_clear(&libraries);
     text_list_clear(&unreadable);

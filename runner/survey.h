@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "common/device.h"
+#include "runner/stuck.h"
 
 typedef enum {
     DRIVER_PENDING, /* has not answered yet */
@@ -34,6 +35,10 @@ typedef void SurveyCallback(const Inventory *inventory, void *context);
 
 /* SIGCHLD must be blocked in every thread. `timeout_ns` is each driver's time to answer. */
 Survey *survey_open(sd_event *loop, int64_t timeout_ns, SurveyCallback *callback, void *context);
+/* The same, but a driver in which an earlier survey's worker is stuck counts as broken without being asked.
+ * `stuck` must outlive the survey. */
+Survey *survey_open_sparing(sd_event *loop, int64_t timeout_ns, StuckListers *stuck, SurveyCallback *callback,
+                            void *context);
 /* Kills what still runs, without waiting. Takes NULL. */
 void survey_close(Survey *survey);
 

@@ -14,3 +14,8 @@ tests_fakes_unkillable_so_LDFLAGS = -shared
 check_PROGRAMS += tests/fakes/run-request
 tests_fakes_run_request_SOURCES = tests/fakes/run_request.c
 tests_fakes_run_request_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS)
+
+check_PROGRAMS += tests/fakes/clock.so
+tests_fakes_clock_so_SOURCES = tests/fakes/clock.c
+tests_fakes_clock_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
+tests_fakes_clock_so_LDFLAGS = -shared

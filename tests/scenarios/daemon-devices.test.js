@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { card, startDaemon } from './support/daemon.js';
 import { POCL, driversEnvironment, faultLayer, temporaryFolder } from './support/programs.js';
+import { fakeBus } from './support/sysfs.js';
 
 /** @param {any} status @param {string} member @returns {Record<string, any>} by the device's name */
 const byName = (status, member) =>
@@ -42,7 +43,7 @@ test('ids outlive reordering and drivers that gain or lose a UUID, but not a swa
     assert.equal(byName(swapped, 'state')['Card 2'], 'missing');
 });
 
-test('a lost card is missing until it is excluded as the reason says', async (t) => {
+test('a lost card is missing until it is forgotten as the reason says', async (t) => {
     const stateDir = temporaryFolder();
     await surveyedStatus(t, { stateDir, env: faultLayer({ devices: [card(1), card(2)] }).env });
     const { env } = faultLayer({ devices: [card(1)] });
@@ -52,11 +53,39 @@ test('a lost card is missing until it is excluded as the reason says', async (t)
     assert.match(lost.reason, /last seen \d{4}-\S+Z at PCI 00f0:02:00\.0/);
     assert.equal((await daemon.request('/api/v1/health')).status, 503);
     await daemon.logged(new RegExp(`${lost.id} is missing`));
-    await daemon.stop();
 
-    const [, exclusion] = lost.reason.match(/add (!\S+) to the devices setting/);
-    const excluded = await startDaemon(t, { stateDir, env, args: ['--devices', `gpu,${exclusion}`] });
-    assert.deepEqual(byName(await excluded.statusWhen((status) => status.state === 'ok'), 'state'), { 'Card 1': 'ok' });
+    assert.match(lost.reason, new RegExp(`gpuvet forget ${lost.id}`));
+    assert.match((await daemon.command('forget', { devices: 'Card 1' }, 409)).error, /only a missing device/);
+    assert.deepEqual((await daemon.command('forget', { devices: lost.id })).forgotten, [lost.id]);
+    await daemon.stop();
+    const next = await startDaemon(t, { stateDir, env });
+    assert.deepEqual(byName(await next.statusWhen((status) => status.state === 'ok'), 'state'), { 'Card 1': 'ok' });
+});
+
+test('a card on the bus that no driver lists is untested, unless it is none of ours or is excluded', async (t) => {
+    const others = [
+        { pci: '0000:05:00.0', vendor: 0x1a03, class: 0x030000, driver: 'ast' },
+        { pci: '0000:06:00.0', driver: 'vfio-pci' },
+    ];
+    const bus = fakeBus({ pci: '0000:04:00.0', driver: null }, ...others);
+    const env = { ...faultLayer({ devices: [card(1)] }).env, ...bus.env };
+    const daemon = await startDaemon(t, { env });
+    await daemon.deviceWhen((device) => device.state === 'ok', 'Card 1');
+    const { state, devices } = await daemon.get('status');
+    assert.deepEqual([state, devices.length, devices[0].pci, devices[0].driver], ['untested', 2, '0000:04:00.0', null]);
+    assert.match(devices[0].reason, /kernel driver/);
+
+    const excluding = await startDaemon(t, { env, args: ['--devices', 'gpu,!0000:04:00.0'] });
+    await excluding.statusWhen((status) => status.state === 'ok');
+});
+
+test('expected_gpus catches a card that was never seen', async (t) => {
+    const { env } = faultLayer({ devices: [card(1)] });
+    const daemon = await startDaemon(t, { env, args: ['--expected-gpus', '2'] });
+    const status = await daemon.statusWhen((now) => now.devices[0]?.state === 'ok');
+    assert.equal(status.state, 'missing');
+    assert.match(status.reason, /expected_gpus is 2, but only 1 has been seen/);
+    assert.equal((await daemon.request('/api/v1/health')).status, 503);
 });
 
 test('a new card and a new driver version are picked up without a restart', async (t) => {

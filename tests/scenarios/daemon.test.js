@@ -33,7 +33,7 @@ test('a later device waits for its place in the stagger', async (t) => {
 test('history, state and port outlive a restart', async (t) => {
     const layer = faultLayer({ faults: ['flipped_bit'] });
     const before = await startDaemon(t, { env: layer.env });
-    const failing = await before.statusWhen((status) => status.state === 'failing');
+    const failing = await before.statusWhen((status) => status.devices[0]?.incidents[0]?.cause);
     assert.match(failing.devices[0].reason, new RegExp(`^fail in ${CHEAP_CHECK}: .+`));
     const run = await before.get('runs/1');
     await before.stop();
@@ -50,9 +50,9 @@ test('history, state and port outlive a restart', async (t) => {
 
     layer.change({});
     const mended = await startDaemon(t, again);
-    await mended.statusWhen((status) => status.state === 'ok');
-    const { runs } = await mended.get('runs');
-    assert.deepEqual(runs.map((/** @type {any} */ each) => [each.id, each.outcome]), [[2, 'pass'], [1, 'fail']]);
+    const device = await mended.deviceWhen((each) => each.last_run.outcome === 'pass');
+    assert.equal(device.state, 'failing');
+    assert.deepEqual(await mended.get('runs/1'), run);
 });
 
 test('one device hangs and one crashes while a third and HTTP carry on', async (t) => {
@@ -105,6 +105,7 @@ test('a run that tests nothing is not green', async (t) => {
     const daemon = await startDaemon(t, faultLayer({ faults: ['held_elsewhere'] }));
     const status = await daemon.statusWhen((now) => now.devices[0]?.last_run);
     assert.deepEqual([status.state, status.devices[0].last_run.outcome], ['untested', 'busy']);
+    assert.equal(status.devices[0].activity, 'busy');
 });
 
 test('stopping in the middle of a run ends the worker and stores no fault', async (t) => {
@@ -147,7 +148,7 @@ test('after SIGKILL the lock and the port are free, and what was shown is still 
 test('SIGHUP and a closed log do not end the daemon', async (t) => {
     const daemon = await startDaemon(t, { args: ['--interval', '20ms'] });
     daemon.process.kill('SIGHUP');
-    await daemon.logged(/restart gpuvetd to apply a changed configuration/);
+    await daemon.logged(/the configuration is reloaded/);
     daemon.process.stderr.destroy();
     const { runs } = await daemon.get('runs');
     await daemon.runsWhenAtLeast(runs.length + 2);

@@ -151,6 +151,9 @@ test('a file from Windows, with other letter case and quotes, reads the same', a
 const mistakes = [
     [entry({ check: OFFSET, signature: 'unexplained' }), /local.ini:1: \[mine\] needs an output_hash/],
     [entry({ check: OFFSET, signature: '*' }), /list each signature in full/],
+    [entry({ ...NARROW_IDS, variant: ',' }), /'variant' names nothing/],
+    [entry({ ...NARROW_IDS, variant: 'a, "b"' }), /'variant' has quotes within its list/],
+    [entry({ ...NARROW_IDS, sometimes: 'often' }), /'sometimes' is yes or no/],
     [entry({ signature: 'crash:build' }), /needs a check/],
     [entry({ ...NARROW_IDS, verison: '1' }), /local.ini:6: there is no key 'verison'; use driver, versions/],
     [entry({ ...NARROW_IDS, versions: '7..6' }), /ends before it starts/],

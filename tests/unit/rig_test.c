@@ -1,10 +1,15 @@
 #include "tests/unit/samples.h"
 
 #include "common/clock.h"
+#include "daemon/standing.h"
 #include "daemon/status.h"
 
+static Config config = {.pace.interval_ns = 900 * NS_PER_SECOND};
+
 static Rig empty_rig(const char *selector) {
-    return rig_new(selector, schedule_new(900 * NS_PER_SECOND, 0, 0), NULL, 0);
+    config.devices = (char *)selector;
+    config.expected_gpus = 0;
+    return rig_new(&config, &(Stored){0}, 1, moment_now());
 }
 
 /* A survey of the one driver, which lists a device for each letter. */
@@ -19,12 +24,12 @@ static void survey(Rig *rig, DriverState state, const char *letters) {
 }
 
 static void finish_run(Rig *rig, const char *id, const char *outcomes) {
-    rig_apply_run(rig,
-                  sample_run(&rig_find(rig, id)->history.sighting.device, outcomes, clock_wall_seconds()));
+    rig_apply_run(rig, sample_run(&rig_find(rig, id)->sighting.device, outcomes, clock_wall_seconds()),
+                  moment_now());
 }
 
 static void assert_verdict(const Rig *rig, State state, const char *reason) {
-    Verdict verdict = rig_verdict(rig, clock_wall_seconds());
+    Verdict verdict = standing_of_rig(rig, clock_wall_seconds());
     assert_contains(verdict.reason, reason);
     assert_int_equal(verdict.state, state);
 }
@@ -37,10 +42,12 @@ static void the_rig_is_as_bad_as_its_worst_device(void **state) {
     finish_run(&rig, "acme-a", "p");
     assert_verdict(&rig, STATE_UNTESTED, "2 of 3 devices are untested; acme-b");
     finish_run(&rig, "acme-b", "p");
-    finish_run(&rig, "acme-c", "f");
-    assert_verdict(&rig, STATE_FAILING, "1 of 3 devices is failing; acme-c: fail in family.c0");
     finish_run(&rig, "acme-c", "p");
     assert_verdict(&rig, STATE_OK, "all 3 devices are ok");
+    config.expected_gpus = 4;
+    assert_verdict(&rig, STATE_MISSING, "expected_gpus is 4, but only 3 have been seen");
+    finish_run(&rig, "acme-c", "f");
+    assert_verdict(&rig, STATE_FAILING, "1 of 3 devices is failing; acme-c: fail in family.c0");
     rig_clear(&rig);
 }
 
@@ -81,9 +88,9 @@ static void runs_that_test_nothing_do_not_keep_a_device_fresh(void **state) {
     (void)state;
     Rig rig = empty_rig("gpu");
     survey(&rig, DRIVER_OK, "a");
-    rig_apply_run(&rig,
-                  sample_run(&rig.devices[0].history.sighting.device, "p", clock_wall_seconds() - 9000));
-    finish_run(&rig, "acme-a", "b");
+    rig_apply_run(&rig, sample_run(&rig.devices[0].sighting.device, "p", clock_wall_seconds() - 9000),
+                  moment_now());
+    finish_run(&rig, "acme-a", "s");
     assert_verdict(&rig, STATE_STALE, "last tested");
     rig_clear(&rig);
 }
@@ -94,7 +101,7 @@ static void status_lists_the_worst_first_and_names_a_stuck_worker(void **state) 
     survey(&rig, DRIVER_OK, "dbca");
     finish_run(&rig, "acme-a", "p");
     finish_run(&rig, "acme-c", "t");
-    rig_find(&rig, "acme-c")->stuck_worker = 4321;
+    rig_find(&rig, "acme-c")->dossier.stuck_worker = 4321;
     json_t *status = status_to_json(&rig), *devices = json_object_get(status, "devices");
     const char *order[] = {"acme-c", "acme-b", "acme-d", "acme-a"};
     for (size_t i = 0; i < COUNT_OF(order); i++) {

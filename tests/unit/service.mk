@@ -1,6 +1,6 @@
 # Unit tests of daemon/ and db/.
 check_LIBRARIES = libsamples.a
-libsamples_a_SOURCES = tests/unit/samples.c tests/unit/samples.h
+libsamples_a_SOURCES = tests/unit/samples.c tests/unit/samples.h tests/unit/simulation.c tests/unit/simulation.h
 SERVICE_TEST_LIBS = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 service_tests = \
@@ -9,6 +9,7 @@ service_tests = \
 	tests/unit/recovery_test \
 	tests/unit/retention_test \
 	tests/unit/identity_test \
+	tests/unit/property_test \
 	tests/unit/rig_test \
 	tests/unit/schedule_test \
 	tests/unit/schema_test \
@@ -21,6 +22,7 @@ tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_recovery_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_retention_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_identity_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_property_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_rig_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_schedule_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_schema_test_LDADD = $(SERVICE_TEST_LIBS)

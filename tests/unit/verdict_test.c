@@ -1,88 +1,287 @@
-#include "tests/unit/samples.h"
+/* A device's state through its life, on a simulated clock. */
+#include "tests/unit/simulation.h"
 
 #include "common/clock.h"
-#include "daemon/verdict.h"
+#include "daemon/dispatch.h"
+#include "daemon/ledger.h"
 
-enum { NOW = 1798193700 /* 2026-12-25T10:15:00Z */, INTERVAL = 900, NEVER = NOW };
+enum { HOUR = 3600, DAY = 24 * HOUR };
 
-/* The verdict on a device whose last run has these outcomes, and which was last tested `age` seconds ago. */
-static Verdict judge(const char *outcomes, Presence presence, int64_t age, int64_t interval) {
-    DeviceHistory history = {.sighting = {.device = sample_device("u1", "", "o0"), .last_seen = NOW - 60},
-                             .last_tested = NOW - age};
-    text_copy_line(history.sighting.device.pci, sizeof history.sighting.device.pci, "0000:41:00.0");
-    history.last_run = outcomes ? sample_run(&history.sighting.device, outcomes, NOW - age) : NULL;
-    Verdict verdict = verdict_of_device(&history, presence, interval * NS_PER_SECOND, NOW);
-    run_free(history.last_run);
-    return verdict;
+#define SIMULATED(name, cards)                                                                               \
+    static void name##_in(Simulation *rig);                                                                  \
+    TEST(name) {                                                                                             \
+        Simulation simulation;                                                                               \
+        simulation_open(&simulation, cards);                                                                 \
+        name##_in(&simulation);                                                                              \
+        simulation_close(&simulation);                                                                       \
+    }                                                                                                        \
+    static void name##_in(Simulation *rig)
+
+static void run_with(Simulation *rig, const char *outcomes, size_t runs) {
+    rig->cards[0].outcomes = outcomes;
+    simulation_run_quick(rig, 0, runs);
 }
 
-static void each_history_has_its_state(void **state) {
-    (void)state;
+static void upgrade(Simulation *rig, const char *version) {
+    for (size_t i = 0; i < SIMULATED_CARDS; i++)
+        text_copy_line(rig->cards[i].device.driver_version, sizeof rig->cards[i].device.driver_version,
+                       version);
+}
+
+TEST(each_first_run_has_its_state) {
     static const struct {
         const char *outcomes;
-        Presence presence;
-        int64_t age;
-        const char *state, *reason;
+        State state;
+        const char *reason;
     } cases[] = {
-        {NULL, PRESENCE_FOUND, NEVER, "untested", "no run has finished yet"},
-        {"sb", PRESENCE_FOUND, NEVER, "untested", "tested nothing: message 0"},
-        {"s", PRESENCE_FOUND, 60, "untested", "tested nothing"},
-        {"p", PRESENCE_FOUND, 0, "ok", "1 check passed"},
-        {"p", PRESENCE_UNKNOWN, 0, "ok", "1 check passed"},
-        {"ppskk", PRESENCE_FOUND, 0, "ok", "2 checks passed, 1 skipped, 2 known defects"},
-        {"k", PRESENCE_FOUND, 0, "ok", "1 known defect"},
-        {"pf", PRESENCE_FOUND, 0, "failing", "fail in family.c1: message 1"},
-        {"kc", PRESENCE_FOUND, 0, "failing", "crash in family.c1"},
-        {"pt", PRESENCE_UNKNOWN, 0, "failing", "timeout in family.c1"},
-        {"ektf", PRESENCE_FOUND, 0, "failing", "fail in family.c3: message 3 (and 2 more faults)"},
-        {"p", PRESENCE_ABSENT, 0, "missing", "last seen 2026-12-25T10:14:00Z at PCI 0000:41:00.0"},
-        {NULL, PRESENCE_ABSENT, NEVER, "missing", "add !acme-u1 to the devices setting"},
-        {"p", PRESENCE_FOUND, 3 * INTERVAL, "ok", "passed"},
-        {"p", PRESENCE_FOUND, 3 * INTERVAL + 1, "stale", "09:29:59Z, which is not within 45m"},
-        {"p", PRESENCE_FOUND, -10, "ok", "passed"},
-        {"p", PRESENCE_FOUND, -86400, "stale", "last tested 2026-12-26"},
-        /* Where two states apply, the worse one is given. */
-        {"s", PRESENCE_FOUND, 86400, "stale", "last tested"},
-        {"p", PRESENCE_ABSENT, 86400, "missing", "last seen"},
-        {"f", PRESENCE_FOUND, 86400, "failing", "message 0"},
-        {"f", PRESENCE_ABSENT, 0, "failing", "message 0; now no driver lists it"},
+        {"p", STATE_OK, "1 check passed"},
+        {"ppskkb", STATE_OK, "2 checks passed, 1 skipped, 1 busy, 2 known defects"},
+        {"ss", STATE_UNTESTED, "tested nothing: message 0"},
+        {"bb", STATE_UNTESTED, "no run has finished yet: message 0"},
+        {"kc", STATE_FAILING, "crash in family.c1: message 1 (incident 1)"},
+        {"ektf", STATE_FAILING, "fail in family.c3: message 3 (incident 3, and 2 more)"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Verdict verdict = judge(cases[i].outcomes, cases[i].presence, cases[i].age, INTERVAL);
-        assert_contains(verdict.reason, cases[i].reason);
-        assert_string_equal(verdict_state_name(verdict.state), cases[i].state);
+        Simulation rig;
+        simulation_open(&rig, 1);
+        run_with(&rig, cases[i].outcomes, 1);
+        simulation_assert(&rig, 0, cases[i].state, cases[i].reason);
+        simulation_close(&rig);
     }
 }
 
-static void a_short_interval_goes_stale_only_after_five_minutes(void **state) {
-    (void)state;
-    assert_int_equal(judge("p", PRESENCE_FOUND, 300, 1).state, STATE_OK);
-    assert_int_equal(judge("p", PRESENCE_FOUND, 301, 1).state, STATE_STALE);
+SIMULATED(a_fleeting_wrong_answer_outlasts_passes_restarts_and_drivers, 2) {
+    run_with(rig, "pf", 1);
+    run_with(rig, "pp", 3);
+    simulation_assert(rig, 0, STATE_FAILING, "0 of 20 reruns, sibling clean: the card");
+    upgrade(rig, "2.0");
+    simulation_restart(rig);
+    simulation_run_for(rig, DAY);
+    simulation_assert(rig, 0, STATE_FAILING, "0 of 20 reruns, sibling clean: the card");
+    simulation_assert(rig, 1, STATE_OK, "passed");
 }
 
-static void only_ok_and_slow_are_healthy(void **state) {
-    (void)state;
+SIMULATED(a_new_driver_closes_what_failed_every_time_once_it_passes, 2) {
+    rig->cards[1].outcomes = "pf";
+    run_with(rig, "pf", 2);
+    simulation_assert(rig, 0, STATE_FAILING,
+                      "5 of 5 reruns, also with the optimiser off, sibling wrong too: the driver");
+    upgrade(rig, "2.0");
+    run_with(rig, "pf", 2);
+    simulation_assert(rig, 0, STATE_FAILING, "(incident 1)");
+    upgrade(rig, "3.0");
+    run_with(rig, "pp", 2);
+    simulation_assert(rig, 0, STATE_OK, "2 checks passed");
+    simulation_assert(rig, 1, STATE_FAILING, "sibling wrong too");
+}
+
+SIMULATED(a_fault_that_went_away_under_the_old_driver_is_not_closed_by_the_new, 1) {
+    run_with(rig, "f", 2);
+    run_with(rig, "p", 1);
+    upgrade(rig, "2.0");
+    run_with(rig, "p", 2);
+    simulation_assert(rig, 0, STATE_FAILING, "5 of 5 reruns");
+}
+
+SIMULATED(an_incident_keeps_its_first_and_last_faults_and_a_count, 1) {
+    run_with(rig, "c", 100);
+    simulation_restart(rig);
+    const Incident *incident = simulation_device(rig, 0)->dossier.casebook.incidents;
+    assert_int_equal(json_array_size(incident->faults), 40);
+    assert_int_equal(incident->count, rig->last_run_id);
+    for (size_t i = 0; i < 40; i++)
+        assert_int_equal(json_get_integer(json_array_get(incident->faults, i), "run", 0),
+                         i < 20 ? (int64_t)i + 1 : rig->last_run_id - 39 + (int64_t)i);
+}
+
+SIMULATED(three_passes_close_a_crash_unless_it_keeps_coming_back, 1) {
+    for (int episode = 0; episode < 2; episode++) {
+        run_with(rig, "ce", 1);
+        run_with(rig, "pp", 2);
+        simulation_assert(rig, 0, STATE_FAILING, "crash in");
+        run_with(rig, "pp", 1);
+        simulation_assert(rig, 0, STATE_OK, "passed");
+    }
+    run_with(rig, "pt", 1);
+    run_with(rig, "pp", 10);
+    simulation_assert(rig, 0, STATE_FAILING, "keep coming back");
+}
+
+SIMULATED(crashes_that_are_over_a_week_apart_each_close, 1) {
+    for (int episode = 0; episode < 3; episode++) {
+        run_with(rig, "c", 1);
+        rig->cards[0].outcomes = "p";
+        simulation_run_for(rig, 4 * DAY);
+        simulation_assert(rig, 0, STATE_OK, "passed");
+    }
+}
+
+SIMULATED(a_skip_is_no_pass, 1) {
+    run_with(rig, "pc", 1);
+    run_with(rig, "ps", 10);
+    simulation_assert(rig, 0, STATE_FAILING, "crash in family.c1");
+}
+
+SIMULATED(a_cleared_device_is_not_ok_until_it_has_passed, 1) {
+    run_with(rig, "f", 1);
+    RigDevice *device = simulation_device(rig, 0);
+    casebook_close(&device->dossier.casebook, device->dossier.casebook.incidents, "cleared", "reseated",
+                   rig->now.wall, &rig->rig.journal);
+    rig_give_fresh_start(device, rig->now);
+    simulation_assert(rig, 0, STATE_UNTESTED, "no run has passed since");
+    rig->cards[0].outcomes = "p";
+    simulation_run_for(rig, 120);
+    simulation_assert(rig, 0, STATE_OK, "passed");
+}
+
+SIMULATED(a_device_is_stale_three_intervals_after_its_run_was_due, 1) {
+    run_with(rig, "p", 1);
+    int64_t tested = simulation_device(rig, 0)->dossier.tested_at;
+    rig->now.wall = tested + 4 * SIMULATED_INTERVAL;
+    simulation_assert(rig, 0, STATE_OK, "passed");
+    rig->now.wall++;
+    simulation_assert(rig, 0, STATE_STALE, "which is not within 1h");
+    rig->now.wall = tested - DAY;
+    simulation_assert(rig, 0, STATE_STALE, "last tested 2026-12-25");
+}
+
+SIMULATED(busy_and_paused_time_counts_only_after_seven_days, 1) {
+    run_with(rig, "p", 1);
+    rig->cards[0].busy = true;
+    simulation_run_for(rig, 3 * DAY);
+    holds_put(&rig->rig.holds, &(Hold){.name = "job"});
+    rig->rig.holds_unsaved = true;
+    simulation_restart(rig);
+    simulation_run_for(rig, 4 * DAY);
+    simulation_assert(rig, 0, STATE_OK, "1 check passed");
+    simulation_run_for(rig, 2 * HOUR);
+    simulation_assert(rig, 0, STATE_STALE, "busy or paused for over seven days");
+}
+
+SIMULATED(a_device_that_keeps_hanging_is_backed_off, 1) {
+    rig->cards[0].outcomes = "ttts";
+    simulation_run_for(rig, DAY);
+    assert_in_range(rig->cards[0].runs[PROFILE_QUICK], 6, 10);
+    assert_int_equal(rig->cards[0].reruns + rig->cards[0].runs[PROFILE_DEEP], 0);
+    run_with(rig, "pppp", 1);
+    simulation_run_for(rig, HOUR);
+    simulation_assert(rig, 0, STATE_OK, "4 checks passed");
+}
+
+static void run_at(Simulation *rig, double bandwidth, size_t runs) {
+    rig->cards[0].bandwidth = bandwidth;
+    simulation_run_quick(rig, 0, runs);
+}
+
+SIMULATED(a_lasting_drop_is_slow_within_three_runs_and_until_it_is_accepted, 1) {
+    run_at(rig, 1000, 2);
+    run_at(rig, 400, 1);
+    run_at(rig, 1000, 3);
+    run_at(rig, 500, 2);
+    run_at(rig, 1000, 1);
+    simulation_assert(rig, 0, STATE_OK, "passed");
+    run_at(rig, 900, 3);
+    simulation_assert(rig, 0, STATE_SLOW, "10% below its baseline (900 against 1000 GB/s)");
+    upgrade(rig, "2.0");
+    simulation_restart(rig);
+    run_at(rig, 900, 300);
+    simulation_assert(rig, 0, STATE_SLOW, "900 against 1000");
+    assert_true(baselines_accept(&simulation_device(rig, 0)->dossier.baselines));
+    run_at(rig, 900, 5);
+    simulation_assert(rig, 0, STATE_OK, "passed");
+    run_at(rig, 810, 3);
+    simulation_assert(rig, 0, STATE_SLOW, "810 against 900");
+    run_at(rig, 900, 2);
+    simulation_assert(rig, 0, STATE_OK, "passed");
+}
+
+SIMULATED(a_creeping_decline_is_not_absorbed, 1) {
+    for (int bandwidth = 1000; bandwidth >= 890; bandwidth--)
+        run_at(rig, bandwidth, 1);
+    simulation_assert(rig, 0, STATE_SLOW, "against 998");
+}
+
+SIMULATED(each_power_limit_has_its_own_baseline, 1) {
+    rig->cards[0].power_limit_w = 700;
+    run_at(rig, 1000, 5);
+    rig->cards[0].power_limit_w = 300;
+    run_at(rig, 600, 10);
+    simulation_assert(rig, 0, STATE_OK, "passed");
+    rig->cards[0].power_limit_w = 700;
+    run_at(rig, 600, 3);
+    simulation_assert(rig, 0, STATE_SLOW, "600 against 1000");
+}
+
+SIMULATED(changes_whose_write_failed_are_written_later, 1) {
+    run_with(rig, "ff", 1);
+    Casebook *casebook = &simulation_device(rig, 0)->dossier.casebook;
+    casebook_close(casebook, casebook->incidents, "cleared", "reseated", rig->now.wall, &rig->rig.journal);
+    casebook->incidents->unsaved = simulation_device(rig, 0)->dossier.unsaved = rig->rig.holds_unsaved = true;
+    json_t *failed = ledger_collect(&rig->rig);
+    assert_int_equal(json_array_size(json_object_get(failed, "incidents")), 2);
+    assert_null(ledger_collect(&rig->rig));
+    ledger_restore(&rig->rig, failed);
+    assert_same_json(ledger_collect(&rig->rig), failed);
+}
+
+TEST(each_diagnosis_names_its_cause) {
+    static const struct {
+        Diagnosis diagnosis;
+        const char *kind, *reason;
+    } cases[] = {
+        {{STEP_DONE, 20, 3, false, TRIAL_CLEAN, TRIAL_CLEAN, true},
+         "card",
+         "3 of 20 reruns, sibling clean: the card"},
+        {{STEP_DONE, 20, 3, true, TRIAL_CLEAN, TRIAL_FAULT, true},
+         "driver",
+         "with differing values, sibling wrong too: the driver"},
+        {{STEP_DONE, 20, 0, false, TRIAL_CLEAN, TRIAL_NONE, false},
+         "card",
+         "no sibling to compare: probably the card"},
+        {{STEP_DONE, 5, 5, false, TRIAL_CLEAN, TRIAL_FAULT, true},
+         "compiler",
+         "clean with the optimiser off, sibling wrong too"},
+        {{STEP_DONE, 5, 5, false, TRIAL_CLEAN, TRIAL_CLEAN, true}, "card", "sibling clean: the card"},
+        {{STEP_DONE, 5, 5, false, TRIAL_FAULT, TRIAL_CLEAN, false},
+         "unknown",
+         "(another model): the card or the driver"},
+        {{STEP_DONE, 5, 5, false, TRIAL_FAULT, TRIAL_NONE, false}, "driver", "probably the driver"},
+        {{STEP_DONE, 1, 1, false, TRIAL_NONE, TRIAL_NONE, false}, "unknown", "too few reruns"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        json_t *stored = diagnosis_to_json(&cases[i].diagnosis);
+        Diagnosis diagnosis = diagnosis_from_json(stored);
+        assert_contains(diagnosis_cause(&diagnosis).reason, cases[i].reason);
+        assert_string_equal(diagnosis_cause(&diagnosis).kind, cases[i].kind);
+        json_decref(stored);
+    }
+}
+
+TEST(only_ok_and_slow_are_healthy) {
     for (State each = STATE_FAILING; each <= STATE_OK; each++)
         assert_int_equal(verdict_is_healthy(each), each == STATE_OK || each == STATE_SLOW);
 }
 
-static void a_build_log_is_cut_to_one_line_that_keeps_the_remedy(void **state) {
-    (void)state;
-    DeviceHistory history = {.sighting.device = sample_device("u1", "", "o0")};
-    history.last_run = sample_run(&history.sighting.device, "e", NOW);
-    result_set(&history.last_run->results[0], OUTCOME_ERROR, "build", NULL, "first\nsecond%9000s", "last");
-    Verdict verdict = verdict_of_device(&history, PRESENCE_ABSENT, NS_PER_SECOND, NOW);
-    assert_contains(verdict.reason, "first second");
-    assert_contains(verdict.reason, "gone for good");
-    run_free(history.last_run);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_history_has_its_state),
-        cmocka_unit_test(a_short_interval_goes_stale_only_after_five_minutes),
+        cmocka_unit_test(each_first_run_has_its_state),
+        cmocka_unit_test(a_fleeting_wrong_answer_outlasts_passes_restarts_and_drivers),
+        cmocka_unit_test(a_new_driver_closes_what_failed_every_time_once_it_passes),
+        cmocka_unit_test(a_fault_that_went_away_under_the_old_driver_is_not_closed_by_the_new),
+        cmocka_unit_test(an_incident_keeps_its_first_and_last_faults_and_a_count),
+        cmocka_unit_test(three_passes_close_a_crash_unless_it_keeps_coming_back),
+        cmocka_unit_test(crashes_that_are_over_a_week_apart_each_close),
+        cmocka_unit_test(a_skip_is_no_pass),
+        cmocka_unit_test(a_cleared_device_is_not_ok_until_it_has_passed),
+        cmocka_unit_test(a_device_is_stale_three_intervals_after_its_run_was_due),
+        cmocka_unit_test(busy_and_paused_time_counts_only_after_seven_days),
+        cmocka_unit_test(a_device_that_keeps_hanging_is_backed_off),
+        cmocka_unit_test(a_lasting_drop_is_slow_within_three_runs_and_until_it_is_accepted),
+        cmocka_unit_test(a_creeping_decline_is_not_absorbed),
+        cmocka_unit_test(each_power_limit_has_its_own_baseline),
+        cmocka_unit_test(changes_whose_write_failed_are_written_later),
+        cmocka_unit_test(each_diagnosis_names_its_cause),
         cmocka_unit_test(only_ok_and_slow_are_healthy),
-        cmocka_unit_test(a_build_log_is_cut_to_one_line_that_keeps_the_remedy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,7 +62,7 @@ export function isAlive(pid) {
  */
 function flags({ args = [], checks = [CHEAP_CHECK], stateDir = temporaryFolder() }) {
     const own = ['--config', '/dev/null', '--listen', '127.0.0.1:0', '--state-dir', stateDir];
-    const quick = ['--devices', 'all', '--stagger', '0', ...checks.flatMap((check) => ['--check', check])];
+    const quick = ['--devices', 'all', '--stagger', '0', '--jitter', '0', ...checks.flatMap((check) => ['--check', check])];
     return [...own, ...quick, ...args];
 }
 
@@ -113,6 +113,44 @@ export class Daemon {
         const answer = await this.request(`/api/v1/${route}`);
         assert.equal(answer.status, 200, answer.body);
         return JSON.parse(answer.body);
+    }
+
+    /**
+     * @param {string} route below /api/v1/
+     * @param {object} body
+     * @param {number} [status] that it must get
+     * @returns {Promise<any>}
+     */
+    async command(route, body, status = 200) {
+        const token = fs.readFileSync(`${this.stateDir}/token`, 'utf8').trim();
+        const options = { method: 'POST', headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) };
+        const answer = await this.request(`/api/v1/${route}`, options);
+        assert.equal(answer.status, status, answer.body);
+        return JSON.parse(answer.body);
+    }
+
+    /**
+     * Triggers a run on the one device, and waits for it.
+     * @param {object} [body]
+     * @returns {Promise<any>} the run, with its results
+     */
+    async runNow(body = {}) {
+        const { seed } = await this.command('runs', body, 202);
+        const isIt = (/** @type {any} */ run) => run.seed === seed && run.cause === 'trigger';
+        const { id } = await eventually(async () => (await this.get('runs')).runs.find(isIt), () => this.log);
+        await this.statusWhen((status) => status.devices.some((/** @type {any} */ each) => each.last_run?.id >= id));
+        return this.get(`runs/${id}`);
+    }
+
+    /**
+     * @param {(device: any) => unknown} wanted
+     * @param {string} [name] by default, the worst device
+     * @returns {Promise<any>} the device's status, once it is accepted
+     */
+    async deviceWhen(wanted, name) {
+        /** @param {any} status */
+        const pick = (status) => status.devices.find((/** @type {any} */ each) => !name || each.name === name);
+        return pick(await this.statusWhen((status) => pick(status) && wanted(pick(status))));
     }
 
     /**

@@ -1,0 +1,49 @@
+/* How fast a device usually is, and whether it has slowed down. Pure functions. */
+#pragma once
+
+#include "common/run.h"
+
+/* The figures that are judged: memory bandwidth both ways, and the two FLOP rates. */
+enum { FIGURE_COUNT = 4 };
+enum { BASELINE_SAMPLES = 5, BASELINE_RUNS_TO_SLOW = 3, BASELINE_RUNS_TO_RECOVER = 2, MAX_POWER_LIMITS = 8 };
+/* Under 10%, so that noise does not hide a drop of that much. */
+#define BASELINE_TOLERANCE 0.08
+
+typedef struct {
+    const char *check, *metric, *unit;
+} Figure;
+
+extern const Figure figures[FIGURE_COUNT];
+
+/* The run's value, or 0. */
+double figure_in(const Figure *figure, const Run *run);
+
+typedef struct {
+    double usual;                    /* 0 until it is learnt */
+    double recent[BASELINE_SAMPLES]; /* newest first; 0 for none */
+    bool relearning;                 /* for a new driver, while the old one's `usual` stands */
+    bool slow;
+} Baseline;
+
+typedef struct {
+    int64_t power_limit_w; /* 0 if it cannot be read */
+    char driver[sizeof(DriverName)];
+    Baseline of[FIGURE_COUNT];
+} BaselineSet;
+
+/* A zeroed one knows nothing. */
+typedef struct {
+    BaselineSet *sets; /* the one in force is the last */
+    size_t count;
+} Baselines;
+
+/* For a run that nothing disturbed. */
+void baselines_learn(Baselines *baselines, const Run *run);
+/* What is slow, in words; or NULL. The caller frees it. */
+char *baselines_slowness(const Baselines *baselines);
+/* Makes the present speed the usual one where it is slow. False if it is nowhere. */
+bool baselines_accept(Baselines *baselines);
+void baselines_clear(Baselines *baselines);
+
+json_t *baselines_to_json(const Baselines *baselines);
+Baselines baselines_from_json(const json_t *json);

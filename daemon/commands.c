@@ -1,0 +1,272 @@
+#include "daemon/commands.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/selector.h"
+#include "daemon/acceptance.h"
+#include "runner/catalogue.h"
+
+#define USUAL_SOAK_NS (60 * NS_PER_SECOND)
+
+typedef struct {
+    Setup *setup;
+    Rig *rig;
+    Order order;
+    Moment now;
+} Command;
+
+#define FOR_EACH_DEVICE(device, rig)                                                                         \
+    for (RigDevice * (device) = (rig)->devices; (device) < (rig)->devices + (rig)->device_count; (device)++)
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* With no selector, every device. */
+static bool is_meant(const Command *command, const RigDevice *device) {
+    return !*command->order.devices || selector_matches(command->order.devices, &device->sighting.device);
+}
+
+static bool means_any(const Command *command) {
+    FOR_EACH_DEVICE(device, command->rig)
+    if (is_meant(command, device))
+        return true;
+    return false;
+}
+
+static Answer refuse_selector(const Command *command) {
+    return answer_refusal(HTTP_NOT_FOUND, "'%s' selects no device; 'gpuvet status' lists them",
+                          command->order.devices);
+}
+
+static bool read_trigger(const Command *command, Task *task, Problem *problem) {
+    const Order *order = &command->order;
+    TextList checks = {0};
+    *task = (Task){.kind = TASK_TRIGGER,
+                   .seed = order->has_seed ? order->seed : random_fresh_seed(),
+                   .duration_ns = order->duration_ns ? order->duration_ns : USUAL_SOAK_NS};
+    bool valid = (!*order->profile || profile_parse(order->profile, &task->profile, problem)) &&
+                 (!order->duration_ns || task->profile == PROFILE_SOAK ||
+                  problem_set(problem, "only the profile soak takes a duration")) &&
+                 catalogue_select(command->setup->catalogue, task->profile, &order->checks, &checks, problem);
+    text_list_clear(&checks);
+    return valid;
+}
+
+static Answer trigger(Command *command) {
+    Task task;
+    Problem problem;
+    if (!read_trigger(command, &task, &problem))
+        return answer_refusal(HTTP_BAD_REQUEST, "%s", problem.text);
+    FOR_EACH_DEVICE(device, command->rig)
+    if (is_meant(command, device) && device->trigger_count >= MAX_TRIGGERS)
+        return answer_refusal(HTTP_TOO_MANY,
+                              "%d runs are waiting for %s already; try again when they are over",
+                              MAX_TRIGGERS, device->sighting.device.id);
+    json_t *queued = json_array();
+    size_t waiting = 0;
+    FOR_EACH_DEVICE(device, command->rig) {
+        if (!is_meant(command, device) || !device->selected || device->presence == PRESENCE_ABSENT)
+            continue;
+        Task *own = APPEND(device->triggers, device->trigger_count);
+        *own = task;
+        for (size_t i = 0; i < command->order.checks.count; i++)
+            text_list_add(&own->globs, command->order.checks.items[i]);
+        json_array_append_new(queued, json_string(device->sighting.device.id));
+        waiting += holds_find(&command->rig->holds, &device->sighting.device) || device->dossier.stuck_worker;
+    }
+    size_t count = json_array_size(queued);
+    if (count)
+        return answer_with(
+            HTTP_ACCEPTED,
+            json_pack("{so so}", "queued", queued, "seed", json_sprintf("0x%016" PRIx64, task.seed)),
+            "a %s run is queued on %zu device%s%s", profile_name(task.profile), count, plural(count),
+            waiting ? "; it waits where one is paused or stuck" : "");
+    json_decref(queued);
+    return *command->order.devices && !means_any(command)
+               ? refuse_selector(command)
+               : answer_refusal(HTTP_CONFLICT,
+                                "no such device is both present and selected; see 'gpuvet status'");
+}
+
+static const char *hold_name(const Command *command) {
+    return *command->order.hold ? command->order.hold : "manual";
+}
+
+static Answer pause_devices(Command *command) {
+    const Order *order = &command->order;
+    if (*order->devices && command->rig->surveyed && !means_any(command))
+        return refuse_selector(command);
+    Hold hold = {
+        .since = command->now.wall,
+        .until = order->duration_ns ? command->now.wall + (order->duration_ns - 1) / NS_PER_SECOND + 1 : 0};
+    text_copy_line(hold.name, sizeof hold.name, hold_name(command));
+    memcpy(hold.devices, order->devices, sizeof hold.devices);
+    memcpy(hold.reason, order->reason, sizeof hold.reason);
+    if (!holds_put(&command->rig->holds, &hold))
+        return answer_refusal(HTTP_TOO_MANY, "there are %d holds already; resume some", MAX_HOLDS);
+    command->rig->holds_unsaved = true;
+    journal_tell(&command->rig->journal, "the hold '%s' pauses %s", hold.name,
+                 *hold.devices ? hold.devices : "the rig");
+    return answer_with(HTTP_OK, json_pack("{so}", "hold", hold_to_json(&hold)), "paused by the hold '%s'%s%s",
+                       hold.name, hold.until ? " until " : "",
+                       hold.until ? clock_format(hold.until).text : "");
+}
+
+static Answer resume(Command *command) {
+    Holds *holds = &command->rig->holds;
+    if (!holds_lift(holds, hold_name(command)))
+        return answer_refusal(HTTP_NOT_FOUND, "there is no hold '%s'; 'gpuvet status' lists them",
+                              hold_name(command));
+    command->rig->holds_unsaved = true;
+    journal_tell(&command->rig->journal, "the hold '%s' is lifted", hold_name(command));
+    return answer_with(HTTP_OK, json_pack("{so}", "holds", holds_to_json(holds)), "the hold '%s' is lifted%s",
+                       hold_name(command), holds->count ? "; others stand" : "");
+}
+
+/* A zeroed answer if the incident or the devices that are named exist. */
+static Answer check_subject(const Command *command) {
+    const Order *order = &command->order;
+    RigDevice *owner;
+    if (!order->incident == !*order->devices)
+        return answer_refusal(HTTP_BAD_REQUEST, "name either an incident or devices, such as 'all'");
+    if (order->incident && !rig_find_incident(command->rig, order->incident, &owner))
+        return answer_refusal(HTTP_NOT_FOUND,
+                              "no incident %" PRId64 " is open; 'gpuvet status' lists those that are",
+                              order->incident);
+    return order->incident || means_any(command) ? (Answer){0} : refuse_selector(command);
+}
+
+static bool is_subject(const Command *command, const RigDevice *device, const Incident *incident) {
+    return command->order.incident ? incident->id == command->order.incident : is_meant(command, device);
+}
+
+static Answer clear(Command *command) {
+    Answer refusal = check_subject(command);
+    if (refusal.status)
+        return refusal;
+    if (!*command->order.note)
+        return answer_refusal(HTTP_BAD_REQUEST, "give a note that says what was done about the fault");
+    json_t *cleared = json_array();
+    FOR_EACH_DEVICE(device, command->rig) {
+        Casebook *casebook = &device->dossier.casebook;
+        size_t before = casebook->count;
+        for (size_t i = 0; i < casebook->count;) {
+            Incident *incident = &casebook->incidents[i];
+            if (!is_subject(command, device, incident)) {
+                i++;
+                continue;
+            }
+            json_array_append_new(cleared, json_integer(incident->id));
+            casebook_close(casebook, incident, "cleared", command->order.note, command->now.wall,
+                           &command->rig->journal);
+        }
+        if (before && !casebook->count)
+            rig_give_fresh_start(device, command->now);
+    }
+    size_t count = json_array_size(cleared);
+    return answer_with(HTTP_OK, json_pack("{so}", "cleared", cleared), "%zu incident%s cleared", count,
+                       count == 1 ? " is" : "s are");
+}
+
+/* Gives the status of a failure, with the problem set; or 0. */
+static unsigned accept_incident(const Command *command, const RigDevice *device, const Incident *incident,
+                                json_t *accepted, Problem *problem) {
+    Entry entry;
+    if (!acceptance_draft(incident, &device->sighting.device, command->order.note, &entry, problem))
+        return HTTP_CONFLICT;
+    char *folder = xasprintf("%s/" ACCEPTED_DEFECTS_FOLDER, command->setup->config.state_dir);
+    char *path = acceptance_write(&entry, folder, problem);
+    bool loaded = path && setup_add_defects(command->setup, path, problem);
+    if (loaded)
+        json_array_append_new(accepted, json_pack("{sI so so}", "incident", (json_int_t)incident->id, "file",
+                                                  json_text(path), "entry", json_text(entry.text)));
+    free(path);
+    free(folder);
+    free(entry.text);
+    return loaded ? 0 : HTTP_SERVER_ERROR;
+}
+
+static Answer accept_as_usual(Command *command) {
+    Answer refusal = check_subject(command);
+    if (refusal.status)
+        return refusal;
+    json_t *accepted = json_array(), *baselines = json_array();
+    Problem problem = {"there is no open incident and nothing slow to accept"};
+    unsigned failure = 0;
+    FOR_EACH_DEVICE(device, command->rig) {
+        Dossier *dossier = &device->dossier;
+        for (size_t i = 0; i < dossier->casebook.count; i++)
+            if (is_subject(command, device, &dossier->casebook.incidents[i])) {
+                unsigned status =
+                    accept_incident(command, device, &dossier->casebook.incidents[i], accepted, &problem);
+                failure = status ? status : failure;
+            }
+        if (!command->order.incident && is_meant(command, device) && baselines_accept(&dossier->baselines)) {
+            dossier->unsaved = true;
+            json_array_append_new(baselines, json_string(device->sighting.device.id));
+            journal_tell(&command->rig->journal, "the present speed of %s is its new baseline",
+                         device->sighting.device.id);
+        }
+    }
+    rig_close_known(command->rig, command->setup->defects, command->now.wall);
+    size_t defects = json_array_size(accepted), speeds = json_array_size(baselines);
+    json_t *json = json_pack("{so so}", "accepted", accepted, "baselines", baselines);
+    if (defects || speeds)
+        return answer_with(HTTP_OK, json, "accepted %zu known defect%s and the speed of %zu device%s%s%s",
+                           defects, plural(defects), speeds, plural(speeds), failure ? "; but " : "",
+                           failure ? problem.text : "");
+    json_decref(json);
+    return answer_refusal(failure ? failure : HTTP_CONFLICT, "%s", problem.text);
+}
+
+static Answer forget(Command *command) {
+    Rig *rig = command->rig;
+    if (!*command->order.devices)
+        return answer_refusal(HTTP_BAD_REQUEST, "name the devices to forget");
+    if (!means_any(command))
+        return refuse_selector(command);
+    json_t *forgotten = json_array();
+    for (size_t i = rig->device_count; i-- > 0;) {
+        RigDevice *device = &rig->devices[i];
+        if (is_meant(command, device) && device->presence == PRESENCE_ABSENT && !device->task.kind) {
+            json_array_insert_new(forgotten, 0, json_string(device->sighting.device.id));
+            rig_forget(rig, device, command->now.wall);
+        }
+    }
+    size_t count = json_array_size(forgotten);
+    if (count)
+        return answer_with(HTTP_OK, json_pack("{so}", "forgotten", forgotten),
+                           "%zu device%s forgotten; the history stays", count, count == 1 ? " is" : "s are");
+    json_decref(forgotten);
+    return answer_refusal(
+        HTTP_CONFLICT,
+        "only a missing device can be forgotten; to stop testing one, add !ID to the devices setting");
+}
+
+Answer commands_obey(Setup *setup, Rig *rig, const char *name, const json_t *body, Moment now) {
+    static const struct {
+        const char *name, *members;
+        Answer (*obey)(Command *command);
+    } commands[] = {{"trigger", "profile, devices, checks, seed, duration", trigger},
+                    {"pause", "hold, devices, for, reason", pause_devices},
+                    {"resume", "hold", resume},
+                    {"clear", "incident, devices, note", clear},
+                    {"accept", "incident, devices, note", accept_as_usual},
+                    {"forget", "devices", forget}};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (!text_equal(name, commands[i].name))
+            continue;
+        Command command = {.setup = setup, .rig = rig, .now = now};
+        Problem problem;
+        Answer answer = order_read(body, commands[i].members, &command.order, &problem)
+                            ? commands[i].obey(&command)
+                            : answer_refusal(HTTP_BAD_REQUEST, "%s", problem.text);
+        text_list_clear(&command.order.checks);
+        return answer;
+    }
+    return answer_refusal(HTTP_NOT_FOUND, "there is no command '%s'", name);
+}

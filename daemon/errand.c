@@ -1,0 +1,88 @@
+#include "daemon/errand.h"
+
+#include <stdlib.h>
+
+#include "common/clock.h"
+#include "common/protocol.h"
+#include "runner/catalogue.h"
+
+#define SOAK_RERUN_NS (10 * NS_PER_SECOND)
+
+static json_t *list_quarantines(const RigDevice *device) {
+    json_t *avoid = json_array();
+    for (size_t i = 0; i < device->dossier.quarantine_count; i++) {
+        const Quarantine *quarantine = &device->dossier.quarantines[i];
+        json_array_append_new(
+            avoid, json_pack("[ss o]", quarantine->check, "*",
+                             json_sprintf("quarantined: the machine went down in it on %s; to try it again, "
+                                          "run 'gpuvet trigger --check %s'",
+                                          clock_format(quarantine->since).text, quarantine->check)));
+    }
+    return avoid;
+}
+
+void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevice *device,
+                  RunCallback *callback, void *context) {
+    const Task *task = &device->task;
+    const TextList *configured = &setup->checks[task->profile];
+    TextList own = {0};
+    Problem ignored; /* the globs were tried when the trigger was taken */
+    if (task->globs.count)
+        catalogue_select(setup->catalogue, task->profile, &task->globs, &own, &ignored);
+    else if (task->incident && !text_list_has(configured, task->check))
+        text_list_add(&own, task->check);
+
+    json_t *avoid = list_quarantines(device);
+    device->marker = markers_next_path(markers, device->sighting.device.id);
+    RunRequest request = {.device = &device->sighting.device,
+                          .profile = task->profile,
+                          .seed = task->seed,
+                          .checks = own.count ? &own : configured,
+                          .timeout_ns = setup->config.timeout_ns,
+                          .named = task->globs.count ? &task->globs : &setup->config.checks,
+                          .duration_ns = task->incident ? SOAK_RERUN_NS : task->duration_ns,
+                          .defects = setup->defects,
+                          .only_check = task->incident ? task->check : NULL,
+                          .only_variant = *task->variant ? task->variant : NULL,
+                          .unoptimised = task->kind == TASK_DIAGNOSIS && task->step == STEP_UNOPTIMISED,
+                          .max_timeouts = DOSSIER_MAX_TIMEOUTS,
+                          .marker = device->marker,
+                          .avoid = avoid};
+    device->runner = runner_open(loop, &request, callback, context);
+    json_decref(avoid);
+    text_list_clear(&own);
+}
+
+void errand_label(const RigDevice *device, Run *run) {
+    const Task *task = &device->task;
+    json_object_set_new(run->details, "cause",
+                        json_string(task->incident                     ? "rerun"
+                                    : task->kind == TASK_TRIGGER       ? "trigger"
+                                    : task->kind == TASK_DRIVER_CHANGE ? "driver_change"
+                                                                       : "schedule"));
+    if (task->incident)
+        json_object_update_new(run->details,
+                               json_pack("{sI ss}", "incident", (json_int_t)task->incident, "step",
+                                         task->kind == TASK_DIAGNOSIS    ? diagnosis_step_name(task->step)
+                                         : task->kind == TASK_NEW_DRIVER ? "new_driver"
+                                                                         : "retry"));
+    if (task->globs.count || (task->profile == PROFILE_SOAK && !task->incident))
+        json_object_set_new(run->details, "partial", json_true());
+    if (device->pausing && run_was_put_off(run))
+        json_object_set_new(run->details, "paused", json_true());
+}
+
+Run *errand_obituary(const RigDevice *device, const Casualty *casualty, const char *first_check) {
+    bool at_opening = text_equal(casualty->check, QUARANTINE_OPEN);
+    Run *run = run_new();
+    run->device = device->sighting.device;
+    run->started = run->finished = casualty->at;
+    json_object_update_new(run->details, json_pack("{ss sb}", "cause", "machine_down", "partial", true));
+    Result *result = APPEND(run->results, run->result_count);
+    *result = result_new(at_opening ? first_check : casualty->check, NULL);
+    result_set(result, OUTCOME_CRASH, at_opening ? PHASE_OPEN : NULL, "crash:machine",
+               "the machine went down while %s, which is now quarantined",
+               at_opening ? "opening the device" : "running this check");
+    run_summarise(run);
+    return run;
+}

@@ -1,0 +1,53 @@
+/* An incident: one fault of one device and its repeats. Pure functions. */
+#pragma once
+
+#include "common/run.h"
+#include "daemon/diagnosis.h"
+
+#define INCIDENT_ECC_CHECK "hardware.ecc"
+enum { INCIDENT_FAULTS_AT_EACH_END = 20, INCIDENT_PASSES_TO_CLOSE = 3 };
+
+typedef struct {
+    int64_t id, opened, last_fault, count;
+    char device[DEVICE_ID_SIZE];
+    char driver[sizeof(DriverName)]; /* under which it last showed */
+
+    /* The first fault, and what replays it. */
+    int64_t run;
+    char check[96], variant[128], signature[96], message[400], mismatch_hash[24];
+    Outcome outcome;
+    Profile profile;
+    uint64_t seed;
+
+    json_t *faults; /* the first and the last few */
+    json_t *cases;  /* each distinct {"variant", "signature", "output_hash"} */
+    Diagnosis diagnosis;
+    bool irregular;   /* a variant that failed has also passed, or failed otherwise, under the same driver */
+    bool recurring;   /* it keeps coming back, so passes do not close it */
+    int64_t passes;   /* since its last fault */
+    bool wants_retry; /* the last scheduled run did not try its variant */
+    bool unsaved;
+} Incident;
+
+/* The result's faults that are no known defects: its wrong answers, or else its others. Each has "variant",
+ * "outcome", "signature" and "message". The caller owns the array. */
+json_t *incident_new_faults(const Result *result, bool wrong_answers);
+
+/* `faults` is from incident_new_faults, and not empty. */
+Incident incident_open(int64_t id, const Run *run, const Result *result, const json_t *faults);
+void incident_join(Incident *incident, const Run *run, const Result *result, const json_t *faults);
+void incident_clear(Incident *incident);
+
+bool incident_is_wrong_answer(const Incident *incident);
+/* Whether the result shows a pass of the variant that first failed; or of any that has failed. */
+bool incident_variant_passed(const Incident *incident, const Result *result);
+bool incident_any_case_passed(const Incident *incident, const Result *result);
+/* It has come back on every occasion so far. */
+bool incident_repeats_every_time(const Incident *incident);
+/* False until there is one. */
+bool incident_cause(const Incident *incident, Cause *cause);
+
+typedef enum { INCIDENT_BRIEF, INCIDENT_WHOLE } IncidentDetail;
+
+json_t *incident_to_json(const Incident *incident, IncidentDetail detail);
+Incident incident_from_json(const json_t *json);

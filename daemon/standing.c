@@ -1,0 +1,92 @@
+#include "daemon/standing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/selector.h"
+#include "daemon/identity.h"
+
+Verdict standing_of_device(const Rig *rig, const RigDevice *device, int64_t now) {
+    Evidence evidence = {&device->sighting, &device->dossier, device->presence, NULL};
+    for (size_t i = 0; i < rig->unlisted_count; i++)
+        if (text_equal(rig->unlisted[i].device.pci, device->sighting.device.pci))
+            evidence.bus_cause = rig->unlisted[i].cause;
+    return verdict_of_device(&evidence, rig->config->pace.interval_ns, now);
+}
+
+/* A known device in that slot speaks for the card, also by having been excluded under its id. */
+static bool is_accounted_for(const Rig *rig, const UnlistedCard *card) {
+    for (size_t i = 0; i < rig->device_count; i++)
+        if (rig->devices[i].presence != PRESENCE_FOUND &&
+            text_equal(rig->devices[i].sighting.device.pci, card->device.pci))
+            return true;
+    return false;
+}
+
+static int compare_worst_first(const void *left, const void *right) {
+    const Standing *a = left, *b = right;
+    if (a->verdict.state != b->verdict.state)
+        return a->verdict.state < b->verdict.state ? -1 : 1;
+    return strcmp(a->device->id, b->device->id);
+}
+
+Standing *standing_list(const Rig *rig, int64_t now, size_t *count) {
+    Standing *list = xcalloc(rig->device_count + rig->unlisted_count, sizeof *list);
+    *count = 0;
+    for (const RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++)
+        if (device->selected)
+            list[(*count)++] =
+                (Standing){&device->sighting.device, device, standing_of_device(rig, device, now)};
+    for (const UnlistedCard *card = rig->unlisted; card < rig->unlisted + rig->unlisted_count; card++)
+        if (selector_matches(rig->config->devices, &card->device) && !is_accounted_for(rig, card))
+            list[(*count)++] =
+                (Standing){&card->device, NULL, verdict_new(STATE_UNTESTED, "%s", card->cause)};
+    qsort(list, *count, sizeof *list, compare_worst_first);
+    return list;
+}
+
+static int64_t count_gpus(const Standing *list, size_t count) {
+    int64_t cards = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t earlier = 0;
+        while (earlier < i && !identity_is_one_card(list[earlier].device, list[i].device))
+            earlier++;
+        cards += earlier == i && list[i].device->type != DEVICE_CPU;
+    }
+    return cards;
+}
+
+static Verdict sum_up(const Rig *rig, const Standing *list, size_t count) {
+    if (!count)
+        return verdict_new(STATE_UNTESTED, "%s",
+                           rig->no_device ? rig->no_device
+                           : holds_find(&rig->holds, NULL)
+                               ? "the rig is paused, and has yet to look for devices"
+                               : "the drivers are listing their devices");
+    const Verdict *worst = &list->verdict;
+    const char *state = verdict_state_name(worst->state);
+    size_t alike = 1;
+    while (alike < count && list[alike].verdict.state == worst->state)
+        alike++;
+    if (count == 1)
+        return verdict_new(worst->state, "%s is %s: %s", list->device->id, state, worst->reason);
+    if (worst->state == STATE_OK)
+        return verdict_new(STATE_OK, "all %zu devices are ok", count);
+    return verdict_new(worst->state, "%zu of %zu devices %s %s; %s: %s", alike, count,
+                       alike == 1 ? "is" : "are", state, list->device->id, worst->reason);
+}
+
+Verdict standing_of_rig(const Rig *rig, int64_t now) {
+    size_t count;
+    Standing *list = standing_list(rig, now, &count);
+    Verdict verdict = sum_up(rig, list, count);
+    int64_t expected = rig->config->expected_gpus, gpus = expected ? count_gpus(list, count) : 0;
+    if (gpus < expected && verdict.state > STATE_MISSING && (rig->surveyed || count))
+        verdict = verdict_new(STATE_MISSING,
+                              "expected_gpus is %" PRId64 ", but only %" PRId64
+                              " %s been seen; check the cards' seating and power",
+                              expected, gpus, gpus == 1 ? "has" : "have");
+    free(list);
+    return verdict;
+}

@@ -1,0 +1,31 @@
+#include "runner/stuck.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "runner/folder.h"
+
+bool stuck_worker_exists(pid_t pid) {
+    static const char name[] = "(gpuvet-worker) ";
+    char path[32], line[512];
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);
+    /* A zombie counts: its first thread is one while another is in the driver, and a whole one is soon
+     * reaped. */
+    return folder_read_line(path, line, sizeof line) && strstr(line, name);
+}
+
+void stuck_listers_add(StuckListers *listers, const char *library, pid_t pid) {
+    StuckLister *lister = APPEND(listers->items, listers->count);
+    text_copy_line(lister->library, sizeof lister->library, library);
+    lister->pid = pid;
+}
+
+pid_t stuck_listers_find(StuckListers *listers, const char *library) {
+    for (size_t i = listers->count; i-- > 0;)
+        if (!stuck_worker_exists(listers->items[i].pid))
+            listers->items[i] = listers->items[--listers->count];
+        else if (text_equal(listers->items[i].library, library))
+            return listers->items[i].pid;
+    return 0;
+}

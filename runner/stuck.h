@@ -1,0 +1,23 @@
+/* Workers that outlived SIGKILL. Another would only get stuck beside them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+typedef struct {
+    char library[1024];
+    pid_t pid;
+} StuckLister;
+
+/* Those that were listing a driver's devices. A zeroed list is empty; the caller frees `items`. */
+typedef struct {
+    StuckLister *items;
+    size_t count;
+} StuckListers;
+
+/* False once the process has ended, also if another program has its number by now. */
+bool stuck_worker_exists(pid_t pid);
+void stuck_listers_add(StuckListers *listers, const char *library, pid_t pid);
+/* The pid of one that is still stuck in that driver, or 0. */
+pid_t stuck_listers_find(StuckListers *listers, const char *library);

@@ -1,0 +1,47 @@
+/* A rig with imaginary cards and a simulated clock, driven as the monitor drives a real one. */
+#pragma once
+
+#include "daemon/standing.h"
+#include "tests/unit/samples.h"
+
+enum {
+    SIMULATED_CARDS = 4,
+    SIMULATED_INTERVAL = 900,
+    SIMULATED_START = 1798193700 /* 2026-12-25T10:15:00Z */
+};
+
+typedef struct {
+    Device device;
+    bool present, busy;
+    const char *outcomes; /* of its next runs, as for sample_run */
+    double bandwidth;     /* reported if it is not 0 */
+    int64_t power_limit_w;
+    size_t runs[PROFILE_COUNT], reruns;
+} SimulatedCard;
+
+typedef struct {
+    Config config;
+    Rig rig;
+    Moment now;
+    SimulatedCard cards[SIMULATED_CARDS];    /* acme-a to acme-d */
+    json_t *memories, *incidents, *settings; /* what a database would hold; the first two by id */
+    int64_t last_run_id;
+    Random random;
+} Simulation;
+
+/* The first `present` cards are there, and pass. It must not be moved. */
+void simulation_open(Simulation *simulation, size_t present);
+void simulation_close(Simulation *simulation);
+/* Keeps only what has been stored. */
+void simulation_restart(Simulation *simulation);
+
+/* Ends the runs in progress, starts those that are due, and lets the time pass. */
+void simulation_step(Simulation *simulation, int64_t seconds);
+void simulation_run_for(Simulation *simulation, int64_t seconds);
+/* Until the card has made so many more quick runs. */
+void simulation_run_quick(Simulation *simulation, size_t card, size_t runs);
+
+/* NULL until it has been seen. */
+RigDevice *simulation_device(const Simulation *simulation, size_t card);
+Verdict simulation_verdict(const Simulation *simulation, size_t card);
+void simulation_assert(const Simulation *simulation, size_t card, State state, const char *reason);
