@@ -7,8 +7,15 @@
 #include "cli/terminal.h"
 #include "common/log.h"
 
-enum { HTTP_BAD_REQUEST = 400, HTTP_UNAUTHORIZED = 401, HTTP_NOT_FOUND = 404, HTTP_CONFLICT = 409 };
-enum { HTTP_FORBIDDEN = 403, HTTP_TOO_LARGE = 413 };
+enum {
+    HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_CONFLICT = 409,
+    HTTP_TOO_LARGE = 413,
+    HTTP_TOO_MANY = 429,
+};
 
 static Client *open_client(const Remote *remote, Problem *problem) {
     const char *variable = getenv("GPUVET_URL");
@@ -50,6 +57,7 @@ static ExitStatus exit_status_for(long http_status) {
         return EXIT_USAGE;
     case HTTP_NOT_FOUND:
     case HTTP_CONFLICT:
+    case HTTP_TOO_MANY:
         return EXIT_FAULT;
     default:
         return EXIT_NO_ANSWER;

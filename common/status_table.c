@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/clock.h"
 #include "common/duration.h"
@@ -69,10 +70,12 @@ static void add_next_run(Table *table, const json_t *device, const char *now) {
         table_cell(table, STYLE_PLAIN, "now");
 }
 
-static void add_incident(Table *table, const json_t *incident) {
+static void add_incident(Table *table, const json_t *incident, const char *device_reason) {
     char *summary = incident_text_summary(incident), *cause = incident_text_cause(incident);
     table_note(table, STYLE_BAD, "incident %" PRId64 ": %s", json_get_integer(incident, "id", 0), summary);
-    table_note(table, STYLE_PLAIN, "%s", cause);
+    /* The device's reason quotes the cause of its worst incident. */
+    if (!strstr(device_reason, json_get_text_or_empty(json_object_get(incident, "cause"), "reason")))
+        table_note(table, STYLE_PLAIN, "%s", cause);
     free(summary);
     free(cause);
 }
@@ -82,12 +85,12 @@ static void add_notes(Table *table, const json_t *device) {
                  *notices = json_object_get(device, "notices");
     const char *why = json_get_text_or_empty(device, "activity_reason"),
                *driver = json_get_text_or_empty(device, "driver");
-    size_t incident_count = json_array_size(incidents);
+    int64_t incident_count = json_get_integer(device, "incident_count", 0);
     table_note(table, STYLE_PLAIN, "%s", json_get_text_or_empty(device, "reason"));
-    for (size_t i = 0; i < incident_count && i < INCIDENTS_SHOWN; i++)
-        add_incident(table, json_array_get(incidents, i));
+    for (size_t i = 0; i < json_array_size(incidents) && i < INCIDENTS_SHOWN; i++)
+        add_incident(table, json_array_get(incidents, i), json_get_text_or_empty(device, "reason"));
     if (incident_count > INCIDENTS_SHOWN)
-        table_note(table, STYLE_BAD, "and %zu more; see `gpuvet history --incidents`",
+        table_note(table, STYLE_BAD, "and %" PRId64 " more; see `gpuvet history --incidents`",
                    incident_count - INCIDENTS_SHOWN);
     if (*why)
         table_note(table, STYLE_PLAIN, "%s: %s", json_get_text_or_empty(device, "activity"), why);

@@ -51,11 +51,18 @@ export async function getStatus() {
     return status;
 }
 
-/** Newest first. @param {Device} device @returns {Promise<Run[]>} */
+/**
+ * Newest first. Reruns are left out: each tries one case, so its pass says little of the device.
+ * @param {Device} device @returns {Promise<Run[]>}
+ */
 export async function getHistory(device) {
     if (!device.last_run) return [];
     const query = new URLSearchParams({ device: device.id, limit: String(HISTORY_LENGTH) });
-    return (await getOnce(`runs?${query}`, device.last_run.id)).runs;
+    /** @type {{runs: Run[]}} */
+    const { runs } = await getOnce(`runs?${query}`, device.last_run.id);
+    const whole = runs.filter((run) => run.cause !== 'rerun');
+    // A dying card's reruns can fill the page.
+    return whole.length || !device.last_run.id ? whole : [device.last_run];
 }
 
 /** @param {number | string} id @returns {Promise<FullRun>} */

@@ -12,10 +12,10 @@ function headline({ id, outcome, check, variant }) {
 }
 
 /** For a card: the oldest, and how many more. @param {Device} device */
-export function incidentSummary({ incidents: [first, ...others] }) {
+export function incidentSummary({ incidents: [first], incident_count: count }) {
     if (!first) return null;
     const cause = first.cause ? `; likely cause: ${first.cause.kind}` : '';
-    return `${headline(first)}${cause}${others.length ? `; and ${others.length} more` : ''}`;
+    return `${headline(first)}${cause}${count > 1 ? `; and ${count - 1} more` : ''}`;
 }
 
 /** @param {Incident} incident @param {string} now */

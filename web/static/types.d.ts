@@ -76,6 +76,7 @@ export interface Device {
     reason: string;
     activity: string;
     activity_reason: string | null;
+    incident_count: number;
     incidents: Incident[];
     notices: string[];
     progress: { done: number; total: number; check: string; phase: string } | null;
