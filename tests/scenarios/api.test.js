@@ -29,22 +29,31 @@ describe('a rig with a good card and a bad one', () => {
     before(async () => {
         const faults = [{ name: 'flipped_bit', device: 1 }];
         daemon = await launchDaemon(faultLayer({ devices: [card(1), card(2)], faults }));
-        await daemon.statusWhen(({ devices }) => devices[0]?.last_run && devices[1].last_run);
+        await daemon.statusWhen(({ devices }) => devices[0]?.incidents[0]?.cause && devices[1].last_run);
+        await daemon.statusWhen(({ devices }) => devices.every(({ activity }) => activity === 'idle'));
     });
     after(() => daemon.stop());
 
     it('gives the status, worst first', async () => {
         const { devices: [bad, good], now, version, reason, ...rig } = await daemon.get('status');
         const drivers = [{ library: 'libpocl.so.2', state: 'ok', problem: null }];
-        assert.deepEqual(rig, { state: 'failing', host: os.hostname(), problems: [], drivers });
+        assert.deepEqual(rig, { state: 'failing', host: os.hostname(), problems: [], holds: [], drivers });
         assert.match(now, TIMESTAMP);
         assert.equal(reason, `1 of 2 devices is failing; ${bad.id}: ${bad.reason}`);
 
-        const { id, driver, next_run: nextRun, last_run: lastRun, ...rest } = good;
-        assert.deepEqual(rest, { ...card(1), state: 'ok', reason: '1 check passed', activity: 'idle', progress: null });
+        const { id, driver, next_run: nextRun, last_run: lastRun, ...others } = good;
+        const { last_seen: lastSeen, last_tested: lastTested, notices, ...rest } = others;
+        assert.deepEqual(rest, {
+            ...card(1),
+            ...{ state: 'ok', reason: '1 check passed', activity: 'idle', activity_reason: null, progress: null },
+            ...{ incidents: [], incident_count: 0, quarantines: [], baselines: [], next_deep: null },
+        });
+        assert.ok(TIMESTAMP.test(lastSeen) && lastTested === lastRun.finished);
+        assert.match(notices.join(), /use by other programs cannot be seen/);
         assert.ok(TIMESTAMP.test(nextRun) && nextRun > now);
         assert.deepEqual([lastRun.device, lastRun.version], [{ id, name: 'Card 1', driver }, version]);
-        assert.deepEqual(await daemon.get(`runs?device=${id}`), { runs: [lastRun] });
+        const { runs } = await daemon.get(`runs?device=${id}`);
+        assert.deepEqual(runs.filter((/** @type {any} */ run) => run.cause !== 'rerun'), [lastRun]);
     });
 
     it('gives a run with its results', async () => {
@@ -103,10 +112,10 @@ describe('a rig with a good card and a bad one', () => {
             assertError(await daemon.request(route), 404, /nothing at|no file/);
         for (const id of ['99', '0', '-1', '1x', '1/', '', '99999999999999999999'])
             assertError(await daemon.request(`/api/v1/runs/${id}`), 404, /no run with that id/);
-        for (const method of ['POST', 'PUT', 'DELETE']) {
+        for (const method of ['PUT', 'DELETE']) {
             const answer = await daemon.request('/api/v1/runs', { method });
             assertError(answer, 405, new RegExp(`${method} is not allowed`));
-            assert.equal(answer.headers.allow, 'GET, HEAD');
+            assert.equal(answer.headers.allow, 'GET, HEAD, POST');
         }
     });
 
@@ -116,7 +125,7 @@ describe('a rig with a good card and a bad one', () => {
             ['limit=0', /limit must be a number from 1 to 1000, not '0'/],
             ['limit=1001', /1 to 1000/],
             ['limit=5x', /not '5x'/],
-            ['before=-1', /before must be a run's id/],
+            ['before=-1', /before must be an id/],
             ['before=99999999999999999999', /before must be/],
             ['outcome=failed', /no outcome 'failed'; choose from: pass, fail, /],
             ['outcome=%ff', /no outcome '\ufffd'/],
@@ -204,7 +213,8 @@ describe('a rig with a long history', () => {
 
     it('closes idle connections, and then serves those that the limit kept waiting', async (t) => {
         const daemon = await startDaemon(t, { env });
-        const idle = await Promise.all(Array.from({ length: 256 }, () => connect(daemon.url)));
+        const stalls = ['', 'GET /heal', 'GET /healthz HTTP/1.1\r\nHost: rig\r\nContent-Length: 9\r\n\r\nhalf'];
+        const idle = await Promise.all(Array.from({ length: 256 }, (_, i) => connect(daemon.url, stalls[i % 3])));
         const closings = idle.map((socket) => once(socket.resume(), 'close'));
         const served = daemon.request('/healthz');
         const first = await Promise.race([served.then(() => 'served'), Promise.any(closings).then(() => 'closed')]);

@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
 import { test } from 'node:test';
 import { stripVTControlCharacters } from 'node:util';
 import { card, eventually, isAlive, launchDaemon, startDaemon } from './support/daemon.js';
 import { CHEAP_CHECK, OTHER_CHEAP_CHECK, POCL } from './support/programs.js';
 import { driversEnvironment, execute, faultLayer, gpuvet, poclEnvironment } from './support/programs.js';
+import { startServer } from './support/relays.js';
 import { runChecks, withDefects } from './support/runs.js';
 
 /** @import { Environment, Finished } from './support/programs.js' */
@@ -36,14 +36,6 @@ async function onTerminal(columns, args, env) {
         GPUVET: gpuvet,
     });
     return stdout.replaceAll('\r\n', '\n');
-}
-
-/** @param {import('node:test').TestContext} t @param {http.RequestListener} answer @returns {Promise<string>} its URL */
-async function startServer(t, answer) {
-    const server = http.createServer(answer).listen(0, '127.0.0.1');
-    t.after(() => server.close().closeAllConnections());
-    await once(server, 'listening');
-    return `http://127.0.0.1:${server.address().port}`;
 }
 
 test('--version, and help for the program and for each command that it lists', async () => {
@@ -276,7 +268,7 @@ test('status says what to do when the daemon is stopped, and keeps a password to
 });
 
 test('status refuses answers that are not the daemon’s', async (t) => {
-    /** @type {Record<string, [(response: http.ServerResponse) => unknown, RegExp]>} */
+    /** @type {Record<string, [(response: import('node:http').ServerResponse) => unknown, RegExp]>} */
     const answers = {
         page: [(response) => response.end('<html>'), /is not gpuvetd.*HTTP 200/],
         json: [(response) => response.end('{"state": "ok"}'), /is not gpuvetd/],

@@ -1,12 +1,11 @@
 /** The dashboard in Chromium, against the real daemon. */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import http from 'node:http';
 import { after, before, test } from 'node:test';
 import { chromium } from 'playwright-core';
 import { card, startDaemon } from './support/daemon.js';
-import { CHEAP_CHECK, driversEnvironment, faultLayer, OTHER_CHEAP_CHECK } from './support/programs.js';
+import { CHEAP_CHECK, driversEnvironment, execute, faultLayer, gpuvet, OTHER_CHEAP_CHECK } from './support/programs.js';
+import { behindPrefix } from './support/relays.js';
 import { runChecks, withDefects } from './support/runs.js';
 
 /** @import { Page } from 'playwright-core' */
@@ -44,23 +43,6 @@ async function open(t, url) {
 /** @param {Page} page @param {string | RegExp} name */
 function headingAppears(page, name) {
     return page.getByRole('heading', { name, level: 1 }).waitFor();
-}
-
-/**
- * Serves the daemon under /rigs/seven/, and nothing else.
- * @param {TestContext} t @param {string} daemonUrl
- */
-async function behindPrefix(t, daemonUrl) {
-    const prefix = '/rigs/seven/';
-    const proxy = http.createServer((request, response) => {
-        if (!request.url.startsWith(prefix)) return response.writeHead(404).end();
-        http.get(daemonUrl + request.url.slice(prefix.length), { headers: { accept: request.headers.accept } })
-            .on('response', (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)))
-            .on('error', () => response.writeHead(502).end());
-    });
-    t.after(() => proxy.close().closeAllConnections());
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    return `http://127.0.0.1:${proxy.address().port}${prefix}`;
 }
 
 test('stored results appear, behind a path prefix too, and a refresh disturbs nothing', async (t) => {
@@ -113,7 +95,7 @@ test('a planted fault leads to its evidence; a known defect and a hostile name s
         `[no-printf]\ndriver = Portable*\nversions = any\ncheck = ${OTHER_CHEAP_CHECK}\nsignature = ${signature}\nnote = <b>Do without.</b>\n`,
     );
     const daemon = await startDaemon(t, { env, args, checks: [OTHER_CHEAP_CHECK, CHEAP_CHECK] });
-    const failed = (await daemon.runsWhenAtLeast(2)).find((run) => run.outcome === 'fail');
+    const { devices: [{ last_run: failed }] } = await daemon.statusWhen((rig) => rig.devices[0]?.incidents[0]?.cause);
 
     const { page, errors } = await open(t, daemon.url);
     await page.setViewportSize({ width: 360, height: 740 });
@@ -127,6 +109,8 @@ test('a planted fault leads to its evidence; a known defect and a hostile name s
 
     await page.locator('.card h3 a').first().click();
     await headingAppears(page, `${name}\ufffd is failing`);
+    const incident = page.locator('.notice', { hasText: `Incident 1: fail in ${CHEAP_CHECK}` });
+    await incident.getByText(/^Likely cause: .*sibling clean/).waitFor();
     const { message, evidence } = (await daemon.get(`runs/${failed.id}`)).results.find(
         (result) => result.check === CHEAP_CHECK,
     );
@@ -168,6 +152,9 @@ test('an empty rig, and an address that leads nowhere, explain themselves', asyn
     const { page, errors } = await open(t, daemon.url);
     await page.getByText('No device is being tested').waitFor();
     await page.getByText(/no OpenCL driver/).waitFor();
+    const pause = ['pause', '--url', daemon.url, '--state-dir', daemon.stateDir, '--reason', '<b>training</b>'];
+    assert.equal((await execute(gpuvet, pause)).status, 0);
+    await page.getByText(/^The hold manual pauses all devices.*: <b>training<\/b>$/).waitFor();
     assert.deepEqual(errors, []);
     const deadEnds = { '#/runs/99': 'No such run', '#/devices/absent': 'No such device', '#/%zz': 'No such page' };
     for (const [hash, heading] of Object.entries(deadEnds)) {
