@@ -14,15 +14,31 @@ typedef struct Crew Crew;
 typedef struct {
     Crew *crew;
     const Device *device;
-    Runner *runner;
-    Run *run; /* NULL until it has finished */
+    Runner *runner; /* NULL while it waits for its card */
+    Run *run;       /* NULL until it has finished */
 } Job;
 
 struct Crew {
+    sd_event *loop;
+    RunRequest request;
     Job *jobs;
     size_t job_count, finished_count;
     bool done;
 };
+
+static RunCallback on_run;
+
+/* One card under two drivers takes them in turn. */
+static void start_free_jobs(Crew *crew) {
+    for (Job *job = crew->jobs; job < crew->jobs + crew->job_count; job++) {
+        bool waits = job->runner;
+        for (const Job *other = crew->jobs; other < crew->jobs + crew->job_count; other++)
+            waits |= other->runner && !other->run && device_may_be_one_card(other->device, job->device);
+        crew->request.device = job->device;
+        if (!waits)
+            job->runner = runner_open(crew->loop, &crew->request, on_run, job);
+    }
+}
 
 static void on_run(Run *run, pid_t stuck_worker, void *context) {
     Job *job = context;
@@ -33,6 +49,7 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
         log_warning("worker %d is stuck in the driver of %s and cannot be killed; reset the device or reboot",
                     (int)stuck_worker, job->device->id);
     }
+    start_free_jobs(job->crew);
 }
 
 static int on_redraw(sd_event_source *timer, uint64_t now, void *context) {
@@ -44,7 +61,8 @@ static int on_redraw(sd_event_source *timer, uint64_t now, void *context) {
         lines[i].device_name = job->device->name;
         lines[i].progress = job->run
                                 ? (RunProgress){job->run->result_count, job->run->result_count, "done", ""}
-                                : runner_progress(job->runner);
+                            : job->runner ? runner_progress(job->runner)
+                                          : (RunProgress){0, crew->request.checks->count, "waiting", ""};
     }
     progress_draw(lines, crew->job_count);
     free(lines);
@@ -53,13 +71,14 @@ static int on_redraw(sd_event_source *timer, uint64_t now, void *context) {
 }
 
 void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *devices, size_t device_count) {
-    Crew crew = {
-        .jobs = xcalloc(device_count, sizeof(Job)), .job_count = device_count, .done = !device_count};
-    for (size_t i = 0; i < device_count; i++) {
-        request.device = &devices[i];
+    Crew crew = {.loop = loop,
+                 .request = request,
+                 .jobs = xcalloc(device_count, sizeof(Job)),
+                 .job_count = device_count,
+                 .done = !device_count};
+    for (size_t i = 0; i < device_count; i++)
         crew.jobs[i] = (Job){.crew = &crew, .device = &devices[i]};
-        crew.jobs[i].runner = runner_open(loop, &request, on_run, &crew.jobs[i]);
-    }
+    start_free_jobs(&crew);
     /* Without the timer there is no progress to see, and nothing else is lost. */
     sd_event_source *timer = NULL;
     sd_event_add_time_relative(loop, &timer, CLOCK_MONOTONIC, 0, REDRAW_SLACK_US, on_redraw, &crew);

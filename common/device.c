@@ -175,3 +175,16 @@ bool device_from_json(const json_t *json, Device *device) {
     return *device->id && *device->platform_key && *device_strongest_key(device) &&
            is_whole_key(json, "id", device->id) && is_whole_key(json, "platform_key", device->platform_key);
 }
+
+bool device_is_one_card(const Device *a, const Device *b) {
+    /* The partitions of a card share its address, but each is a device of one driver in its own right. */
+    return (*a->uuid && text_equal(a->uuid, b->uuid)) ||
+           (*a->pci && text_equal(a->pci, b->pci) &&
+            !(text_equal(a->platform_key, b->platform_key) && text_equal(a->library, b->library)));
+}
+
+bool device_may_be_one_card(const Device *a, const Device *b) {
+    /* Two drivers need not agree on a UUID, so only addresses tell cards apart. */
+    return device_is_one_card(a, b) || (a->type == b->type && a->type != DEVICE_CPU &&
+                                        !text_equal(a->library, b->library) && !(*a->pci && *b->pci));
+}

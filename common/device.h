@@ -79,3 +79,7 @@ json_t *device_to_brief_json(const Device *device);
 json_t *device_limits_to_json(const DeviceLimits *limits);
 /* False unless it has an id, a platform key and a card key, all URL-safe and short enough to keep whole. */
 bool device_from_json(const json_t *json, Device *device);
+
+/* Whether two devices, as of two drivers, are known to be one card; and whether they may be. */
+bool device_is_one_card(const Device *a, const Device *b);
+bool device_may_be_one_card(const Device *a, const Device *b);

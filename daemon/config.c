@@ -119,7 +119,7 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
      &path_kind, offsetof(Config, token_file)},
     {"storage", "state_dir", "state-dir", "DIR", "the folder of gpuvet.db", //
      &path_kind, offsetof(Config, state_dir)},
-    {"storage", "cache_mib", "cache-mib", "NUMBER", "the most that each driver's cache may hold (512)", //
+    {"storage", "cache_mib", "cache-mib", "NUMBER", "the most MiB that the drivers' caches may hold (512)", //
      &count_kind, offsetof(Config, cache_mib)},
     {"schedule", "interval", "interval", "DURATION", "time between a device's runs (15m)", //
      &duration_kind, offsetof(Config, pace.interval_ns)},

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "common/clock.h"
-#include "daemon/identity.h"
 
 /* The wall clock may jump, and a device may go stale, with no event to say so. */
 #define LONGEST_SLEEP_NS (30 * NS_PER_SECOND)
@@ -24,7 +23,7 @@ static bool may_do_extra_work(const Rig *rig, const RigDevice *device) {
 static bool is_card_taken(const Rig *rig, const RigDevice *device) {
     for (const RigDevice *other = rig->devices; other < rig->devices + rig->device_count; other++)
         if ((other->task.kind || other->dossier.stuck_worker) &&
-            (other == device || identity_may_be_one_card(&other->sighting.device, &device->sighting.device)))
+            (other == device || device_may_be_one_card(&other->sighting.device, &device->sighting.device)))
             return true;
     return false;
 }
@@ -45,7 +44,7 @@ static const RigDevice *find_sibling(const Rig *rig, const RigDevice *device) {
         const Device *theirs = &other->sighting.device;
         int score = 2 * text_equal(own->name, theirs->name) + !other->dossier.casebook.count;
         if (other != device && may_do_extra_work(rig, other) && own->type == theirs->type &&
-            !identity_is_one_card(own, theirs) &&
+            !device_is_one_card(own, theirs) &&
             text_equal(device_driver(own).text, device_driver(theirs).text) && score > best_score) {
             best = other;
             best_score = score;

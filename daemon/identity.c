@@ -85,16 +85,3 @@ void identity_update(Sighting *sighting, const Device *found, int64_t now) {
             memcpy(sighting->keys[kind], found->keys[kind], DEVICE_KEY_SIZE);
     sighting->last_seen = now;
 }
-
-bool identity_is_one_card(const Device *a, const Device *b) {
-    /* The partitions of a card share its address, but each is a device of one driver in its own right. */
-    return (*a->uuid && text_equal(a->uuid, b->uuid)) ||
-           (*a->pci && text_equal(a->pci, b->pci) &&
-            !(text_equal(a->platform_key, b->platform_key) && text_equal(a->library, b->library)));
-}
-
-bool identity_may_be_one_card(const Device *a, const Device *b) {
-    /* Two drivers need not agree on a UUID, so only addresses tell cards apart. */
-    return identity_is_one_card(a, b) || (a->type == b->type && a->type != DEVICE_CPU &&
-                                          !text_equal(a->library, b->library) && !(*a->pci && *b->pci));
-}

@@ -14,7 +14,3 @@ void identity_match(const Sighting *known, size_t known_count, const Device *fou
 Sighting identity_first(const Sighting *known, size_t known_count, const Device *found, int64_t now);
 /* A later one: the id stays, and so does a key that the driver no longer gives. */
 void identity_update(Sighting *sighting, const Device *found, int64_t now);
-
-/* Whether two devices, as of two drivers, are known to be one card; and whether they may be. */
-bool identity_is_one_card(const Device *a, const Device *b);
-bool identity_may_be_one_card(const Device *a, const Device *b);

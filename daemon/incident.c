@@ -27,11 +27,6 @@ static const Field fields[] = {FIELD(Incident, id, INTEGER),
                                FIELD(Incident, passes, INTEGER),
                                {0}};
 
-static const char *text_at(const json_t *json, const char *key) {
-    const char *text = json_get_text(json, key);
-    return text ? text : "";
-}
-
 json_t *incident_new_faults(const Result *result, bool wrong_answers) {
     json_t *faults = json_array(), *fault;
     size_t i;
@@ -64,11 +59,11 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
     outcome_parse(json_get_text(first, "outcome"), &incident.outcome);
     memcpy(incident.device, run->device.id, sizeof incident.device);
     text_copy_line(incident.check, sizeof incident.check, result->check);
-    text_copy_line(incident.variant, sizeof incident.variant, text_at(first, "variant"));
-    text_copy_line(incident.signature, sizeof incident.signature, text_at(first, "signature"));
-    text_copy_line(incident.message, sizeof incident.message, text_at(first, "message"));
+    text_copy_line(incident.variant, sizeof incident.variant, json_get_text_or_empty(first, "variant"));
+    text_copy_line(incident.signature, sizeof incident.signature, json_get_text_or_empty(first, "signature"));
+    text_copy_line(incident.message, sizeof incident.message, json_get_text_or_empty(first, "message"));
     text_copy_line(incident.mismatch_hash, sizeof incident.mismatch_hash,
-                   text_at(result->evidence, "mismatch_hash"));
+                   json_get_text_or_empty(result->evidence, "mismatch_hash"));
     if (!incident_is_wrong_answer(&incident) || text_equal(incident.check, INCIDENT_ECC_CHECK))
         incident.diagnosis.step = STEP_DONE;
     incident_join(&incident, run, result, faults);
@@ -78,9 +73,9 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
 static void add_case(Incident *incident, const json_t *fault, bool same_driver) {
     /* A model's hash may follow the seed; it takes no part in matching. */
     bool is_unexplained = text_equal(json_get_text(fault, "signature"), SIGNATURE_UNEXPLAINED);
-    json_t *added = json_pack("{ss ss ss}", "variant", text_at(fault, "variant"), "signature",
-                              text_at(fault, "signature"), "output_hash",
-                              is_unexplained ? text_at(fault, "output_hash") : ""),
+    json_t *added = json_pack("{ss ss ss}", "variant", json_get_text_or_empty(fault, "variant"), "signature",
+                              json_get_text_or_empty(fault, "signature"), "output_hash",
+                              is_unexplained ? json_get_text_or_empty(fault, "output_hash") : ""),
            *known;
     bool is_new = true;
     size_t i;
@@ -89,7 +84,8 @@ static void add_case(Incident *incident, const json_t *fault, bool same_driver) 
     }
     json_array_foreach(incident->cases, i, known) {
         incident->irregular |=
-            is_new && same_driver && text_equal(text_at(known, "variant"), text_at(fault, "variant"));
+            is_new && same_driver &&
+            text_equal(json_get_text_or_empty(known, "variant"), json_get_text_or_empty(fault, "variant"));
     }
     if (is_new && json_array_size(incident->cases) < MAX_CASES)
         json_array_append(incident->cases, added);
@@ -107,7 +103,7 @@ void incident_join(Incident *incident, const Run *run, const Result *result, con
     incident->unsaved = true;
 
     char message[200];
-    text_copy_line(message, sizeof message, text_at(json_array_get(faults, 0), "message"));
+    text_copy_line(message, sizeof message, json_get_text_or_empty(json_array_get(faults, 0), "message"));
     if (json_array_size(incident->faults) >= 2 * INCIDENT_FAULTS_AT_EACH_END)
         json_array_remove(incident->faults, INCIDENT_FAULTS_AT_EACH_END);
     json_array_append_new(incident->faults,
@@ -139,7 +135,7 @@ bool incident_variant_passed(const Incident *incident, const Result *result) {
 
 bool incident_any_case_passed(const Incident *incident, const Result *result) {
     for (size_t i = 0; i < json_array_size(incident->cases); i++)
-        if (has_passed(result, text_at(json_array_get(incident->cases, i), "variant")))
+        if (has_passed(result, json_get_text_or_empty(json_array_get(incident->cases, i), "variant")))
             return true;
     return false;
 }
@@ -192,6 +188,6 @@ Incident incident_from_json(const json_t *json) {
     Problem ignored;
     fields_from_json(fields, json, &incident);
     outcome_parse(json_get_text(json, "outcome"), &incident.outcome);
-    profile_parse(text_at(json, "profile"), &incident.profile, &ignored);
+    profile_parse(json_get_text_or_empty(json, "profile"), &incident.profile, &ignored);
     return incident;
 }

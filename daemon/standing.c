@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "common/selector.h"
-#include "daemon/identity.h"
 
 Verdict standing_of_device(const Rig *rig, const RigDevice *device, int64_t now) {
     Evidence evidence = {&device->sighting, &device->dossier, device->presence, NULL};
@@ -50,7 +49,7 @@ static int64_t count_gpus(const Standing *list, size_t count) {
     int64_t cards = 0;
     for (size_t i = 0; i < count; i++) {
         size_t earlier = 0;
-        while (earlier < i && !identity_is_one_card(list[earlier].device, list[i].device))
+        while (earlier < i && !device_is_one_card(list[earlier].device, list[i].device))
             earlier++;
         cards += earlier == i && list[i].device->type != DEVICE_CPU;
     }

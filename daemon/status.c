@@ -118,6 +118,7 @@ static json_t *standing_to_json(const Rig *rig, const Standing *standing, int64_
     json_object_update_new(json, verdict_to_json(&standing->verdict));
     json_object_update_new(json, activity_to_json(rig, device));
     json_object_set_new(json, "progress", progress_to_json(device->runner));
+    json_object_set_new(json, "queued", json_integer((json_int_t)device->trigger_count));
     json_object_set_new(json, "notices", notices_to_json(rig, device));
     json_object_set_new(json, "incident_count", json_integer((json_int_t)dossier->casebook.count));
     json_object_set_new(json, "incidents", incidents_to_json(&dossier->casebook));

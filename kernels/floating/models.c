@@ -65,6 +65,16 @@ static bool is_next_denormal(const Model *model, const Mismatch *mismatch) {
            (would_be_allowed(&above) || (!is_zero && would_be_allowed(&below)));
 }
 
+static bool is_tiny(Type type, uint64_t bits) {
+    return fabs(type_to_double(type, bits)) <
+           ldexp(1, format_of(type).min_exponent + (type == TYPE_HALF ? 1 : 16));
+}
+
+static bool is_near_underflow(const Model *model, const Mismatch *mismatch) {
+    Type type = slip_of(model, mismatch).operation.result;
+    return is_tiny(type, mismatch->expected) && is_tiny(type, mismatch->actual);
+}
+
 static bool is_inaccurate(const Model *model, const Mismatch *mismatch) {
     Slip slip = slip_of(model, mismatch);
     slip.operation.ulps = fmax(4 * slip.operation.ulps, 1);
@@ -94,9 +104,11 @@ void models_add(Case *test, const Batch *batch, uint32_t features) {
          .explains = is_rounded_to_nearest},
         {"flushed_denormal", "a denormal became zero, though the device claims to keep them",
          .explains = is_flushed},
+        {"denormal_misrounded", "a denormal result is off by its last bit", .explains = is_next_denormal},
+        {"near_underflow", "only results near the least normal number are wrong",
+         .explains = is_near_underflow},
         {"slightly_inaccurate", "the error is over the limit, but within four times it",
          .explains = is_inaccurate},
-        {"denormal_misrounded", "a denormal result is off by its last bit", .explains = is_next_denormal},
         {"inaccurate", "the error is over four times the limit, but within 8,192 ULP",
          .explains = is_far_off},
         {"nan_operand", "only results for a NaN are wrong", .explains = has_nan_operand},

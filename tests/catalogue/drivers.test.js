@@ -66,6 +66,7 @@ for (const { name, env, skip, bugs, deadly } of drivers) {
     test(`quick on ${name} finds its known defects and nothing else`, { skip }, async () => {
         const report = await runChecks(env, [], '--seed', SEED);
         assert.deepEqual(newFaults(report), []);
+        assert.deepEqual(report.results.flatMap((result) => result.evidence.fixed ?? []), []);
         assert.equal(report.status, 0);
         assert.ok(report.runs[0].counts.pass > 80, JSON.stringify(report.runs[0].counts));
         for (const [check, signature] of Object.entries(bugs)) assertVerdict(report.result(check), 'fail', signature);

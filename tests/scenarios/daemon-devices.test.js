@@ -1,8 +1,10 @@
 /** Which devices the daemon knows, and by what id. */
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { card, startDaemon } from './support/daemon.js';
-import { POCL, driversEnvironment, faultLayer, temporaryFolder } from './support/programs.js';
+import { CHEAP_CHECK, POCL, driversEnvironment, faultLayer, temporaryFolder, withoutPocl7 } from './support/programs.js';
+import { runChecks } from './support/runs.js';
 import { fakeBus } from './support/sysfs.js';
 
 /** @param {any} status @param {string} member @returns {Record<string, any>} by the device's name */
@@ -77,6 +79,19 @@ test('a card on the bus that no driver lists is untested, unless it is none of o
 
     const excluding = await startDaemon(t, { env, args: ['--devices', 'gpu,!0000:04:00.0'] });
     await excluding.statusWhen((status) => status.state === 'ok');
+});
+
+test('one card under two drivers is never tested by both at once', { skip: withoutPocl7 }, async (t) => {
+    const other = fs.readFileSync(`${process.env.GPUVET_POCL7_VENDORS}/pocl.icd`, 'utf8').trim();
+    const layer = faultLayer({ devices: [card(1)], faults: ['hang_opening'] }, driversEnvironment(POCL, other));
+    const daemon = await startDaemon(t, { env: layer.env, args: ['--timeout', '1h', '--expected-gpus', '2'] });
+    const status = await daemon.statusWhen((now) => now.devices.length === 2 && layer.notes().includes('hang_opening'));
+    assert.deepEqual(status.devices.map((/** @type {any} */ each) => each.activity).sort(), ['idle', 'running']);
+    assert.match(status.reason, /only 1 has been seen/);
+    await daemon.stop();
+
+    const { runs } = await runChecks(layer.env, [CHEAP_CHECK], '--timeout', '2s');
+    assert.ok(runs[0].finished <= runs[1].started, 'gpuvet run takes them in turn too');
 });
 
 test('expected_gpus catches a card that was never seen', async (t) => {

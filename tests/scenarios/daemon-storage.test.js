@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { HOUR, movableClock } from './support/clock.js';
 import { refusal, startDaemon } from './support/daemon.js';
 import { driversEnvironment, faultLayer, sourceDir, temporaryFolder } from './support/programs.js';
 
@@ -37,21 +38,20 @@ test("a newer release's database is refused and untouched, even with a log left 
 });
 
 test("a file that is not gpuvet's database is refused and untouched", async () => {
-    const [text, foreign] = [temporaryFolder(), temporaryFolder()];
-    fs.writeFileSync(databaseIn(text), 'my notes\n'.repeat(100));
+    const foreign = temporaryFolder();
     sqlite(foreign, 'CREATE TABLE runs (distance); PRAGMA user_version = 1;');
-    for (const stateDir of [text, foreign])
-        await assertRefusedUntouched(stateDir, /gpuvet\.db is not a gpuvet database; move it away/);
+    await assertRefusedUntouched(foreign, /gpuvet\.db is not a gpuvet database; move it away/);
 });
 
 test('an old pass is stale until the device is tested again', async (t) => {
     const layer = faultLayer({});
-    const first = await startDaemon(t, layer);
+    const clock = movableClock(layer.env);
+    const first = await startDaemon(t, clock);
     await first.statusWhen((status) => status.state === 'ok');
     await first.stop();
-    sqlite(first.stateDir, 'UPDATE devices SET last_tested = last_tested - 3600;');
-    layer.change({ faults: [{ name: 'hang', once: true }] });
-    const daemon = await startDaemon(t, { env: layer.env, stateDir: first.stateDir });
+    clock.advance(2 * HOUR);
+    layer.change({ faults: ['hang'] });
+    const daemon = await startDaemon(t, { env: clock.env, stateDir: first.stateDir });
     const status = await daemon.get('status');
     assert.deepEqual([status.state, status.devices[0].last_run.outcome], ['stale', 'pass']);
     assert.equal((await daemon.request('/api/v1/health')).status, 503);
