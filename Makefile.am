@@ -26,11 +26,14 @@ dist_doc_DATA = README.md
 include common/local.mk
 include runner/local.mk
 include kernels/local.mk
+include report/local.mk
 include db/local.mk
 include web/local.mk
 include web/static/local.mk
 include daemon/local.mk
 include cli/local.mk
+include cli/evidence.mk
+include contrib/local.mk
 include bench/history.d/local.mk
 include systemd/local.mk
 include tests/local.mk

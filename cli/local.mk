@@ -6,6 +6,7 @@ gpuvet_SOURCES = \
 	cli/checks_command.c \
 	cli/client.c cli/client.h \
 	cli/command.h \
+	cli/compare_command.c \
 	cli/credentials.c cli/credentials.h \
 	cli/devices_command.c \
 	cli/discovery.c cli/discovery.h \
@@ -14,9 +15,11 @@ gpuvet_SOURCES = \
 	cli/history_report.c cli/history_report.h \
 	cli/hold_commands.c \
 	cli/incident_commands.c \
+	cli/junit.c cli/junit.h \
 	cli/local_daemon.c cli/local_daemon.h \
 	cli/loop.c cli/loop.h \
 	cli/main.c \
+	cli/notify_test_command.c \
 	cli/options.c cli/options.h \
 	cli/progress.c cli/progress.h \
 	cli/remote.c cli/remote.h \
@@ -26,4 +29,4 @@ gpuvet_SOURCES = \
 	cli/terminal.c cli/terminal.h \
 	cli/trigger_command.c \
 	cli/trigger_wait.c cli/trigger_wait.h
-gpuvet_LDADD = $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)
+gpuvet_LDADD = $(REPORT_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)

@@ -12,8 +12,10 @@
 #include "common/log.h"
 
 static const Command *const commands[] = {
-    &run_command,   &devices_command, &checks_command, &status_command, &history_command, &trigger_command,
-    &pause_command, &resume_command,  &clear_command,  &accept_command, &forget_command,  &backup_command};
+    &run_command,     &devices_command, &checks_command,     &status_command, &health_command,
+    &history_command, &trigger_command, &pause_command,      &resume_command, &clear_command,
+    &accept_command,  &forget_command,  &replay_command,     &report_command, &export_command,
+    &compare_command, &backup_command,  &notify_test_command};
 
 static void describe_program(Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);
@@ -22,7 +24,7 @@ static void describe_program(Text *out) {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         text_add(out, "  ");
         display_add(out, display, STYLE_BOLD, commands[i]->name);
-        text_printf(out, "%*s%s\n", 10 - (int)strlen(commands[i]->name), "", commands[i]->summary);
+        text_printf(out, "%*s%s\n", 13 - (int)strlen(commands[i]->name), "", commands[i]->summary);
     }
     text_add(out,
              "\n`gpuvet COMMAND --help` lists a command's flags; `gpuvet --version` gives the version.\n");

@@ -11,6 +11,7 @@
 static const struct {
     const char *name, *value; /* `value` is NULL for a switch */
 } flags[] = {
+    [FLAG_ANONYMOUS] = {"--anonymous", NULL},
     [FLAG_BEFORE] = {"--before", "NUMBER"},
     [FLAG_CHECK] = {"--check", "GLOB"},
     [FLAG_COMPARISONS] = {"--comparisons", NULL},
@@ -20,21 +21,32 @@ static const struct {
     [FLAG_FILE] = {"--file", "FILE"},
     [FLAG_FOR] = {"--for", "DURATION"},
     [FLAG_FORCE] = {"--force", NULL},
+    [FLAG_FORMAT] = {"--format", "FORMAT"},
+    [FLAG_FROM] = {"--from", "TIME"},
     [FLAG_HOLD] = {"--hold", "NAME"},
     [FLAG_INCIDENT] = {"--incident", "NUMBER"},
     [FLAG_INCIDENTS] = {"--incidents", NULL},
+    [FLAG_JOBS] = {"--jobs", "NUMBER"},
     [FLAG_JSON] = {"--json", NULL},
+    [FLAG_JUNIT] = {"--junit", NULL},
     [FLAG_KNOWN_DEFECTS] = {"--known-defects", "DIR"},
     [FLAG_LIMIT] = {"--limit", "NUMBER"},
+    [FLAG_MAX_AGE] = {"--max-age", "DURATION"},
+    [FLAG_NEW] = {"--new", "FILE"},
     [FLAG_NOTE] = {"--note", "TEXT"},
+    [FLAG_OLD] = {"--old", "FILE"},
     [FLAG_OUTCOME] = {"--outcome", "OUTCOME"},
+    [FLAG_OUTPUT] = {"--output", "DIR"},
     [FLAG_PROFILE] = {"--profile", "PROFILE"},
     [FLAG_REASON] = {"--reason", "TEXT"},
+    [FLAG_REPORT] = {"--report", "DIR"},
+    [FLAG_RESULT] = {"--result", "NUMBER"},
     [FLAG_RUN] = {"--run", "NUMBER"},
     [FLAG_SEED] = {"--seed", "NUMBER"},
     [FLAG_STATE] = {"--state", "STATE"},
     [FLAG_STATE_DIR] = {"--state-dir", "DIR"},
     [FLAG_TIMEOUT] = {"--timeout", "DURATION"},
+    [FLAG_TO] = {"--to", "TIME"},
     [FLAG_TOKEN_FILE] = {"--token-file", "FILE"},
     [FLAG_URL] = {"--url", "URL"},
     [FLAG_WAIT] = {"--wait", NULL},
@@ -56,6 +68,9 @@ static bool parse_number(const char *value, int64_t *number, Problem *problem) {
 
 static bool apply(Options *options, Flag flag, const char *value, Problem *problem) {
     switch (flag) {
+    case FLAG_ANONYMOUS:
+        options->anonymous = true;
+        break;
     case FLAG_BEFORE:
         return parse_number(value, &options->before, problem);
     case FLAG_CHECK:
@@ -79,6 +94,12 @@ static bool apply(Options *options, Flag flag, const char *value, Problem *probl
     case FLAG_FORCE:
         options->force = true;
         break;
+    case FLAG_FORMAT:
+        options->format = value;
+        break;
+    case FLAG_FROM:
+        options->from = value;
+        break;
     case FLAG_HOLD:
         options->hold = value;
         break;
@@ -87,25 +108,46 @@ static bool apply(Options *options, Flag flag, const char *value, Problem *probl
     case FLAG_INCIDENTS:
         options->incidents = true;
         break;
+    case FLAG_JOBS:
+        return parse_number(value, &options->jobs, problem);
     case FLAG_JSON:
         options->json = true;
+        break;
+    case FLAG_JUNIT:
+        options->junit = true;
         break;
     case FLAG_KNOWN_DEFECTS:
         options->known_defects = value;
         break;
     case FLAG_LIMIT:
         return parse_number(value, &options->limit, problem);
+    case FLAG_MAX_AGE:
+        return duration_parse(value, &options->max_age_ns, problem);
+    case FLAG_NEW:
+        options->new_file = value;
+        break;
     case FLAG_NOTE:
         options->note = value;
         break;
+    case FLAG_OLD:
+        options->old_file = value;
+        break;
     case FLAG_OUTCOME:
         options->outcome = value;
+        break;
+    case FLAG_OUTPUT:
+        options->output = value;
         break;
     case FLAG_PROFILE:
         return profile_parse(value, &options->profile, problem);
     case FLAG_REASON:
         options->reason = value;
         break;
+    case FLAG_REPORT:
+        options->report = value;
+        break;
+    case FLAG_RESULT:
+        return parse_number(value, &options->result, problem);
     case FLAG_RUN:
         return parse_number(value, &options->run, problem);
     case FLAG_SEED:
@@ -119,6 +161,9 @@ static bool apply(Options *options, Flag flag, const char *value, Problem *probl
         break;
     case FLAG_TIMEOUT:
         return duration_parse(value, &options->timeout_ns, problem);
+    case FLAG_TO:
+        options->to = value;
+        break;
     case FLAG_TOKEN_FILE:
         options->token_file = value;
         break;

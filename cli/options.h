@@ -6,6 +6,7 @@
 
 typedef enum {
     FLAG_NONE,
+    FLAG_ANONYMOUS,
     FLAG_BEFORE,
     FLAG_CHECK,
     FLAG_COMPARISONS,
@@ -15,21 +16,32 @@ typedef enum {
     FLAG_FILE,
     FLAG_FOR,
     FLAG_FORCE,
+    FLAG_FORMAT,
+    FLAG_FROM,
     FLAG_HOLD,
     FLAG_INCIDENT,
     FLAG_INCIDENTS,
+    FLAG_JOBS,
     FLAG_JSON,
+    FLAG_JUNIT,
     FLAG_KNOWN_DEFECTS,
     FLAG_LIMIT,
+    FLAG_MAX_AGE,
+    FLAG_NEW,
     FLAG_NOTE,
+    FLAG_OLD,
     FLAG_OUTCOME,
+    FLAG_OUTPUT,
     FLAG_PROFILE,
     FLAG_REASON,
+    FLAG_REPORT,
+    FLAG_RESULT,
     FLAG_RUN,
     FLAG_SEED,
     FLAG_STATE,
     FLAG_STATE_DIR,
     FLAG_TIMEOUT,
+    FLAG_TO,
     FLAG_TOKEN_FILE,
     FLAG_URL,
     FLAG_WAIT,
@@ -43,15 +55,16 @@ typedef struct {
 
 /* Zeroed, it stands for no flags. */
 typedef struct {
-    bool help, force, json, has_seed, wait, incidents, comparisons;
+    bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit;
     TextList checks;
     Text devices; /* every --devices, joined by commas */
     const char *known_defects, *url, *config, *state_dir, *token_file, *file;
     const char *hold, *reason, *note, *outcome, *state;
-    int64_t run, incident, limit, before; /* positive, or 0 */
+    const char *format, *from, *to, *old_file, *new_file, *output, *report;
+    int64_t run, incident, limit, before, jobs, result; /* positive, or 0 */
     Profile profile;
     uint64_t seed;
-    int64_t timeout_ns, duration_ns, for_ns;
+    int64_t timeout_ns, duration_ns, for_ns, max_age_ns;
 } Options;
 
 /* `arguments` ends with NULL and must outlive the options. One bare argument is the value of `operand`. */

@@ -3,6 +3,7 @@
 #include "cli/batch_report.h"
 #include "cli/command.h"
 #include "cli/discovery.h"
+#include "cli/junit.h"
 #include "cli/loop.h"
 #include "cli/terminal.h"
 #include "common/log.h"
@@ -52,6 +53,10 @@ static ExitStatus run_checks(const Options *options, Text *out) {
                   profile_name(options->profile));
         return EXIT_USAGE;
     }
+    if (options->json && options->junit) {
+        log_error("--json and --junit both want the standard output; leave out one of them");
+        return EXIT_USAGE;
+    }
     Problem problem;
     TextList checks = {0};
     Batch batch = {0};
@@ -70,6 +75,8 @@ static ExitStatus run_checks(const Options *options, Text *out) {
         status = batch_judge(&batch);
         if (options->json)
             add_json(&batch, out);
+        else if (options->junit)
+            junit_add(out, &batch);
         else
             batch_report_add(out, terminal_display(STDOUT_FILENO), &batch, options->timeout_ns);
     }
@@ -101,6 +108,7 @@ const Command run_command = {
             {FLAG_FORCE,
              "Test a GPU even though another process is using it. That may slow or starve the other."},
             {FLAG_JSON, "Print {\"runs\": [...]}, with all the evidence."},
+            {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a case for each check."},
             {FLAG_NONE, NULL},
         },
     .execute = run_checks,

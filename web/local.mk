@@ -11,4 +11,4 @@ libweb_a_SOURCES = \
 	web/routes.c web/routes.h \
 	web/server.c web/server.h
 nodist_libweb_a_SOURCES = generated/dashboard_files.c
-WEB_LIBS = libweb.a $(MICROHTTPD_LIBS)
+WEB_LIBS = libweb.a $(REPORT_LIBS) $(MICROHTTPD_LIBS)

@@ -8,6 +8,7 @@
 #include "web/answer_cache.h"
 #include "web/command_route.h"
 #include "web/history_routes.h"
+#include "web/metrics.h"
 
 extern const EmbeddedFile dashboard_files[];
 
@@ -99,6 +100,7 @@ static const Route routes[] = {
     {"/api/v1/clear", .command = "clear"},
     {"/api/v1/accept", .command = "accept"},
     {"/api/v1/forget", .command = "forget"},
+    {"/metrics", .get = metrics_get},
     {"/healthz", .get = get_liveness},
 };
 

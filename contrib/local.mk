@@ -1,0 +1,2 @@
+gpuvet_SOURCES += cli/health_command.c
+libweb_a_SOURCES += web/metrics.c web/metrics.h
