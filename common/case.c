@@ -192,6 +192,10 @@ void expect_fields(Comparison *comparison, const char *const *fields, size_t cou
     comparison->field_count = count;
 }
 
+size_t comparison_length(const Comparison *comparison) {
+    return comparison->count ? comparison->count : comparison->buffer->count;
+}
+
 void case_model(Case *test, Model model) {
     *APPEND(test->models, test->model_count) = model;
 }

@@ -88,6 +88,8 @@ typedef struct {
     Data other_lower, other_upper; /* a second interval that will do as well */
     uint64_t tally_count, tally_planted_bits;
     TextList lines;
+    size_t first, count;   /* with a count, an exact or interval comparison looks only at these elements */
+    bool may_be_unwritten; /* an element may also keep its initial value: its work-item was left out */
 
     /* The rest only shapes messages. The buffer is cut into equal parts, one for each field, that hold an
      * element per item. An item's operands are its elements in the `operands` buffers. */
@@ -121,6 +123,8 @@ typedef struct {
 
 typedef struct {
     const char *source, *options;
+    /* Optional: a larger program in which it failed. There its kernels' names end with the suffix. */
+    const char *shared_source, *shared_suffix;
     Buffer **buffers;
     Step **steps;
     Comparison **comparisons;
@@ -186,6 +190,9 @@ void expect_or_between(Case *test, Comparison *comparison, size_t index, uint64_
 /* For a result that the specification leaves open. */
 void expect_anything(Case *test, Comparison *comparison, size_t index);
 void expect_fields(Comparison *comparison, const char *const *fields, size_t count);
+
+/* How many elements it looks at, from `first` on. */
+size_t comparison_length(const Comparison *comparison);
 
 void case_model(Case *test, Model model);
 /* A model of one comparison. Store what a device that is wrong in this way gives in the returned array. */

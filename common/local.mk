@@ -2,8 +2,10 @@ noinst_LIBRARIES += libcommon.a
 libcommon_a_SOURCES = \
 	common/alloc.c common/alloc.h \
 	common/case.c common/case.h \
+	common/case_json.c common/case_json.h common/case_reader.c \
 	common/clock.c common/clock.h \
 	common/data.c common/data.h \
+	common/data_json.c common/data_json.h \
 	common/device.c common/device.h \
 	common/display.c common/display.h \
 	common/duration.c common/duration.h \

@@ -4,7 +4,7 @@
 enum {
     /* Drivers and kernel printf write to the standard streams, so events have a descriptor of their own. */
     PROTOCOL_FD = 3,
-    PROTOCOL_MAX_LINE = 1024 * 1024,
+    PROTOCOL_MAX_LINE = 8 * 1024 * 1024,
     /* How long a worker may watch a GPU's load before it opens the device. */
     PROTOCOL_LOOK_SECONDS = 2,
 };
