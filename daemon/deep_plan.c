@@ -57,20 +57,33 @@ char *window_format(Window window) {
                            window.closes % 60);
 }
 
+/* 0 for the whole day. */
+static int64_t window_seconds(Window window) {
+    return (window.closes - window.opens + DAY_MINUTES) % DAY_MINUTES * INT64_C(60);
+}
+
+static int64_t seconds_since_opening(Window window, time_t at) {
+    struct tm local;
+    localtime_r(&at, &local);
+    return (local.tm_hour * 3600 + local.tm_min * 60 + local.tm_sec - window.opens * 60 + DAY_SECONDS) %
+           DAY_SECONDS;
+}
+
+bool window_is_open(Window window, int64_t now) {
+    return !window_seconds(window) || seconds_since_opening(window, now) < window_seconds(window);
+}
+
 int64_t deep_plan_next(const DeepPlan *plan, int64_t last, int64_t delay, int64_t now) {
     int64_t interval = plan->interval_ns / NS_PER_SECOND;
-    int64_t length = (plan->window.closes - plan->window.opens + DAY_MINUTES) % DAY_MINUTES * INT64_C(60);
-    /* A last run in the future means that the clock was set back. */
-    last = MIN(last, now);
+    int64_t length = window_seconds(plan->window);
+    /* The clock was set back, so the run's age is unknown. */
+    if (last > now + interval)
+        last = 0;
     if (!length)
         return MAX(now, last + interval + MIN(delay, interval / 4));
     /* Early by the window's length, or each run would start later than the last until one missed its day. */
-    time_t due = MAX(now, last + interval - MIN(length, interval / 2));
-    struct tm local;
-    localtime_r(&due, &local);
+    int64_t due = MAX(now, last + interval - MIN(length, interval / 2));
+    int64_t into = seconds_since_opening(plan->window, due);
     delay = MIN(delay, length / 2);
-    int64_t into =
-        (local.tm_hour * 3600 + local.tm_min * 60 + local.tm_sec - plan->window.opens * 60 + DAY_SECONDS) %
-        DAY_SECONDS;
     return due + (into < delay ? delay - into : into < length ? 0 : DAY_SECONDS - into + delay);
 }

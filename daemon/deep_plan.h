@@ -24,6 +24,7 @@ const char *deep_mode_name(DeepMode mode);
 bool window_parse(const char *text, Window *window, Problem *problem);
 /* The caller frees it. */
 char *window_format(Window window);
+bool window_is_open(Window window, int64_t now);
 
 /* The earliest time, from `now` on, for the run after the one at `last`. `delay` is this device's share of
  * the jitter, in seconds. */

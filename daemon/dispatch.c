@@ -7,6 +7,7 @@
 
 /* The wall clock may jump, and a device may go stale, with no event to say so. */
 #define LONGEST_SLEEP_NS (30 * NS_PER_SECOND)
+enum { COSTLY_FAULTS_TO_RETRY = 3 };
 
 static bool may_work(const Rig *rig, const RigDevice *device) {
     return rig_is_testable(device) && !device->dossier.stuck_worker &&
@@ -19,10 +20,24 @@ static bool may_do_extra_work(const Rig *rig, const RigDevice *device) {
            !dossier_find_quarantine(&device->dossier, QUARANTINE_OPEN);
 }
 
+static bool is_stuck(const RigDevice *device) {
+    return device->dossier.stuck_worker;
+}
+
 /* A worker that is stuck in one driver holds the card as much as one that runs. */
-static bool is_card_taken(const Rig *rig, const RigDevice *device) {
+static bool is_taken(const RigDevice *device) {
+    return device->task.kind || is_stuck(device);
+}
+
+/* Such a run lasts as long as someone has asked, which may be many intervals. */
+static bool is_lent_out(const RigDevice *device) {
+    return device->task.kind == TASK_TRIGGER && device->task.profile >= PROFILE_SOAK;
+}
+
+/* Under any of its drivers. */
+static bool card_is(const Rig *rig, const RigDevice *device, bool (*condition)(const RigDevice *device)) {
     for (const RigDevice *other = rig->devices; other < rig->devices + rig->device_count; other++)
-        if ((other->task.kind || other->dossier.stuck_worker) &&
+        if (condition(other) &&
             (other == device || device_may_be_one_card(&other->sighting.device, &device->sighting.device)))
             return true;
     return false;
@@ -36,7 +51,7 @@ static bool is_deep_running(const Rig *rig) {
 }
 
 /* Another card under the same driver: if possible of the same model, and then one with no incident. */
-static const RigDevice *find_sibling(const Rig *rig, const RigDevice *device) {
+static const RigDevice *find_sibling(const Rig *rig, const RigDevice *device, const char *check) {
     const Device *own = &device->sighting.device;
     const RigDevice *best = NULL;
     int best_score = -1;
@@ -45,7 +60,8 @@ static const RigDevice *find_sibling(const Rig *rig, const RigDevice *device) {
         int score = 2 * text_equal(own->name, theirs->name) + !other->dossier.casebook.count;
         if (other != device && may_do_extra_work(rig, other) && own->type == theirs->type &&
             !device_is_one_card(own, theirs) &&
-            text_equal(device_driver(own).text, device_driver(theirs).text) && score > best_score) {
+            text_equal(device_driver(own).text, device_driver(theirs).text) && score > best_score &&
+            !dossier_find_quarantine(&other->dossier, check) && !card_is(rig, other, is_stuck)) {
             best = other;
             best_score = score;
         }
@@ -67,15 +83,20 @@ static void end_hopeless_diagnoses(Rig *rig, RigDevice *device) {
         while (incident->diagnosis.step != STEP_DONE && !is_being_served(rig, incident) &&
                (!text_equal(incident->driver, device_driver(&device->sighting.device).text) ||
                 (incident->diagnosis.step == STEP_SIBLING && rig->surveyed && may_work(rig, device) &&
-                 !find_sibling(rig, device))))
+                 !find_sibling(rig, device, incident->check))))
             casebook_take_trial(casebook, incident, NULL, &rig->journal);
+}
+
+/* No run can find out that a card with a stuck worker is no longer busy. */
+static bool is_excused(const Rig *rig, const RigDevice *device) {
+    return (*device->dossier.busy && !card_is(rig, device, is_stuck)) ||
+           holds_find(&rig->holds, &device->sighting.device) || card_is(rig, device, is_lent_out);
 }
 
 void dispatch_settle(Rig *rig, Moment now) {
     rig->holds_unsaved |= holds_expire(&rig->holds, now.wall);
     for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
-        dossier_excuse(&device->dossier,
-                       *device->dossier.busy || holds_find(&rig->holds, &device->sighting.device), now.wall);
+        dossier_excuse(&device->dossier, is_excused(rig, device), now.wall);
         end_hopeless_diagnoses(rig, device);
     }
 }
@@ -104,30 +125,40 @@ static bool assign_quick(const Rig *rig, RigDevice *device, uint64_t seed, Momen
     return true;
 }
 
+/* A check of deep may take most of the memory, or hang for minutes: too much to repeat in every round. */
+static bool is_worth_a_retry(const RigDevice *device, const Incident *incident) {
+    return incident->wants_retry && !incident_is_wrong_answer(incident) && !incident->recurring &&
+           (incident->profile == PROFILE_QUICK || incident->passes ||
+            incident->count < COSTLY_FAULTS_TO_RETRY ||
+            !text_equal(incident->driver, device_driver(&device->sighting.device).text));
+}
+
 static TaskKind work_for(const Rig *rig, const RigDevice *device, const RigDevice *owner,
-                         const Incident *incident) {
+                         const Incident *incident, int64_t now) {
     if (dossier_find_quarantine(&device->dossier, incident->check) ||
         (incident->profile == PROFILE_DEEP && is_deep_running(rig)))
         return TASK_NONE;
     if (incident->diagnosis.step == STEP_SIBLING)
-        return find_sibling(rig, owner) == device && !is_being_served(rig, incident) ? TASK_DIAGNOSIS
-                                                                                     : TASK_NONE;
+        return find_sibling(rig, owner, incident->check) == device && !is_being_served(rig, incident)
+                   ? TASK_DIAGNOSIS
+                   : TASK_NONE;
     if (owner != device)
         return TASK_NONE;
     if (incident->diagnosis.step != STEP_DONE)
         return TASK_DIAGNOSIS;
+    if (incident->profile != PROFILE_QUICK && !window_is_open(rig->config->deep.window, now))
+        return TASK_NONE;
     if (casebook_awaits_new_driver(incident, &device->sighting.device))
         return TASK_NEW_DRIVER;
-    return incident->wants_retry && !incident_is_wrong_answer(incident) && !incident->recurring ? TASK_RETRY
-                                                                                                : TASK_NONE;
+    return is_worth_a_retry(device, incident) ? TASK_RETRY : TASK_NONE;
 }
 
-static bool assign_incident_work(Rig *rig, RigDevice *device) {
+static bool assign_incident_work(Rig *rig, RigDevice *device, int64_t now) {
     for (RigDevice *owner = rig->devices; owner < rig->devices + rig->device_count; owner++) {
         Casebook *casebook = &owner->dossier.casebook;
         for (Incident *incident = casebook->incidents; incident < casebook->incidents + casebook->count;
              incident++) {
-            TaskKind kind = work_for(rig, device, owner, incident);
+            TaskKind kind = work_for(rig, device, owner, incident, now);
             if (!kind)
                 continue;
             Task *task = &device->task;
@@ -167,13 +198,13 @@ static bool assign_deep(const Rig *rig, RigDevice *device, uint64_t seed, Moment
 }
 
 bool dispatch_assign(Rig *rig, RigDevice *device, uint64_t seed, Moment now) {
-    if (!may_work(rig, device) || is_card_taken(rig, device))
+    if (!may_work(rig, device) || card_is(rig, device, is_taken))
         return false;
     /* Quick runs and the others take turns when both are due, so that neither starves. */
     bool assigned = assign_trigger(rig, device) ||
                     (!device->last_was_quick && assign_quick(rig, device, seed, now)) ||
                     (may_do_extra_work(rig, device) &&
-                     (assign_deep(rig, device, seed, now) || assign_incident_work(rig, device))) ||
+                     (assign_deep(rig, device, seed, now) || assign_incident_work(rig, device, now.wall))) ||
                     assign_quick(rig, device, seed, now);
     const Task *task = &device->task;
     if (assigned)

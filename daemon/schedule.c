@@ -19,6 +19,11 @@ void schedule_change_pace(Schedule *schedule, Pace pace, int64_t now) {
     }
 }
 
+void schedule_skip(Schedule *schedule, int64_t slept_ns) {
+    schedule->next_round_at -= slept_ns;
+    schedule->next_survey_from -= slept_ns;
+}
+
 bool schedule_begin_round(Schedule *schedule, int64_t now) {
     if (now < schedule->next_round_at)
         return false;

@@ -38,6 +38,8 @@ typedef struct {
 Schedule schedule_new(Pace pace, uint64_t seed, int64_t now);
 /* The next round comes no later than one new interval from now. */
 void schedule_change_pace(Schedule *schedule, Pace pace, int64_t now);
+/* The machine was suspended for so long, which the monotonic time leaves out. */
+void schedule_skip(Schedule *schedule, int64_t slept_ns);
 /* True if a round was due. Rounds that were slept through are dropped. */
 bool schedule_begin_round(Schedule *schedule, int64_t now);
 /* False while a survey is in flight, and for a few seconds after. */

@@ -1,10 +1,15 @@
-#include "tests/unit/samples.h"
+#include "tests/unit/simulation.h"
+
+#include <time.h>
 
 #include "common/clock.h"
 #include "daemon/deep_plan.h"
+#include "daemon/dispatch.h"
 #include "daemon/schedule.h"
 
 #define SECONDS(count) ((count)*NS_PER_SECOND)
+
+enum { HOUR = 3600, DAY = 24 * HOUR };
 
 static void rounds_begin_at_once_and_do_not_drift(void **state) {
     (void)state;
@@ -118,6 +123,88 @@ static void a_window_is_read_or_refused(void **state) {
         assert_false(window_parse(refused[i], &window, &problem));
 }
 
+TEST(a_suspend_brings_the_next_round_forward) {
+    Schedule schedule = schedule_new((Pace){SECONDS(60), 0, 0}, 1, 0);
+    assert_true(schedule_begin_round(&schedule, 0));
+    schedule_skip(&schedule, SECONDS(6030));
+    assert_true(schedule_begin_round(&schedule, SECONDS(1)));
+    assert_int_equal(schedule.next_round_at, SECONDS(30));
+}
+
+TEST(a_deep_run_dated_in_the_future_does_not_put_off_the_next_for_long) {
+    DeepPlan plan = {.mode = DEEP_ALWAYS, .interval_ns = SECONDS(DAY)};
+    int64_t now = SIMULATED_START;
+    assert_int_equal(deep_plan_next(&plan, now + 5, 0, now), now + 5 + DAY);
+    assert_int_equal(deep_plan_next(&plan, now + INT64_C(365) * DAY, 0, now), now);
+}
+
+static void let_pass(Simulation *rig, int64_t seconds) {
+    dispatch_settle(&rig->rig, rig->now);
+    rig->now.wall += seconds;
+    dispatch_settle(&rig->rig, rig->now);
+}
+
+TEST(a_long_soak_makes_its_card_no_staler) {
+    Simulation rig;
+    simulation_open(&rig, 3);
+    Device *twin = &rig.cards[1].device;
+    memcpy(twin->pci, rig.cards[0].device.pci, sizeof twin->pci);
+    text_copy_line(twin->platform_key, sizeof twin->platform_key, "other");
+    simulation_run_for(&rig, 300);
+    simulation_device(&rig, 0)->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_SOAK};
+    let_pass(&rig, DAY);
+    simulation_assert(&rig, 0, STATE_OK, "passed");
+    simulation_assert(&rig, 1, STATE_OK, "passed");
+    simulation_assert(&rig, 2, STATE_STALE, "last tested");
+    simulation_close(&rig);
+}
+
+TEST(having_been_busy_does_not_excuse_a_stuck_card) {
+    Simulation rig;
+    simulation_open(&rig, 1);
+    simulation_run_quick(&rig, 0, 1);
+    rig.cards[0].busy = true;
+    simulation_run_quick(&rig, 0, 1);
+    simulation_device(&rig, 0)->dossier.stuck_worker = 4321;
+    let_pass(&rig, HOUR);
+    assert_int_equal(simulation_verdict(&rig, 0).state, STATE_STALE);
+    simulation_close(&rig);
+}
+
+TEST(a_diagnosis_does_not_wait_for_a_sibling_that_has_the_check_in_quarantine) {
+    Simulation rig;
+    simulation_open(&rig, 2);
+    simulation_run_quick(&rig, 1, 1);
+    dossier_quarantine(&simulation_device(&rig, 1)->dossier, "family.c1", &rig.cards[1].device, rig.now.wall);
+    rig.cards[0].outcomes = "pf";
+    simulation_run_for(&rig, HOUR);
+    simulation_assert(&rig, 0, STATE_FAILING, "no sibling to compare");
+    simulation_close(&rig);
+}
+
+TEST(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window) {
+    setenv("TZ", "UTC", 1);
+    tzset();
+    Simulation rig;
+    simulation_open(&rig, 1);
+    rig.config.deep = (DeepPlan){DEEP_NEVER, SECONDS(DAY), {22 * 60, 6 * 60}};
+    SimulatedCard *card = &rig.cards[0];
+    card->deep_outcomes = "ppt";
+    simulation_run_quick(&rig, 0, 1);
+    simulation_device(&rig, 0)->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_DEEP};
+    simulation_run_for(&rig, DAY / 3);
+    assert_int_equal(card->reruns, 0);
+    simulation_run_for(&rig, DAY);
+    assert_int_equal(card->reruns, 2);
+    simulation_assert(&rig, 0, STATE_FAILING, "timeout in family.c2");
+
+    card->deep_outcomes = "ppp";
+    text_copy_line(card->device.driver_version, sizeof card->device.driver_version, "2.0");
+    simulation_run_for(&rig, DAY);
+    simulation_assert(&rig, 0, STATE_OK, "passed");
+    simulation_close(&rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_window_is_read_or_refused),
@@ -128,6 +215,12 @@ int main(void) {
         cmocka_unit_test(a_device_has_one_turn_in_a_round),
         cmocka_unit_test(a_new_round_does_not_put_off_a_waiting_turn),
         cmocka_unit_test(in_a_day_each_device_runs_once_an_interval_and_alone),
+        cmocka_unit_test(a_suspend_brings_the_next_round_forward),
+        cmocka_unit_test(a_deep_run_dated_in_the_future_does_not_put_off_the_next_for_long),
+        cmocka_unit_test(a_long_soak_makes_its_card_no_staler),
+        cmocka_unit_test(having_been_busy_does_not_excuse_a_stuck_card),
+        cmocka_unit_test(a_diagnosis_does_not_wait_for_a_sibling_that_has_the_check_in_quarantine),
+        cmocka_unit_test(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,9 @@ static void add_bandwidth(Run *run, double bandwidth) {
 }
 
 static Run *make_run(SimulatedCard *card, const Task *task, int64_t now) {
-    Run *run = sample_run(&card->device, card->busy ? "bb" : card->outcomes, now);
+    const char *outcomes =
+        task->profile == PROFILE_DEEP && card->deep_outcomes ? card->deep_outcomes : card->outcomes;
+    Run *run = sample_run(&card->device, card->busy ? "bb" : outcomes, now);
     run->profile = task->profile;
     run->seed = task->seed;
     json_object_update_new(run->details, json_pack("{s{sb} s{sI}}", "sharing", "use_visible", true, "sensors",

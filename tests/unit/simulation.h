@@ -13,8 +13,9 @@ enum {
 typedef struct {
     Device device;
     bool present, busy;
-    const char *outcomes; /* of its next runs, as for sample_run */
-    double bandwidth;     /* reported if it is not 0 */
+    const char *outcomes;      /* of its next runs, as for sample_run */
+    const char *deep_outcomes; /* or NULL, if they are the same in deep */
+    double bandwidth;          /* reported if it is not 0 */
     int64_t power_limit_w;
     size_t runs[PROFILE_COUNT], reruns;
 } SimulatedCard;
