@@ -9,10 +9,13 @@
 /* A new driver may be this much slower and still set the baseline. */
 #define NOISE 0.03
 
-const Figure figures[FIGURE_COUNT] = {{"throughput.memory_bandwidth", "write_bandwidth", "GB/s"},
-                                      {"throughput.memory_bandwidth", "read_bandwidth", "GB/s"},
-                                      {"throughput.fp32", "flop_rate", "GFLOP/s"},
-                                      {"throughput.fp64", "flop_rate", "GFLOP/s"}};
+const Figure figures[RECORDED_FIGURE_COUNT] = {{"throughput.memory_bandwidth", "write_bandwidth", "GB/s"},
+                                               {"throughput.memory_bandwidth", "read_bandwidth", "GB/s"},
+                                               {"throughput.fp32", "flop_rate", "GFLOP/s"},
+                                               {"throughput.fp64", "flop_rate", "GFLOP/s"},
+                                               {"throughput.transfer", "to_device", "GB/s"},
+                                               {"throughput.transfer", "to_host", "GB/s"},
+                                               {"throughput.launch_latency", "launch_latency", "us"}};
 
 static const Field set_fields[] = {
     FIELD(BaselineSet, power_limit_w, INTEGER), FIELD(BaselineSet, driver, TEXT), {0}};
@@ -26,6 +29,15 @@ double figure_in(const Figure *figure, const Run *run) {
                 json_number_value(json_object_get(json_object_get(result->metrics, figure->metric), "value")),
                 0);
     return 0;
+}
+
+json_t *figure_to_json(const Figure *figure, double value) {
+    return json_pack("{ss ss ss sf}", "check", figure->check, "metric", figure->metric, "unit", figure->unit,
+                     "value", value);
+}
+
+double baseline_low(const Baseline *baseline) {
+    return baseline->usual * (1 - BASELINE_TOLERANCE);
 }
 
 static int by_value(const void *a, const void *b) {
@@ -54,7 +66,7 @@ static void add_sample(Baseline *baseline, double value) {
         baseline->usual = all.median;
         baseline->relearning = false;
     }
-    double threshold = baseline->usual * (1 - BASELINE_TOLERANCE);
+    double threshold = baseline_low(baseline);
     Spread lately = spread_of(baseline, BASELINE_RUNS_TO_SLOW);
     if (lately.most > 0 && lately.most < threshold)
         baseline->slow = true;

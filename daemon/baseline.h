@@ -3,8 +3,9 @@
 
 #include "common/run.h"
 
-/* The figures that are judged: memory bandwidth both ways, and the two FLOP rates. */
-enum { FIGURE_COUNT = 4 };
+/* The first figures are judged: memory bandwidth both ways, and the two FLOP rates. The rest are only shown.
+ */
+enum { FIGURE_COUNT = 4, RECORDED_FIGURE_COUNT = 7 };
 enum { BASELINE_SAMPLES = 5, BASELINE_RUNS_TO_SLOW = 3, BASELINE_RUNS_TO_RECOVER = 2, MAX_POWER_LIMITS = 8 };
 /* Under 10%, so that noise does not hide a drop of that much. */
 #define BASELINE_TOLERANCE 0.08
@@ -13,10 +14,11 @@ typedef struct {
     const char *check, *metric, *unit;
 } Figure;
 
-extern const Figure figures[FIGURE_COUNT];
+extern const Figure figures[RECORDED_FIGURE_COUNT];
 
 /* The run's value, or 0. */
 double figure_in(const Figure *figure, const Run *run);
+json_t *figure_to_json(const Figure *figure, double value);
 
 typedef struct {
     double usual;                    /* 0 until it is learnt */
@@ -36,6 +38,9 @@ typedef struct {
     BaselineSet *sets; /* the one in force is the last */
     size_t count;
 } Baselines;
+
+/* Below this a run counts as slow. */
+double baseline_low(const Baseline *baseline);
 
 /* For a run that nothing disturbed. */
 void baselines_learn(Baselines *baselines, const Run *run);

@@ -144,6 +144,8 @@ static void take_whole_run(Dossier *dossier, const Run *run, Journal *journal) {
     size_t timeouts = count_new_timeouts(run);
     bool only_hangs = timeouts > 1 && !run->counts.outcomes[OUTCOME_PASS];
     dossier->hang_streak = timeouts >= DOSSIER_MAX_TIMEOUTS || only_hangs ? dossier->hang_streak + 1 : 0;
+    if (run->profile == PROFILE_QUICK)
+        scorecard_take_counts(&dossier->scorecard, run);
     if (dossier->tested_nothing)
         return;
     dossier->tested_at = run->finished;
@@ -172,9 +174,11 @@ void dossier_take_run(Dossier *dossier, const Run *run, Journal *journal) {
     casebook_take_run(casebook, run, journal);
     if (is_whole)
         take_whole_run(dossier, run, journal);
+    if (run_is_rerun(run) || run_was_put_off(run) || run->counts.outcomes[OUTCOME_BUSY])
+        return;
+    scorecard_take_figures(&dossier->scorecard, run, is_whole && run->profile == PROFILE_QUICK);
     /* A CPU's speed says more of the machine's other work than of the device. */
-    if (!run_is_rerun(run) && !run_was_put_off(run) && !run->counts.outcomes[OUTCOME_BUSY] &&
-        run->device.type != DEVICE_CPU)
+    if (run->device.type != DEVICE_CPU)
         baselines_learn(&dossier->baselines, run);
 }
 
@@ -225,6 +229,7 @@ void dossier_clear(Dossier *dossier) {
     free(dossier->quarantines);
     reference_clear(&dossier->reference);
     baselines_clear(&dossier->baselines);
+    scorecard_clear(&dossier->scorecard);
     casebook_clear(&dossier->casebook);
     *dossier = (Dossier){0};
 }
@@ -241,12 +246,14 @@ json_t *dossier_to_json(const Dossier *dossier) {
     json_object_update_new(json, json_pack("{so so so}", "quarantines", dossier_quarantines_to_json(dossier),
                                            "reference", reference_to_json(&dossier->reference), "baselines",
                                            baselines_to_json(&dossier->baselines)));
+    json_object_update_new(json, scorecard_to_json(&dossier->scorecard));
     return json;
 }
 
 Dossier dossier_from_json(const json_t *json) {
     Dossier dossier = {.reference = reference_from_json(json_object_get(json, "reference")),
-                       .baselines = baselines_from_json(json_object_get(json, "baselines"))};
+                       .baselines = baselines_from_json(json_object_get(json, "baselines")),
+                       .scorecard = scorecard_from_json(json)};
     fields_from_json(fields, json, &dossier);
     const json_t *list = json_object_get(json, "quarantines");
     for (size_t i = 0; i < json_array_size(list); i++)

@@ -3,6 +3,7 @@
 
 #include "daemon/casebook.h"
 #include "daemon/comparison.h"
+#include "daemon/scorecard.h"
 
 /* In place of a check: the machine went down while the device was being opened. */
 #define QUARANTINE_OPEN "open"
@@ -39,6 +40,7 @@ typedef struct {
     size_t quarantine_count;
     Reference reference;
     Baselines baselines;
+    Scorecard scorecard;
     Casebook casebook;
     bool unsaved;
 } Dossier;

@@ -96,10 +96,11 @@ static json_t *baselines_in_force(const Baselines *baselines) {
     json_t *list = json_array();
     for (size_t i = 0; baselines->count && i < FIGURE_COUNT; i++) {
         const Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
-        if (baseline->usual > 0)
-            json_array_append_new(list, json_pack("{ss ss ss sf}", "check", figures[i].check, "metric",
-                                                  figures[i].metric, "unit", figures[i].unit, "value",
-                                                  baseline->usual));
+        if (baseline->usual <= 0)
+            continue;
+        json_t *json = figure_to_json(&figures[i], baseline->usual);
+        json_object_set_new(json, "low", json_real(baseline_low(baseline)));
+        json_array_append_new(list, json);
     }
     return list;
 }
@@ -124,6 +125,7 @@ static json_t *standing_to_json(const Rig *rig, const Standing *standing, int64_
     json_object_set_new(json, "incidents", incidents_to_json(&dossier->casebook));
     json_object_set_new(json, "quarantines", dossier_quarantines_to_json(dossier));
     json_object_set_new(json, "baselines", baselines_in_force(&dossier->baselines));
+    json_object_update_new(json, scorecard_to_json(&dossier->scorecard));
     json_object_set_new(json, "last_seen", time_to_json(device->sighting.last_seen));
     json_object_set_new(json, "last_tested", time_to_json(dossier->tested_at));
     json_object_set_new(json, "next_run", time_to_json(next_run(rig, device, now)));
