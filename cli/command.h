@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     const char *name, *summary, *details;
     const FlagUse *flags;
-    Flag operand; /* the flag whose value may stand alone, if any */
+    Flag operand, second_operand; /* the flags whose values may stand alone, if any */
     /* What it adds to `out` goes to standard output when it returns. */
     ExitStatus (*execute)(const Options *options, Text *out);
 } Command;
@@ -21,5 +21,5 @@ typedef struct {
 extern const Command backup_command, checks_command, devices_command, run_command, status_command;
 extern const Command accept_command, clear_command, forget_command, history_command, pause_command,
     resume_command, trigger_command;
-extern const Command compare_command, export_command, health_command, notify_test_command, replay_command,
-    report_command;
+extern const Command compare_command, export_command, health_command, notify_post_command,
+    notify_test_command, replay_command, report_command;

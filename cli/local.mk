@@ -19,6 +19,7 @@ gpuvet_SOURCES = \
 	cli/local_daemon.c cli/local_daemon.h \
 	cli/loop.c cli/loop.h \
 	cli/main.c \
+	cli/notify_post_command.c \
 	cli/notify_test_command.c \
 	cli/options.c cli/options.h \
 	cli/progress.c cli/progress.h \

@@ -5,11 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/duration.h"
 #include "common/ini_file.h"
 #include "common/paths.h"
 
 typedef struct {
     LocalDaemon *daemon;
+    NotifySettings *notify;
     const char *path;
 } Reader;
 
@@ -49,13 +51,46 @@ static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
     return true;
 }
 
-bool local_daemon_read(LocalDaemon *daemon, const char *path, Problem *problem) {
+static bool read_file(const char *path, IniHandler *handler, Reader reader, Problem *problem) {
     char *usual = paths_configuration("gpuvet.ini");
-    Reader reader = {daemon, path ? path : usual};
+    reader.path = path ? path : usual;
     bool absent = !path && access(usual, F_OK) < 0 && errno == ENOENT;
-    bool valid = absent || ini_file_read(reader.path, on_entry, &reader, problem);
+    bool valid = absent || ini_file_read(reader.path, handler, &reader, problem);
     free(usual);
     return valid;
+}
+
+bool local_daemon_read(LocalDaemon *daemon, const char *path, Problem *problem) {
+    return read_file(path, on_entry, (Reader){.daemon = daemon}, problem);
+}
+
+static bool set_notify(const Reader *reader, const char *key, const char *value, Problem *problem) {
+    NotifySettings *settings = reader->notify;
+    if (text_equal(key, "command"))
+        return notify_settings_read_command(value, &settings->command, problem);
+    if (text_equal(key, "webhook"))
+        return notify_settings_read_webhook(value, &settings->webhook, problem);
+    if (text_equal(key, "timeout"))
+        return duration_parse(value, &settings->timeout_ns, problem);
+    if (text_equal(key, "first_retry"))
+        return duration_parse(value, &settings->first_retry_ns, problem);
+    if (!text_equal(key, "webhook_file"))
+        return problem_set(problem,
+                           "there is no such key; `gpuvetd --check-config` names those that there are");
+    free(settings->webhook_file);
+    settings->webhook_file = resolve(reader->path, value);
+    return true;
+}
+
+static bool on_notify_entry(const IniEntry *entry, void *reader, Problem *problem) {
+    return !entry->key || !text_equal(entry->section, "notify") ||
+           set_notify(reader, entry->key, entry->value, problem) ||
+           problem_set(problem, "%s: %s", entry->key, problem->text);
+}
+
+bool local_daemon_read_notify(NotifySettings *settings, const char *path, Problem *problem) {
+    return read_file(path, on_notify_entry, (Reader){.notify = settings}, problem) &&
+           notify_settings_load_file(settings, problem);
 }
 
 void local_daemon_clear(LocalDaemon *daemon) {

@@ -34,6 +34,7 @@ static void describe_command(const Command *command, Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);
     text_printf(out, "usage: gpuvet %s", command->name);
     options_describe_operand(command->operand, out);
+    options_describe_operand(command->second_operand, out);
     text_printf(out, " [FLAG]...\n\n%s.\n\n", command->summary);
     options_describe(command->flags, display, out);
     text_add(out, "\n");
@@ -42,6 +43,9 @@ static void describe_command(const Command *command, Text *out) {
 
 /* NULL, after a complaint, if there is none. */
 static const Command *find_command(const char *name) {
+    /* It is the daemon's, and is listed nowhere. */
+    if (text_equal(name, notify_post_command.name))
+        return &notify_post_command;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(name, commands[i]->name))
             return commands[i];
@@ -76,7 +80,8 @@ static ExitStatus dispatch(char **arguments, Text *out) {
     Options options = {.help = help};
     Problem problem;
     ExitStatus status = EXIT_OK;
-    if (!options_parse(&options, command->name, command->flags, command->operand, arguments + 1, &problem)) {
+    const Flag operands[] = {command->operand, command->second_operand, FLAG_NONE};
+    if (!options_parse(&options, command->name, command->flags, operands, arguments + 1, &problem)) {
         log_error("%s", problem.text);
         status = EXIT_USAGE;
     } else if (options.help) {

@@ -189,26 +189,26 @@ static Flag find_flag(const FlagUse *uses, const char *argument) {
     return uses->flag;
 }
 
-bool options_parse(Options *options, const char *command, const FlagUse *uses, Flag operand, char **arguments,
-                   Problem *problem) {
-    bool has_operand = false;
+bool options_parse(Options *options, const char *command, const FlagUse *uses, const Flag *operands,
+                   char **arguments, Problem *problem) {
+    const Flag *operand = operands;
     for (const char *argument; (argument = *arguments++);) {
         if (text_equal(argument, "--help") || text_equal(argument, "-h")) {
             options->help = true;
             return true;
         }
-        if (operand && !has_operand && *argument && *argument != '-') {
-            has_operand = true;
-            if (!apply(options, operand, argument, problem))
+        if (*operand && *argument && *argument != '-') {
+            if (!apply(options, *operand++, argument, problem))
                 return problem_set(problem, "%s; see `gpuvet %s --help`", problem->text, command);
             continue;
         }
         Flag flag = find_flag(uses, argument);
         if (!flag)
             return problem_set(problem, "%s takes no %s '%.60s'; see `gpuvet %s --help`", command,
-                               *argument == '-' ? "flag"
-                               : has_operand    ? "second argument"
-                                                : "argument",
+                               *argument == '-'          ? "flag"
+                               : operand - operands == 2 ? "third argument"
+                               : operand > operands      ? "second argument"
+                                                         : "argument",
                                argument, command);
         const char *name = flags[flag].name, *equals = strchr(argument, '='),
                    *value = equals ? equals + 1 : "";
@@ -220,6 +220,9 @@ bool options_parse(Options *options, const char *command, const FlagUse *uses, F
             return problem_set(problem, "%s needs a value; write %s %s", name, name, flags[flag].value);
         if (!apply(options, flag, value, problem))
             return problem_set(problem, "%s: %s", name, problem->text);
+        /* After --old A, a bare argument is the new one. */
+        if (flag == *operand && operand[1])
+            operand++;
     }
     return true;
 }

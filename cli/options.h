@@ -67,9 +67,10 @@ typedef struct {
     int64_t timeout_ns, duration_ns, for_ns, max_age_ns;
 } Options;
 
-/* `arguments` ends with NULL and must outlive the options. One bare argument is the value of `operand`. */
-bool options_parse(Options *options, const char *command, const FlagUse *uses, Flag operand, char **arguments,
-                   Problem *problem);
+/* `arguments` ends with NULL and must outlive the options. Bare arguments are the values of `operands`, in
+ * order; that list ends with FLAG_NONE. */
+bool options_parse(Options *options, const char *command, const FlagUse *uses, const Flag *operands,
+                   char **arguments, Problem *problem);
 void options_clear(Options *options);
 /* " [NAME]" for the line of usage; nothing for FLAG_NONE. */
 void options_describe_operand(Flag operand, Text *out);

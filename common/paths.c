@@ -57,6 +57,12 @@ char *paths_worker(void) {
     return relocate(PKGLIBEXECDIR, "gpuvet-worker");
 }
 
+char *paths_client(void) {
+    char *folder = program_folder(), *path = xasprintf("%s/gpuvet", folder);
+    free(folder);
+    return path;
+}
+
 char *paths_configuration(const char *name) {
     return relocate(SYSCONFDIR "/gpuvet", name);
 }

@@ -3,6 +3,8 @@
 
 /* gpuvet-worker: beside the running program in a build tree, else under libexec. */
 char *paths_worker(void);
+/* gpuvet, which is installed beside gpuvetd. */
+char *paths_client(void);
 /* `name` in the configuration folder, SYSCONFDIR/gpuvet. */
 char *paths_configuration(const char *name);
 /* $STATE_DIRECTORY; else LOCALSTATEDIR/lib/gpuvet for root and the XDG state folder for others. */

@@ -102,6 +102,20 @@ static void show_window(const void *field, TextList *values) {
     *APPEND(values->items, values->count) = window_format(*(const Window *)field);
 }
 
+static bool read_command(const char *value, void *field, Problem *problem) {
+    return notify_settings_read_command(value, field, problem);
+}
+
+static bool read_webhook(const char *value, void *field, Problem *problem) {
+    return notify_settings_read_webhook(value, field, problem);
+}
+
+static void show_secret(const void *field, TextList *values) {
+    if (*(const char *const *)field)
+        text_list_add(values, "(hidden)");
+}
+
+static const SettingKind command_kind = {read_command, show_text}, webhook_kind = {read_webhook, show_secret};
 static const SettingKind timeout_kind = {read_duration, show_optional_duration},
                          count_kind = {read_count, show_count},
                          deep_mode_kind = {read_deep_mode, show_deep_mode},
@@ -146,6 +160,15 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
      &duration_kind, offsetof(Config, driver_timeout_ns)},
     {"tests", "known_defects", "known-defects", "DIR", "the folder of further known defects", //
      &path_kind, offsetof(Config, known_defects)},
+    {"notify", "command", "notify-command", "COMMAND", "run this on each change of state (none)", //
+     &command_kind, offsetof(Config, notify.command)},
+    {"notify", "webhook", NULL, NULL, NULL, &webhook_kind, offsetof(Config, notify.webhook)},
+    {"notify", "webhook_file", "webhook-file", "FILE", "post each change to the URL in this file", //
+     &path_kind, offsetof(Config, notify.webhook_file)},
+    {"notify", "timeout", "notify-timeout", "DURATION", "time allowed for each of the two (30s)", //
+     &duration_kind, offsetof(Config, notify.timeout_ns)},
+    {"notify", "first_retry", "first-retry", "DURATION", "the wait after one has failed; it doubles (10s)", //
+     &duration_kind, offsetof(Config, notify.first_retry_ns)},
 };
 
 static const Setting *const settings_end = config_settings + CONFIG_SETTING_COUNT;
@@ -161,6 +184,7 @@ Config config_defaults(void) {
                  .jitter_ns = NS_PER_SECOND * 60},
         .deep = {.mode = DEEP_AUTO, .interval_ns = NS_PER_SECOND * 24 * 3600},
         .driver_timeout_ns = NS_PER_SECOND * 60,
+        .notify = notify_settings_defaults(),
     };
 }
 
@@ -170,6 +194,7 @@ void config_clear(Config *config) {
     free(config->devices);
     free(config->known_defects);
     text_list_clear(&config->checks);
+    notify_settings_clear(&config->notify);
     *config = (Config){0};
 }
 
@@ -229,14 +254,21 @@ static char *resolve(const char *file, const Setting *setting, const char *value
     return xasprintf("%.*s%s", relative && slash ? (int)(slash + 1 - file) : 0, file, value);
 }
 
+/* If the entry's section has no such key, one of another section; else NULL. */
+static const Setting *find_setting(const IniEntry *entry) {
+    const Setting *found = NULL;
+    for (const Setting *setting = config_settings; setting < settings_end; setting++)
+        if (text_equal(entry->key, setting->key) && (!found || text_equal(entry->section, setting->section)))
+            found = setting;
+    return found;
+}
+
 static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
     FileReader *reader = context;
     if (!entry->key)
         return check_section(entry->section, problem);
-    const Setting *setting = config_settings;
-    while (setting < settings_end && !text_equal(entry->key, setting->key))
-        setting++;
-    if (setting == settings_end)
+    const Setting *setting = find_setting(entry);
+    if (!setting)
         return refuse_key(entry, problem);
     if (!text_equal(entry->section, setting->section))
         return problem_set(problem, "'%s' is in the wrong place; put it under [%s]", entry->key,
@@ -274,7 +306,8 @@ void config_print(const Config *config, FILE *stream) {
             const char *quote = !strpbrk(value, ";#") && !strchr("\"'", *value) ? ""
                                 : strchr(value, '"')                            ? "'"
                                                                                 : "\"";
-            fprintf(stream, "%s = %s%s%s\n", setting->key, quote, value, quote);
+            fprintf(stream, "%s%s = %s%s%s\n", setting->kind == &webhook_kind ? "# " : "", setting->key,
+                    quote, value, quote);
         }
         text_list_clear(&values);
     }

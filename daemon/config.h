@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "daemon/deep_plan.h"
 #include "daemon/schedule.h"
+#include "runner/notify_settings.h"
 #include "web/listener.h"
 
 /* It owns its strings. */
@@ -21,16 +22,17 @@ typedef struct {
     DeepPlan deep;
     int64_t timeout_ns, driver_timeout_ns; /* the first is 0 for each profile's own */
     int64_t expected_gpus;
+    NotifySettings notify;
 } Config;
 
-/* One thing that can be set, by `key` in `section` or by `--flag`. */
+/* One thing that can be set, by `key` in `section` or by `--flag`. A secret has no flag. */
 typedef struct Setting {
     const char *section, *key, *flag, *placeholder, *help;
     const struct SettingKind *kind;
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 16 };
+enum { CONFIG_SETTING_COUNT = 21 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 Config config_defaults(void);

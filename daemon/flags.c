@@ -8,6 +8,7 @@
 
 /* getopt's codes. Setting N has FLAG_SETTING + N. */
 enum { FLAG_HELP = 'h', FLAG_CONFIG = 256, FLAG_CHECK_CONFIG, FLAG_VERSION, FLAG_SETTING };
+enum { OWN_FLAG_COUNT = 4 };
 
 typedef struct {
     Action action;
@@ -24,18 +25,26 @@ static bool refuse_flag(int code, const char *word, Problem *problem) {
 }
 
 static bool collect(int argc, char **argv, Flags *flags, Problem *problem) {
-    struct option options[CONFIG_SETTING_COUNT + 5] = {
-        [CONFIG_SETTING_COUNT] = {"config", required_argument, NULL, FLAG_CONFIG},
+    struct option options[OWN_FLAG_COUNT + CONFIG_SETTING_COUNT + 1] = {
+        {"config", required_argument, NULL, FLAG_CONFIG},
         {"check-config", no_argument, NULL, FLAG_CHECK_CONFIG},
         {"help", no_argument, NULL, FLAG_HELP},
         {"version", no_argument, NULL, FLAG_VERSION},
     };
-    for (int i = 0; i < CONFIG_SETTING_COUNT; i++)
-        options[i] = (struct option){config_settings[i].flag, required_argument, NULL, FLAG_SETTING + i};
+    for (int i = 0, count = OWN_FLAG_COUNT; i < CONFIG_SETTING_COUNT; i++)
+        if (config_settings[i].flag)
+            options[count++] =
+                (struct option){config_settings[i].flag, required_argument, NULL, FLAG_SETTING + i};
 
     /* A reload reads the flags again. */
     optind = 0;
     for (int word = 1, code; (code = getopt_long(argc, argv, "+:h", options, NULL)) != -1; word = optind) {
+        /* getopt would take it for an abbreviation of --webhook-file. */
+        if (strcspn(argv[word], "=") == strlen("--webhook") &&
+            strncmp(argv[word], "--webhook", strlen("--webhook")) == 0)
+            return problem_set(problem,
+                               "--webhook would show the URL to every user; set webhook under [notify], "
+                               "or give --webhook-file");
         if (code >= FLAG_SETTING) {
             text_list_add(&flags->values[code - FLAG_SETTING], optarg);
         } else if (code == FLAG_CONFIG) {
@@ -58,7 +67,7 @@ static bool configure(const Flags *flags, Config *config, Problem *problem) {
     bool valid = config_read_file(config, flags->file, problem);
     for (size_t i = 0; valid && i < CONFIG_SETTING_COUNT; i++)
         valid = config_override(config, &config_settings[i], &flags->values[i], problem);
-    return valid;
+    return valid && notify_settings_load_file(&config->notify, problem);
 }
 
 bool flags_read(int argc, char **argv, Action *action, Config *config, Problem *problem) {
@@ -83,7 +92,8 @@ void flags_print_help(FILE *stream) {
     print_flag(stream, "config", "FILE", "the configuration file; flags override it");
     for (const Setting *setting = config_settings; setting < config_settings + CONFIG_SETTING_COUNT;
          setting++)
-        print_flag(stream, setting->flag, setting->placeholder, setting->help);
+        if (setting->flag)
+            print_flag(stream, setting->flag, setting->placeholder, setting->help);
     print_flag(stream, "check-config", "", "check the settings, print them and exit");
     print_flag(stream, "help", "", "print this help and exit");
     print_flag(stream, "version", "", "print the version and exit");

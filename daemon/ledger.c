@@ -8,6 +8,15 @@ static json_t *take(json_t **array) {
     return taken;
 }
 
+/* They share a row, so each write has both. */
+static json_t *take_settings(Rig *rig) {
+    if (!rig->holds_unsaved && !rig->outbox.unsaved)
+        return NULL;
+    rig->holds_unsaved = rig->outbox.unsaved = false;
+    rig->outbox.being_stored = rig->outbox.newest;
+    return json_pack("{so so}", "holds", holds_to_json(&rig->holds), "outbox", outbox_to_json(&rig->outbox));
+}
+
 json_t *ledger_collect(Rig *rig) {
     Journal *journal = &rig->journal;
     json_t *memories = json_object(), *incidents = take(&journal->closed_incidents);
@@ -25,12 +34,10 @@ json_t *ledger_collect(Rig *rig) {
     }
     bool any = json_object_size(memories) || json_array_size(incidents) ||
                json_array_size(journal->comparisons) || json_array_size(journal->forgotten) ||
-               rig->holds_unsaved;
-    json_t *changes =
-        json_pack("{so so so so so*}", "memories", memories, "incidents", incidents, "comparisons",
-                  take(&journal->comparisons), "forgotten", take(&journal->forgotten), "settings",
-                  rig->holds_unsaved ? json_pack("{so}", "holds", holds_to_json(&rig->holds)) : NULL);
-    rig->holds_unsaved = false;
+               rig->holds_unsaved || rig->outbox.unsaved;
+    json_t *changes = json_pack("{so so so so so*}", "memories", memories, "incidents", incidents,
+                                "comparisons", take(&journal->comparisons), "forgotten",
+                                take(&journal->forgotten), "settings", take_settings(rig));
     if (any)
         return changes;
     json_decref(changes);

@@ -1,4 +1,4 @@
-/* Stores what has changed in the rig's memory: dossiers, incidents, comparisons and holds. */
+/* Stores what has changed in the rig's memory: dossiers, incidents, comparisons, holds and the outbox. */
 #pragma once
 
 #include "daemon/rig.h"

@@ -3,11 +3,13 @@ libdaemon_a_SOURCES = \
 	daemon/acceptance.c daemon/acceptance.h \
 	daemon/announcer.c daemon/announcer.h \
 	daemon/baseline.c daemon/baseline.h \
+	daemon/bulletin.c daemon/bulletin.h \
 	daemon/casebook.c daemon/casebook.h \
 	daemon/chores.c daemon/chores.h \
 	daemon/commands.c daemon/commands.h \
 	daemon/comparison.c daemon/comparison.h \
 	daemon/config.c daemon/config.h \
+	daemon/courier.c daemon/courier.h \
 	daemon/deep_plan.c daemon/deep_plan.h \
 	daemon/diagnosis.c daemon/diagnosis.h \
 	daemon/dispatch.c daemon/dispatch.h \
@@ -24,6 +26,7 @@ libdaemon_a_SOURCES = \
 	daemon/markers.c daemon/markers.h \
 	daemon/monitor.c daemon/monitor.h \
 	daemon/order.c daemon/order.h \
+	daemon/outbox.c daemon/outbox.h \
 	daemon/replies.c daemon/replies.h \
 	daemon/rig.c daemon/rig.h \
 	daemon/schedule.c daemon/schedule.h \

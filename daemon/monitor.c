@@ -4,10 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/clock.h"
 #include "daemon/announcer.h"
+#include "daemon/bulletin.h"
 #include "daemon/chores.h"
+#include "daemon/courier.h"
 #include "daemon/dispatch.h"
 #include "daemon/errand.h"
 #include "daemon/ledger.h"
@@ -25,6 +28,7 @@ struct Monitor {
     Survey *survey;
     StuckListers stuck_listers;
     Announcer announcer;
+    Courier *courier;
     Markers markers;
     TextList spent_markers; /* of earlier boots, to be removed once their quarantines are stored */
     JobQueue *chores;
@@ -53,6 +57,8 @@ static void on_saved(Run *run, const Problem *failure, void *context) {
     }
     while (!failure && !monitor->stopped && monitor->spent_markers.count)
         chores_remove_marker(monitor->chores, monitor->spent_markers.items[--monitor->spent_markers.count]);
+    /* Also after a failure: a full disk must not silence the rig. */
+    monitor->rig->outbox.cleared_to_send = monitor->rig->outbox.being_stored;
     json_decref(monitor->saving);
     monitor->saving = NULL;
     on_written(run, failure, context);
@@ -203,10 +209,12 @@ void monitor_advance(Monitor *monitor) {
     /* Each time from another device, so that two of one card take turns. */
     for (size_t i = 0; i < rig->device_count; i++)
         tend_device(monitor, &rig->devices[(rig->schedule.round + i) % rig->device_count], now);
+    bulletin_update(rig, random_fresh_seed(), now);
     tend_storage(monitor, now);
     announcer_update(&monitor->announcer, rig);
 
-    int64_t look = dispatch_next_look(rig, now);
+    int64_t retry = courier_advance(monitor->courier, now.monotonic_ns), look = dispatch_next_look(rig, now);
+    look = MIN(look, retry);
     if (monitor->save_from > now.monotonic_ns && monitor->save_from < look)
         look = monitor->save_from;
     sd_event_source_set_time(monitor->timer, (uint64_t)look / 1000 + 1);
@@ -218,6 +226,10 @@ static int on_timer(sd_event_source *source, uint64_t due, void *context) {
     (void)source, (void)due;
     monitor_advance(context);
     return 0;
+}
+
+static void on_attempt(void *context) {
+    monitor_advance(context);
 }
 
 static void quarantine_casualties(Monitor *monitor) {
@@ -242,6 +254,7 @@ Monitor *monitor_open(sd_event *loop, const MonitorParts *parts, Problem *proble
     *monitor = (Monitor){.parts = *parts,
                          .rig = parts->rig,
                          .loop = loop,
+                         .courier = courier_open(loop, parts->rig, on_attempt, monitor),
                          .markers = markers_open(parts->state_dir),
                          .chores = job_queue_open(loop, problem),
                          .tidy_at = first_tidy,
@@ -283,6 +296,7 @@ void monitor_stop(Monitor *monitor) {
         if (device->marker)
             markers_remove(device->marker);
     }
+    courier_close(monitor->courier);
     finish_writes(monitor);
     job_queue_close(monitor->chores);
 }

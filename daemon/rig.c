@@ -38,9 +38,11 @@ Rig rig_new(const Config *config, Stored *stored, uint64_t seed, Moment now) {
     Rig rig = {.config = config,
                .schedule = schedule_new(config->pace, seed, now.monotonic_ns),
                .holds = holds_from_json(json_object_get(stored->settings, "holds")),
+               .outbox = outbox_from_json(json_object_get(stored->settings, "outbox")),
                .journal = journal_new(stored->last_incident_id),
                .drivers = json_array(),
                .set_aside = stored->set_aside};
+    outbox_reconfigure(&rig.outbox, &config->notify, &rig.journal);
     for (size_t i = 0; i < stored->device_count; i++)
         restore_device(&rig, &stored->devices[i], stored->incidents);
     free(stored->devices);
@@ -66,6 +68,7 @@ void rig_clear(Rig *rig) {
     free(rig->devices);
     free(rig->unlisted);
     holds_clear(&rig->holds);
+    outbox_clear(&rig->outbox);
     journal_clear(&rig->journal);
     json_decref(rig->drivers);
     text_list_clear(&rig->driver_problems);
@@ -177,6 +180,7 @@ void rig_apply_survey(Rig *rig, const Inventory *inventory, int64_t now) {
 
 void rig_reconfigure(Rig *rig, Moment now) {
     schedule_change_pace(&rig->schedule, rig->config->pace, now.monotonic_ns);
+    outbox_reconfigure(&rig->outbox, &rig->config->notify, &rig->journal);
     for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
         bool was_selected = device->selected;
         device->selected = selector_matches(rig->config->devices, &device->sighting.device);

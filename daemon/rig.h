@@ -3,6 +3,7 @@
 
 #include "daemon/config.h"
 #include "daemon/holds.h"
+#include "daemon/outbox.h"
 #include "daemon/task.h"
 #include "daemon/verdict.h"
 #include "db/database.h"
@@ -43,6 +44,7 @@ typedef struct {
     size_t unlisted_count;
     Holds holds;
     bool holds_unsaved;
+    Outbox outbox;
     Journal journal;
     json_t *drivers;
     TextList driver_problems;

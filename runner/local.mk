@@ -4,10 +4,12 @@ librunner_a_SOURCES = \
 	runner/bus_causes.c runner/bus_causes.h \
 	runner/card_details.c runner/card_details.h \
 	runner/catalogue.c runner/catalogue.h \
+	runner/delivery.c runner/delivery.h \
 	runner/findings.c runner/findings.h \
 	runner/folder.c runner/folder.h \
 	runner/icd.c runner/icd.h \
 	runner/known_defects.c runner/known_defects.h \
+	runner/notify_settings.c runner/notify_settings.h \
 	runner/pci.c runner/pci.h \
 	runner/orders.c runner/orders.h \
 	runner/runner.c runner/runner.h \

@@ -1,15 +1,20 @@
-/* Starts gpuvet-worker in a clean state: its own process group, default signals and no descriptor of ours. */
+/* Starts a child in a clean state: its own process group, default signals and no descriptor of ours. */
 #pragma once
 
 #include <sys/types.h>
 
 #include "common/problem.h"
+#include "common/text.h"
 
 typedef struct {
     pid_t pid;
     int events, errors; /* the non-blocking read ends of its protocol descriptor and standard error */
 } Spawned;
 
-/* `library` and `argument` may be NULL. */
+/* Any program, found on the PATH if need be, with a line on its standard input and more "NAME=value" in its
+ * environment. `arguments` ends with NULL. It has no `events`. */
+bool spawn_program(char *const *arguments, const TextList *variables, const char *input, Spawned *spawned,
+                   Problem *problem);
+/* gpuvet-worker. `library` and `argument` may be NULL. */
 bool spawn_worker(const char *library, const char *command, const char *argument, Spawned *spawned,
                   Problem *problem);
