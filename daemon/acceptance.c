@@ -10,15 +10,21 @@
 #include <unistd.h>
 
 #include "common/random.h"
+#include "runner/known_defects.h"
 
 static const char *obstacle_to(const Incident *incident, const Device *device) {
     Cause cause;
-    if (incident_is_wrong_answer(incident) && !incident_cause(incident, &cause))
+    bool has_cause = incident_cause(incident, &cause);
+    if (incident_is_wrong_answer(incident) && !has_cause)
         return "its reruns are not over; try again in a moment";
-    if (incident_is_wrong_answer(incident) && text_equal(cause.kind, "card"))
+    if (has_cause && text_equal(cause.kind, "card"))
         return "it looks like the card's fault and not the driver's; mend the card, then clear it";
     if (text_equal(incident->signature, "crash:machine"))
         return "it took the machine down, and its quarantine is what keeps it from running; clear it";
+    if (known_defects_is_at_opening(incident->signature))
+        return "the device could not be opened, so an entry would pass it untested; mend it, or add !ID to "
+               "the "
+               "devices setting";
     if (!incident_repeats_every_time(incident))
         return "it has not repeated every time; wait for another run, or clear it";
     if (!text_equal(incident->driver, device_driver(device).text))

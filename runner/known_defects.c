@@ -116,6 +116,11 @@ static bool has_signature(const Defect *defect, const char *signature) {
     return false;
 }
 
+bool known_defects_is_at_opening(const char *signature) {
+    return fnmatch("@(*:open|error:clGet@(Platform|Device)*|error:clCreate@(Context|CommandQueue):*)",
+                   signature, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+}
+
 static const char *flaw_of(const Defect *defect) {
     if (!defect->drivers.count)
         return "needs a driver: the name of the OpenCL platform";
@@ -131,6 +136,10 @@ static const char *flaw_of(const Defect *defect) {
     for (size_t i = 0; i < defect->signatures.count; i++)
         if (strpbrk(defect->signatures.items[i], "*?["))
             return "has a pattern for a signature; list each signature in full";
+        else if (known_defects_is_at_opening(defect->signatures.items[i]))
+            return "covers a failure to open the device, and would pass one that is never tested; leave such "
+                   "a "
+                   "device out with --devices or the devices setting";
     return NULL;
 }
 

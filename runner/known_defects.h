@@ -15,6 +15,8 @@ bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem
 /* Gives `defects` the entries of `newer`, which it closes. Runners that hold `defects` go on with those. */
 void known_defects_replace(KnownDefects *defects, KnownDefects *newer);
 void known_defects_close(KnownDefects *defects);
+/* Whether that is the signature of a failure to open the device, which no entry may cover. */
+bool known_defects_is_at_opening(const char *signature);
 /* Sets known_id and known_note if the result is a fault that matches an entry. */
 void known_defects_mark(const KnownDefects *defects, const Device *device, Result *result);
 /* Appends [check, glob of variants, reason] for each entry that says that the check crashes or hangs. */

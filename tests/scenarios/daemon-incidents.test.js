@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { fakeCard } from './support/card.js';
-import { card, eventually, startDaemon } from './support/daemon.js';
+import { card, eventually, refusal, startDaemon } from './support/daemon.js';
 import { CHEAP_CHECK, OTHER_CHEAP_CHECK, faultLayer, temporaryFolder } from './support/programs.js';
-import { runChecks } from './support/runs.js';
+import { runChecks, withDefects } from './support/runs.js';
 
 /** @param {number} number @param {string} [driver] */
 const twin = (number, driver = '1.0') => ({ ...card(number), name: 'Twin', driver });
@@ -83,6 +83,20 @@ test('accept writes an entry that holds on another rig, and a fix is reported', 
     await daemon.runNow();
     const { notices } = (await daemon.get('status')).devices[0];
     assert.ok(notices.includes(`known defects that are fixed here: ${path.basename(file, '.ini')}`), notices.join());
+});
+
+test('a device that cannot be opened is never a known defect', async (t) => {
+    const { env } = faultLayer({ faults: ['refused_opening'] });
+    const daemon = await startDaemon(t, { env });
+    await daemon.statusWhen((status) => status.state === 'failing');
+    await daemon.runNow();
+    assert.match((await daemon.command('accept', { devices: 'all' }, 409)).error, /could not be opened/);
+    assert.equal((await daemon.get('status')).state, 'failing');
+
+    for (const signature of ['Crash:Open', 'error:clGetDeviceIDs:-1', 'crash:build, error:clCreateContext:-5']) {
+        const args = withDefects(`[shut]\ndriver = *\ncheck = *\nsignature = ${signature}\nnote = Shut.\n`);
+        assert.match(await refusal(2, { args }), /:1: \[shut\] covers a failure to open the device/);
+    }
 });
 
 test('three passes of the same check close a crash, but not for the third time', async (t) => {
