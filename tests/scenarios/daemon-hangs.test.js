@@ -35,6 +35,8 @@ describe('hangs', { concurrency: true }, () => {
         t.after(release);
         const daemon = await startDaemon(t, { env, args: ['--timeout', '1h', '--interval', '100ms'] });
         await eventually(() => layer.notes().includes('hang'));
+        const limits = fs.readFileSync(`/proc/${daemon.workers()[0]}/limits`, 'utf8');
+        assert.match(limits, /^Max core file size +[01] +[01] /m, 'a worker dumps no core');
         const { stuck } = await daemon.command('pause', { devices: 'all' }, 409);
         assert.ok(survivors().includes(stuck[0].pid));
         await daemon.command('resume', {});
