@@ -31,7 +31,7 @@ test('flags override the file, which overrides the defaults', async () => {
     const fromFile = await settings(file);
     assert.match(fromFile, /^listen = 127\.0\.0\.1:9477$/m);
     assert.match(fromFile, /^interval = 1h30m$/m);
-    assert.match(fromFile, /^devices = gpu\ncheck = offset\ncheck = barrier\.\*\ncheck = indexing\n/m);
+    assert.match(fromFile, /^devices = gpu\nexpected_gpus = 0\ncheck = offset\ncheck = barrier\.\*\ncheck = indexing\n/m);
     assert.ok(fromFile.includes(`state_dir = "${path.dirname(file)}/a #1"\n`));
     assert.equal(await settings(configFile(fromFile)), fromFile);
     assert.deepEqual(fs.readdirSync(path.dirname(file)), ['gpuvet.ini']);
@@ -39,20 +39,25 @@ test('flags override the file, which overrides the defaults', async () => {
     const overridden = await settings(file, '--interval=5s', '--check', 'arithmetic', '--listen', 'localhost:80');
     assert.match(overridden, /^listen = 127\.0\.0\.1:80$/m);
     assert.match(overridden, /^interval = 5s$/m);
-    assert.match(overridden, /^devices = gpu\ncheck = arithmetic\ntimeout = 1m$/m);
+    assert.match(overridden, /^devices = gpu\nexpected_gpus = 0\ncheck = arithmetic\ntimeout = 1m$/m);
 });
 
 test('the example file, the help and the manual agree with the defaults', async () => {
     const example = fs.readFileSync(path.join(sourceDir, 'daemon/gpuvet.ini'), 'utf8');
     const manual = fs.readFileSync(path.join(sourceDir, 'docs/configuration.md'), 'utf8');
     const help = (await execute(gpuvetd, ['--help'], env)).stdout;
+    // These have no one default: it follows from the install, the state directory or the profile.
     const varying = ['--state-dir', '/s', '--known-defects', temporaryFolder(), '--check', '*'];
+    varying.push('--token-file', '/s/token', '--timeout', '2m');
     const defaults = await settings('/dev/null', ...varying);
     assert.equal(await settings(configFile(example.replace(/^#(?=\w+ =)/gm, '')), ...varying), defaults);
-    for (const key of defaults.match(/^\w+(?= =)/gm) ?? assert.fail(defaults)) {
-        const flag = `--${key.replace('_', '-')}`;
-        assert.ok(example.includes(`\n#${key} =`) && manual.includes(`\`${key}\` | \`${flag}\``), key);
-        assert.ok(help.includes(`  ${flag} `), flag);
+    const keys = [...defaults.matchAll(/(?<=^\[(\w+)\]$[^[]*)^\w+(?= =)/gm)];
+    assert.equal(keys.length, defaults.match(/^\w+ =/gm)?.length);
+    for (const [key, section] of keys) {
+        // A flag has its section in front where the key alone would be ambiguous.
+        const flags = [key, `${section}_${key}`].map((name) => `--${name.replaceAll('_', '-')}`);
+        assert.ok(example.includes(`\n#${key} =`), key);
+        assert.ok(flags.some((flag) => manual.includes(`\`${key}\` | \`${flag}\``) && help.includes(`  ${flag} `)), key);
     }
     assert.match((await execute(gpuvetd, ['--version'], env)).stdout, /^gpuvetd \d+\.\d+\.\d+\n$/);
 });

@@ -29,7 +29,8 @@ typedef struct {
     } while (0)
 
 static uint64_t first_seed(void) {
-    return getenv("GPUVET_TEST_SEED") ? HISTORIES * strtoull(getenv("GPUVET_TEST_SEED"), NULL, 0) : 0;
+    const char *seed = getenv("GPUVET_TEST_SEED");
+    return seed ? HISTORIES * strtoull(seed, NULL, 0) : 0;
 }
 
 static void clear_incidents(History *history, size_t card) {
