@@ -59,10 +59,14 @@ static bool is_integrated(const PciGpu *gpu) {
     return gpu->vendor == PCI_VENDOR_INTEL && text_equal(gpu->address, "0000:00:02.0");
 }
 
+static bool has_guests_driver(const PciGpu *gpu) {
+    return fnmatch("@(*vfio*|pci[-_]stub|pciback|gim)", gpu->driver, FNM_EXTMATCH) == 0;
+}
+
 /* By links alone: reading sriov_numvfs or driver_override takes a lock that a hung driver may hold. */
 static bool is_for_guests(const PciGpu *gpu) {
-    return fnmatch("@(*vfio*|pci[-_]stub|pciback|gim)", gpu->driver, FNM_EXTMATCH) == 0 ||
-           has_entry(gpu, "physfn") || has_entry(gpu, "virtfn0") || has_entry(gpu, "mdev_supported_types");
+    return has_guests_driver(gpu) || has_entry(gpu, "physfn") || has_entry(gpu, "virtfn0") ||
+           has_entry(gpu, "mdev_supported_types");
 }
 
 static bool read_gpu(const char *address, PciGpu *gpu) {
@@ -79,6 +83,11 @@ static bool read_gpu(const char *address, PciGpu *gpu) {
     gpu->integrated = is_integrated(gpu);
     gpu->for_guests = is_for_guests(gpu);
     return is_gpu(gpu, base_class);
+}
+
+bool pci_is_kept_for_guests(const char *address) {
+    PciGpu gpu;
+    return *address && read_gpu(address, &gpu) && has_guests_driver(&gpu);
 }
 
 PciGpu *pci_list_gpus(size_t *count) {

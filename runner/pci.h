@@ -22,3 +22,5 @@ const char *pci_vendor_name(const PciGpu *gpu);
 char *pci_gpu_name(const PciGpu *gpu);
 /* The path of an entry in the GPU's sysfs folder. The caller frees it. */
 char *pci_gpu_path(const PciGpu *gpu, const char *entry);
+/* Whether a GPU is at that address, and bound to a driver that keeps it whole for virtual machines. */
+bool pci_is_kept_for_guests(const char *address);
