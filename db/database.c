@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "db/corruption.h"
-#include "db/days.h"
 #include "db/history.h"
 #include "db/job_queue.h"
 #include "db/ledger.h"
@@ -42,11 +41,7 @@ typedef struct Write {
 typedef struct Query {
     Job job;
     Database *database;
-    bool (*ask)(Sql *sql, struct Query *query);
-    RunFilter filter;
-    int64_t id;
-    char *check;
-    json_t *answer;
+    QueryWork *work;
     QueryCallback *callback;
     void *context;
     bool failed;
@@ -205,86 +200,28 @@ void database_tidy(Database *database, int64_t now, WriteCallback *callback, voi
 
 static void work_query(Job *job) {
     Query *query = (Query *)job;
-    query->failed = !query->ask(&query->database->reader, query);
+    query->failed = !query->work(&query->database->reader, query->context);
     end_work(query->database, &query->database->reader, "read", &query->failure);
 }
 
 static void finish_query(Job *job) {
     Query *query = (Query *)job;
     Database *database = query->database;
-    query->callback(query->answer, query->failed ? &query->failure : NULL, query->context);
-    free(query->check);
+    query->callback(query->failed ? &query->failure : NULL, query->context);
     free(query);
     put_off_lull(database);
 }
 
-static bool add_query(Database *database, Query request, QueryCallback *callback, void *context) {
-    if (job_queue_length(database->queries) >= DATABASE_MAX_QUERIES) {
-        free(request.check);
-        return false;
-    }
+void database_query(Database *database, QueryWork *work, QueryCallback *callback, void *context) {
     Query *query = xmalloc(sizeof *query);
-    *query = request;
-    query->job = (Job){.work = work_query, .finish = finish_query};
-    query->database = database;
-    query->callback = callback;
-    query->context = context;
+    *query = (Query){.job = {.work = work_query, .finish = finish_query},
+                     .database = database,
+                     .work = work,
+                     .callback = callback,
+                     .context = context};
     job_queue_add(database->queries, &query->job);
-    return true;
 }
 
-static bool ask_runs(Sql *sql, Query *query) {
-    return history_list_runs(sql, &query->filter, &query->answer);
-}
-
-bool database_list_runs(Database *database, const RunFilter *filter, QueryCallback *callback, void *context) {
-    return add_query(database, (Query){.ask = ask_runs, .filter = *filter}, callback, context);
-}
-
-static bool ask_run(Sql *sql, Query *query) {
-    Run *run;
-    bool read = history_find_run(sql, query->id, &run);
-    query->answer = run ? run_to_json(run, RUN_WITH_RESULTS) : NULL;
-    run_free(run);
-    return read;
-}
-
-bool database_find_run(Database *database, int64_t id, QueryCallback *callback, void *context) {
-    return add_query(database, (Query){.ask = ask_run, .id = id}, callback, context);
-}
-
-static bool ask_incidents(Sql *sql, Query *query) {
-    return ledger_list_incidents(sql, &query->filter, &query->answer);
-}
-
-bool database_list_incidents(Database *database, const RunFilter *filter, QueryCallback *callback,
-                             void *context) {
-    return add_query(database, (Query){.ask = ask_incidents, .filter = *filter}, callback, context);
-}
-
-static bool ask_incident(Sql *sql, Query *query) {
-    return ledger_find_incident(sql, query->id, &query->answer);
-}
-
-bool database_find_incident(Database *database, int64_t id, QueryCallback *callback, void *context) {
-    return add_query(database, (Query){.ask = ask_incident, .id = id}, callback, context);
-}
-
-static bool ask_comparisons(Sql *sql, Query *query) {
-    return ledger_list_comparisons(sql, &query->filter, &query->answer);
-}
-
-bool database_list_comparisons(Database *database, const RunFilter *filter, QueryCallback *callback,
-                               void *context) {
-    return add_query(database, (Query){.ask = ask_comparisons, .filter = *filter}, callback, context);
-}
-
-static bool ask_days(Sql *sql, Query *query) {
-    return days_list(sql, &query->filter, query->check, &query->answer);
-}
-
-bool database_list_days(Database *database, const RunFilter *filter, const char *check,
-                        QueryCallback *callback, void *context) {
-    return add_query(database, (Query){.ask = ask_days, .filter = *filter, .check = xstrdup(check)}, callback,
-                     context);
+bool database_is_crowded(const Database *database) {
+    return job_queue_length(database->queries) >= DATABASE_MAX_QUERIES;
 }

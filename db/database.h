@@ -4,6 +4,7 @@
 #include <systemd/sd-event.h>
 
 #include "db/records.h"
+#include "db/sql.h"
 
 enum { DATABASE_MAX_QUERIES = 64 };
 
@@ -11,8 +12,9 @@ typedef struct Database Database;
 
 /* `failure` is NULL after a commit. The callback owns `run`, which is NULL unless a run was stored. */
 typedef void WriteCallback(Run *run, const Problem *failure, void *context);
-/* It owns `answer`, which is NULL after a failure or if there is no such run or incident. */
-typedef void QueryCallback(json_t *answer, const Problem *failure, void *context);
+/* Runs on the reader's thread, where it may also render what it has read. On false, `sql` holds the cause. */
+typedef bool QueryWork(Sql *sql, void *context);
+typedef void QueryCallback(const Problem *failure, void *context);
 
 /* Creates or migrates the file, or sets a corrupt one aside and begins another. The caller owns all in
  * `stored`, which is zeroed after a failure. */
@@ -28,7 +30,8 @@ void database_store_run(Database *database, Run *run, WriteCallback *callback, v
 /* Takes `changes`, and writes all or none. Each member is optional:
  *   "memories"     {DEVICE: object}, each replacing the device's earlier one
  *   "incidents"    [{"id", "device", "open", "faults": [{"run", "result"}]}], whose faults' runs are kept
- *   "comparisons"  [{"device"}]
+ *   "comparisons"  [{"device", "run"}], whose runs are pinned
+ *   "pins"         {KEY: [RUN]}, each replacing the key's earlier runs; a pinned run keeps all its cases
  *   "settings"     an object, replacing the earlier one
  *   "forgotten"    [DEVICE], each losing its memory, and not loaded until it is sighted again */
 void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context);
@@ -36,16 +39,7 @@ void database_store_changes(Database *database, json_t *changes, WriteCallback *
  * transactions, and database_close ends it early. */
 void database_tidy(Database *database, int64_t now, WriteCallback *callback, void *context);
 
-/* These give false, and never call back, while DATABASE_MAX_QUERIES are unanswered. */
-bool database_list_runs(Database *database, const RunFilter *filter, QueryCallback *callback, void *context);
-bool database_find_run(Database *database, int64_t id, QueryCallback *callback, void *context);
-/* {"incidents": [...]}, newest first, without "faults". */
-bool database_list_incidents(Database *database, const RunFilter *filter, QueryCallback *callback,
-                             void *context);
-bool database_find_incident(Database *database, int64_t id, QueryCallback *callback, void *context);
-/* {"comparisons": [...]}, newest first. */
-bool database_list_comparisons(Database *database, const RunFilter *filter, QueryCallback *callback,
-                               void *context);
-/* {"days": [...]}, newest first: of `check`, or of whole runs if that is NULL or empty. */
-bool database_list_days(Database *database, const RunFilter *filter, const char *check,
-                        QueryCallback *callback, void *context);
+/* Does `work` in its turn, and then calls back on the loop. */
+void database_query(Database *database, QueryWork *work, QueryCallback *callback, void *context);
+/* DATABASE_MAX_QUERIES are unanswered, so new ones are to be refused. */
+bool database_is_crowded(const Database *database);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/clock.h"
+#include "db/cells.h"
 #include "db/ranges.h"
 
 /* Columns, in the order of Outcome. */
@@ -180,7 +181,9 @@ static void bind_check_key(Statement *statement, int64_t day, const Run *run, in
 #define CHECK_KEY " WHERE day = ? AND profile = ? AND check_id = ?"
 #define CHECK_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 
-static void add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start) {
+/* Gives the run's cells, which the caller frees. */
+static char *add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start) {
+    Text cells = {0};
     Statement names = sql_prepare(sql, "SELECT id FROM checks WHERE name = ?");
     Statement row = sql_prepare(sql, "SELECT " CHECK_FIGURES " FROM day_checks" CHECK_KEY);
     Statement update =
@@ -190,6 +193,7 @@ static void add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start) 
                          " VALUES (" CHECK_VALUES ", ?, ?, ?, ?)");
     for (size_t i = 0; i < run->result_count; i++) {
         int64_t check = check_id(&names, run->results[i].check);
+        cells_put(&cells, check, cells_letter(run->results[i].outcome, run->results[i].known_id));
         bind_check_key(&row, day, run, check);
         bool found = sql_step(&row);
         CheckFigures figures = found ? read_check_figures(&row, day) : (CheckFigures){0};
@@ -207,12 +211,61 @@ static void add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start) 
     sql_finish(&update);
     sql_finish(&row);
     sql_finish(&names);
+    return text_take(&cells);
+}
+
+static void mark_run(Sql *sql, const Run *run, const char *cells) {
+    Statement update = sql_prepare(sql, "UPDATE runs SET cells = ? WHERE id = ?");
+    sql_bind_text(&update, cells);
+    sql_bind_integer(&update, run->id);
+    sql_run(&update);
+}
+
+static void mark_day(Sql *sql, const Run *run, int64_t day, const char *run_cells) {
+    Text cells = {0};
+    json_t *lengths = NULL;
+    Statement row = sql_prepare(sql, "SELECT cells, lengths FROM days WHERE id = ?");
+    sql_bind_integer(&row, day);
+    if (sql_step(&row)) {
+        cells_merge(&cells, sql_read_text(&row));
+        lengths = sql_read_json(&row, "day", day);
+    }
+    sql_finish(&row);
+    cells_merge(&cells, run_cells);
+    json_t *length = stored_run_is_whole(run)
+                         ? json_pack("{sI}", profile_name(run->profile), (json_int_t)run->wall_ns)
+                         : NULL;
+    add_figures(&lengths, length);
+    json_decref(length);
+
+    Statement update =
+        sql_prepare(sql, "UPDATE days SET cells = ?, lengths = ?, kernel = coalesce(?, kernel) WHERE id = ?");
+    sql_bind_text(&update, cells.bytes);
+    bind_ranges(&update, lengths);
+    sql_bind_text(&update, json_get_text(run->details, "kernel"));
+    sql_bind_integer(&update, day);
+    sql_run(&update);
+    free(cells.bytes);
 }
 
 void days_add_run(Sql *sql, const Run *run) {
-    int64_t start = run->finished - run->finished % SECONDS_PER_DAY, day = add_to_day(sql, run, start);
-    if (!stored_run_is_rerun(run))
-        add_to_checks(sql, run, day, start);
+    int64_t start = days_start(run->finished), day = add_to_day(sql, run, start);
+    if (stored_run_is_rerun(run))
+        return;
+    char *cells = add_to_checks(sql, run, day, start);
+    mark_run(sql, run, cells);
+    mark_day(sql, run, day, cells);
+    free(cells);
+}
+
+int64_t days_start(int64_t time) {
+    return time - time % SECONDS_PER_DAY;
+}
+
+int64_t days_find_check(Sql *sql, const char *check) {
+    Statement row = sql_prepare(sql, "SELECT id FROM checks WHERE name = ?");
+    sql_bind_text(&row, check);
+    return sql_run(&row);
 }
 
 static json_t *outcomes_to_json(const int64_t counts[OUTCOME_COUNT]) {

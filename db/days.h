@@ -9,8 +9,13 @@ enum { SECONDS_PER_DAY = 24 * 60 * 60 };
  */
 enum { DAYS_MAX_LIMIT = 366 };
 
-/* Adds the run to the day on which it finished, within the caller's transaction. */
+/* The midnight before. */
+int64_t days_start(int64_t time);
+/* These two work within the caller's transaction. This adds the stored run to the day on which it finished,
+ * and gives both their cells. */
 void days_add_run(Sql *sql, const Run *run);
+/* The check's row in `checks`, or 0. */
+int64_t days_find_check(Sql *sql, const char *check);
 /* {"days": [...]} that begin before `filter->before`, newest first: of `check`, or of whole runs if that is
  * NULL or empty. The last day is given whole, even past the limit, so that the next page can begin before it.
  */

@@ -6,25 +6,12 @@
 #include "common/random.h"
 #include "db/ledger.h"
 
-#define SELECT_RUNS                                                                                          \
-    "SELECT id, description, profile, seed, version, started, finished, wall_ns, outcome, pass_count,"       \
-    " fail_count, crash_count, timeout_count, error_count, skip_count, busy_count, known_count, details"     \
-    " FROM runs"
-
-/* Parsing a description costs more than reading its run, and a page of runs has about one for each device. */
-typedef struct {
-    struct {
-        int64_t id;
-        Device *device;
-    } slots[1024];
-} DescriptionCache;
-
 static const char *read_required_text(Statement *row) {
     const char *text = sql_read_text(row);
     return text ? text : "";
 }
 
-static void load_description(Sql *sql, int64_t id, Device *device) {
+void history_read_description(Sql *sql, int64_t id, Device *device) {
     Statement row = sql_prepare(sql, "SELECT json FROM descriptions WHERE id = ?");
     sql_bind_integer(&row, id);
     json_t *json = sql_step(&row) ? json_loads(read_required_text(&row), 0, NULL) : NULL;
@@ -34,33 +21,17 @@ static void load_description(Sql *sql, int64_t id, Device *device) {
     sql_finish(&row);
 }
 
-static const Device *cached_description(Sql *sql, DescriptionCache *cache, int64_t id) {
-    size_t slot = (size_t)id % COUNT_OF(cache->slots);
-    Device **device = &cache->slots[slot].device;
-    if (!*device || cache->slots[slot].id != id) {
-        *device = xreallocarray(*device, 1, sizeof(Device));
-        load_description(sql, id, *device);
-    }
-    cache->slots[slot].id = id;
-    return *device;
-}
-
-static void clear_cache(DescriptionCache *cache) {
-    for (size_t slot = 0; slot < COUNT_OF(cache->slots); slot++)
-        free(cache->slots[slot].device);
-}
-
 /* Adds the members of a column's object, if it has one. */
 static bool read_object(Statement *row, json_t *object) {
     const char *text = sql_read_text(row);
     return !text || json_object_update_new(object, json_loads(text, JSON_ALLOW_NUL, NULL)) == 0;
 }
 
-static Run *read_run(Statement *row, DescriptionCache *cache) {
+static Run *read_run(Statement *row) {
     Run *run = run_new();
     Problem ignored;
     run->id = sql_read_integer(row, 0);
-    run->device = *cached_description(row->sql, cache, sql_read_integer(row, 0));
+    history_read_description(row->sql, sql_read_integer(row, 0), &run->device);
     bool valid = profile_parse(read_required_text(row), &run->profile, &ignored);
     valid &= random_parse_seed(read_required_text(row), &run->seed, &ignored);
     text_copy_line(run->version, sizeof run->version, read_required_text(row));
@@ -106,7 +77,8 @@ static void load_attachments(Statement *rows, Result *result) {
     }
 }
 
-static void load_results(Sql *sql, Run *run) {
+/* All of them, or with an id just that one. */
+static void load_results(Sql *sql, Run *run, int64_t only) {
     Statement attachments = sql_prepare(sql, "SELECT name, unpack(packed, size) FROM attachments"
                                              " JOIN texts ON texts.id = attachments.text WHERE result = ?");
     Statement rows = sql_prepare(
@@ -114,8 +86,10 @@ static void load_results(Sql *sql, Run *run) {
              " coalesce(message, (SELECT unpack(packed, size) FROM texts WHERE id = message_text)), known_id,"
              " coalesce(known_note, (SELECT unpack(packed, size) FROM texts WHERE id = note_text)),"
              " values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence"
-             " FROM results WHERE run = ? ORDER BY id");
+             " FROM results WHERE run = ? AND id BETWEEN ? AND ? ORDER BY id");
     sql_bind_integer(&rows, run->id);
+    sql_bind_integer(&rows, only);
+    sql_bind_integer(&rows, only ? only : INT64_MAX);
     while (sql_step(&rows)) {
         Result *result = APPEND(run->results, run->result_count);
         *result = read_result(&rows);
@@ -126,15 +100,25 @@ static void load_results(Sql *sql, Run *run) {
 }
 
 Run *history_read_run(Sql *sql, int64_t id, RunDetail detail) {
-    DescriptionCache cache = {0};
-    Statement row = sql_prepare(sql, SELECT_RUNS " WHERE id = ?");
+    Statement row = sql_prepare(sql, "SELECT " HISTORY_RUN_COLUMNS " FROM runs WHERE id = ?");
     sql_bind_integer(&row, id);
-    Run *run = sql_step(&row) ? read_run(&row, &cache) : NULL;
+    Run *run = sql_step(&row) ? read_run(&row) : NULL;
     sql_finish(&row);
-    clear_cache(&cache);
     if (run && detail == RUN_WITH_RESULTS)
-        load_results(sql, run);
+        load_results(sql, run, 0);
     return run;
+}
+
+Run *history_read_result(Sql *sql, int64_t id) {
+    Statement row = sql_prepare(sql, "SELECT run FROM results WHERE id = ?");
+    sql_bind_integer(&row, id);
+    Run *run = history_read_run(sql, sql_run(&row), RUN_WITHOUT_RESULTS);
+    if (run)
+        load_results(sql, run, id);
+    if (!run || run->result_count)
+        return run;
+    run_free(run);
+    return NULL;
 }
 
 bool history_find_run(Sql *sql, int64_t id, Run **run) {
@@ -147,39 +131,6 @@ bool history_find_run(Sql *sql, int64_t id, Run **run) {
     return false;
 }
 
-/* One statement for each combination of filters, so that each can walk its own index. */
-static Statement select_runs(Sql *sql, const RunFilter *filter) {
-    char *text = xasprintf(SELECT_RUNS " WHERE %s%sid < ? ORDER BY id DESC LIMIT ?",
-                           *filter->device ? "device = ? AND " : "", //
-                           filter->by_outcome ? "outcome = ? AND " : "");
-    Statement rows = sql_prepare(sql, text);
-    free(text);
-    if (*filter->device)
-        sql_bind_text(&rows, filter->device);
-    if (filter->by_outcome)
-        sql_bind_text(&rows, outcome_name(filter->outcome));
-    sql_bind_integer(&rows, filter->before ? filter->before : INT64_MAX);
-    sql_bind_integer(&rows, filter->limit);
-    return rows;
-}
-
-bool history_list_runs(Sql *sql, const RunFilter *filter, json_t **list) {
-    DescriptionCache cache = {0};
-    json_t *runs = json_array();
-    sql_begin(sql, SQL_READ_ONLY);
-    Statement rows = select_runs(sql, filter);
-    while (sql_step(&rows)) {
-        Run *run = read_run(&rows, &cache);
-        if (!sql->error)
-            json_array_append_new(runs, run_to_json(run, RUN_WITHOUT_RESULTS));
-        run_free(run);
-    }
-    sql_finish(&rows);
-    clear_cache(&cache);
-    *list = json_pack("{so}", "runs", runs);
-    return sql_end_answer(sql, list);
-}
-
 static void load_devices(Sql *sql, Stored *stored) {
     Statement rows =
         sql_prepare(sql, "SELECT description, uuid_key, pci_key, ordinal_key, last_seen,"
@@ -187,7 +138,7 @@ static void load_devices(Sql *sql, Stored *stored) {
                          " " HISTORY_LAST_RUN " FROM devices WHERE NOT forgotten ORDER BY rowid");
     while (sql_step(&rows)) {
         DeviceHistory *history = APPEND(stored->devices, stored->device_count);
-        load_description(sql, sql_read_integer(&rows, 0), &history->sighting.device);
+        history_read_description(sql, sql_read_integer(&rows, 0), &history->sighting.device);
         for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++)
             text_copy_line(history->sighting.keys[kind], DEVICE_KEY_SIZE, read_required_text(&rows));
         history->sighting.last_seen = sql_read_integer(&rows, 0);

@@ -4,15 +4,20 @@
 #include "db/records.h"
 #include "db/sql.h"
 
+#define HISTORY_RUN_COLUMNS                                                                                  \
+    "id, description, profile, seed, version, started, finished, wall_ns, outcome, pass_count, fail_count,"  \
+    " crash_count, timeout_count, error_count, skip_count, busy_count, known_count, details"
 /* The id of the last run of the current row of `devices`. */
 #define HISTORY_LAST_RUN                                                                                     \
     "(SELECT id FROM runs WHERE device = devices.id AND NOT rerun ORDER BY id DESC LIMIT 1)"
 
-/* Within the caller's transaction; NULL if there is none. Each call below is a transaction of its own. */
+/* These three work within the caller's transaction, and no result has its case. NULL if there is none. */
 Run *history_read_run(Sql *sql, int64_t id, RunDetail detail);
+/* The run that has this result, with no other. */
+Run *history_read_result(Sql *sql, int64_t id);
+void history_read_description(Sql *sql, int64_t id, Device *device);
 
-/* {"runs": [...]}, newest first, without results. */
-bool history_list_runs(Sql *sql, const RunFilter *filter, json_t **list);
+/* Each of the rest is one transaction. */
 /* The run with its results, or NULL if there is none. */
 bool history_find_run(Sql *sql, int64_t id, Run **run);
 /* All but `set_aside`. It is zeroed after a failure. */

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/clock.h"
+
 static void store_memory(Sql *sql, const char *device, const json_t *memory) {
     Statement replace = sql_prepare(sql, "REPLACE INTO memories (device, json) VALUES (?, ?)");
     sql_bind_text(&replace, device);
@@ -45,11 +47,30 @@ static void store_incident(Sql *sql, json_t *incident) {
     keep_runs(sql, id, faults);
 }
 
+static void pin_runs(Sql *sql, const char *key, const json_t *runs) {
+    Statement release = sql_prepare(sql, "DELETE FROM pins WHERE key = ?");
+    sql_bind_text(&release, key);
+    sql_run(&release);
+    Statement pin = sql_prepare(sql, "INSERT OR IGNORE INTO pins (key, run) VALUES (?, ?)");
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        sql_bind_text(&pin, key);
+        /* A run that could not be stored has no id. */
+        sql_bind_optional(&pin, json_integer_value(json_array_get(runs, i)), 0);
+        sql_step(&pin);
+    }
+    sql_finish(&pin);
+}
+
 static void store_comparison(Sql *sql, json_t *comparison) {
     Statement insert = sql_prepare(sql, "INSERT INTO comparisons (device, json) VALUES (?, ?)");
     sql_bind_text(&insert, json_get_text(comparison, "device"));
     sql_bind_json(&insert, comparison);
     sql_run(&insert);
+    char *key = xasprintf("comparison:%" PRId64, (int64_t)sqlite3_last_insert_rowid(sql->connection));
+    json_t *runs = json_pack("[O*]", json_object_get(comparison, "run"));
+    pin_runs(sql, key, runs);
+    json_decref(runs);
+    free(key);
 }
 
 static void store_settings(Sql *sql, const json_t *settings) {
@@ -75,12 +96,13 @@ static void apply_each(Sql *sql, const json_t *array, void (*apply)(Sql *sql, js
 
 bool ledger_store(Sql *sql, json_t *changes) {
     json_t *memories = json_object_get(changes, "memories"), *settings = json_object_get(changes, "settings");
-    const char *device;
-    json_t *memory;
+    const char *device, *key;
+    json_t *memory, *runs;
     sql_begin(sql, SQL_READ_WRITE);
     json_object_foreach(memories, device, memory) store_memory(sql, device, memory);
     apply_each(sql, json_object_get(changes, "incidents"), store_incident);
     apply_each(sql, json_object_get(changes, "comparisons"), store_comparison);
+    json_object_foreach(json_object_get(changes, "pins"), key, runs) pin_runs(sql, key, runs);
     if (settings)
         store_settings(sql, settings);
     apply_each(sql, json_object_get(changes, "forgotten"), forget_device);
@@ -115,6 +137,27 @@ void ledger_load(Sql *sql, Stored *stored) {
     Statement row = sql_prepare(sql, "SELECT json FROM settings");
     stored->settings = sql_step(&row) ? sql_read_json(&row, "the row of settings", 1) : json_object();
     sql_finish(&row);
+}
+
+json_t *ledger_read_incident_of(Sql *sql, const Run *run, const Result *result) {
+    /* It lists only its first and last faults. A check may have several at once, by outcome and variant. */
+    Statement row = sql_prepare(
+        sql,
+        "SELECT id, json, faults FROM (SELECT *,"
+        " EXISTS (SELECT 1 FROM kept_runs WHERE run = ?1 AND incident = id) AS lists_it FROM incidents"
+        " WHERE device = ?2 AND json_extract(json, '$.check') = ?3)"
+        " WHERE lists_it OR ?4 BETWEEN json_extract(json, '$.opened') AND json_extract(json, '$.last_fault')"
+        " ORDER BY lists_it DESC, (json_extract(json, '$.outcome') = 'fail') = ?5 DESC,"
+        " json_extract(json, '$.variant') = coalesce(?6, '') DESC, id DESC LIMIT 1");
+    sql_bind_integer(&row, run->id);
+    sql_bind_text(&row, run->device.id);
+    sql_bind_text(&row, result->check);
+    sql_bind_text(&row, clock_format(run->finished).text);
+    sql_bind_integer(&row, result->outcome == OUTCOME_FAIL);
+    sql_bind_text(&row, result->variant);
+    json_t *incident = sql_step(&row) ? read_whole_incident(&row) : NULL;
+    sql_finish(&row);
+    return incident;
 }
 
 bool ledger_find_incident(Sql *sql, int64_t id, json_t **incident) {

@@ -8,8 +8,14 @@
 /* The open incidents, the last incident's id and the settings, within the caller's transaction. */
 void ledger_load(Sql *sql, Stored *stored);
 
-/* Each of these is one transaction, and does what database.h says of its namesake. */
+/* The incident, with its faults, that a fault opened or joined; or NULL. Within the caller's transaction. */
+json_t *ledger_read_incident_of(Sql *sql, const Run *run, const Result *result);
+
+/* Each of the rest is one transaction. database_store_changes says what `changes` holds. */
 bool ledger_store(Sql *sql, json_t *changes);
+/* {"incidents": [...]}, newest first, without "faults". */
 bool ledger_list_incidents(Sql *sql, const RunFilter *filter, json_t **list);
+/* It leaves NULL if there is none. */
 bool ledger_find_incident(Sql *sql, int64_t id, json_t **incident);
+/* {"comparisons": [...]}, newest first. */
 bool ledger_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list);

@@ -182,6 +182,48 @@ static const char format_2[] =
     ") WITHOUT ROWID;\n"
     "CREATE INDEX day_checks_by_check ON day_checks (check_id, start);\n";
 
-static const char *const steps[] = {format_1, format_2};
+/* It reads every result once. */
+static const char format_3[] =
+    /* As db/cells.h says. A rerun has none. */
+    "ALTER TABLE runs ADD COLUMN cells TEXT;\n"
+    "ALTER TABLE days ADD COLUMN cells TEXT;\n"
+    /* The day's last release of Linux, and as db/ranges.h says the length of each profile's whole runs. */
+    "ALTER TABLE days ADD COLUMN kernel TEXT;\n"
+    "ALTER TABLE days ADD COLUMN lengths TEXT;\n"
+    "INSERT OR IGNORE INTO checks (name) SELECT check_name FROM results\n"
+    "  WHERE run IN (SELECT id FROM runs WHERE in_days = 0) ORDER BY id;\n"
+    "UPDATE runs SET cells = (SELECT cells(checks.id, CASE\n"
+    "    WHEN known_id NOT NULL AND outcome NOT IN ('pass', 'skip', 'busy') THEN 'k' ELSE outcome END)\n"
+    "  FROM results CROSS JOIN checks ON name = check_name WHERE run = runs.id) WHERE NOT rerun;\n"
+    /* Format 2 did not record which faults of a day were the known ones. */
+    "UPDATE days SET cells = (SELECT cells(check_id, CASE\n"
+    "    WHEN c.fail_count + c.crash_count + c.timeout_count + c.error_count > c.known_count THEN CASE\n"
+    "      WHEN c.fail_count > c.known_count THEN 'f' WHEN c.crash_count THEN 'c'\n"
+    "      WHEN c.timeout_count THEN 't' WHEN c.error_count THEN 'e' ELSE 'f' END\n"
+    "    WHEN c.known_count THEN 'k' WHEN c.pass_count THEN 'p' WHEN c.busy_count THEN 'b' ELSE 's' END)\n"
+    "  FROM day_checks c WHERE day = days.id);\n"
+    "CREATE TABLE pins (run INTEGER NOT NULL, key TEXT NOT NULL, PRIMARY KEY (run, key)) WITHOUT ROWID;\n"
+    "CREATE INDEX pins_by_key ON pins (key);\n"
+    "INSERT OR IGNORE INTO pins SELECT json_extract(json, '$.run'), 'comparison:' || id FROM comparisons\n"
+    "  WHERE json_valid(json);\n"
+    /* `kind` is the same for a fault's repeats. `source` and `rest`, the JSON around it, are in `texts`. */
+    "CREATE TABLE cases (\n"
+    "  result INTEGER PRIMARY KEY REFERENCES results ON DELETE CASCADE,\n"
+    "  run INTEGER NOT NULL,\n"
+    "  kind TEXT NOT NULL,\n"
+    "  source INTEGER,\n"
+    "  rest INTEGER NOT NULL\n"
+    ");\n"
+    "CREATE INDEX cases_by_kind ON cases (kind);\n"
+    "CREATE TRIGGER case_added AFTER INSERT ON cases BEGIN\n"
+    "  UPDATE texts SET uses = uses + 1 WHERE id = new.source;\n"
+    "  UPDATE texts SET uses = uses + 1 WHERE id = new.rest;\n"
+    "END;\n"
+    "CREATE TRIGGER case_deleted AFTER DELETE ON cases BEGIN\n"
+    "  UPDATE texts SET uses = uses - 1 WHERE id = old.source;\n"
+    "  UPDATE texts SET uses = uses - 1 WHERE id = old.rest;\n"
+    "END;\n";
+
+static const char *const steps[] = {format_1, format_2, format_3};
 
 const Migrations schema_migrations = {steps, COUNT_OF(steps)};

@@ -17,3 +17,8 @@ void stored_clear(Stored *stored) {
 bool stored_run_is_rerun(const Run *run) {
     return text_equal(json_get_text(run->details, "cause"), "rerun");
 }
+
+bool stored_run_is_whole(const Run *run) {
+    return !stored_run_is_rerun(run) && run->outcome != OUTCOME_BUSY &&
+           !json_object_get(run->details, "partial") && !json_object_get(run->details, "interrupted");
+}

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <systemd/sd-daemon.h>
 
 #include "db/corruption.h"
 
@@ -57,6 +58,9 @@ bool schema_read_format(Sql *sql, const char *path, size_t newest, size_t *forma
 static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
     char *stamp =
         xasprintf("PRAGMA application_id = %d; PRAGMA user_version = %zu", APPLICATION_ID, migrations->count);
+    /* Gigabytes take longer than systemd waits for a start. */
+    if (format)
+        sd_notify(0, "EXTEND_TIMEOUT_USEC=3600000000");
     sql_begin(sql, SQL_READ_WRITE);
     for (size_t step = format; step < migrations->count; step++)
         sql_execute(sql, migrations->steps[step]);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "db/cells.h"
 #include "db/packing.h"
 
 /* Long enough for another program's short write; a longer lock is reported rather than waited out. */
@@ -30,13 +31,15 @@ static void check(Sql *sql, int status) {
 bool sql_open(Sql *sql, const char *path, SqlAccess access) {
     *sql = (Sql){0};
     int flags = access == SQL_READ_ONLY ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-    check(sql, sqlite3_open_v2(path, &sql->connection, flags, NULL));
+    /* A connection is for one thread at a time, so it need not lock for each column that is read. */
+    check(sql, sqlite3_open_v2(path, &sql->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
     if (sql->error)
         return false;
     /* SQLite falls back to reading in silence. */
     if (access == SQL_READ_WRITE && sqlite3_db_readonly(sql->connection, "main"))
         sql_fail(sql, SQLITE_READONLY, "the file is not writable");
     check(sql, packing_register(sql->connection));
+    check(sql, cells_register(sql->connection));
     sqlite3_busy_timeout(sql->connection, BUSY_TIMEOUT_MS);
     sql_execute(sql, "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
     return !sql->error;
@@ -151,6 +154,14 @@ int64_t sql_read_integer(Statement *statement, int64_t if_null) {
     return sqlite3_column_type(statement->handle, column) == SQLITE_NULL
                ? if_null
                : sqlite3_column_int64(statement->handle, column);
+}
+
+double sql_read_real(Statement *statement) {
+    return sqlite3_column_double(statement->handle, statement->read++);
+}
+
+int sql_next_type(const Statement *statement) {
+    return sqlite3_column_type(statement->handle, statement->read);
 }
 
 json_t *sql_read_json(Statement *statement, const char *record, int64_t id) {

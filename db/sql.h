@@ -63,6 +63,9 @@ bool sql_step(Statement *statement);
 /* NULL for NULL. Valid until the next step. */
 const char *sql_read_text(Statement *statement);
 int64_t sql_read_integer(Statement *statement, int64_t if_null);
+double sql_read_real(Statement *statement);
+/* Of the column that is read next: SQLITE_NULL, SQLITE_INTEGER and so on. */
+int sql_next_type(const Statement *statement);
 /* NULL for NULL, and after failing on text that is no JSON. `record` and `id` name the row in that failure.
  */
 json_t *sql_read_json(Statement *statement, const char *record, int64_t id);

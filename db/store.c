@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "db/cases.h"
 #include "db/days.h"
 #include "db/interner.h"
 
@@ -60,11 +61,26 @@ static void bind_object(Statement *statement, const json_t *object) {
     sql_bind_json(statement, json_object_size(object) ? object : NULL);
 }
 
-/* Gives the evidence with null for each long member, whose text's id goes to `attachments` under its name. */
+/* With the digits that people expect where those are exact, since lists of runs give this text as it is. */
+static void bind_details(Statement *statement, const json_t *details) {
+    char *brief = json_to_line(details);
+    json_t *reread = brief ? json_loads(brief, JSON_ALLOW_NUL, NULL) : NULL;
+    if (json_object_size(details) && json_equal(reread, details))
+        sql_bind_text(statement, brief);
+    else
+        bind_object(statement, details);
+    json_decref(reread);
+    free(brief);
+}
+
+/* Gives the evidence without its case, and with null for each long member, whose text's id goes to
+ * `attachments` under its name. */
 static json_t *split_evidence(Interner *texts, json_t *evidence, json_t *attachments) {
     json_t *rest = json_object(), *member;
     const char *name;
     json_object_foreach(evidence, name, member) {
+        if (text_equal(name, "case"))
+            continue;
         char *text = json_dumps(member, JSON_COMPACT | JSON_ENCODE_ANY);
         bool is_long = text && strlen(text) >= MIN_ATTACHMENT_BYTES;
         if (is_long)
@@ -116,6 +132,7 @@ static void insert_results(Sql *sql, Run *run) {
         sql_step(&insert);
         result->id = sqlite3_last_insert_rowid(sql->connection);
         insert_attachments(&attach, result->id, attachments);
+        cases_store(&texts, run, result);
         json_decref(evidence);
         json_decref(attachments);
     }
@@ -148,7 +165,7 @@ static int64_t insert_run(Sql *sql, const Run *run) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         sql_bind_integer(&insert, run->counts.outcomes[outcome]);
     sql_bind_integer(&insert, run->counts.known);
-    bind_object(&insert, run->details);
+    bind_details(&insert, run->details);
     sql_bind_integer(&insert, stored_run_is_rerun(run));
     sql_step(&insert);
     sql_finish(&insert);

@@ -36,6 +36,7 @@ static bool delete_expired_runs(Sql *sql, int64_t now) {
     Statement delete =
         sql_prepare(sql, "DELETE FROM runs WHERE id IN (SELECT id FROM runs expired WHERE finished < ?"
                          " AND NOT EXISTS (SELECT 1 FROM kept_runs WHERE run = expired.id)"
+                         " AND NOT EXISTS (SELECT 1 FROM pins WHERE run = expired.id)"
                          " AND id IS NOT (SELECT " HISTORY_LAST_RUN " FROM devices WHERE id = expired.device)"
                          " ORDER BY finished LIMIT " RUNS_PER_STEP ")");
     sql_bind_integer(&delete, now - (int64_t)TIDY_KEEP_DAYS * SECONDS_PER_DAY);

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "common/clock.h"
+#include "web/timestamp.h"
 
-enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000 };
+enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000, MAX_TERMS = 256 };
 
 bool query_parse_id(const char *text, int64_t *id) {
     errno = 0;
@@ -61,6 +62,50 @@ static bool read_before_day(const char *value, Query *query, Problem *problem) {
     return valid || problem_set(problem, "before must be a day such as 2026-12-25, not '%.60s'", value);
 }
 
+static bool read_moment(const char *name, const char *value, bool is_end, int64_t *seconds,
+                        Problem *problem) {
+    return timestamp_parse(value, is_end, seconds) ||
+           problem_set(problem,
+                       "%s must be a day or a time since 1970, such as 2026-12-25 or 2026-12-25T10:15:00Z, "
+                       "not '%.60s'",
+                       name, value);
+}
+
+static bool read_from(const char *value, Query *query, Problem *problem) {
+    return read_moment("from", value, false, &query->from, problem);
+}
+
+static bool read_to(const char *value, Query *query, Problem *problem) {
+    return read_moment("to", value, true, &query->to, problem);
+}
+
+static bool read_profile(const char *value, Query *query, Problem *problem) {
+    return profile_parse(value, &query->profile, problem);
+}
+
+static bool read_anonymous(const char *value, Query *query, Problem *problem) {
+    query->anonymous = text_equal(value, "1") || text_equal(value, "true");
+    return query->anonymous || text_equal(value, "0") || text_equal(value, "false") ||
+           problem_set(problem, "anonymous must be 1 or 0, not '%.60s'", value);
+}
+
+static bool read_list(const char *name, const char *value, const char **list, Problem *problem) {
+    *list = value;
+    size_t terms = 1;
+    for (const char *comma = value; (comma = strchr(comma, ',')); comma++)
+        terms++;
+    return (terms <= MAX_TERMS && value[strspn(value, ", ")]) ||
+           problem_set(problem, "%s must name from 1 to %d, with commas between", name, MAX_TERMS);
+}
+
+static bool read_devices(const char *value, Query *query, Problem *problem) {
+    return read_list("device", value, &query->devices, problem);
+}
+
+static bool read_checks(const char *value, Query *query, Problem *problem) {
+    return read_list("check", value, &query->check, problem);
+}
+
 typedef struct {
     QueryParameter bit;
     const char *name;
@@ -75,11 +120,18 @@ static const Parameter parameters[] = {
     {QUERY_LIMIT, "limit", read_limit},
     {QUERY_BEFORE_ID, "before", read_before_id},
     {QUERY_BEFORE_DAY, "before", read_before_day},
+    {QUERY_LISTS, "device", read_devices},
+    {QUERY_LISTS, "check", read_checks},
+    {QUERY_PROFILE, "profile", read_profile},
+    {QUERY_PERIOD, "from", read_from},
+    {QUERY_PERIOD, "to", read_to},
+    {QUERY_ANONYMOUS, "anonymous", read_anonymous},
 };
 
 typedef struct {
     Query *query;
-    unsigned allowed, given;
+    unsigned allowed;
+    bool given[COUNT_OF(parameters)];
     bool valid;
     Problem problem;
 } Reader;
@@ -89,7 +141,9 @@ static bool refuse_name(Reader *reader, const char *name) {
     for (size_t i = 0; i < COUNT_OF(parameters); i++)
         if (reader->allowed & parameters[i].bit)
             text_printf(&choices, "%s%s", choices.length ? ", " : "", parameters[i].name);
-    problem_set(&reader->problem, "there is no parameter '%.60s'; choose from: %s", name, choices.bytes);
+    problem_set(&reader->problem, "there is no parameter '%.60s'; %s%s", name,
+                choices.length ? "choose from: " : "this route takes none",
+                choices.length ? choices.bytes : "");
     free(choices.bytes);
     return false;
 }
@@ -99,10 +153,11 @@ static bool read_parameter(Reader *reader, const char *name, const char *value) 
          parameter++) {
         if (!(reader->allowed & parameter->bit) || !text_equal(name, parameter->name))
             continue;
-        if (reader->given & parameter->bit)
+        if (reader->given[parameter - parameters])
             return problem_set(&reader->problem, "%s is given twice; give it once", name);
-        reader->given |= parameter->bit;
-        /* A form sends its blank fields too. */
+        reader->given[parameter - parameters] = true;
+        /* A form sends its blank fields too. A bare "?anonymous" must not be taken for one. */
+        value = !*value && parameter->bit == QUERY_ANONYMOUS ? "1" : value;
         return !*value || parameter->read(value, reader->query, &reader->problem);
     }
     return refuse_name(reader, name);
@@ -121,9 +176,11 @@ static enum MHD_Result on_parameter(void *context, enum MHD_ValueKind kind, cons
 }
 
 bool query_read(Request *request, unsigned allowed, Query *query) {
-    *query = (Query){.filter.limit = DEFAULT_LIMIT};
+    *query = (Query){.filter.limit = DEFAULT_LIMIT, .to = INT64_MAX, .profile = PROFILE_COUNT};
     Reader reader = {.query = query, .allowed = allowed, .valid = true};
     MHD_get_connection_values_n(request->connection, MHD_GET_ARGUMENT_KIND, on_parameter, &reader);
+    if (reader.valid && query->from > query->to)
+        reader.valid = problem_set(&reader.problem, "from is later than to; swap them");
     if (!reader.valid)
         request_answer_error(request, MHD_HTTP_BAD_REQUEST, "%s", reader.problem.text);
     return reader.valid;

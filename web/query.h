@@ -11,11 +11,18 @@ typedef enum {
     QUERY_LIMIT = 1 << 4,
     QUERY_BEFORE_ID = 1 << 5,
     QUERY_BEFORE_DAY = 1 << 6,
+    QUERY_PERIOD = 1 << 7, /* from and to */
+    QUERY_PROFILE = 1 << 8,
+    QUERY_ANONYMOUS = 1 << 9,
+    QUERY_LISTS = 1 << 10, /* device and check, each with commas */
 } QueryParameter;
 
 typedef struct {
     RunFilter filter;
-    const char *check; /* lives as long as the request; may be NULL */
+    const char *check, *devices; /* they live as long as the request, and may be NULL */
+    int64_t from, to;            /* both are included */
+    Profile profile;             /* PROFILE_COUNT for any */
+    bool anonymous;
 } Query;
 
 /* `allowed` holds QueryParameter bits. False once it has answered with 400. */

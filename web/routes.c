@@ -1,5 +1,6 @@
 #include "web/routes.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "common/embedded.h"
@@ -7,8 +8,10 @@
 #include "web/access.h"
 #include "web/answer_cache.h"
 #include "web/command_route.h"
+#include "web/export_route.h"
 #include "web/history_routes.h"
 #include "web/metrics.h"
+#include "web/result_routes.h"
 
 extern const EmbeddedFile dashboard_files[];
 
@@ -77,23 +80,33 @@ static void get_liveness(Request *request) {
 }
 
 typedef struct {
-    const char *path;
+    const char *path; /* with at most one {part}, which runs to the next slash, or in /static to the end */
     void (*get)(Request *request);
-    void (*get_below)(Request *request, const char *rest); /* for whatever follows the path */
-    const char *command;                                   /* the backend's, for POST */
+    void (*get_part)(Request *request, const char *part);
+    const char *command; /* the backend's, for POST */
+    void (*post_part)(Request *request, const char *part);
 } Route;
 
+/* Each is described in openapi.json. */
 static const Route routes[] = {
     {"/", .get = get_root},
-    {"/static/", .get_below = get_file},
+    {"/static/{name}", .get_part = get_file},
     {"/api/v1/status", .get = get_status},
     {"/api/v1/health", .get = get_health},
     {"/api/v1/runs", .get = history_routes_list_runs, .command = "trigger"},
-    {"/api/v1/runs/", .get_below = history_routes_find_run},
+    {"/api/v1/runs/{id}", .get_part = history_routes_find_run},
+    {"/api/v1/results/{id}", .get_part = result_routes_find},
+    {"/api/v1/results/{id}/reproducer.c", .get_part = result_routes_get_reproducer},
+    {"/api/v1/results/{id}/report.md", .get_part = result_routes_get_report},
+    {"/api/v1/results/{id}/replay", .post_part = result_routes_replay},
     {"/api/v1/incidents", .get = history_routes_list_incidents},
-    {"/api/v1/incidents/", .get_below = history_routes_find_incident},
+    {"/api/v1/incidents/{id}", .get_part = history_routes_find_incident},
     {"/api/v1/comparisons", .get = history_routes_list_comparisons},
     {"/api/v1/days", .get = history_routes_list_days},
+    {"/api/v1/series", .get = history_routes_get_series},
+    {"/api/v1/grid", .get = history_routes_get_grid},
+    {"/api/v1/export.csv", .get = export_route_get_csv},
+    {"/api/v1/export.json", .get = export_route_get_json},
     {"/api/v1/checks", .get = get_checks},
     {"/api/v1/pause", .command = "pause"},
     {"/api/v1/resume", .command = "resume"},
@@ -104,12 +117,26 @@ static const Route routes[] = {
     {"/healthz", .get = get_liveness},
 };
 
-static const Route *find_route(const char *path) {
-    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++)
-        if (route->get_below ? strncmp(path, route->path, strlen(route->path)) == 0
-                             : text_equal(path, route->path))
-            return route;
-    return NULL;
+typedef struct {
+    const Route *route; /* or NULL */
+    char part[256];     /* cut short, and then neither an id nor a file's name */
+} Match;
+
+static bool fits(const Route *route, const char *path, Match *match) {
+    size_t lead = strcspn(route->path, "{");
+    if (!route->path[lead] || strncmp(path, route->path, lead) != 0)
+        return text_equal(path, route->path);
+    const char *part = path + lead, *tail = strchr(route->path, '}') + 1;
+    size_t length = text_equal(route->path + lead, "{name}") ? strlen(part) : strcspn(part, "/");
+    snprintf(match->part, sizeof match->part, "%.*s", (int)length, part);
+    return text_equal(part + length, tail);
+}
+
+static Match find_route(const char *path) {
+    Match match = {0};
+    for (const Route *route = routes; !match.route && route < routes + COUNT_OF(routes); route++)
+        match.route = fits(route, path, &match) ? route : NULL;
+    return match;
 }
 
 static bool is_read(const char *method) {
@@ -117,11 +144,15 @@ static bool is_read(const char *method) {
 }
 
 static bool can_be_read(const Route *route) {
-    return route->get || route->get_below;
+    return route->get || route->get_part;
+}
+
+static bool takes_post(const Route *route) {
+    return route->command || route->post_part;
 }
 
 static void refuse_method(Request *request, const Route *route, const char *method) {
-    const char *allowed = !route->command ? "GET, HEAD" : can_be_read(route) ? "GET, HEAD, POST" : "POST";
+    const char *allowed = !takes_post(route) ? "GET, HEAD" : can_be_read(route) ? "GET, HEAD, POST" : "POST";
     request_answer_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "%.20s is not allowed here; use %s", method,
                          allowed);
     request_add_header(request, MHD_HTTP_HEADER_ALLOW, allowed);
@@ -135,25 +166,28 @@ static void refuse_path(Request *request, const char *path) {
 void routes_screen(Request *request, const char *method, const char *path) {
     if (is_read(method))
         return;
-    const Route *route = find_route(path);
+    const Route *route = find_route(path).route;
     if (!route)
         refuse_path(request, path);
-    else if (route->command && text_equal(method, MHD_HTTP_METHOD_POST))
+    else if (takes_post(route) && text_equal(method, MHD_HTTP_METHOD_POST))
         access_screen(request);
     else
         refuse_method(request, route, method);
 }
 
 void routes_dispatch(Request *request, const char *method, const char *path) {
-    const Route *route = find_route(path);
+    Match match = find_route(path);
+    const Route *route = match.route;
     if (!route)
         refuse_path(request, path);
+    else if (!is_read(method) && route->post_part)
+        route->post_part(request, match.part);
     else if (!is_read(method))
         command_route_post(request, route->command);
     else if (route->get)
         route->get(request);
-    else if (route->get_below)
-        route->get_below(request, path + strlen(route->path));
+    else if (route->get_part)
+        route->get_part(request, match.part);
     else
         refuse_method(request, route, method);
 }

@@ -27,12 +27,19 @@ time_query() {
 
 measure_queries() {
 	local card=device=nvidia-card03 most=limit=1000 check=check=throughput.memory_bandwidth route
+	local fortnight oldest newest
 	daemon_need
+	fortnight=from=$(date -u -d '14 days ago' +%FT%TZ)
+	oldest=$(ask "SELECT min(id) FROM results WHERE outcome = 'fail'")
+	newest=$(ask 'SELECT max(id) FROM results WHERE known_id NOT NULL')
 	for route in runs "runs?$most" "runs?$card&$most" "runs?outcome=fail&$most" "runs?$card&outcome=crash" \
 		"runs?$most&before=$(ask "SELECT min(id) + 5000 FROM runs WHERE outcome = 'pass'")" \
 		"runs/$(ask 'SELECT min(id) FROM runs')" "runs/$(ask "SELECT max(id) FROM runs WHERE profile = 'deep'")" \
 		"incidents?$most" "incidents/$(ask 'SELECT max(id) FROM incidents')" "comparisons?$most" \
-		"days?$most" "days?$card&$most" "days?$check&$most" "days?$card&$check&$most" "days?check=no.such_check"; do
+		"days?$most" "days?$card&$most" "days?$check&$most" "days?$card&$check&$most" "days?check=no.such_check" \
+		"results/$oldest" "results/$newest" "results/$newest/reproducer.c" "results/$newest/report.md" \
+		"grid?$card" "grid?$card&$fortnight" "series?$card" "series?$card&$fortnight" "series?$card&$check" \
+		"series?$card&$check&$fortnight"; do
 		time_query "$route"
 	done
 }

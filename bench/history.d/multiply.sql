@@ -15,7 +15,7 @@ INSERT INTO devices SELECT replace(id, 'card0', card), description * 10 + k, rep
   ordinal_key, last_seen, last_tested, forgotten FROM copies CROSS JOIN one.devices;
 INSERT INTO runs SELECT id * 10 + k, replace(device, 'card0', card), description * 10 + k, profile, seed, version,
   started, finished, wall_ns, outcome, pass_count, fail_count, crash_count, timeout_count, error_count, skip_count,
-  busy_count, known_count, details, rerun, in_days FROM one.runs CROSS JOIN copies;
+  busy_count, known_count, details, rerun, in_days, cells FROM one.runs CROSS JOIN copies;
 
 -- A run's results have consecutive ids, and so have those of each copy.
 CREATE TEMP TABLE spans (run INTEGER PRIMARY KEY, first INTEGER, count INTEGER);
@@ -25,10 +25,12 @@ INSERT INTO results SELECT id + first * 9 + count * k, s.run * 10 + k, check_nam
   FROM spans s CROSS JOIN copies CROSS JOIN one.results ON id BETWEEN first AND first + count - 1;
 INSERT INTO attachments SELECT result + first * 9 + count * k, name, text
   FROM spans CROSS JOIN copies CROSS JOIN one.attachments ON result BETWEEN first AND first + count - 1;
+INSERT INTO cases SELECT result + first * 9 + count * k, s.run * 10 + k, replace(kind, 'card0', card), source, rest
+  FROM one.cases c CROSS JOIN spans s ON s.run = c.run CROSS JOIN copies;
 
 INSERT INTO days SELECT id * 10 + k, replace(device, 'card0', card), start, driver, pass_runs, fail_runs, crash_runs,
   timeout_runs, error_runs, skip_runs, busy_runs, reruns, pass_count, fail_count, crash_count, timeout_count,
-  error_count, skip_count, busy_count, known_count, sensors FROM one.days CROSS JOIN copies;
+  error_count, skip_count, busy_count, known_count, sensors, cells, kernel, lengths FROM one.days CROSS JOIN copies;
 INSERT INTO day_checks SELECT day * 10 + k, profile, check_id, c.start, c.pass_count, c.fail_count, c.crash_count,
   c.timeout_count, c.error_count, c.skip_count, c.busy_count, c.known_count, build_count, build_sum, build_min,
   build_max, kernel_count, kernel_sum, kernel_min, kernel_max, wall_count, wall_sum, wall_min, wall_max, metrics
@@ -40,5 +42,6 @@ INSERT INTO incidents SELECT id * 10 + k, replace(device, 'card0', card), open, 
 INSERT INTO kept_runs SELECT run * 10 + k, incident * 10 + k FROM one.kept_runs CROSS JOIN copies;
 INSERT INTO comparisons SELECT id * 10 + k, replace(device, 'card0', card), replace(json, 'card0', card)
   FROM one.comparisons CROSS JOIN copies;
+INSERT INTO pins SELECT run * 10 + k, key || '/' || k FROM one.pins CROSS JOIN copies;
 COMMIT;
 PRAGMA main.journal_mode = WAL;

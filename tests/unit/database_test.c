@@ -46,13 +46,13 @@ static Run *awkward_run(void) {
 static void a_stored_run_reads_as_it_did_before_but_for_its_ids(void **state) {
     Sql sql = open_file(*state);
     Run *run = awkward_run(), *loaded;
-    json_t *before = run_to_json(run, RUN_WITH_RESULTS), *list;
+    json_t *before = run_to_json(run, RUN_WITH_RESULTS);
     assert_true(store_run(&sql, run));
     assert_true(history_find_run(&sql, run->id, &loaded));
     assert_same_json(run_to_json(loaded, RUN_WITH_RESULTS), run_to_json(run, RUN_WITH_RESULTS));
     assert_same_json(device_to_json(&loaded->device), device_to_json(&run->device));
-    assert_true(history_list_runs(&sql, &(RunFilter){.limit = 1}, &list));
-    assert_same_json(list, json_pack("{s[o]}", "runs", run_to_json(run, RUN_WITHOUT_RESULTS)));
+    assert_same_json(sample_list_runs(&sql, (RunFilter){.limit = 1}),
+                     json_pack("{s[o]}", "runs", run_to_json(run, RUN_WITHOUT_RESULTS)));
 
     loaded->id = 0;
     for (size_t i = 0; i < loaded->result_count; i++) {
@@ -87,9 +87,8 @@ static int count_steps(unsigned event, void *total, void *statement, void *time)
 
 static void assert_listed(Sql *sql, RunFilter filter, const char *expected_ids) {
     int steps = 0;
-    json_t *list;
     sqlite3_trace_v2(sql->connection, SQLITE_TRACE_PROFILE, count_steps, &steps);
-    assert_true(history_list_runs(sql, &filter, &list));
+    json_t *list = sample_list_runs(sql, filter);
     sqlite3_trace_v2(sql->connection, 0, NULL, NULL);
     Text ids = {0};
     text_add(&ids, "");
@@ -169,7 +168,8 @@ static void a_damaged_row_is_an_error_and_never_a_pass(void **state) {
     static const char *const damages[] = {
         "UPDATE results SET outcome = 'fial'",  "UPDATE results SET metrics = '{'",
         "UPDATE runs SET outcome = ''",         "UPDATE runs SET seed = 'x'",
-        "UPDATE descriptions SET json = '[1]'",
+        "UPDATE descriptions SET json = '[1]'", "UPDATE runs SET details = '{\"a\":'",
+        "UPDATE runs SET details = '[1]'",      "UPDATE runs SET profile = 'x'",
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
@@ -182,6 +182,10 @@ static void a_damaged_row_is_an_error_and_never_a_pass(void **state) {
         assert_false(history_find_run(&sql, 1, &run));
         assert_contains(sql.problem.text, "1 is damaged");
         assert_false(history_load(&sql, &stored));
+        Text list = {0};
+        assert_int_equal(run_list_write(&sql, &(RunFilter){.limit = 1}, &list),
+                         strstr(damages[i], "results") != NULL);
+        free(list.bytes);
         sql_close(&sql);
     }
 }
@@ -197,11 +201,15 @@ static void on_written(Run *run, const Problem *failure, void *context) {
     run_free(run);
 }
 
-static void on_answer(json_t *answer, const Problem *failure, void *context) {
+static bool count_runs(Sql *sql, void *context) {
+    (void)context;
+    return sql_integer(sql, "SELECT count(*) FROM runs") <= 10 && !sql->error;
+}
+
+static void on_answer(const Problem *failure, void *context) {
     Tally *tally = context;
     assert_null(failure);
     tally->answered++;
-    json_decref(answer);
 }
 
 static void the_threads_call_back_in_order_and_finish_before_closing(void **state) {
@@ -215,13 +223,16 @@ static void the_threads_call_back_in_order_and_finish_before_closing(void **stat
     assert_non_null(database);
     stored_clear(&stored);
 
-    for (int i = 0; i < DATABASE_MAX_QUERIES; i++)
-        assert_true(database_find_run(database, 1, on_answer, &tally));
-    assert_false(database_list_runs(database, &(RunFilter){.limit = 1}, on_answer, &tally));
+    for (int i = 0; i < DATABASE_MAX_QUERIES; i++) {
+        assert_false(database_is_crowded(database));
+        database_query(database, count_runs, on_answer, &tally);
+    }
+    assert_true(database_is_crowded(database));
     while (tally.answered < DATABASE_MAX_QUERIES)
         assert_true(sd_event_run(loop, UINT64_MAX) >= 0);
 
-    assert_true(database_list_runs(database, &(RunFilter){.limit = 1}, on_answer, &tally));
+    assert_false(database_is_crowded(database));
+    database_query(database, count_runs, on_answer, &tally);
     for (int i = 0; i < 10; i++)
         database_store_run(database, sample_run(&device, "pf", 1000), on_written, &tally);
     database_close(database);

@@ -29,8 +29,14 @@ static void on_written(Run *run, const Problem *failure, void *context) {
     note_end(context, failure);
 }
 
-static void on_answer(json_t *answer, const Problem *failure, void *context) {
-    json_decref(answer);
+static bool read_history(Sql *sql, void *context) {
+    (void)context;
+    sql_begin(sql, SQL_READ_ONLY);
+    sql_execute(sql, "SELECT * FROM runs; SELECT * FROM comparisons");
+    return sql_end(sql);
+}
+
+static void on_answer(const Problem *failure, void *context) {
     note_end(context, failure);
 }
 
@@ -170,7 +176,7 @@ static void find_corruption_while_running(const char *path) {
     start(&fixture, path);
     assert_null(fixture.stored.set_aside);
     fixture.pending++;
-    assert_true(database_list_comparisons(fixture.database, &(RunFilter){.limit = 1}, on_answer, &fixture));
+    database_query(fixture.database, read_history, on_answer, &fixture);
     stop(&fixture);
     assert_contains(fixture.failure.text, "malformed; restore it from a backup, or restart gpuvetd");
 }
@@ -205,10 +211,9 @@ static void writes_fail_on_a_full_disk_and_recover_by_themselves(void **state) {
     settle(&fixture);
     Problem failure = fixture.failure;
     fixture.pending++;
-    bool asked = database_find_run(fixture.database, 1, on_answer, &fixture);
+    database_query(fixture.database, read_history, on_answer, &fixture);
     settle(&fixture);
     setrlimit(RLIMIT_FSIZE, &usual);
-    assert_true(asked);
     assert_contains(failure.text, "check the disk and its free space");
     add_run(&fixture, on_written);
     stop(&fixture);

@@ -40,6 +40,21 @@ Run *sample_run(const Device *device, const char *outcomes, int64_t finished) {
     return run;
 }
 
+json_t *sample_parse(Text *text) {
+    char *written = text_take(text);
+    json_t *json = json_loads(written, JSON_REJECT_DUPLICATES, NULL);
+    if (!json)
+        fail_msg("this is no JSON: %s", written);
+    free(written);
+    return json;
+}
+
+json_t *sample_list_runs(Sql *sql, RunFilter filter) {
+    Text text = {0};
+    assert_true(run_list_write(sql, &filter, &text));
+    return sample_parse(&text);
+}
+
 int sample_file_open(void **state) {
     char *folder = xasprintf("%s/gpuvet-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
     *state = mkdtemp(folder) ? xasprintf("%s/file", folder) : NULL;

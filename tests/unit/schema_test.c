@@ -6,10 +6,12 @@
 
 #include "common/embedded.h"
 #include "db/days.h"
+#include "db/grid.h"
 #include "db/history.h"
 #include "db/ledger.h"
 #include "db/schema.h"
 #include "db/store.h"
+#include "db/subject.h"
 #include "db/tidy.h"
 
 extern const EmbeddedFile database_dumps[];
@@ -146,7 +148,7 @@ static json_t *read_everything(Sql *sql) {
     json_object_set(all, "open_incidents", stored.incidents);
     json_object_set(all, "settings", stored.settings);
     stored_clear(&stored);
-    assert_true(history_list_runs(sql, &(RunFilter){.limit = 100}, &list));
+    list = sample_list_runs(sql, (RunFilter){.limit = 100});
     for (size_t i = 0; i < json_array_size(json_object_get(list, "runs")); i++) {
         Run *run;
         assert_true(history_find_run(
@@ -217,6 +219,66 @@ static void a_file_of_format_2_is_read_whole_and_tidied(void **state) {
     sql_close(&sql);
 }
 
+static json_t *read_grid(Sql *sql, int64_t now) {
+    Text text = {0};
+    assert_true(grid_write(sql, &(Period){"acme-0a1b2c3d", 0, INT64_MAX, now}, &text));
+    return sample_parse(&text);
+}
+
+static void assert_cells(json_t *grid, const char *expected) {
+    Text cells = {0};
+    const json_t *rows = json_object_get(grid, "rows");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        text_printf(&cells, "%s%s", i ? " " : "", json_get_text(json_array_get(rows, i), "cells"));
+    assert_string_equal(cells.bytes, expected);
+    free(cells.bytes);
+    json_decref(grid);
+}
+
+static void runs_and_days_of_earlier_formats_get_their_cells(void **state) {
+    Sql sql;
+    open_dump(&sql, *state, 1);
+    assert_cells(read_grid(&sql, 0), ".e. ..s pcb k.. .t.");
+    tidy_in_2038(&sql);
+    assert_cells(read_grid(&sql, INT32_MAX), "e s c k t");
+    sql_close(&sql);
+    open_dump(&sql, *state, 2);
+    assert_cells(read_grid(&sql, 0), ".e... ..s.. pcbpp k..ek .t...");
+    assert_cells(read_grid(&sql, INT32_MAX), "e. s. cp ke t.");
+    sql_close(&sql);
+}
+
+static void the_run_of_an_earlier_comparison_is_pinned(void **state) {
+    Sql sql;
+    Problem problem;
+    assert_true(schema_open(&sql, *state, &(Migrations){schema_migrations.steps, 2}, &problem));
+    sql_execute(&sql,
+                "INSERT INTO comparisons VALUES (1, 'a', '{\"run\": 7}'), (2, 'a', '{}'), (3, 'a', '{')");
+    sql_close(&sql);
+    assert_true(schema_open(&sql, *state, &schema_migrations, &problem));
+    assert_true(sql_integer(&sql, "SELECT group_concat(key || run) = 'comparison:17' FROM pins"));
+    sql_close(&sql);
+}
+
+static void a_file_of_format_3_keeps_its_cells_cases_and_pins(void **state) {
+    Sql sql;
+    json_t *first, *thinned;
+    open_dump(&sql, *state, 3);
+    assert_true(subject_find(&sql, 14, 0, &first));
+    assert_true(subject_find(&sql, 16, 0, &thinned));
+    json_t *actual =
+        json_pack("{so so so}", "grid", read_grid(&sql, INT32_MAX), "first", first, "thinned", thinned);
+    json_t *expected = json_loads(embedded_find(database_dumps, "format-3.json")->bytes, 0, NULL);
+    assert_non_null(expected);
+    assert_includes(actual, expected);
+    json_decref(actual);
+    json_decref(expected);
+    tidy_in_2038(&sql);
+    assert_true(
+        sql_integer(&sql, "SELECT group_concat(id) = '5,8,10' FROM (SELECT id FROM runs ORDER BY id)"));
+    sql_close(&sql);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST_WITH_FILE(only_the_steps_that_a_file_lacks_are_run),
@@ -227,6 +289,9 @@ int main(void) {
         TEST_WITH_FILE(a_file_of_format_1_is_read_whole_and_added_to),
         TEST_WITH_FILE(runs_of_format_1_join_their_days_once_before_they_expire),
         TEST_WITH_FILE(a_file_of_format_2_is_read_whole_and_tidied),
+        TEST_WITH_FILE(runs_and_days_of_earlier_formats_get_their_cells),
+        TEST_WITH_FILE(the_run_of_an_earlier_comparison_is_pinned),
+        TEST_WITH_FILE(a_file_of_format_3_keeps_its_cells_cases_and_pins),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

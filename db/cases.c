@@ -1,0 +1,73 @@
+#include "db/cases.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* What a fault's repeats have in common. The caller frees it. */
+static char *kind_of(const Run *run, const Result *result) {
+    return xasprintf("%s\n%s\n%s\n%s\n%s", run->device.id, result->check,
+                     result->variant ? result->variant : "", outcome_name(result->outcome),
+                     result->known_id ? result->known_id : "");
+}
+
+static void thin_out(Sql *sql, const char *kind, bool known) {
+    Statement delete = sql_prepare(
+        sql,
+        "DELETE FROM cases WHERE kind = ?1 AND result > (SELECT min(result) FROM cases WHERE kind = ?1)"
+        " AND result <= (SELECT result FROM cases WHERE kind = ?1 ORDER BY result DESC LIMIT 1 OFFSET ?2)"
+        " AND NOT EXISTS (SELECT 1 FROM pins WHERE pins.run = cases.run)"
+        " AND (?3 OR NOT EXISTS (SELECT 1 FROM kept_runs WHERE kept_runs.run = cases.run))");
+    sql_bind_text(&delete, kind);
+    sql_bind_integer(&delete, known ? CASES_OF_KNOWN_DEFECT : CASES_OF_NEW_FAULT);
+    sql_bind_integer(&delete, known);
+    sql_run(&delete);
+}
+
+void cases_store(Interner *texts, const Run *run, const Result *result) {
+    json_t *whole = json_object_get(result->evidence, "case");
+    if (!json_is_object(whole))
+        return;
+    /* The source is the same for every seed, and the rest is not. Null keeps its place among the members. */
+    json_t *rest = json_copy(whole);
+    const char *source = json_get_text(whole, "source");
+    if (source)
+        json_object_set_new(rest, "source", json_null());
+    char *text = json_dumps(rest, JSON_COMPACT), *kind = kind_of(run, result);
+    Sql *sql = texts->insert.sql;
+    if (text) {
+        Statement insert =
+            sql_prepare(sql, "INSERT INTO cases (result, run, kind, source, rest) VALUES (?, ?, ?, ?, ?)");
+        sql_bind_integer(&insert, result->id);
+        sql_bind_integer(&insert, run->id);
+        sql_bind_text(&insert, kind);
+        sql_bind_optional(&insert, interner_id(texts, source), 0);
+        sql_bind_integer(&insert, interner_id(texts, text));
+        sql_run(&insert);
+        thin_out(sql, kind, result->known_id);
+    }
+    free(kind);
+    free(text);
+    json_decref(rest);
+}
+
+json_t *cases_read(Sql *sql, const Run *run, const Result *result, int64_t *owner) {
+    char *kind = kind_of(run, result);
+    Statement row = sql_prepare(
+        sql, "SELECT result, (SELECT unpack(packed, size) FROM texts WHERE id = rest),"
+             " (SELECT unpack(packed, size) FROM texts WHERE id = source) FROM cases WHERE result ="
+             " (SELECT result FROM cases WHERE kind = ?"
+             " ORDER BY (SELECT seed FROM runs WHERE id = run) = (SELECT seed FROM runs WHERE id = ?) DESC,"
+             " abs(result - ?), result DESC LIMIT 1)");
+    sql_bind_text(&row, kind);
+    sql_bind_integer(&row, run->id);
+    sql_bind_integer(&row, result->id);
+    *owner = sql_step(&row) ? sql_read_integer(&row, 0) : 0;
+    json_t *found = *owner ? sql_read_json(&row, "the case of result", *owner) : NULL;
+    const char *source = found ? sql_read_text(&row) : NULL;
+    /* Not json_text: a reproducer needs the source to the byte. */
+    if (source && json_object_set_new(found, "source", json_string(source)) != 0)
+        sql_fail(sql, SQL_DAMAGED_ROW, "the case of result %" PRId64 " is damaged", *owner);
+    sql_finish(&row);
+    free(kind);
+    return found;
+}

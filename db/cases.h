@@ -1,0 +1,16 @@
+/* The cases of faults. One that repeats in every run would fill the disk, so only some of its cases stay.
+ * Both calls work within the caller's transaction. */
+#pragma once
+
+#include "common/run.h"
+#include "db/interner.h"
+
+/* How many of a fault's newest cases stay, beside its first and those of pinned runs. A fault that is no
+ * known defect also keeps those of its incident's runs. */
+enum { CASES_OF_KNOWN_DEFECT = 1, CASES_OF_NEW_FAULT = 20 };
+
+/* Stores the `evidence.case` of a result that has its id, if there is one, and thins out the earlier. */
+void cases_store(Interner *texts, const Run *run, const Result *result);
+/* The result's own case; else the same fault's with the same seed, or the nearest; else NULL. `owner` gets
+ * that result's id. */
+json_t *cases_read(Sql *sql, const Run *run, const Result *result, int64_t *owner);

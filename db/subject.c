@@ -1,0 +1,116 @@
+#include "db/subject.h"
+
+#include <inttypes.h>
+
+#include "common/clock.h"
+#include "db/cases.h"
+#include "db/fault_history.h"
+#include "db/history.h"
+#include "db/ledger.h"
+
+static json_t *describe_run(const Run *run) {
+    json_t *json = run_to_json(run, RUN_WITHOUT_RESULTS), *device = json_object_get(json, "device");
+    const Device *whole = &run->device;
+    const char *const members[][2] = {{"uuid", whole->uuid},
+                                      {"pci", whole->pci},
+                                      {"vendor", whole->vendor},
+                                      {"platform", whole->platform},
+                                      {"driver_version", whole->driver_version},
+                                      {"opencl_version", whole->opencl_version}};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (*members[i][1])
+            json_object_set_new(device, members[i][0], json_text(members[i][1]));
+    json_object_set_new(json, "limits", device_limits_to_json(&run->device.limits));
+    return json;
+}
+
+static json_t *describe_lender(Sql *sql, int64_t result) {
+    Statement row = sql_prepare(
+        sql, "SELECT runs.id, finished, seed FROM results JOIN runs ON runs.id = run WHERE results.id = ?");
+    sql_bind_integer(&row, result);
+    json_t *lender = json_pack("{sI}", "result", (json_int_t)result);
+    if (sql_step(&row)) {
+        json_object_set_new(lender, "run", json_integer(sql_read_integer(&row, 0)));
+        json_object_set_new(lender, "at", json_string(clock_format(sql_read_integer(&row, 0)).text));
+        json_object_set_new(lender, "seed", json_text(sql_read_text(&row)));
+    }
+    sql_finish(&row);
+    return lender;
+}
+
+static void add_case(Sql *sql, const Run *run, json_t *subject) {
+    int64_t owner;
+    json_t *found = cases_read(sql, run, run->results, &owner);
+    if (found)
+        json_object_set_new(json_object_get(subject, "evidence"), "case", found);
+    json_object_set_new(subject, "case_from",
+                        found && owner != run->results->id ? describe_lender(sql, owner) : json_null());
+}
+
+static void add_incident(const json_t *incident, json_t *subject) {
+    const json_t *diagnosis = json_object_get(incident, "diagnosis");
+    json_int_t total = json_get_integer(diagnosis, "reruns", 0),
+               failed = json_get_integer(diagnosis, "repeats", 0);
+    json_object_update_new(subject,
+                           json_pack("{sO? sO? so?}", "incident", json_object_get(incident, "id"), "cause",
+                                     json_object_get(incident, "cause"), "reruns",
+                                     total ? json_pack("{sI sI}", "failed", failed, "total", total) : NULL));
+}
+
+static json_t *describe(Sql *sql, const Run *run, int64_t now) {
+    const Result *result = run->results;
+    json_t *subject = result_to_json(result);
+    json_t *incident = result_is_new_fault(result) ? ledger_read_incident_of(sql, run, result) : NULL;
+    int64_t first_fault =
+        json_get_integer(json_array_get(json_object_get(incident, "faults"), 0), "result", 0);
+    json_object_set_new(subject, "run", describe_run(run));
+    add_case(sql, run, subject);
+    add_incident(incident, subject);
+    json_object_set_new(subject, "history", fault_history_read(sql, run, result, first_fault, now));
+    json_decref(incident);
+    return subject;
+}
+
+bool subject_find(Sql *sql, int64_t id, int64_t now, json_t **subject) {
+    sql_begin(sql, SQL_READ_ONLY);
+    Run *run = history_read_result(sql, id);
+    *subject = run ? describe(sql, run, now) : NULL;
+    run_free(run);
+    return sql_end_answer(sql, subject);
+}
+
+/* A replay was built as the result that it replayed, whose id is lower. */
+static json_t *list_companions(Sql *sql, int64_t result) {
+    Statement rows = sql_prepare(
+        sql, "WITH RECURSIVE chain (result) AS (SELECT ? UNION SELECT json_extract(details, '$.replayed')"
+             " FROM chain JOIN results ON results.id = result JOIN runs ON runs.id = run)"
+             " SELECT DISTINCT check_name FROM results WHERE run = (SELECT run FROM chain"
+             " JOIN results ON results.id = result JOIN runs ON runs.id = run WHERE NOT rerun)");
+    sql_bind_integer(&rows, result);
+    json_t *checks = NULL;
+    while (sql_step(&rows)) {
+        checks = checks ? checks : json_array();
+        json_array_append_new(checks, json_text(sql_read_text(&rows)));
+    }
+    sql_finish(&rows);
+    return checks ? checks : json_null();
+}
+
+bool subject_find_recipe(Sql *sql, int64_t id, json_t **recipe) {
+    sql_begin(sql, SQL_READ_ONLY);
+    Run *run = history_read_result(sql, id);
+    *recipe = NULL;
+    if (run)
+        *recipe = json_pack("{sI so so so ss so so sI sb so}", "result", (json_int_t)id,                   //
+                            "device", json_text(run->device.id),                                           //
+                            "check", json_text(run->results->check),                                       //
+                            "variant", json_text(run->results->variant),                                   //
+                            "profile", profile_name(run->profile),                                         //
+                            "seed", json_sprintf("0x%016" PRIx64, run->seed),                              //
+                            "version", json_text(run->version),                                            //
+                            "wall_ns", (json_int_t)run->results->wall_ns,                                  //
+                            "unoptimised", text_equal(json_get_text(run->details, "step"), "unoptimised"), //
+                            "built_with", list_companions(sql, id));
+    run_free(run);
+    return sql_end_answer(sql, recipe);
+}
