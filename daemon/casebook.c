@@ -78,15 +78,23 @@ static void close_by_passes(Casebook *casebook, Incident *incident, int64_t now,
                    journal);
 }
 
+/* Another profile has other sizes. Another seed has other inputs, which matter once two cards agree. */
+static bool should_have_failed(const Incident *incident, const Run *run) {
+    return text_equal(incident->driver, device_driver(&run->device).text) &&
+           run->profile == incident->profile &&
+           (run->seed == incident->seed || incident->diagnosis.sibling != TRIAL_FAULT);
+}
+
 static void take_passes(Casebook *casebook, const Run *run, const Result *result, Journal *journal) {
     for (size_t i = casebook->count; i-- > 0;) {
         Incident *incident = &casebook->incidents[i];
         if (!text_equal(incident->check, result->check))
             continue;
         if (!incident->irregular && incident_any_case_passed(incident, result) &&
-            text_equal(incident->driver, device_driver(&run->device).text))
+            should_have_failed(incident, run))
             incident->irregular = incident->unsaved = true;
-        if (incident_is_wrong_answer(incident) || !incident_variant_passed(incident, result))
+        bool is_as_hard = run->profile == incident->profile || incident->profile == PROFILE_QUICK;
+        if (incident_is_wrong_answer(incident) || !is_as_hard || !incident_variant_passed(incident, result))
             continue;
         incident->wants_retry = false;
         incident->unsaved = true;

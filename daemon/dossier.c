@@ -30,11 +30,24 @@ static const Field quarantine_fields[] = {
     FIELD(Quarantine, check, TEXT), FIELD(Quarantine, driver, TEXT), FIELD(Quarantine, since, TIME), {0}};
 
 bool run_was_put_off(const Run *run) {
-    return json_get_text(run->details, "interrupted") || run->outcome == OUTCOME_BUSY;
+    return json_get_text(run->details, "interrupted") ||
+           (!outcome_is_fault(run->outcome) &&
+            run->counts.outcomes[OUTCOME_BUSY] > run->counts.outcomes[OUTCOME_PASS]);
 }
 
 bool run_is_rerun(const Run *run) {
     return text_equal(json_get_text(run->details, "cause"), "rerun");
+}
+
+bool run_is_unoptimised(const Run *run) {
+    return text_equal(json_get_text(run->details, "step"), diagnosis_step_name(STEP_UNOPTIMISED));
+}
+
+static const char *why_busy(const Run *run) {
+    for (const Result *result = run->results; result < run->results + run->result_count; result++)
+        if (result->outcome == OUTCOME_BUSY && result->message)
+            return result->message;
+    return "its checks found it busy";
 }
 
 static const char *first_message(const Run *run) {
@@ -46,7 +59,7 @@ static void take_use(Dossier *dossier, const Run *run) {
     if (!json_is_true(json_object_get(run->details, "paused")))
         text_copy_line(dossier->busy, sizeof dossier->busy,
                        reason                 ? reason
-                       : run_was_put_off(run) ? first_message(run)
+                       : run_was_put_off(run) ? why_busy(run)
                                               : "");
     const json_t *sharing = json_object_get(run->details, "sharing");
     if (sharing && !run_was_put_off(run))
@@ -163,8 +176,7 @@ void dossier_take_run(Dossier *dossier, const Run *run, Journal *journal) {
     dossier->deep_at = dossier->deep_at ? dossier->deep_at : run->started;
     take_use(dossier, run);
     take_ecc(dossier, run, journal);
-    /* Known defects are listed for ordinary builds, so a fault with the optimiser off proves nothing. */
-    if (text_equal(json_get_text(run->details, "step"), diagnosis_step_name(STEP_UNOPTIMISED)))
+    if (run_is_unoptimised(run))
         return;
     bool is_whole = !run_is_rerun(run) && !run_was_put_off(run) &&
                     !json_is_true(json_object_get(run->details, "partial"));

@@ -13,6 +13,7 @@ static const Field fields[] = {FIELD(Incident, id, INTEGER),
                                FIELD(Incident, device, TEXT),
                                FIELD(Incident, check, TEXT),
                                FIELD(Incident, variant, TEXT),
+                               FIELD(Incident, phase, TEXT),
                                FIELD(Incident, signature, TEXT),
                                FIELD(Incident, message, TEXT),
                                FIELD(Incident, driver, TEXT),
@@ -24,6 +25,7 @@ static const Field fields[] = {FIELD(Incident, id, INTEGER),
                                FIELD(Incident, mismatch_hash, TEXT),
                                FIELD(Incident, irregular, FLAG),
                                FIELD(Incident, recurring, FLAG),
+                               FIELD(Incident, passed_before, FLAG),
                                FIELD(Incident, passes, INTEGER),
                                {0}};
 
@@ -60,6 +62,8 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
     memcpy(incident.device, run->device.id, sizeof incident.device);
     text_copy_line(incident.check, sizeof incident.check, result->check);
     text_copy_line(incident.variant, sizeof incident.variant, json_get_text_or_empty(first, "variant"));
+    if (result->phase && result->outcome == incident.outcome)
+        text_copy_line(incident.phase, sizeof incident.phase, result->phase);
     text_copy_line(incident.signature, sizeof incident.signature, json_get_text_or_empty(first, "signature"));
     text_copy_line(incident.message, sizeof incident.message, json_get_text_or_empty(first, "message"));
     text_copy_line(incident.mismatch_hash, sizeof incident.mismatch_hash,
@@ -100,6 +104,7 @@ void incident_join(Incident *incident, const Run *run, const Result *result, con
     incident->last_fault = run->finished;
     incident->count++;
     incident->passes = 0;
+    incident->wants_retry = false;
     incident->unsaved = true;
 
     char message[200];

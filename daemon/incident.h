@@ -14,7 +14,7 @@ typedef struct {
 
     /* The first fault, and what replays it. */
     int64_t run;
-    char check[96], variant[128], signature[96], message[400], mismatch_hash[24];
+    char check[96], variant[128], phase[16], signature[96], message[400], mismatch_hash[24];
     Outcome outcome;
     Profile profile;
     uint64_t seed;
@@ -22,10 +22,11 @@ typedef struct {
     json_t *faults; /* the first and the last few */
     json_t *cases;  /* each distinct {"variant", "signature", "output_hash"} */
     Diagnosis diagnosis;
-    bool irregular;   /* a variant that failed has also passed, or failed otherwise, under the same driver */
-    bool recurring;   /* it keeps coming back, so passes do not close it */
-    int64_t passes;   /* since its last fault */
-    bool wants_retry; /* the last scheduled run did not try its variant */
+    bool irregular; /* a variant that failed has also passed, or failed otherwise, under the same driver */
+    bool recurring; /* it keeps coming back, so passes do not close it */
+    bool passed_before; /* what fails had once passed on this rig */
+    int64_t passes;     /* since its last fault */
+    bool wants_retry;   /* the last scheduled run did not try its variant */
     bool unsaved;
 } Incident;
 

@@ -85,6 +85,15 @@ Verdict verdict_of_device(const Evidence *evidence, int64_t interval_ns, int64_t
                            dossier_excused_seconds(dossier, now) > MOST_EXCUSED_SECONDS
                                ? "; it has been busy or paused for over seven days"
                                : "");
+    if (dossier->stuck_worker)
+        return verdict_new(STATE_UNTESTED,
+                           "its worker (pid %" PRId64 ") is stuck in the driver; reset the GPU or reboot",
+                           dossier->stuck_worker);
+    if (dossier_find_quarantine(dossier, QUARANTINE_OPEN))
+        return verdict_new(STATE_UNTESTED,
+                           "it gets no runs, since the machine went down while it was being opened; to try "
+                           "again, run 'gpuvet trigger --devices %s'",
+                           evidence->sighting->device.id);
     if (dossier->tested_nothing)
         return verdict_new(STATE_UNTESTED, "%s", dossier->summary);
     if (!dossier->tested_at)
