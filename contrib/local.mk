@@ -1,3 +1,20 @@
 gpuvet_SOURCES += cli/health_command.c
-libweb_a_SOURCES += web/metrics.c web/metrics.h
-libdaemon_a_SOURCES += daemon/scorecard.c daemon/scorecard.h
+libweb_a_SOURCES += \
+	web/exposition.c web/exposition.h \
+	web/metrics.c web/metrics.h \
+	web/status_metrics.c web/status_metrics.h
+libdaemon_a_SOURCES += \
+	daemon/health.c daemon/health.h \
+	daemon/passes.c daemon/passes.h \
+	daemon/scorecard.c daemon/scorecard.h
+
+# slurm.conf names these, so they stand outside the documentation, which a system may leave out.
+slurmdir = $(pkgdatadir)/slurm
+dist_slurm_SCRIPTS = contrib/slurm/epilog contrib/slurm/health-check contrib/slurm/prolog
+dist_slurm_DATA = contrib/slurm/common.sh contrib/slurm/slurm.conf.example
+
+
+check_PROGRAMS += tests/fakes/hostname.so
+tests_fakes_hostname_so_SOURCES = tests/fakes/hostname.c
+tests_fakes_hostname_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
+tests_fakes_hostname_so_LDFLAGS = -shared

@@ -20,6 +20,7 @@ void scorecard_take_counts(Scorecard *scorecard, const Run *run) {
     free(scorecard->families);
     scorecard->families = NULL;
     scorecard->family_count = 0;
+    scorecard->families_run = run->id;
     for (const Result *result = run->results; result < run->results + run->result_count; result++) {
         RunCounts *counts = counts_for(scorecard, result->check);
         counts->outcomes[result->outcome]++;
@@ -64,11 +65,13 @@ json_t *scorecard_to_json(const Scorecard *scorecard) {
     for (size_t i = 0; i < RECORDED_FIGURE_COUNT; i++)
         if (scorecard->figures[i] > 0)
             json_array_append_new(list, figure_to_json(&figures[i], scorecard->figures[i]));
-    return json_pack("{so so}", "families", families, "figures", list);
+    return json_pack("{so so so}", "families", families, "families_run",
+                     scorecard->families_run ? json_integer(scorecard->families_run) : json_null(), "figures",
+                     list);
 }
 
 Scorecard scorecard_from_json(const json_t *json) {
-    Scorecard scorecard = {0};
+    Scorecard scorecard = {.families_run = json_get_integer(json, "families_run", 0)};
     const char *name;
     json_t *item;
     json_object_foreach(json_object_get(json, "families"), name, item) {

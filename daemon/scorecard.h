@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     FamilyCounts *families; /* of the last whole quick run */
     size_t family_count;
+    int64_t families_run;                  /* its id; 0 if it was not stored */
     double figures[RECORDED_FIGURE_COUNT]; /* the latest; 0 for none */
 } Scorecard;
 
@@ -22,6 +23,6 @@ void scorecard_take_figures(Scorecard *scorecard, const Run *run, bool drop_othe
 RunCounts scorecard_total(const Scorecard *scorecard);
 void scorecard_clear(Scorecard *scorecard);
 
-/* An object with "families" and "figures". */
+/* An object with "families", "families_run" and "figures". */
 json_t *scorecard_to_json(const Scorecard *scorecard);
 Scorecard scorecard_from_json(const json_t *json);

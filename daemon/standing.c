@@ -45,7 +45,7 @@ Standing *standing_list(const Rig *rig, int64_t now, size_t *count) {
     return list;
 }
 
-static int64_t count_gpus(const Standing *list, size_t count) {
+int64_t standing_count_gpus(const Standing *list, size_t count) {
     int64_t cards = 0;
     for (size_t i = 0; i < count; i++) {
         size_t earlier = 0;
@@ -80,7 +80,7 @@ Verdict standing_of_rig(const Rig *rig, int64_t now) {
     size_t count;
     Standing *list = standing_list(rig, now, &count);
     Verdict verdict = sum_up(rig, list, count);
-    int64_t expected = rig->config->expected_gpus, gpus = expected ? count_gpus(list, count) : 0;
+    int64_t expected = rig->config->expected_gpus, gpus = expected ? standing_count_gpus(list, count) : 0;
     if (gpus < expected && verdict.state > STATE_MISSING && (rig->surveyed || count))
         verdict = verdict_new(STATE_MISSING,
                               "expected_gpus is %" PRId64 ", but only %" PRId64

@@ -14,5 +14,7 @@ typedef struct {
 Verdict standing_of_device(const Rig *rig, const RigDevice *device, int64_t now);
 /* Worst first. The caller frees the array. */
 Standing *standing_list(const Rig *rig, int64_t now, size_t *count);
+/* A card under two drivers counts once. */
+int64_t standing_count_gpus(const Standing *list, size_t count);
 /* The worst of them; untested with none, and missing with fewer GPUs than expected. */
 Verdict standing_of_rig(const Rig *rig, int64_t now);

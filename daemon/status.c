@@ -8,7 +8,7 @@
 
 #include "common/clock.h"
 #include "daemon/dispatch.h"
-#include "daemon/standing.h"
+#include "daemon/health.h"
 
 /* The rest are at /api/v1/incidents. */
 enum { MAX_INCIDENTS_SHOWN = 10 };
@@ -117,6 +117,9 @@ static json_t *standing_to_json(const Rig *rig, const Standing *standing, int64_
                                            "pci", json_text_or_null(standing->device->pci), "uuid",
                                            json_text_or_null(standing->device->uuid)));
     json_object_update_new(json, verdict_to_json(&standing->verdict));
+    json_object_set_new(json, "severity",
+                        json_string(health_severity_name(health_of_device(standing, now).severity)));
+    json_object_set_new(json, "missing", json_boolean(device->presence == PRESENCE_ABSENT));
     json_object_update_new(json, activity_to_json(rig, device));
     json_object_set_new(json, "progress", progress_to_json(device->runner));
     json_object_set_new(json, "queued", json_integer((json_int_t)device->trigger_count));
@@ -135,13 +138,10 @@ static json_t *standing_to_json(const Rig *rig, const Standing *standing, int64_
     return json;
 }
 
-static json_t *devices_to_json(const Rig *rig, int64_t now) {
-    size_t count;
-    Standing *list = standing_list(rig, now, &count);
+static json_t *devices_to_json(const Rig *rig, const Standing *list, size_t count, int64_t now) {
     json_t *devices = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(devices, standing_to_json(rig, &list[i], now));
-    free(list);
     return devices;
 }
 
@@ -170,7 +170,34 @@ static json_t *problems_to_json(const Rig *rig) {
                                                "driver; reset the GPU or reboot",
                                                rig->devices[i].sighting.device.id,
                                                (int)rig->devices[i].dossier.stuck_worker));
+    outbox_add_problems(&rig->outbox, problems);
     return problems;
+}
+
+/* What `problems` says in words, for programs. */
+static json_t *daemon_to_json(const Rig *rig) {
+    json_int_t stuck_workers = 0, waiting = 0, failing_notifiers = 0;
+    for (const Mailbox *box = rig->outbox.boxes; box < rig->outbox.boxes + TARGET_COUNT; box++) {
+        waiting += (json_int_t)json_array_size(box->messages);
+        failing_notifiers += box->failures >= OUTBOX_FAILURES_TO_SHOW;
+    }
+    for (size_t i = 0; i < rig->device_count; i++)
+        stuck_workers += rig->devices[i].dossier.stuck_worker != 0;
+    return json_pack("{sb sI sb sb sI sI sI sI}",                              //
+                     "storage_failing", *rig->storage.text != '\0',            //
+                     "lost_runs", (json_int_t)rig->lost_runs,                  //
+                     "database_set_aside", rig->set_aside != NULL,             //
+                     "reload_failed", *rig->reloading.text != '\0',            //
+                     "broken_drivers", (json_int_t)rig->driver_problems.count, //
+                     "stuck_workers", stuck_workers,                           //
+                     "waiting_notifications", waiting,                         //
+                     "failing_notifiers", failing_notifiers);
+}
+
+static json_t *health_to_json(const Rig *rig, const Standing *list, size_t count, int64_t now) {
+    Health health = health_of_rig(rig, list, count, now);
+    return json_pack("{ss so}", "severity", health_severity_name(health.severity), "summary",
+                     json_text(health.summary));
 }
 
 json_t *status_to_json(const Rig *rig) {
@@ -185,7 +212,14 @@ json_t *status_to_json(const Rig *rig) {
     json_object_set_new(json, "problems", problems_to_json(rig));
     json_object_set_new(json, "holds", holds_to_json(&rig->holds));
     json_object_set(json, "drivers", rig->drivers);
-    json_object_set_new(json, "devices", devices_to_json(rig, now));
+    json_object_set_new(json, "daemon", daemon_to_json(rig));
+    size_t count;
+    Standing *list = standing_list(rig, now, &count);
+    json_object_set_new(json, "health", health_to_json(rig, list, count, now));
+    json_object_set_new(json, "gpus", json_integer(standing_count_gpus(list, count)));
+    json_object_set_new(json, "expected_gpus", json_integer(rig->config->expected_gpus));
+    json_object_set_new(json, "devices", devices_to_json(rig, list, count, now));
+    free(list);
     return json;
 }
 

@@ -3,7 +3,7 @@
 
 #include "web/request.h"
 
-typedef enum { CACHED_STATUS, CACHED_HEALTH, CACHED_TABLE, CACHED_COUNT } Cached;
+typedef enum { CACHED_STATUS, CACHED_HEALTH, CACHED_TABLE, CACHED_METRICS, CACHED_COUNT } Cached;
 
 NEVER_NULL AnswerCache *answer_cache_open(void);
 void answer_cache_close(AnswerCache *cache);

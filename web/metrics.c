@@ -1,5 +1,63 @@
 #include "web/metrics.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "web/answer_cache.h"
+#include "web/status_metrics.h"
+
+#define CONTENT_TYPE "text/plain; version=0.0.4; charset=utf-8"
+
+static int64_t process_started;
+
+__attribute__((constructor)) static void note_start(void) {
+    process_started = clock_wall_seconds();
+}
+
+/* 0 if it cannot be read. */
+static double resident_bytes(void) {
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return 0;
+    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return second ? strtod(second, NULL) * (double)sysconf(_SC_PAGESIZE) : 0;
+}
+
+/* Under the names that every Prometheus client gives them. */
+static void add_process(Exposition *page) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    exposition_begin(page, "process_start_time_seconds", "When the daemon started, in seconds since 1970.");
+    exposition_add(page, (double)process_started, NO_LABELS);
+    exposition_begin(page, "process_cpu_seconds_total", "Processor time of the daemon, without its workers.");
+    exposition_add(page, (double)used.tv_sec + (double)used.tv_nsec / NS_PER_SECOND, NO_LABELS);
+    double resident = resident_bytes();
+    exposition_begin(page, "process_resident_memory_bytes", "Resident memory of the daemon.");
+    if (resident > 0)
+        exposition_add(page, resident, NO_LABELS);
+}
+
+static void render(Request *request) {
+    Exposition page = {0};
+    json_t *status = request->backend->status(request->backend->context);
+    status_metrics_add(&page, status);
+    json_decref(status);
+    add_process(&page);
+    /* It is kept until the next scrape, so without its spare room. */
+    request_answer_text(request, xreallocarray(page.text.bytes, page.text.length + 1, 1));
+    struct MHD_Response *response = request->answer.response;
+    char *plain = xstrdup(MHD_get_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE));
+    MHD_del_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, plain);
+    free(plain);
+    request_add_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, CONTENT_TYPE);
+}
+
 void metrics_get(Request *request) {
-    request_answer_error(request, MHD_HTTP_NOT_IMPLEMENTED, "this is not written yet");
+    answer_cache_serve(request, CACHED_METRICS, render);
 }

@@ -1,4 +1,4 @@
-/* The status, as Prometheus reads it. */
+/* GET /metrics. */
 #pragma once
 
 #include "web/request.h"

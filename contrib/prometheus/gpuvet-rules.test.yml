@@ -1,0 +1,204 @@
+# promtool test rules gpuvet-rules.test.yml
+rule_files: [gpuvet-rules.yml]
+
+tests:
+  - name: a driver's bug is one alert, however many rigs have met it
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_device_info{instance="r1", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_state{instance="r1", device="a", state="failing"}', values: 1x40}
+      - {series: 'gpuvet_device_health{instance="r1", device="a", severity="warning"}', values: 1x40}
+      - {series: 'gpuvet_device_health{instance="r1", device="a", severity="critical"}', values: 0x40}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="undiagnosed"}', values: 1 1 stale}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="compiler"}', values: _x2 1x38}
+      - {series: 'gpuvet_device_info{instance="r2", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_state{instance="r2", device="a", state="failing"}', values: 0x14 1x25}
+      - {series: 'gpuvet_device_health{instance="r2", device="a", severity="warning"}', values: 0x14 1x25}
+      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="x.y", cause="driver"}', values: _x15 1x25}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: GpuvetDriverFault}
+      - eval_time: 16m
+        alertname: GpuvetDriverFault
+        exp_alerts:
+          - exp_labels: {driver: Acme 2, check: x.y, severity: warning}
+            exp_annotations:
+              summary: "x.y goes wrong under Acme 2; devices so far: 2"
+              description: &driver_advice >-
+                The query gpuvet:driver_fault lists them. Change the driver, or make the fault a known defect with
+                `gpuvet accept`.
+      - {eval_time: 6m, alertname: GpuvetDeviceFailing}
+      - {eval_time: 30m, alertname: GpuvetDeviceFailing}
+
+  - name: a crash is its device's until three rigs have it, and a bad card never hides behind it
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_device_info{instance="r1", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_state{instance="r1", device="a", state="failing"}', values: 1x40}
+      - {series: 'gpuvet_device_health{instance="r1", device="a", severity="critical"}', values: 1x40}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="undiagnosed"}', values: 1x40}
+      - {series: 'gpuvet_device_info{instance="r2", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_state{instance="r2", device="a", state="failing"}', values: _x15 1x25}
+      - {series: 'gpuvet_device_health{instance="r2", device="a", severity="critical"}', values: _x15 1x25}
+      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="x.y", cause="undiagnosed"}', values: _x15 1x25}
+      - {series: 'gpuvet_device_info{instance="r3", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_state{instance="r3", device="a", state="failing"}', values: _x17 1x23}
+      - {series: 'gpuvet_device_health{instance="r3", device="a", severity="critical"}', values: _x17 1x23}
+      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="x.y", cause="undiagnosed"}', values: _x17 1x23}
+      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="x.y", cause="card"}', values: _x17 1x23}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: GpuvetDriverFault}
+      - eval_time: 10m
+        alertname: GpuvetDeviceFailing
+        exp_alerts:
+          - exp_labels: {instance: r1, device: a, severity: critical}
+            exp_annotations:
+              summary: a on r1 is failing
+              description: &failing_advice "`gpuvet status` on the rig shows its incidents and their likely cause."
+      - eval_time: 30m
+        alertname: GpuvetDriverFault
+        exp_alerts:
+          - exp_labels: {driver: Acme 2, check: x.y, severity: critical}
+            exp_annotations: {summary: "x.y goes wrong under Acme 2; devices so far: 3", description: *driver_advice}
+      - eval_time: 30m
+        alertname: GpuvetDeviceFailing
+        exp_alerts:
+          - exp_labels: {instance: r3, device: a, severity: critical}
+            exp_annotations: {summary: a on r3 is failing, description: *failing_advice}
+
+  - name: cards that are missing or were never there
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_device_missing{instance="r1", device="gone"}', values: 0 1x20}
+      - {series: 'gpuvet_device_missing{instance="r1", device="reset"}', values: 0 1 1 0x18}
+      - {series: 'gpuvet_expected_gpus{instance="r1"}', values: 0x20}
+      - {series: 'gpuvet_gpus{instance="r1"}', values: 2x20}
+      - {series: 'gpuvet_expected_gpus{instance="r2"}', values: 8x20}
+      - {series: 'gpuvet_gpus{instance="r2"}', values: 6x20}
+    alert_rule_test:
+      - {eval_time: 2m, alertname: GpuvetDeviceMissing}
+      - eval_time: 10m
+        alertname: GpuvetDeviceMissing
+        exp_alerts:
+          - exp_labels: {instance: r1, device: gone, severity: critical}
+            exp_annotations:
+              summary: gone on r1 is missing
+              description: No driver lists it any more. If it is gone for good, run `gpuvet forget`.
+      - eval_time: 10m
+        alertname: GpuvetTooFewGpus
+        exp_alerts:
+          - exp_labels: {instance: r2, severity: critical}
+            exp_annotations:
+              summary: r2 has never seen 2 of its expected GPUs
+              description: Check the cards' seating and power, or the setting expected_gpus.
+
+  - name: stale, slow and untested devices
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_device_info{instance="r1", device="a"}', values: 1x70}
+      - {series: 'gpuvet_device_state{instance="r1", device="a", state="stale"}', values: 1x70}
+      - {series: 'gpuvet_device_state{instance="r1", device="a", state="slow"}', values: 0x70}
+      - {series: 'gpuvet_device_state{instance="r1", device="b", state="stale"}', values: 0x70}
+      - {series: 'gpuvet_device_state{instance="r1", device="b", state="slow"}', values: 1x70}
+      - {series: 'gpuvet_device_state{instance="r1", device="c", state="untested"}', values: 1x70}
+      - {series: 'gpuvet_device_activity{instance="r1", device="c", activity="paused"}', values: 0x70}
+      - {series: 'gpuvet_device_state{instance="r1", device="d", state="untested"}', values: 1x70}
+      - {series: 'gpuvet_device_activity{instance="r1", device="d", activity="paused"}', values: 1x70}
+      - {series: 'gpuvet_rig_state{instance="r1", state="untested"}', values: 1x70}
+      - {series: 'gpuvet_rig_state{instance="empty", state="untested"}', values: 1x70}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: GpuvetDeviceStale
+        exp_alerts:
+          - exp_labels: {instance: r1, device: a, state: stale, severity: warning}
+            exp_annotations:
+              summary: a on r1 is overdue for a test
+              description: Its runs have stopped, or it has been busy or paused for over seven days.
+      - eval_time: 20m
+        alertname: GpuvetDeviceSlow
+        exp_alerts:
+          - exp_labels: {instance: r1, device: b, state: slow, severity: warning}
+            exp_annotations:
+              summary: b on r1 is slower than it used to be
+              description: Check its cooling and power. If that is as it should be, run `gpuvet accept --devices`.
+      - {eval_time: 20m, alertname: GpuvetUntested}
+      - eval_time: 65m
+        alertname: GpuvetUntested
+        exp_alerts:
+          - exp_labels: {instance: r1, device: c, state: untested, severity: warning}
+            exp_annotations:
+              summary: c on r1 is untested
+              description: &untested_advice "`gpuvet status` on the rig says why; often no OpenCL driver lists the card."
+          - exp_labels: {instance: empty, state: untested, severity: warning}
+            exp_annotations: {summary: every GPU on empty is untested, description: *untested_advice}
+
+  - name: a card that was always behind its model; not an outlier, a missing card, or one of only two
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_device_info{instance="r1", device="a", model="A9", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r2", device="a", model="A9", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r3", device="a", model="A9", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r4", device="behind", model="A9", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r4", device="outlier", model="A9", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r4", device="gone", model="A9", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r5", device="a", model="B1", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_device_info{instance="r5", device="b", model="B1", type="gpu"}', values: 1x70}
+      - {series: 'gpuvet_flops{instance="r1", device="a", figure="fp32"}', values: 100x70}
+      - {series: 'gpuvet_flops{instance="r2", device="a", figure="fp32"}', values: 101x70}
+      - {series: 'gpuvet_flops{instance="r3", device="a", figure="fp32"}', values: 102x70}
+      - {series: 'gpuvet_flops{instance="r4", device="behind", figure="fp32"}', values: 85x70}
+      - {series: 'gpuvet_flops{instance="r4", device="outlier", figure="fp32"}', values: 80x70}
+      - {series: 'gpuvet_flops{instance="r4", device="gone", figure="fp32"}', values: 10x70}
+      - {series: 'gpuvet_flops{instance="r5", device="a", figure="fp32"}', values: 10x70}
+      - {series: 'gpuvet_flops{instance="r5", device="b", figure="fp32"}', values: 50x70}
+      - {series: 'gpuvet_baseline_ratio{instance="r1", device="a", figure="fp32"}', values: 1x70}
+      - {series: 'gpuvet_baseline_ratio{instance="r4", device="behind", figure="fp32"}', values: 1x70}
+      - {series: 'gpuvet_baseline_ratio{instance="r4", device="outlier", figure="fp32"}', values: 0.8x70}
+      - {series: 'gpuvet_baseline_ratio{instance="r4", device="gone", figure="fp32"}', values: 1x70}
+      - {series: 'gpuvet_baseline_ratio{instance="r5", device="a", figure="fp32"}', values: 1x70}
+      - {series: 'gpuvet_device_missing{instance="r4", device="gone"}', values: 1x70}
+    alert_rule_test:
+      - eval_time: 65m
+        alertname: GpuvetSlowerThanItsModel
+        exp_alerts:
+          - exp_labels: {instance: r4, device: behind, model: A9, severity: warning}
+            exp_annotations:
+              summary: behind on r4 has 85% of the usual speed of its model, A9
+              description: The query gpuvet:speed_over_model_median shows which figure. Check its cooling and power limit.
+
+  - name: a silent rig, but not a restart or another job's target; and a daemon's own problem
+    interval: 1m
+    input_series:
+      - {series: 'up{job="gpuvet", instance="dead"}', values: 1 0x20}
+      - {series: 'up{job="gpuvet", instance="rebooted"}', values: 1x7 0 0 0 1x10}
+      - {series: 'up{job="node", instance="other"}', values: 0x20}
+      - {series: 'gpuvet_daemon_problem{instance="r1", problem="storage_failing"}', values: 1x20}
+      - {series: 'gpuvet_daemon_problem{instance="r1", problem="reload_failed"}', values: 0x20}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: GpuvetRigSilent
+        exp_alerts:
+          - exp_labels: {job: gpuvet, instance: dead, severity: critical}
+            exp_annotations:
+              summary: gpuvetd on dead does not answer
+              description: Nothing is known of its GPUs. Check the machine, and `systemctl status gpuvet`.
+      - eval_time: 20m
+        alertname: GpuvetDaemonProblem
+        exp_alerts:
+          - exp_labels: {instance: r1, problem: storage_failing, severity: warning}
+            exp_annotations:
+              summary: "gpuvetd on r1 has a problem: storage_failing"
+              description: "`gpuvet status` on the rig describes it."
+      - {eval_time: 20m, alertname: GpuvetNoRigs}
+
+  - name: a job without targets
+    interval: 1m
+    input_series:
+      - {series: 'up{job="node", instance="other"}', values: 1x20}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: GpuvetNoRigs
+        exp_alerts:
+          - exp_labels: {job: gpuvet, severity: warning}
+            exp_annotations:
+              summary: Prometheus scrapes no rig
+              description: The job gpuvet has no targets, so no other alert of gpuvet can fire.

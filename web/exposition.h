@@ -1,0 +1,25 @@
+/* Prometheus's text format. */
+#pragma once
+
+#include "common/text.h"
+
+/* A zeroed one is empty. */
+typedef struct {
+    Text text;
+    const char *name, *help; /* of the present metric; `help` is NULL once it is written */
+} Exposition;
+
+/* Names and values in turn. A value that is NULL or empty is left out, which to Prometheus is the same. */
+#define LABELS(...)                                                                                          \
+    (const char *const[]) {                                                                                  \
+        __VA_ARGS__, NULL                                                                                    \
+    }
+#define NO_LABELS                                                                                            \
+    (const char *const[]) {                                                                                  \
+        NULL                                                                                                 \
+    }
+
+/* Starts a metric: a counter if its name ends in _total, else a gauge. It shows only if it gets a sample. */
+void exposition_begin(Exposition *page, const char *name, const char *help);
+/* The labels' values must be valid UTF-8. */
+void exposition_add(Exposition *page, double value, const char *const *labels);

@@ -1,0 +1,248 @@
+#include "web/status_metrics.h"
+
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/result.h"
+
+static const char *const states[] = {"failing", "missing", "stale", "untested", "slow", "ok", NULL};
+static const char *const activities[] = {"idle", "running", "busy", "paused", NULL};
+static const char *const rig_severities[] = {"unknown", "critical", "warning", "ok", NULL};
+static const char *const device_severities[] = {"critical", "warning", "ok", NULL};
+
+/* One member of the status or of a device, as a sample. A row with no `name` adds to the metric above it. */
+typedef struct {
+    const char *name, *help;
+    const char *path[3];
+    const char *label, *label_value;
+    const char *const *choices; /* a series for each as the label's value: 1 for the member's, else 0 */
+    double scale;               /* to the base unit; 0 for none */
+} Reading;
+
+static const Reading rig_readings[] = {
+    {"gpuvet_rig_state", "1 for the state of the rig.", .path = {"state"}, .label = "state",
+     .choices = states},
+    {"gpuvet_rig_health", "1 for the severity that gpuvet health gives.", .path = {"health", "severity"},
+     .label = "severity", .choices = rig_severities},
+    {"gpuvet_gpus", "The cards that the rig knows of, missing ones included.", .path = {"gpus"}},
+    {"gpuvet_expected_gpus", "The setting expected_gpus; 0 if there is none.", .path = {"expected_gpus"}},
+    {"gpuvet_holds", "Holds in force.", .path = {"holds"}},
+    {"gpuvet_daemon_problem", "Above 0 while the daemon itself has this problem.",
+     .path = {"daemon", "storage_failing"}, .label = "problem", .label_value = "storage_failing"},
+    {.path = {"daemon", "database_set_aside"}, .label = "problem", .label_value = "database_set_aside"},
+    {.path = {"daemon", "reload_failed"}, .label = "problem", .label_value = "reload_failed"},
+    {.path = {"daemon", "broken_drivers"}, .label = "problem", .label_value = "broken_drivers"},
+    {.path = {"daemon", "stuck_workers"}, .label = "problem", .label_value = "stuck_workers"},
+    {.path = {"daemon", "failing_notifiers"}, .label = "problem", .label_value = "failing_notifiers"},
+    {"gpuvet_waiting_notifications", "Messages that have yet to reach the command or the webhook.",
+     .path = {"daemon", "waiting_notifications"}},
+    {"gpuvet_lost_runs", "Runs that could not be stored since storage began to fail.",
+     .path = {"daemon", "lost_runs"}},
+};
+
+#define SENSOR(name) .path = {"last_run", "sensors", name}
+
+static const Reading device_readings[] = {
+    {"gpuvet_device_state", "1 for the state of the device.", .path = {"state"}, .label = "state",
+     .choices = states},
+    {"gpuvet_device_activity", "1 for what the device is doing.", .path = {"activity"}, .label = "activity",
+     .choices = activities},
+    {"gpuvet_device_health", "1 for the severity that gpuvet health gives the device.", .path = {"severity"},
+     .label = "severity", .choices = device_severities},
+    {"gpuvet_device_missing", "1 if no driver lists the device any more, even if it is failing too.",
+     .path = {"missing"}},
+    {"gpuvet_device_incidents", "Open incidents.", .path = {"incident_count"}},
+    {"gpuvet_device_quarantines", "Checks that are left out because the machine went down in them.",
+     .path = {"quarantines"}},
+    {"gpuvet_last_run_timestamp_seconds", "When the last run ended, even if it was put off.",
+     .path = {"last_run", "finished"}},
+    {"gpuvet_last_run_duration_seconds", "How long the last run took.", .path = {"last_run", "wall_ns"},
+     .scale = 1e-9},
+    {"gpuvet_last_tested_timestamp_seconds", "When a whole run last tested the device.",
+     .path = {"last_tested"}},
+    {"gpuvet_temperature_celsius", "Temperature in the last run.", SENSOR("temperature_c")},
+    {"gpuvet_power_watts", "Power draw in the last run.", SENSOR("power_w")},
+    {"gpuvet_power_limit_watts", "Power limit in the last run.", SENSOR("power_limit_w")},
+    {"gpuvet_clock_hertz", "Clocks in the last run.", SENSOR("core_mhz"), .label = "clock",
+     .label_value = "core", .scale = 1e6},
+    {SENSOR("memory_mhz"), .label = "clock", .label_value = "memory", .scale = 1e6},
+    {"gpuvet_ecc_errors_total", "The card's own count of memory errors, at the last run.",
+     SENSOR("ecc_corrected"), .label = "kind", .label_value = "corrected"},
+    {SENSOR("ecc_uncorrected"), .label = "kind", .label_value = "uncorrected"},
+    {"gpuvet_pcie_generation", "Generation of the PCIe link in the last run.", SENSOR("pcie_generation")},
+    {"gpuvet_pcie_lanes", "Width of the PCIe link in the last run.", SENSOR("pcie_width")},
+};
+
+/* A throughput figure. A row with no `name` adds to the metric above it. */
+typedef struct {
+    const char *name, *help;
+    const char *check, *metric, *label_value;
+    double scale;
+} Throughput;
+
+static const Throughput throughputs[] = {
+    {"gpuvet_bandwidth_bytes_per_second", "The latest verified bandwidth.", "throughput.memory_bandwidth",
+     "read_bandwidth", "memory_read", 1e9},
+    {NULL, NULL, "throughput.memory_bandwidth", "write_bandwidth", "memory_write", 1e9},
+    {NULL, NULL, "throughput.transfer", "to_device", "to_device", 1e9},
+    {NULL, NULL, "throughput.transfer", "to_host", "to_host", 1e9},
+    {"gpuvet_flops", "The latest verified floating-point operations a second.", "throughput.fp32",
+     "flop_rate", "fp32", 1e9},
+    {NULL, NULL, "throughput.fp64", "flop_rate", "fp64", 1e9},
+    {"gpuvet_launch_latency_seconds", "The latest time from asking for a tiny launch to its end.",
+     "throughput.launch_latency", "launch_latency", NULL, 1e-6},
+};
+
+/* A flag is 0 or 1, a list is its length, and a time is seconds since 1970. */
+static bool read_number(const json_t *member, double *number) {
+    int64_t seconds;
+    if (json_is_number(member) || json_is_boolean(member))
+        *number = json_is_true(member) ? 1 : json_number_value(member);
+    else if (json_is_array(member))
+        *number = (double)json_array_size(member);
+    else if (json_is_string(member) && clock_parse(json_string_value(member), &seconds))
+        *number = (double)seconds;
+    else
+        return false;
+    return true;
+}
+
+/* `id` is NULL for the rig. */
+static void add_reading(Exposition *page, const Reading *reading, const json_t *member, const char *id) {
+    for (size_t i = 0; i < COUNT_OF(reading->path) && reading->path[i]; i++)
+        member = json_object_get(member, reading->path[i]);
+    for (const char *const *choice = reading->choices; choice && *choice; choice++)
+        exposition_add(page, text_equal(json_string_value(member), *choice),
+                       LABELS("device", id, reading->label, *choice));
+    double number;
+    if (!reading->choices && read_number(member, &number))
+        exposition_add(page, reading->scale > 0 ? number * reading->scale : number,
+                       LABELS("device", id, reading->label, reading->label_value));
+}
+
+static const char *id_of(const json_t *device) {
+    return json_get_text(device, "id");
+}
+
+static void add_identity(Exposition *page, const json_t *device) {
+    exposition_add(page, 1,
+                   LABELS("device", id_of(device), "model", json_get_text(device, "name"), "type",
+                          json_get_text(device, "type"), "driver", json_get_text(device, "driver"), "pci",
+                          json_get_text(device, "pci"), "uuid", json_get_text(device, "uuid")));
+}
+
+static const char *cause_of(const json_t *incident) {
+    const char *kind = json_get_text(json_object_get(incident, "cause"), "kind");
+    return kind ? kind : "undiagnosed";
+}
+
+static bool are_alike(const json_t *a, const json_t *b) {
+    return text_equal(json_get_text(a, "check"), json_get_text(b, "check")) &&
+           text_equal(cause_of(a), cause_of(b));
+}
+
+static void add_faults(Exposition *page, const json_t *device) {
+    const json_t *incidents = json_object_get(device, "incidents");
+    for (size_t i = 0; i < json_array_size(incidents); i++) {
+        const json_t *incident = json_array_get(incidents, i);
+        size_t first = 0;
+        while (!are_alike(json_array_get(incidents, first), incident))
+            first++;
+        if (first == i)
+            exposition_add(page, 1,
+                           LABELS("device", id_of(device), "check", json_get_text(incident, "check"), "cause",
+                                  cause_of(incident)));
+    }
+}
+
+static void add_outcomes(Exposition *page, const json_t *device) {
+    const char *family;
+    json_t *counts;
+    json_object_foreach(json_object_get(device, "families"), family, counts) {
+        for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+            exposition_add(
+                page, (double)json_get_integer(counts, outcome_name(outcome), 0),
+                LABELS("device", id_of(device), "family", family, "outcome", outcome_name(outcome)));
+    }
+}
+
+static void add_known_defects(Exposition *page, const json_t *device) {
+    const char *family;
+    json_t *counts;
+    json_object_foreach(json_object_get(device, "families"), family, counts) {
+        exposition_add(page, (double)json_get_integer(counts, "known", 0),
+                       LABELS("device", id_of(device), "family", family));
+    }
+}
+
+/* Its value among the device's "figures" or "baselines", or 0. */
+static double value_in(const json_t *device, const char *list, const Throughput *throughput) {
+    const json_t *figure;
+    size_t i;
+    json_array_foreach(json_object_get(device, list), i, figure) {
+        if (text_equal(json_get_text(figure, "check"), throughput->check) &&
+            text_equal(json_get_text(figure, "metric"), throughput->metric))
+            return json_number_value(json_object_get(figure, "value"));
+    }
+    return 0;
+}
+
+static void add_throughput(Exposition *page, const Throughput *throughput, const json_t *device) {
+    double value = value_in(device, "figures", throughput);
+    if (value > 0)
+        exposition_add(page, value * throughput->scale,
+                       LABELS("device", id_of(device), "figure", throughput->label_value));
+}
+
+static void add_baseline_ratios(Exposition *page, const json_t *device) {
+    for (const Throughput *each = throughputs; each < throughputs + COUNT_OF(throughputs); each++) {
+        double value = value_in(device, "figures", each), usual = value_in(device, "baselines", each);
+        if (value > 0 && usual > 0)
+            exposition_add(page, value / usual, LABELS("device", id_of(device), "figure", each->label_value));
+    }
+}
+
+static const struct {
+    const char *name, *help;
+    void (*add)(Exposition *page, const json_t *device);
+} device_lists[] = {
+    {"gpuvet_device_info", "1, with what the driver says of the device and of itself.", add_identity},
+    {"gpuvet_device_fault", "1 for the check and likely cause of each of the oldest ten open incidents.",
+     add_faults},
+    {"gpuvet_checks", "Checks by their outcome in the last whole quick run.", add_outcomes},
+    {"gpuvet_known_defects", "How many of the faults in gpuvet_checks are known defects.", add_known_defects},
+    {"gpuvet_baseline_ratio", "The latest figure over the device's own baseline.", add_baseline_ratios},
+};
+
+/* The format wants all of a metric's samples together, so each goes through every device. */
+static void add_devices(Exposition *page, const json_t *devices) {
+    size_t count = json_array_size(devices);
+    for (const Reading *each = device_readings; each < device_readings + COUNT_OF(device_readings); each++) {
+        if (each->name)
+            exposition_begin(page, each->name, each->help);
+        for (size_t i = 0; i < count; i++)
+            add_reading(page, each, json_array_get(devices, i), id_of(json_array_get(devices, i)));
+    }
+    for (const Throughput *each = throughputs; each < throughputs + COUNT_OF(throughputs); each++) {
+        if (each->name)
+            exposition_begin(page, each->name, each->help);
+        for (size_t i = 0; i < count; i++)
+            add_throughput(page, each, json_array_get(devices, i));
+    }
+    for (size_t list = 0; list < COUNT_OF(device_lists); list++) {
+        exposition_begin(page, device_lists[list].name, device_lists[list].help);
+        for (size_t i = 0; i < count; i++)
+            device_lists[list].add(page, json_array_get(devices, i));
+    }
+}
+
+void status_metrics_add(Exposition *page, const json_t *status) {
+    exposition_begin(page, "gpuvet_build_info", "1, with the version of gpuvet.");
+    exposition_add(page, 1, LABELS("version", json_get_text(status, "version")));
+    for (const Reading *each = rig_readings; each < rig_readings + COUNT_OF(rig_readings); each++) {
+        if (each->name)
+            exposition_begin(page, each->name, each->help);
+        add_reading(page, each, status, NULL);
+    }
+    add_devices(page, json_object_get(status, "devices"));
+}

@@ -1,0 +1,8 @@
+/* The status, as metrics. No label holds a message, a seed or a number that grows. */
+#pragma once
+
+#include "common/json.h"
+#include "web/exposition.h"
+
+/* `status` is as /api/v1/status gives it. */
+void status_metrics_add(Exposition *page, const json_t *status);
