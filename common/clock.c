@@ -11,6 +11,12 @@ int64_t clock_monotonic_ns(void) {
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
+int64_t clock_slept_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_BOOTTIME, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec - clock_monotonic_ns();
+}
+
 int64_t clock_wall_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);

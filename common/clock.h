@@ -12,6 +12,8 @@ typedef struct {
 } Timestamp;
 
 int64_t clock_monotonic_ns(void);
+/* How long the machine has been suspended since it booted, which the monotonic clock leaves out. */
+int64_t clock_slept_ns(void);
 /* Since 1970. */
 int64_t clock_wall_seconds(void);
 /* "2026-12-25T10:15:00Z" */

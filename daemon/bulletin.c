@@ -11,19 +11,20 @@ static bool is_paused(const Rig *rig, const RigDevice *device) {
     return holds_find(&rig->holds, &device->sighting.device);
 }
 
-/* As after a long stop, a cleared incident, or the return of a missing card. */
-static bool run_may_end_state(const Rig *rig, const Standing *standing) {
+/* As after a long stop or sleep, a cleared incident, or the return of a missing card. */
+static bool run_may_end_state(const Rig *rig, const Standing *standing, int64_t now_ns) {
     const RigDevice *device = standing->known;
     State state = standing->verdict.state;
+    bool round_begins = rig->schedule.surveying || rig->schedule.next_round_at <= now_ns;
     return device && (state == STATE_STALE || state == STATE_UNTESTED) &&
-           (device->task.kind || device->turn.waiting) && !is_paused(rig, device) &&
+           (round_begins || device->task.kind || device->turn.waiting) && !is_paused(rig, device) &&
            !device->dossier.stuck_worker;
 }
 
 static bool is_held_back(Rig *rig, const Standing *standing, int64_t now_ns) {
     json_t *held_since = rig->outbox.held_since;
     const char *id = standing->device->id;
-    if (!run_may_end_state(rig, standing) ||
+    if (!run_may_end_state(rig, standing, now_ns) ||
         text_equal(json_get_text(rig->outbox.told, id), verdict_state_name(standing->verdict.state))) {
         json_object_del(held_since, id);
         return false;

@@ -30,6 +30,7 @@ libdaemon_a_SOURCES = \
 	daemon/replies.c daemon/replies.h \
 	daemon/rig.c daemon/rig.h \
 	daemon/schedule.c daemon/schedule.h \
+	daemon/scribe.c daemon/scribe.h \
 	daemon/setup.c daemon/setup.h \
 	daemon/standing.c daemon/standing.h \
 	daemon/state_dir.c daemon/state_dir.h \
@@ -55,3 +56,9 @@ uninstall-local:
 	if cmp -s $(srcdir)/daemon/gpuvet.ini '$(configuration_folder)/gpuvet.ini'; then \
 		rm -f '$(configuration_folder)/gpuvet.ini'; \
 	fi
+
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/notify_test
+TESTS += tests/unit/notify_test
+tests_unit_notify_test_LDADD = $(SERVICE_TEST_LIBS)
+endif

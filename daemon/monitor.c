@@ -13,12 +13,12 @@
 #include "daemon/courier.h"
 #include "daemon/dispatch.h"
 #include "daemon/errand.h"
-#include "daemon/ledger.h"
+#include "daemon/scribe.h"
 
 enum { TIMER_ACCURACY_US = 1000 };
 #define FIRST_TIDY_NS (60 * NS_PER_SECOND)
 #define TIDY_INTERVAL_NS (3600 * NS_PER_SECOND)
-#define SAVE_RETRY_NS (2 * NS_PER_SECOND)
+#define STOPPING_GRACE_NS (3 * NS_PER_SECOND)
 
 struct Monitor {
     MonitorParts parts;
@@ -32,53 +32,27 @@ struct Monitor {
     Markers markers;
     TextList spent_markers; /* of earlier boots, to be removed once their quarantines are stored */
     JobQueue *chores;
-    json_t *saving; /* a copy of the changes that are being written, or NULL */
-    size_t runs_in_writing;
-    int64_t save_from, tidy_at, trim_at;
+    Scribe scribe;
+    int64_t tidy_at, trim_at, slept_ns;
     bool trimming, stopped;
 };
 
-static void on_written(Run *run, const Problem *failure, void *context) {
+/* After a write, or an attempt to deliver a message. */
+static void on_event(void *context) {
     Monitor *monitor = context;
-    ledger_note_write(monitor->rig, run != NULL, failure);
-    /* A run is shown only now, so that it comes with its id. One that was not stored counts all the same. */
-    if (run) {
-        monitor->runs_in_writing--;
-        announcer_take_run(monitor->rig, run);
-    }
+    while (monitor->scribe.has_saved && !monitor->stopped && monitor->spent_markers.count)
+        chores_remove_marker(monitor->chores, monitor->spent_markers.items[--monitor->spent_markers.count]);
     monitor_advance(monitor);
 }
 
-static void on_saved(Run *run, const Problem *failure, void *context) {
-    Monitor *monitor = context;
-    if (failure) {
-        ledger_restore(monitor->rig, monitor->saving);
-        monitor->save_from = clock_monotonic_ns() + SAVE_RETRY_NS;
-    }
-    while (!failure && !monitor->stopped && monitor->spent_markers.count)
-        chores_remove_marker(monitor->chores, monitor->spent_markers.items[--monitor->spent_markers.count]);
-    /* Also after a failure: a full disk must not silence the rig. */
-    monitor->rig->outbox.cleared_to_send = monitor->rig->outbox.being_stored;
-    json_decref(monitor->saving);
-    monitor->saving = NULL;
-    on_written(run, failure, context);
-}
-
-static void save_changes(Monitor *monitor, int64_t now) {
-    json_t *changes = monitor->saving || now < monitor->save_from ? NULL : ledger_collect(monitor->rig);
-    if (!changes)
-        return;
-    monitor->saving = json_deep_copy(changes);
-    database_store_changes(monitor->parts.database, changes, on_saved, monitor);
-}
-
 bool monitor_is_saved(const Monitor *monitor) {
-    return !monitor->saving;
+    return !monitor->scribe.saving;
 }
 
-static void store_run(Monitor *monitor, Run *run) {
-    monitor->runs_in_writing++;
-    database_store_run(monitor->parts.database, run, on_written, monitor);
+/* A shutdown may kill a worker before it signals the daemon, but it cannot make an answer wrong. */
+static bool has_wrong_answer(const Run *run) {
+    const Result *worst = run_worst_fault(run);
+    return worst && worst->outcome == OUTCOME_FAIL;
 }
 
 static void on_run(Run *run, pid_t stuck_worker, void *context) {
@@ -90,7 +64,10 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
     chores_remove_marker(monitor->chores, device->marker);
     device->marker = NULL;
     errand_label(device, run);
-    store_run(monitor, run);
+    if (monitor->stopped && run_was_put_off(run) && !has_wrong_answer(run))
+        run_free(run);
+    else
+        scribe_store_run(&monitor->scribe, run);
     monitor_advance(monitor);
 }
 
@@ -98,17 +75,6 @@ static void offer_turns(Rig *rig, int64_t now) {
     for (size_t i = 0; i < rig->device_count; i++)
         if (rig_is_testable(&rig->devices[i]) && !rig->devices[i].awaited)
             schedule_offer_turn(&rig->schedule, &rig->devices[i].turn, rig->devices[i].place, now);
-}
-
-static void store_sightings(Monitor *monitor) {
-    const Rig *rig = monitor->rig;
-    Sighting *sightings = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < rig->device_count; i++)
-        if (rig->devices[i].presence == PRESENCE_FOUND)
-            *APPEND(sightings, count) = rig->devices[i].sighting;
-    if (count)
-        database_store_sightings(monitor->parts.database, sightings, count, on_written, monitor);
 }
 
 static void end_survey(Monitor *monitor, int64_t now) {
@@ -127,7 +93,7 @@ static void on_survey(const Inventory *inventory, void *context) {
         rig_apply_bus(monitor->rig, cards, count);
         end_survey(monitor, now.monotonic_ns);
     }
-    store_sightings(monitor);
+    scribe_store_sightings(&monitor->scribe);
     offer_turns(monitor->rig, now.monotonic_ns);
     monitor_advance(monitor);
 }
@@ -150,6 +116,13 @@ static void tend_rounds(Monitor *monitor, int64_t now) {
         offer_turns(monitor->rig, now);
 }
 
+static void interrupt(RigDevice *device, const char *reason) {
+    if (!device->runner || device->pausing)
+        return;
+    device->pausing = true;
+    runner_interrupt(device->runner, reason);
+}
+
 static void tend_device(Monitor *monitor, RigDevice *device, Moment now) {
     Dossier *dossier = &device->dossier;
     if (dossier->stuck_worker && !stuck_worker_exists((pid_t)dossier->stuck_worker)) {
@@ -157,10 +130,9 @@ static void tend_device(Monitor *monitor, RigDevice *device, Moment now) {
         dossier->unsaved = true;
     }
     const Hold *hold = holds_find(&monitor->rig->holds, &device->sighting.device);
-    if (hold && device->runner && !device->pausing) {
+    if (hold) {
         char *reason = xasprintf("paused by the hold '%s'", hold->name);
-        device->pausing = true;
-        runner_interrupt(device->runner, reason);
+        interrupt(device, reason);
         free(reason);
     }
     if (!monitor->trimming && dispatch_assign(monitor->rig, device, random_fresh_seed(), now))
@@ -177,14 +149,14 @@ static bool is_idle(const Monitor *monitor) {
     for (size_t i = 0; i < monitor->rig->device_count; i++)
         if (monitor->rig->devices[i].task.kind)
             return false;
-    return !monitor->survey && !monitor->saving;
+    return !monitor->survey && !monitor->scribe.saving;
 }
 
 static void tend_storage(Monitor *monitor, Moment now) {
-    save_changes(monitor, now.monotonic_ns);
+    scribe_save_changes(&monitor->scribe, now.monotonic_ns);
     if (now.monotonic_ns >= monitor->tidy_at) {
         monitor->tidy_at = now.monotonic_ns + TIDY_INTERVAL_NS;
-        database_tidy(monitor->parts.database, now.wall, on_written, monitor);
+        scribe_tidy(&monitor->scribe, now.wall);
     }
     if (!is_idle(monitor))
         return;
@@ -198,12 +170,22 @@ static void tend_storage(Monitor *monitor, Moment now) {
     }
 }
 
+/* The monotonic clock stands still while the machine sleeps, but its devices go stale. */
+static void catch_up_on_sleep(Monitor *monitor) {
+    int64_t more_ns = clock_slept_ns() - monitor->slept_ns;
+    if (more_ns < NS_PER_SECOND)
+        return;
+    monitor->slept_ns += more_ns;
+    schedule_skip(&monitor->rig->schedule, more_ns);
+}
+
 void monitor_advance(Monitor *monitor) {
     Rig *rig = monitor->rig;
     Moment now = moment_now();
     rig->revision++;
     if (monitor->stopped)
         return;
+    catch_up_on_sleep(monitor);
     dispatch_settle(rig, now);
     tend_rounds(monitor, now.monotonic_ns);
     /* Each time from another device, so that two of one card take turns. */
@@ -215,8 +197,8 @@ void monitor_advance(Monitor *monitor) {
 
     int64_t retry = courier_advance(monitor->courier, now.monotonic_ns), look = dispatch_next_look(rig, now);
     look = MIN(look, retry);
-    if (monitor->save_from > now.monotonic_ns && monitor->save_from < look)
-        look = monitor->save_from;
+    if (monitor->scribe.save_from > now.monotonic_ns && monitor->scribe.save_from < look)
+        look = monitor->scribe.save_from;
     sd_event_source_set_time(monitor->timer, (uint64_t)look / 1000 + 1);
     sd_event_source_set_enabled(monitor->timer, SD_EVENT_ONESHOT);
     monitor->parts.on_change(monitor->parts.context);
@@ -228,10 +210,6 @@ static int on_timer(sd_event_source *source, uint64_t due, void *context) {
     return 0;
 }
 
-static void on_attempt(void *context) {
-    monitor_advance(context);
-}
-
 static void quarantine_casualties(Monitor *monitor) {
     size_t count;
     Casualty *casualties = markers_find_casualties(&monitor->markers, &count);
@@ -241,9 +219,13 @@ static void quarantine_casualties(Monitor *monitor) {
         if (!device || dossier_find_quarantine(&device->dossier, casualty->check))
             continue;
         dossier_quarantine(&device->dossier, casualty->check, &device->sighting.device, casualty->at);
+        /* An obituary ends the device's task when it is written, so a second would end another. */
+        if (device->task.kind)
+            continue;
         device->task.kind = TASK_TRIGGER;
-        store_run(monitor,
-                  errand_obituary(device, casualty, monitor->parts.setup->checks[PROFILE_QUICK].items[0]));
+        scribe_store_run(
+            &monitor->scribe,
+            errand_obituary(device, casualty, monitor->parts.setup->checks[PROFILE_QUICK].items[0]));
     }
     free(casualties);
 }
@@ -251,14 +233,17 @@ static void quarantine_casualties(Monitor *monitor) {
 Monitor *monitor_open(sd_event *loop, const MonitorParts *parts, Problem *problem) {
     Monitor *monitor = xmalloc(sizeof *monitor);
     int64_t first_tidy = clock_monotonic_ns() + FIRST_TIDY_NS;
-    *monitor = (Monitor){.parts = *parts,
-                         .rig = parts->rig,
-                         .loop = loop,
-                         .courier = courier_open(loop, parts->rig, on_attempt, monitor),
-                         .markers = markers_open(parts->state_dir),
-                         .chores = job_queue_open(loop, problem),
-                         .tidy_at = first_tidy,
-                         .trim_at = first_tidy};
+    *monitor = (Monitor){
+        .parts = *parts,
+        .rig = parts->rig,
+        .loop = loop,
+        .courier = courier_open(loop, parts->rig, on_event, monitor),
+        .markers = markers_open(parts->state_dir),
+        .chores = job_queue_open(loop, problem),
+        .scribe = {.rig = parts->rig, .database = parts->database, .on_write = on_event, .context = monitor},
+        .slept_ns = clock_slept_ns(),
+        .tidy_at = first_tidy,
+        .trim_at = first_tidy};
     int error =
         sd_event_add_time(loop, &monitor->timer, CLOCK_MONOTONIC, 0, TIMER_ACCURACY_US, on_timer, monitor);
     if (error < 0)
@@ -272,14 +257,14 @@ Monitor *monitor_open(sd_event *loop, const MonitorParts *parts, Problem *proble
     return NULL;
 }
 
-/* A fault that was found just now must reach its incident, and that the disk. */
-static void finish_writes(Monitor *monitor) {
-    for (int attempt = 0; attempt < 2; attempt++) {
-        while ((monitor->runs_in_writing || monitor->saving) && sd_event_run(monitor->loop, UINT64_MAX) >= 0)
-            continue;
-        if (!attempt)
-            save_changes(monitor, INT64_MAX);
-    }
+static void await_runners(Monitor *monitor) {
+    int64_t end = clock_monotonic_ns() + STOPPING_GRACE_NS;
+    for (size_t i = 0; i < monitor->rig->device_count; i++)
+        interrupt(&monitor->rig->devices[i], "gpuvetd was stopped");
+    for (size_t i = 0; i < monitor->rig->device_count; i++)
+        for (int64_t left; monitor->rig->devices[i].runner && (left = end - clock_monotonic_ns()) > 0;)
+            if (sd_event_run(monitor->loop, (uint64_t)left / 1000) < 0)
+                return;
 }
 
 void monitor_stop(Monitor *monitor) {
@@ -289,6 +274,7 @@ void monitor_stop(Monitor *monitor) {
     monitor->timer = sd_event_source_disable_unref(monitor->timer);
     survey_close(monitor->survey);
     monitor->survey = NULL;
+    await_runners(monitor);
     for (RigDevice *device = monitor->rig->devices;
          device < monitor->rig->devices + monitor->rig->device_count; device++) {
         runner_close(device->runner);
@@ -297,7 +283,7 @@ void monitor_stop(Monitor *monitor) {
             markers_remove(device->marker);
     }
     courier_close(monitor->courier);
-    finish_writes(monitor);
+    scribe_finish(&monitor->scribe, monitor->loop);
     job_queue_close(monitor->chores);
 }
 

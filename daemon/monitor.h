@@ -23,7 +23,8 @@ Monitor *monitor_open(sd_event *loop, const MonitorParts *parts, Problem *proble
 void monitor_advance(Monitor *monitor);
 /* Whether all changes so far have been written, or have failed to be. */
 bool monitor_is_saved(const Monitor *monitor);
-/* Kills the workers, drops their unfinished runs and waits for its writes. Takes NULL. */
+/* Kills the workers, drops unfinished runs that have found no wrong answer, and waits for its writes. Takes
+ * NULL. */
 void monitor_stop(Monitor *monitor);
 /* Stop it and close the database first, whose last work calls back. Takes NULL. */
 void monitor_close(Monitor *monitor);

@@ -1,4 +1,5 @@
-/* Preloaded, it moves the wall clock by the seconds in the file that GPUVET_CLOCK_SHIFT names. */
+/* Preloaded, it moves the wall clock by the seconds in the file that GPUVET_CLOCK_SHIFT names.
+ * With GPUVET_CLOCK_SLEEPS, the machine seems to have been suspended for that time. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
@@ -18,7 +19,8 @@ static long read_shift(void) {
 
 int clock_gettime(clockid_t clock_id, struct timespec *tp) {
     int status = (int)syscall(SYS_clock_gettime, clock_id, tp);
-    if (status == 0 && clock_id == CLOCK_REALTIME)
+    if (status == 0 &&
+        (clock_id == CLOCK_REALTIME || (clock_id == CLOCK_BOOTTIME && getenv("GPUVET_CLOCK_SLEEPS"))))
         tp->tv_sec += read_shift();
     return status;
 }
