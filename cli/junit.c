@@ -1,5 +1,214 @@
 #include "cli/junit.h"
 
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+
+typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_KIND_COUNT } CaseKind;
+
+static const char *const elements[CASE_KIND_COUNT] = {"system-out", "failure", "error", "skipped"};
+
+typedef struct {
+    size_t of[CASE_KIND_COUNT];
+    int64_t wall_ns;
+} Totals;
+
+/* JUnit has no expected failure. As a skip, a known defect stays in sight and breaks no build. */
+static CaseKind kind_of(const Result *result) {
+    if (result_is_new_fault(result))
+        return result->outcome == OUTCOME_FAIL ? CASE_FAILURE : CASE_ERROR;
+    return result->outcome == OUTCOME_PASS ? CASE_PASSED : CASE_SKIPPED;
+}
+
+/* Of what text_clean lets through, XML forbids only U+FFFE and U+FFFF. */
+static void add_escaped(Text *out, const char *string, bool in_attribute) {
+    char *clean = text_clean(string, strlen(string));
+    for (char *at = clean; *at; at++) {
+        if (strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0)
+            at[2] = '\xbd';
+        if (strchr(in_attribute ? "<>&\"\n\t" : "<>&", *at))
+            text_printf(out, "&#%d;", *at);
+        else
+            text_append(out, at, 1);
+    }
+    free(clean);
+}
+
+static void add_attribute(Text *out, const char *name, const char *value) {
+    text_printf(out, " %s=\"", name);
+    add_escaped(out, value, true);
+    text_add(out, "\"");
+}
+
+static void add_time(Text *out, int64_t ns) {
+    int64_t ms = ns == UNMEASURED ? 0 : ns / NS_PER_MS;
+    text_printf(out, " time=\"%" PRId64 ".%03" PRId64 "\"", ms / 1000, ms % 1000);
+}
+
+static void add_totals(Text *out, const Totals *totals) {
+    const size_t *of = totals->of;
+    text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
+                of[CASE_PASSED] + of[CASE_FAILURE] + of[CASE_ERROR] + of[CASE_SKIPPED], of[CASE_FAILURE],
+                of[CASE_ERROR], of[CASE_SKIPPED]);
+    add_time(out, totals->wall_ns);
+}
+
+/* Devices run side by side, so the longest sets the time. */
+static void count_run(Totals *totals, const Run *run) {
+    for (size_t i = 0; i < run->result_count; i++)
+        totals->of[kind_of(&run->results[i])]++;
+    if (run->wall_ns > totals->wall_ns)
+        totals->wall_ns = run->wall_ns;
+}
+
+static void add_fact(Text *facts, const char *name, const char *value) {
+    if (value && *value)
+        text_printf(facts, "%s: %s\n", name, value);
+}
+
+/* A line for each entry of a list in the evidence, with those of the keys that it has. */
+static void add_entries(Text *facts, const Result *result, const char *list, const char *const *keys) {
+    const json_t *entries = json_object_get(result->evidence, list);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const char *separator = ":";
+        text_add(facts, list);
+        for (const char *const *key = keys; *key; key++) {
+            const char *value = json_get_text(json_array_get(entries, i), *key);
+            if (!value)
+                continue;
+            text_printf(facts, "%s %s %s", separator, *key, value);
+            separator = ";";
+        }
+        text_add(facts, "\n");
+    }
+}
+
+static char *describe(const Run *run, const Result *result, const char *summary) {
+    Text facts = {0};
+    text_printf(&facts, "%s\n", summary);
+    add_entries(&facts, result, "skipped", (const char *[]){"variant", "reason", NULL});
+    if (!outcome_is_fault(result->outcome))
+        return text_take(&facts);
+    add_fact(&facts, "variant", result->variant);
+    add_fact(&facts, "phase", result->phase);
+    add_fact(&facts, "signature", result->signature);
+    add_fact(&facts, "launch", json_get_text(result->evidence, "launch"));
+    add_entries(&facts, result, "mismatches", (const char *[]){"where", "expected", "actual", NULL});
+    if (json_array_size(json_object_get(result->evidence, "faults")) > 1)
+        add_entries(&facts, result, "faults",
+                    (const char *[]){"variant", "outcome", "known", "message", NULL});
+    add_fact(&facts, "build log", json_get_text(result->evidence, "build_log"));
+    add_fact(&facts, "stderr", json_get_text(result->evidence, "stderr"));
+    text_printf(&facts,
+                "to repeat it: gpuvet run --devices %s --profile %s --check %s --seed 0x%016" PRIx64 "\n",
+                run->device.id, profile_name(run->profile), result->check, run->seed);
+    return text_take(&facts);
+}
+
+static char *summarise(const Result *result) {
+    const char *message = result->message ? result->message : "";
+    if (outcome_is_fault(result->outcome) && result->known_id)
+        return xasprintf("known defect %s (%s): %s: %s", result->known_id,
+                         result->known_note ? result->known_note : "", outcome_name(result->outcome),
+                         message);
+    return xasprintf("%s%s", result->outcome == OUTCOME_BUSY ? "the device was busy: " : "", message);
+}
+
+/* A name must not change with the outcome, so only a check with several results gets their variants. */
+static char *name_of(const Run *run, const Result *result) {
+    for (const Result *other = run->results; other < run->results + run->result_count; other++)
+        if (other != result && result->variant && text_equal(other->check, result->check))
+            return xasprintf("%s[%s]", result->check, result->variant);
+    return xstrdup(result->check);
+}
+
+static void add_case(Text *out, const Run *run, const Result *result) {
+    CaseKind kind = kind_of(result);
+    char *name = name_of(run, result), *summary = summarise(result), *facts = describe(run, result, summary);
+    text_add(out, "    <testcase");
+    add_attribute(out, "classname", run->device.id);
+    add_attribute(out, "name", name);
+    add_time(out, result->wall_ns);
+    text_printf(out, ">\n      <%s", elements[kind]);
+    if (kind != CASE_PASSED)
+        add_attribute(out, "message", summary);
+    if (kind == CASE_FAILURE || kind == CASE_ERROR)
+        add_attribute(out, "type", outcome_name(result->outcome));
+    text_add(out, ">");
+    add_escaped(out, facts, false);
+    text_printf(out, "</%s>\n    </testcase>\n", elements[kind]);
+    free(name);
+    free(summary);
+    free(facts);
+}
+
+static void add_property(Text *out, const char *name, const char *value) {
+    if (!value || !*value)
+        return;
+    text_add(out, "      <property");
+    add_attribute(out, "name", name);
+    add_attribute(out, "value", value);
+    text_add(out, "/>\n");
+}
+
+static void add_suite(Text *out, const Run *run) {
+    char host[HOST_NAME_MAX + 1] = "", seed[24];
+    gethostname(host, sizeof host);
+    snprintf(seed, sizeof seed, "0x%016" PRIx64, run->seed);
+    char *name = xasprintf("%s (%s)", run->device.name, run->device.id);
+    Totals totals = {0};
+    count_run(&totals, run);
+    text_add(out, "  <testsuite");
+    add_attribute(out, "name", name);
+    add_totals(out, &totals);
+    /* Ant's schema allows no time zone. */
+    text_printf(out, " timestamp=\"%.19s\"", clock_format(run->started).text);
+    add_attribute(out, "hostname", host);
+    text_add(out, ">\n    <properties>\n");
+    add_property(out, "device", run->device.name);
+    add_property(out, "driver", device_driver(&run->device).text);
+    add_property(out, "pci", run->device.pci);
+    add_property(out, "profile", profile_name(run->profile));
+    add_property(out, "seed", seed);
+    add_property(out, "version", run->version);
+    add_property(out, "interrupted", json_get_text(run->details, "interrupted"));
+    text_add(out, "    </properties>\n");
+    for (size_t i = 0; i < run->result_count; i++)
+        add_case(out, run, &run->results[i]);
+    text_add(out, "  </testsuite>\n");
+    free(name);
+}
+
+/* A report with no failure in it would show as green. */
+static void add_untested_suite(Text *out, const Batch *batch) {
+    text_add(out, "  <testsuite name=\"gpuvet\"");
+    add_totals(out, &(Totals){.of[CASE_ERROR] = 1});
+    text_printf(out,
+                ">\n    <testcase classname=\"gpuvet\" name=\"anything_tested\" time=\"0.000\">\n"
+                "      <error message=\"nothing was tested: %s\" type=\"untested\"/>\n"
+                "    </testcase>\n  </testsuite>\n",
+                batch->run_count ? "every check was skipped or found its device busy"
+                                 : "no device was found, or no run finished; standard error says why");
+}
+
 void junit_add(Text *out, const Batch *batch) {
-    (void)out, (void)batch;
+    Totals totals = {0};
+    bool tested = false;
+    for (size_t i = 0; i < batch->run_count; i++) {
+        count_run(&totals, batch->runs[i]);
+        tested |= run_tested_anything(batch->runs[i]);
+    }
+    totals.of[CASE_ERROR] += !tested;
+    text_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gpuvet\"");
+    add_totals(out, &totals);
+    text_add(out, ">\n");
+    for (size_t i = 0; i < batch->run_count; i++)
+        add_suite(out, batch->runs[i]);
+    if (!tested)
+        add_untested_suite(out, batch);
+    text_add(out, "</testsuites>\n");
 }

@@ -6,7 +6,11 @@ gpuvet_SOURCES = \
 	cli/checks_command.c \
 	cli/client.c cli/client.h \
 	cli/command.h \
+	cli/compare_checks.c cli/compare_checks.h \
 	cli/compare_command.c \
+	cli/compare_devices.c cli/compare_devices.h \
+	cli/compare_input.c cli/compare_input.h \
+	cli/compare_report.c cli/compare_report.h \
 	cli/credentials.c cli/credentials.h \
 	cli/devices_command.c \
 	cli/discovery.c cli/discovery.h \

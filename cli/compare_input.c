@@ -1,0 +1,118 @@
+#include "cli/compare_input.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/result.h"
+
+#define WHAT_TO_GIVE "give the output of `gpuvet run --json` or of /api/v1/runs/ID"
+#define MAX_BYTES ((size_t)COMPARE_MAX_MIB << 20)
+
+static bool read_bytes(const char *path, Text *bytes, Problem *problem) {
+    FILE *file = fopen(path, "re");
+    char block[65536];
+    for (size_t size; file && bytes->length <= MAX_BYTES && (size = fread(block, 1, sizeof block, file));)
+        text_append(bytes, block, size);
+    int error = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (error)
+        return problem_set(problem, "%s; check its path and permissions", strerror(error));
+    if (bytes->length > MAX_BYTES)
+        return problem_set(problem, "it is larger than %d MiB; check that it is the right file",
+                           COMPARE_MAX_MIB);
+    return bytes->length || problem_set(problem, "it is empty; " WHAT_TO_GIVE);
+}
+
+static bool starts_with(const Text *bytes, const char *mark) {
+    return strncmp(bytes->bytes, mark, strlen(mark)) == 0;
+}
+
+/* Windows PowerShell's > writes UTF-16. */
+static bool decode_utf16(Text *bytes, Problem *problem) {
+    size_t capacity = 2 * bytes->length + 1, left = bytes->length, room = capacity - 1;
+    char *decoded = xcalloc(capacity, 1), *from = bytes->bytes, *to = decoded;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool opened = (intptr_t)converter != -1;
+    bool whole = opened && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    if (opened)
+        iconv_close(converter);
+    free(bytes->bytes);
+    *bytes = (Text){decoded, (size_t)(to - decoded), capacity};
+    return whole || problem_set(problem, "it begins as UTF-16, but cannot be read as that; save it as UTF-8");
+}
+
+static json_t *parse(Text *bytes, Problem *problem) {
+    static const char mark[] = "\xef\xbb\xbf";
+    if ((starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")) && !decode_utf16(bytes, problem))
+        return NULL;
+    size_t skipped = starts_with(bytes, mark) ? strlen(mark) : 0;
+    json_error_t error;
+    json_t *json = json_loadb(bytes->bytes + skipped, bytes->length - skipped, 0, &error);
+    if (!json && memchr(bytes->bytes, '\0', bytes->length))
+        problem_set(problem, "it holds NUL bytes, as UTF-16 with no byte order mark does; save it as UTF-8");
+    else if (!json)
+        problem_set(problem, "line %d is not JSON (%s); " WHAT_TO_GIVE, error.line, error.text);
+    return json;
+}
+
+static json_t *find_runs(json_t *json, Problem *problem) {
+    json_t *runs = json_is_array(json) ? json : json_object_get(json, "runs");
+    if (json_is_array(runs))
+        return json_incref(runs);
+    if (json_object_get(json, "device"))
+        return json_pack("[O]", json);
+    if (json_get_text(json, "error"))
+        problem_set(problem, "it holds no run but the error '%.200s'; fetch it again",
+                    json_get_text(json, "error"));
+    else
+        problem_set(problem, "it holds no runs; " WHAT_TO_GIVE);
+    return NULL;
+}
+
+static bool check_run(const json_t *run, json_t *ids, Problem *problem) {
+    const char *id = json_get_text(json_object_get(run, "device"), "id");
+    const json_t *results = json_object_get(run, "results");
+    if (!id)
+        return problem_set(problem, "has no device id; " WHAT_TO_GIVE);
+    if (!json_is_array(results))
+        return problem_set(problem, "has no results, which lists of runs leave out; " WHAT_TO_GIVE);
+    if (json_object_get(ids, id))
+        return problem_set(problem, "is a second one of %.128s; keep one run for each device", id);
+    json_object_set_new(ids, id, json_true());
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        if (!json_get_text(result, "check") ||
+            !outcome_parse(json_get_text(result, "outcome"), &(Outcome){0}))
+            return problem_set(problem, "has no check or no valid outcome in result %zu; " WHAT_TO_GIVE,
+                               i + 1);
+    }
+    return true;
+}
+
+static bool check_runs(const json_t *runs, Problem *problem) {
+    if (json_array_size(runs) > COMPARE_MAX_RUNS)
+        return problem_set(problem, "it has over %d runs; compare one rig at a time", COMPARE_MAX_RUNS);
+    json_t *ids = json_object();
+    bool valid = true;
+    for (size_t i = 0; valid && i < json_array_size(runs); i++)
+        valid = check_run(json_array_get(runs, i), ids, problem) ||
+                problem_set(problem, "run %zu %s", i + 1, problem->text);
+    json_decref(ids);
+    return valid;
+}
+
+json_t *compare_input_read(const char *path, Problem *problem) {
+    Text bytes = {0};
+    json_t *json = read_bytes(path, &bytes, problem) ? parse(&bytes, problem) : NULL;
+    json_t *runs = json ? find_runs(json, problem) : NULL;
+    free(bytes.bytes);
+    json_decref(json);
+    if (runs && check_runs(runs, problem))
+        return runs;
+    json_decref(runs);
+    problem_set(problem, "%s: %s", path, problem->text);
+    return NULL;
+}
