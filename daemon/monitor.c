@@ -14,6 +14,7 @@
 #include "daemon/dispatch.h"
 #include "daemon/errand.h"
 #include "daemon/scribe.h"
+#include "runner/pci.h"
 
 enum { TIMER_ACCURACY_US = 1000 };
 #define FIRST_TIDY_NS (60 * NS_PER_SECOND)
@@ -83,10 +84,17 @@ static void end_survey(Monitor *monitor, int64_t now) {
     schedule_end_survey(&monitor->rig->schedule, now);
 }
 
+static void look_for_guests(Rig *rig) {
+    for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++)
+        if (device->presence == PRESENCE_ABSENT)
+            rig_note_guest(rig, device, pci_is_kept_for_guests(device->sighting.device.pci));
+}
+
 static void on_survey(const Inventory *inventory, void *context) {
     Monitor *monitor = context;
     Moment now = moment_now();
     rig_apply_survey(monitor->rig, inventory, now.wall);
+    look_for_guests(monitor->rig);
     if (inventory->complete) {
         size_t count;
         UnlistedCard *cards = bus_find_unlisted(inventory, &count);

@@ -131,7 +131,7 @@ static void identify_devices(Rig *rig, const Inventory *inventory, int64_t now) 
         device->sighting = known[index];
         device->selected = selector_matches(rig->config->devices, &known[index].device);
         device->presence = PRESENCE_FOUND;
-        device->awaited = false;
+        device->awaited = device->with_guest = false;
         dossier_lift_quarantines(&device->dossier, &device->sighting.device, NULL, &rig->journal);
     }
     free(matches);
@@ -178,12 +178,21 @@ void rig_apply_survey(Rig *rig, const Inventory *inventory, int64_t now) {
     rig->surveyed |= inventory->complete;
 }
 
+static bool is_selected(const Rig *rig, const RigDevice *device) {
+    return !device->with_guest && selector_matches(rig->config->devices, &device->sighting.device);
+}
+
+void rig_note_guest(const Rig *rig, RigDevice *device, bool with_guest) {
+    device->with_guest = with_guest;
+    device->selected = is_selected(rig, device);
+}
+
 void rig_reconfigure(Rig *rig, Moment now) {
     schedule_change_pace(&rig->schedule, rig->config->pace, now.monotonic_ns);
     outbox_reconfigure(&rig->outbox, &rig->config->notify, &rig->journal);
     for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
         bool was_selected = device->selected;
-        device->selected = selector_matches(rig->config->devices, &device->sighting.device);
+        device->selected = is_selected(rig, device);
         if (device->selected && !was_selected)
             schedule_hasten_turn(&device->turn, now.monotonic_ns);
     }

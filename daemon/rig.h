@@ -21,8 +21,9 @@ typedef struct {
     Dossier dossier;
     Presence presence;
     bool selected;
-    bool awaited; /* its driver has yet to answer the survey in flight */
-    Place place;  /* set while it is testable */
+    bool with_guest; /* absent, since a virtual machine has its card; it is not selected meanwhile */
+    bool awaited;    /* its driver has yet to answer the survey in flight */
+    Place place;     /* set while it is testable */
     Turn turn;
     int64_t turns_to_sit_out; /* after runs that hung */
     Task *triggers;           /* waiting, oldest first */
@@ -74,6 +75,8 @@ bool rig_is_testable(const RigDevice *device);
 
 /* Times are in seconds since 1970. */
 void rig_apply_survey(Rig *rig, const Inventory *inventory, int64_t now);
+/* For a device that is absent. */
+void rig_note_guest(const Rig *rig, RigDevice *device, bool with_guest);
 /* Takes the array. */
 void rig_apply_bus(Rig *rig, UnlistedCard *cards, size_t count);
 /* Ends the device's task. Takes the run. */

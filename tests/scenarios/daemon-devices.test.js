@@ -81,6 +81,20 @@ test('a card on the bus that no driver lists is untested, unless it is none of o
     await excluding.statusWhen((status) => status.state === 'ok');
 });
 
+test('a known card that is passed to a virtual machine is not missing, until the guest lets go', async (t) => {
+    const stateDir = temporaryFolder();
+    await surveyedStatus(t, { stateDir, env: faultLayer({ devices: [card(1), card(2)] }).env });
+    const bus = fakeBus({ pci: String(card(2).pci), driver: 'vfio-pci' });
+    const env = { ...faultLayer({ devices: [card(1)] }).env, ...bus.env };
+    const daemon = await startDaemon(t, { stateDir, env });
+    const status = await daemon.statusWhen((now) => now.drivers[0]?.state === 'ok' && now.state === 'ok');
+    assert.deepEqual(byName(status, 'state'), { 'Card 1': 'ok' });
+    await daemon.stop();
+
+    bus.add({ pci: String(card(2).pci), driver: null });
+    assert.equal(byName(await surveyedStatus(t, { stateDir, env }), 'state')['Card 2'], 'missing');
+});
+
 test('one card under two drivers is never tested by both at once', { skip: withoutPocl7 }, async (t) => {
     const other = fs.readFileSync(`${process.env.GPUVET_POCL7_VENDORS}/pocl.icd`, 'utf8').trim();
     const layer = faultLayer({ devices: [card(1)], faults: ['hang_opening'] }, driversEnvironment(POCL, other));
