@@ -1,12 +1,15 @@
 #include "daemon/commands.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/clock.h"
 #include "common/selector.h"
 #include "daemon/acceptance.h"
+#include "daemon/errand.h"
+#include "daemon/replay.h"
 #include "runner/catalogue.h"
 
 #define USUAL_SOAK_NS (60 * NS_PER_SECOND)
@@ -15,6 +18,8 @@ typedef struct {
     Setup *setup;
     Rig *rig;
     Order order;
+    const json_t *recipe; /* of a replay */
+    const char *only;     /* the id of the one device that is meant, or NULL */
     Moment now;
 } Command;
 
@@ -27,6 +32,8 @@ static const char *plural(size_t count) {
 
 /* With no selector, every device. */
 static bool is_meant(const Command *command, const RigDevice *device) {
+    if (command->only)
+        return text_equal(command->only, device->sighting.device.id);
     return !*command->order.devices || selector_matches(command->order.devices, &device->sighting.device);
 }
 
@@ -42,25 +49,40 @@ static Answer refuse_selector(const Command *command) {
                           command->order.devices);
 }
 
-static bool read_trigger(const Command *command, Task *task, Problem *problem) {
-    const Order *order = &command->order;
+static bool selects_checks(const Command *command, Profile profile, Problem *problem) {
     TextList checks = {0};
-    *task = (Task){.kind = TASK_TRIGGER,
-                   .seed = order->has_seed ? order->seed : random_fresh_seed(),
-                   .duration_ns = order->duration_ns ? order->duration_ns : USUAL_SOAK_NS};
-    bool valid = (!*order->profile || profile_parse(order->profile, &task->profile, problem)) &&
-                 (!order->duration_ns || task->profile == PROFILE_SOAK ||
-                  problem_set(problem, "only the profile soak takes a duration")) &&
-                 catalogue_select(command->setup->catalogue, task->profile, &order->checks, &checks, problem);
+    bool valid =
+        catalogue_select(command->setup->catalogue, profile, &command->order.checks, &checks, problem);
     text_list_clear(&checks);
     return valid;
 }
 
-static Answer trigger(Command *command) {
-    Task task;
-    Problem problem;
-    if (!read_trigger(command, &task, &problem))
-        return answer_refusal(HTTP_BAD_REQUEST, "%s", problem.text);
+static bool names_quarantine(const Command *command) {
+    const TextList *checks = &command->order.checks;
+    FOR_EACH_DEVICE(device, command->rig)
+    if (is_meant(command, device) && checks->count == 1 &&
+        dossier_find_quarantine(&device->dossier, checks->items[0]))
+        return true;
+    return false;
+}
+
+static bool read_trigger(const Command *command, Task *task, Problem *problem) {
+    const Order *order = &command->order;
+    *task = (Task){.kind = TASK_TRIGGER,
+                   .seed = order->has_seed ? order->seed : random_fresh_seed(),
+                   .duration_ns = order->duration_ns ? order->duration_ns : USUAL_SOAK_NS};
+    if (*order->profile && !profile_parse(order->profile, &task->profile, problem))
+        return false;
+    /* The command that a quarantine's notice gives has no profile, and must work for any check. */
+    if (task->profile == PROFILE_QUICK && names_quarantine(command))
+        task->profile = errand_first_profile(command->setup, order->checks.items[0]);
+    if (order->duration_ns && task->profile != PROFILE_SOAK)
+        return problem_set(problem, "only the profile soak takes a duration");
+    return selects_checks(command, task->profile, problem);
+}
+
+/* Gives each device that is meant a copy of the task. `what` names it, as "a quick run". */
+static Answer queue(Command *command, const Task *task, const char *what) {
     FOR_EACH_DEVICE(device, command->rig)
     if (is_meant(command, device) && device->trigger_count >= MAX_TRIGGERS)
         return answer_refusal(HTTP_TOO_MANY,
@@ -72,7 +94,7 @@ static Answer trigger(Command *command) {
         if (!is_meant(command, device) || !device->selected || device->presence == PRESENCE_ABSENT)
             continue;
         Task *own = APPEND(device->triggers, device->trigger_count);
-        *own = task;
+        *own = *task;
         for (size_t i = 0; i < command->order.checks.count; i++)
             text_list_add(&own->globs, command->order.checks.items[i]);
         json_array_append_new(queued, json_string(device->sighting.device.id));
@@ -80,11 +102,13 @@ static Answer trigger(Command *command) {
     }
     size_t count = json_array_size(queued);
     if (count)
-        return answer_with(
-            HTTP_ACCEPTED,
-            json_pack("{so so}", "queued", queued, "seed", json_sprintf("0x%016" PRIx64, task.seed)),
-            "a %s run is queued on %zu device%s%s", profile_name(task.profile), count, plural(count),
-            waiting ? "; it waits where one is paused or stuck" : "");
+        return answer_with(HTTP_ACCEPTED,
+                           json_pack("{so so ss so*}", "queued", queued, "seed",
+                                     json_sprintf("0x%016" PRIx64, task->seed), "profile",
+                                     profile_name(task->profile), "replayed",
+                                     task->replayed ? json_integer(task->replayed) : NULL),
+                           "%s is queued on %zu device%s%s", what, count, plural(count),
+                           waiting ? "; it waits where one is paused or stuck" : "");
     json_decref(queued);
     return *command->order.devices && !means_any(command)
                ? refuse_selector(command)
@@ -92,14 +116,63 @@ static Answer trigger(Command *command) {
                                 "no such device is both present and selected; see 'gpuvet status'");
 }
 
+static Answer trigger(Command *command) {
+    Task task;
+    Problem problem;
+    char what[32];
+    if (!read_trigger(command, &task, &problem))
+        return answer_refusal(HTTP_BAD_REQUEST, "%s", problem.text);
+    snprintf(what, sizeof what, "a %s run", profile_name(task.profile));
+    return queue(command, &task, what);
+}
+
+static Answer replay(Command *command) {
+    Task task;
+    Problem problem;
+    char what[sizeof task.check + 16];
+    if (!replay_make_task(command->setup, command->recipe, &task, &problem))
+        return answer_refusal(HTTP_CONFLICT, "%s", problem.text);
+    if (!*command->order.devices) {
+        command->only = json_get_text_or_empty(command->recipe, "device");
+        const RigDevice *own = rig_find(command->rig, command->only);
+        if (!own || !own->selected || own->presence == PRESENCE_ABSENT)
+            return answer_refusal(HTTP_CONFLICT,
+                                  "the result's device, %s, is missing or not selected; name other devices",
+                                  command->only);
+    }
+    /* Named, as in a trigger, so that it runs even if it is quarantined. */
+    text_list_add(&command->order.checks, task.check);
+    snprintf(what, sizeof what, "a replay of %s", task.check);
+    return queue(command, &task, what);
+}
+
 static const char *hold_name(const Command *command) {
     return *command->order.hold ? command->order.hold : "manual";
+}
+
+/* The hold of the same name, if the new one would take its place and set free a device that it pauses. */
+static const Hold *find_narrowed_hold(const Command *command) {
+    const Holds *holds = &command->rig->holds;
+    for (const Hold *hold = holds->items; hold < holds->items + holds->count; hold++) {
+        if (!text_equal(hold->name, hold_name(command)))
+            continue;
+        FOR_EACH_DEVICE(device, command->rig)
+        if (hold_covers(hold, &device->sighting.device) && !is_meant(command, device))
+            return hold;
+    }
+    return NULL;
 }
 
 static Answer pause_devices(Command *command) {
     const Order *order = &command->order;
     if (*order->devices && command->rig->surveyed && !means_any(command))
         return refuse_selector(command);
+    const Hold *narrowed = find_narrowed_hold(command);
+    if (narrowed)
+        return answer_refusal(
+            HTTP_CONFLICT,
+            "the hold '%s' already pauses %s; give this one another name with --hold, or resume that first",
+            narrowed->name, *narrowed->devices ? narrowed->devices : "the rig");
     Hold hold = {
         .since = command->now.wall,
         .until = order->duration_ns ? command->now.wall + (order->duration_ns - 1) / NS_PER_SECOND + 1 : 0};
@@ -252,6 +325,7 @@ Answer commands_obey(Setup *setup, Rig *rig, const char *name, const json_t *bod
         const char *name, *members;
         Answer (*obey)(Command *command);
     } commands[] = {{"trigger", "profile, devices, checks, seed, duration", trigger},
+                    {"replay", "devices", replay},
                     {"pause", "hold, devices, for, reason", pause_devices},
                     {"resume", "hold", resume},
                     {"clear", "incident, devices, note", clear},
@@ -261,6 +335,10 @@ Answer commands_obey(Setup *setup, Rig *rig, const char *name, const json_t *bod
         if (!text_equal(name, commands[i].name))
             continue;
         Command command = {.setup = setup, .rig = rig, .now = now};
+        if (commands[i].obey == replay) {
+            command.recipe = json_object_get(body, "recipe");
+            body = json_object_get(body, "body");
+        }
         Problem problem;
         Answer answer = order_read(body, commands[i].members, &command.order, &problem)
                             ? commands[i].obey(&command)
