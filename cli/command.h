@@ -16,6 +16,8 @@ typedef struct {
     Flag operand, second_operand; /* the flags whose values may stand alone, if any */
     /* What it adds to `out` goes to standard output when it returns. */
     ExitStatus (*execute)(const Options *options, Text *out);
+    /* Answers wrong usage, for a command whose exit statuses mean other things. Optional. */
+    ExitStatus (*refuse)(const char *problem, Text *out);
 } Command;
 
 extern const Command backup_command, checks_command, devices_command, run_command, status_command;

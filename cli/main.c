@@ -83,7 +83,7 @@ static ExitStatus dispatch(char **arguments, Text *out) {
     const Flag operands[] = {command->operand, command->second_operand, FLAG_NONE};
     if (!options_parse(&options, command->name, command->flags, operands, arguments + 1, &problem)) {
         log_error("%s", problem.text);
-        status = EXIT_USAGE;
+        status = command->refuse ? command->refuse(problem.text, out) : EXIT_USAGE;
     } else if (options.help) {
         describe_command(command, out);
     } else {

@@ -8,13 +8,14 @@ static json_t *take(json_t **array) {
     return taken;
 }
 
-/* They share a row, so each write has both. */
+/* They share a row, so each write has them all. */
 static json_t *take_settings(Rig *rig) {
-    if (!rig->holds_unsaved && !rig->outbox.unsaved)
+    if (!rig->holds_unsaved && !rig->outbox.unsaved && !rig->passes.unsaved)
         return NULL;
-    rig->holds_unsaved = rig->outbox.unsaved = false;
+    rig->holds_unsaved = rig->outbox.unsaved = rig->passes.unsaved = false;
     rig->outbox.being_stored = rig->outbox.newest;
-    return json_pack("{so so}", "holds", holds_to_json(&rig->holds), "outbox", outbox_to_json(&rig->outbox));
+    return json_pack("{so so so}", "holds", holds_to_json(&rig->holds), "outbox",
+                     outbox_to_json(&rig->outbox), "passes", passes_to_json(&rig->passes));
 }
 
 json_t *ledger_collect(Rig *rig) {
@@ -34,7 +35,7 @@ json_t *ledger_collect(Rig *rig) {
     }
     bool any = json_object_size(memories) || json_array_size(incidents) ||
                json_array_size(journal->comparisons) || json_array_size(journal->forgotten) ||
-               rig->holds_unsaved || rig->outbox.unsaved;
+               rig->holds_unsaved || rig->outbox.unsaved || rig->passes.unsaved;
     json_t *changes = json_pack("{so so so so so*}", "memories", memories, "incidents", incidents,
                                 "comparisons", take(&journal->comparisons), "forgotten",
                                 take(&journal->forgotten), "settings", take_settings(rig));

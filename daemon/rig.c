@@ -16,6 +16,11 @@ static void keep_last_run(RigDevice *device, const Run *run) {
     device->last_run = run_copy(run, RUN_WITHOUT_RESULTS);
 }
 
+static void take_run(Rig *rig, RigDevice *device, const Run *run) {
+    dossier_take_run(&device->dossier, run, &rig->journal);
+    passes_take_run(&rig->passes, run, &device->dossier.casebook);
+}
+
 static void restore_device(Rig *rig, DeviceHistory *history, const json_t *incidents) {
     RigDevice *device = APPEND(rig->devices, rig->device_count);
     *device = (RigDevice){.sighting = history->sighting,
@@ -27,7 +32,7 @@ static void restore_device(Rig *rig, DeviceHistory *history, const json_t *incid
             *APPEND(casebook->incidents, casebook->count) = incident_from_json(json_array_get(incidents, i));
     /* The daemon may have ended between storing a run and storing what follows from it. */
     if (history->last_run && history->last_run->id > device->dossier.applied_run)
-        dossier_take_run(&device->dossier, history->last_run, &rig->journal);
+        take_run(rig, device, history->last_run);
     if (history->last_run)
         keep_last_run(device, history->last_run);
     run_free(history->last_run);
@@ -39,6 +44,7 @@ Rig rig_new(const Config *config, Stored *stored, uint64_t seed, Moment now) {
                .schedule = schedule_new(config->pace, seed, now.monotonic_ns),
                .holds = holds_from_json(json_object_get(stored->settings, "holds")),
                .outbox = outbox_from_json(json_object_get(stored->settings, "outbox")),
+               .passes = passes_from_json(json_object_get(stored->settings, "passes")),
                .journal = journal_new(stored->last_incident_id),
                .drivers = json_array(),
                .set_aside = stored->set_aside};
@@ -68,6 +74,7 @@ void rig_clear(Rig *rig) {
     free(rig->devices);
     free(rig->unlisted);
     holds_clear(&rig->holds);
+    passes_clear(&rig->passes);
     outbox_clear(&rig->outbox);
     journal_clear(&rig->journal);
     json_decref(rig->drivers);
@@ -235,7 +242,7 @@ void rig_apply_run(Rig *rig, Run *run, Moment now) {
     /* The worker may have met a newer driver than the survey did. */
     memcpy(device->sighting.device.driver_version, run->device.driver_version,
            sizeof run->device.driver_version);
-    dossier_take_run(&device->dossier, run, &rig->journal);
+    take_run(rig, device, run);
     if (task->incident && !run_was_put_off(run))
         serve_incident(rig, device, run);
     if (!run_is_rerun(run)) {

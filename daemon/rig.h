@@ -4,6 +4,7 @@
 #include "daemon/config.h"
 #include "daemon/holds.h"
 #include "daemon/outbox.h"
+#include "daemon/passes.h"
 #include "daemon/task.h"
 #include "daemon/verdict.h"
 #include "db/database.h"
@@ -46,6 +47,7 @@ typedef struct {
     Holds holds;
     bool holds_unsaved;
     Outbox outbox;
+    Passes passes;
     Journal journal;
     json_t *drivers;
     TextList driver_problems;
