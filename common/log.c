@@ -11,7 +11,7 @@
 #include "common/text.h"
 
 /* JOURNAL_STREAM is inherited through redirections, so it must name this very stream. */
-static bool writes_to_journal(void) {
+bool log_goes_to_journal(void) {
     struct stat stream;
     char identity[48];
     if (fstat(STDERR_FILENO, &stream) < 0)
@@ -21,10 +21,10 @@ static bool writes_to_journal(void) {
 }
 
 PRINTF_LIKE(2, 0) static void write_line(int priority, const char *format, va_list arguments) {
-    char *message = xvasprintf(format, arguments), line[2048];
+    char *message = xvasprintf(format, arguments), line[LOG_LINE_SIZE];
     text_copy_line(line, sizeof line, message);
     free(message);
-    if (writes_to_journal())
+    if (log_goes_to_journal())
         fprintf(stderr, "<%d>%s\n", priority, line);
     else
         fprintf(stderr, "%s: %s%s\n", program_invocation_short_name,

@@ -14,10 +14,18 @@ void journal_tell(Journal *journal, const char *format, ...) {
     va_end(arguments);
 }
 
+void journal_tell_about(Journal *journal, Topic topic, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    news_vadd(&journal->device_news, false, topic, format, arguments);
+    va_end(arguments);
+}
+
 void journal_clear(Journal *journal) {
     json_decref(journal->closed_incidents);
     json_decref(journal->comparisons);
     json_decref(journal->forgotten);
     text_list_clear(&journal->news);
+    news_clear(&journal->device_news);
     *journal = (Journal){0};
 }

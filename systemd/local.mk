@@ -1,3 +1,5 @@
+libdaemon_a_SOURCES += daemon/news.c daemon/news.h
+
 sysusersdir = $(prefix)/lib/sysusers.d
 dist_sysusers_DATA = systemd/gpuvet.conf
 nodist_systemdsystemunit_DATA = systemd/gpuvet.service
@@ -7,4 +9,4 @@ systemd/gpuvet.service: systemd/gpuvet.service.in Makefile
 		$(SED) 's|@bindir[@]|$(bindir)|g' $(srcdir)/systemd/gpuvet.service.in >$@.tmp && mv $@.tmp $@
 
 CLEANFILES += systemd/gpuvet.service
-EXTRA_DIST += systemd/gpuvet.service.in tests/systemd
+EXTRA_DIST += systemd/gpuvet.service.in
