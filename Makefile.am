@@ -20,12 +20,14 @@ check_PROGRAMS =
 check_DATA =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = autogen.sh bench docs scripts
+EXTRA_DIST = .clang-format .clang-tidy autogen.sh bench contrib docs eslint.config.js package-lock.json \
+	package.json scripts tests tsconfig.json
 dist_doc_DATA = README.md
 
 include common/local.mk
 include runner/local.mk
 include kernels/local.mk
+include kernels/floating/stand_ins.mk
 include report/local.mk
 include db/local.mk
 include web/local.mk
@@ -36,7 +38,28 @@ include cli/evidence.mk
 include contrib/local.mk
 include bench/history.d/local.mk
 include systemd/local.mk
+include man/local.mk
+include completion/local.mk
+include debian/local.mk
 include tests/local.mk
 
 # Paths are compiled in, so a new prefix must rebuild the file that holds them.
 common/paths.$(OBJEXT): Makefile
+
+# These go beside the README under their own paths, so that its links work. Slurm's scripts have their own place.
+installed_docs = $(shell cd $(srcdir) && find docs contrib -type f ! -name local.mk ! -name '*~' ! -path 'contrib/slurm/*')
+
+install-data-hook:
+	for file in $(installed_docs); do \
+		$(MKDIR_P) '$(DESTDIR)$(docdir)'/"$${file%/*}" || exit; \
+		$(INSTALL_DATA) "$(srcdir)/$$file" '$(DESTDIR)$(docdir)'/"$$file" || exit; \
+	done
+
+uninstall-hook:
+	for file in $(installed_docs); do rm -f '$(DESTDIR)$(docdir)'/"$$file"; done
+
+# A folder in EXTRA_DIST comes whole, with what has been built in it.
+dist-hook:
+	chmod -R u+w $(distdir)
+	cd $(distdir) && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS) $(TEST_LOGS) $(TEST_LOGS:.log=.trs)
+	find $(distdir) \( -name .deps -o -name .dirstamp -o -name '*.$(OBJEXT)' -o -name '*~' \) -prune -exec rm -rf {} +

@@ -6,27 +6,60 @@ AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
+AC_CHECK_PROGS([ANY_CC], [gcc cc clang])
+AS_IF([test -z "$CC$ANY_CC"], [AC_MSG_ERROR([a C compiler is missing; install the package gcc])])
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_SED
 PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"],
+      [AC_MSG_ERROR([pkg-config is missing; install pkg-config (Debian, Ubuntu) or pkgconf-pkg-config (RHEL, Fedora)])])
 
-dnl GPUVET_NEED(PREFIX, MODULE, DEBIAN-PACKAGE): all that is missing is named at once, below.
-missing=
-AC_DEFUN([GPUVET_NEED], [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing $3"])])
-GPUVET_NEED([OPENCL], [OpenCL], [ocl-icd-opencl-dev])
-GPUVET_NEED([JANSSON], [jansson >= 2.13], [libjansson-dev])
-GPUVET_NEED([SYSTEMD], [libsystemd >= 249], [libsystemd-dev])
-GPUVET_NEED([SQLITE], [sqlite3 >= 3.34], [libsqlite3-dev])
-GPUVET_NEED([ZLIB], [zlib], [zlib1g-dev])
-GPUVET_NEED([MICROHTTPD], [libmicrohttpd >= 0.9.72], [libmicrohttpd-dev])
-GPUVET_NEED([INIH], [inih], [libinih-dev])
-GPUVET_NEED([CURL], [libcurl], [libcurl4-openssl-dev])
-GPUVET_NEED([MPFR], [mpfr >= 4.2], [libmpfr-dev])
-AS_IF([test -n "$missing"],
-      [AC_MSG_ERROR([libraries are missing or too old; on Debian or Ubuntu: apt-get install$missing])])
+dnl GPUVET_LACK(WHAT, DEBIAN-PACKAGE, RHEL-PACKAGE): all that is missing is named at once, below.
+missing= debian_packages= rhel_packages=
+AC_DEFUN([GPUVET_LACK], [missing="$missing
+    $1"
+  debian_packages="$debian_packages $2" rhel_packages="$rhel_packages $3"])
+dnl GPUVET_NEED(PREFIX, MODULE, OLDEST-VERSION, DEBIAN-PACKAGE, RHEL-PACKAGE)
+AC_DEFUN([GPUVET_NEED],
+         [PKG_CHECK_MODULES([$1], [$2 >= $3], [],
+                            [found=$($PKG_CONFIG --modversion $2 2>/dev/null)
+                             GPUVET_LACK([$2 $3 or later (found: ${found:-none})], [$4], [$5])])])
+
+AS_IF([${MAKE-make} --version 2>/dev/null | grep 'GNU Make' >/dev/null], [], [GPUVET_LACK([GNU make], [make], [make])])
+GPUVET_NEED([OPENCL], [OpenCL], [2.2], [ocl-icd-opencl-dev], [ocl-icd-devel])
+GPUVET_NEED([JANSSON], [jansson], [2.13], [libjansson-dev], [jansson-devel])
+GPUVET_NEED([SYSTEMD], [libsystemd], [247], [libsystemd-dev], [systemd-devel])
+GPUVET_NEED([SQLITE], [sqlite3], [3.34], [libsqlite3-dev], [sqlite-devel])
+GPUVET_NEED([ZLIB], [zlib], [1.2.11], [zlib1g-dev], [zlib-devel])
+GPUVET_NEED([MICROHTTPD], [libmicrohttpd], [0.9.72], [libmicrohttpd-dev], [libmicrohttpd-devel])
+dnl Any release of inih with a pkg-config file has ini_parse_stream, the one call that is used.
+PKG_CHECK_MODULES([INIH], [inih], [], [GPUVET_LACK([inih], [libinih-dev], [inih-devel])])
+GPUVET_NEED([CURL], [libcurl], [7.74], [libcurl4-openssl-dev], [libcurl-devel])
+GPUVET_NEED([MPFR], [mpfr], [4.1], [libmpfr-dev], [mpfr-devel])
+
+AC_CHECK_FUNC([posix_spawn_file_actions_addclosefrom_np], [],
+              [AC_MSG_ERROR([glibc 2.34 or later is needed, as in Debian 12, Ubuntu 22.04 and RHEL 9])])
+
+AC_MSG_CHECKING([for the headers of OpenCL 3.0])
+user_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $OPENCL_CFLAGS -DCL_TARGET_OPENCL_VERSION=300"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <CL/cl.h>]], [[return CL_DEVICE_OPENCL_C_FEATURES;]])],
+                  [AC_MSG_RESULT([yes])],
+                  [AC_MSG_RESULT([no])
+                   GPUVET_LACK([the headers of OpenCL 3.0], [opencl-c-headers], [opencl-headers])])
+CPPFLAGS=$user_CPPFLAGS
+
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are missing or too old:$missing
+On Debian or Ubuntu:
+    apt-get install$debian_packages
+On RHEL, with the CRB repository enabled, or on Fedora:
+    dnf install$rhel_packages])])
+
+dnl The manual pages are made from what the programs print.
+AM_CONDITIONAL([CAN_RUN_PROGRAMS], [test "$cross_compiling" != yes])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

@@ -3,6 +3,7 @@
 
 #include "common/log.h"
 #include "kernels/floating/functions.h"
+#include "kernels/floating/stand_ins.h"
 
 /* MPFR's own gives +inf for -0. */
 static int reciprocal_root(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
@@ -14,12 +15,12 @@ static int reciprocal(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
 }
 
 static int integer_root(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr n, mpfr_rnd_t rounding) {
-    return mpfr_rootn_si(result, x, mpfr_get_si(n, MPFR_RNDN), rounding);
+    return MPFR_OR_STAND_IN(rootn_si)(result, x, mpfr_get_si(n, MPFR_RNDN), rounding);
 }
 
 /* MPFR's own gives 1 for powr(1, NaN). */
 static int positive_power(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t rounding) {
-    return mpfr_nan_p(y) ? mpfr_set(result, y, rounding) : mpfr_powr(result, x, y, rounding);
+    return mpfr_nan_p(y) ? mpfr_set(result, y, rounding) : MPFR_OR_STAND_IN(powr)(result, x, y, rounding);
 }
 
 const Function trigonometric_functions[] = {
@@ -28,17 +29,17 @@ const Function trigonometric_functions[] = {
     {"tan", 1, {2.5f, 5, 5}, .unary = mpfr_tan},
     {"sincos", 1, {2, 4, 4}, .unary = mpfr_sin, .code = "sincos(A, &part)"},
     {"sincos_cosine", 1, {2, 4, 4}, .unary = mpfr_cos, .code = "(sincos(A, &part), part)"},
-    {"sinpi", 1, {2, 4, 4}, .unary = mpfr_sinpi},
-    {"cospi", 1, {2, 4, 4}, .unary = mpfr_cospi},
-    {"tanpi", 1, {2, 6, 6}, .unary = mpfr_tanpi},
+    {"sinpi", 1, {2, 4, 4}, .unary = MPFR_OR_STAND_IN(sinpi)},
+    {"cospi", 1, {2, 4, 4}, .unary = MPFR_OR_STAND_IN(cospi)},
+    {"tanpi", 1, {2, 6, 6}, .unary = MPFR_OR_STAND_IN(tanpi)},
     {"asin", 1, {2, 4, 4}, .unary = mpfr_asin},
     {"acos", 1, {2, 4, 4}, .unary = mpfr_acos},
     {"atan", 1, {2, 5, 5}, .unary = mpfr_atan},
     {"atan2", 2, {2, 6, 6}, .binary = mpfr_atan2},
-    {"asinpi", 1, {2, 5, 5}, .unary = mpfr_asinpi},
-    {"acospi", 1, {2, 5, 5}, .unary = mpfr_acospi, .traits = FREE_AT_ZERO},
-    {"atanpi", 1, {2, 5, 5}, .unary = mpfr_atanpi},
-    {"atan2pi", 2, {2, 6, 6}, .binary = mpfr_atan2pi},
+    {"asinpi", 1, {2, 5, 5}, .unary = MPFR_OR_STAND_IN(asinpi)},
+    {"acospi", 1, {2, 5, 5}, .unary = MPFR_OR_STAND_IN(acospi), .traits = FREE_AT_ZERO},
+    {"atanpi", 1, {2, 5, 5}, .unary = MPFR_OR_STAND_IN(atanpi)},
+    {"atan2pi", 2, {2, 6, 6}, .binary = MPFR_OR_STAND_IN(atan2pi)},
     {0},
 };
 
