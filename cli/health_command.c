@@ -1,14 +1,107 @@
-#include "cli/command.h"
-#include "common/log.h"
+/* A monitoring plugin: one short line on standard output, whatever happens, and the verdict as exit status.
+ */
+#include <stdlib.h>
+#include <string.h>
 
-static ExitStatus refuse(const Options *options, Text *out) {
-    (void)options, (void)out;
-    log_error("this command is not written yet");
-    return EXIT_NO_ANSWER;
+#include "cli/remote.h"
+#include "common/clock.h"
+#include "common/duration.h"
+
+enum { LONGEST_LINE = 80 };
+#define USUAL_PATIENCE_NS (3 * NS_PER_SECOND)
+
+/* Their values are the exit statuses. */
+typedef enum { PLUGIN_OK, PLUGIN_WARNING, PLUGIN_CRITICAL, PLUGIN_UNKNOWN, PLUGIN_STATUS_COUNT } PluginStatus;
+static const char *const labels[PLUGIN_STATUS_COUNT] = {"OK", "WARNING", "CRITICAL", "UNKNOWN"};
+
+static ExitStatus conclude(Text *out, PluginStatus status, const char *words) {
+    char whole[2 * LONGEST_LINE], line[LONGEST_LINE + 1],
+        *joined = xasprintf("%s: %s", labels[status], words);
+    text_copy_line(whole, sizeof whole, joined);
+    free(joined);
+    /* Monitors take what follows a bar for performance data. */
+    for (char *bar = whole; (bar = strchr(bar, '|'));)
+        *bar = '/';
+    bool fits = strlen(whole) <= LONGEST_LINE;
+    text_copy_line(line, fits ? sizeof line : sizeof line - strlen("..."), whole);
+    text_printf(out, "%s%s\n", line, fits ? "" : "...");
+    return (ExitStatus)status;
 }
 
-const Command health_command = {.name = "health",
-                                .summary = "",
-                                .details = "",
-                                .flags = (const FlagUse[]){{FLAG_NONE, NULL}},
-                                .execute = refuse};
+/* A problem's advice, after its semicolon, would not fit. */
+static ExitStatus give_up(const char *problem, Text *out) {
+    char *cause = xasprintf("%.*s", (int)strcspn(problem, ";"), problem);
+    ExitStatus status = conclude(out, PLUGIN_UNKNOWN, cause);
+    free(cause);
+    return status;
+}
+
+/* Of the device that was tested longest ago, by the daemon's clock; NULL unless that is too long. */
+static char *describe_age(const json_t *status, int64_t max_age_ns) {
+    const json_t *devices = json_object_get(status, "devices");
+    const char *id = NULL;
+    int64_t now, tested, oldest = 0;
+    if (!max_age_ns || !clock_parse(json_get_text_or_empty(status, "now"), &now))
+        return NULL;
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *device = json_array_get(devices, i);
+        if (clock_parse(json_get_text_or_empty(device, "last_tested"), &tested) && now - tested > oldest) {
+            oldest = now - tested < INT64_MAX / NS_PER_SECOND ? now - tested : INT64_MAX / NS_PER_SECOND;
+            id = json_get_text_or_empty(device, "id");
+        }
+    }
+    if (oldest * NS_PER_SECOND <= max_age_ns)
+        return NULL;
+    return xasprintf("%s was last tested %s ago (--max-age %s)", id,
+                     duration_format_rounded(oldest * NS_PER_SECOND).text, duration_format(max_age_ns).text);
+}
+
+static ExitStatus judge(const json_t *status, const Options *options, Text *out) {
+    const json_t *health = json_object_get(status, "health");
+    PluginStatus verdict = PLUGIN_OK;
+    while (verdict < PLUGIN_STATUS_COUNT &&
+           strcasecmp(labels[verdict], json_get_text_or_empty(health, "severity")) != 0)
+        verdict++;
+    if (verdict == PLUGIN_STATUS_COUNT)
+        return give_up("the daemon gives no severity, so it is of another release", out);
+    char *too_old = verdict == PLUGIN_OK ? describe_age(status, options->max_age_ns) : NULL;
+    ExitStatus exit_status = too_old ? conclude(out, PLUGIN_WARNING, too_old)
+                                     : conclude(out, verdict, json_get_text_or_empty(health, "summary"));
+    free(too_old);
+    return exit_status;
+}
+
+static ExitStatus check_health(const Options *options, Text *out) {
+    Remote remote;
+    if (!remote_open(&remote, options))
+        return give_up("the daemon's address or configuration is wrong", out);
+    client_limit_time(remote.client, options->timeout_ns ? options->timeout_ns : USUAL_PATIENCE_NS);
+    Reply reply;
+    Problem problem;
+    ExitStatus status = client_get(remote.client, "/api/v1/status", "devices", &reply, &problem)
+                            ? judge(reply.json, options, out)
+                            : give_up(problem.text, out);
+    json_decref(reply.json);
+    remote_close(&remote);
+    return status;
+}
+
+const Command health_command = {
+    .name = "health",
+    .summary = "Give the rig's health in one line, for monitors and schedulers",
+    .details =
+        "Missing and failing devices are critical, but a repeatable driver fault in a check that never "
+        "passed on this rig is a warning. So are stale, untested and slow devices.\n"
+        "Exit status: 0 if ok, 1 for a warning, 2 if critical; 3 if unknown, as when the daemon does not "
+        "answer or on wrong usage.",
+    .flags =
+        (const FlagUse[]){
+            {FLAG_MAX_AGE,
+             "Warn if a device was last tested longer ago, even if it was busy or paused since."},
+            {FLAG_TIMEOUT, "How long the daemon has to answer. Default: 3s."},
+            REMOTE_READING_FLAGS,
+            {FLAG_NONE, NULL},
+        },
+    .execute = check_health,
+    .refuse = give_up,
+};

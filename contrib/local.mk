@@ -13,6 +13,11 @@ slurmdir = $(pkgdatadir)/slurm
 dist_slurm_SCRIPTS = contrib/slurm/epilog contrib/slurm/health-check contrib/slurm/prolog
 dist_slurm_DATA = contrib/slurm/common.sh contrib/slurm/slurm.conf.example
 
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/health_test
+TESTS += tests/unit/health_test
+tests_unit_health_test_LDADD = $(SERVICE_TEST_LIBS)
+endif
 
 check_PROGRAMS += tests/fakes/hostname.so
 tests_fakes_hostname_so_SOURCES = tests/fakes/hostname.c
