@@ -14,6 +14,7 @@ typedef struct {
     Target target;
     Delivery *delivery; /* or NULL */
     int64_t sequence;   /* of its message */
+    int64_t reloads;    /* the outbox's, when it began */
 } Route;
 
 struct Courier {
@@ -44,9 +45,10 @@ static void on_attempt(const DeliveryEnd *end, void *context) {
         log_warning("message %" PRId64 " has not reached the %s: it %s%s%s", route->sequence, name,
                     end->how.text, *end->last_words.text ? ": " : "", end->last_words.text);
     Moment now = moment_now();
-    outbox_take_attempt(&rig->outbox, &rig->config->notify,
-                        (Attempt){route->target, route->sequence, end, now.monotonic_ns, now.wall},
-                        &rig->journal);
+    outbox_take_attempt(
+        &rig->outbox, &rig->config->notify,
+        (Attempt){route->target, route->sequence, end, now.monotonic_ns, now.wall, route->reloads},
+        &rig->journal);
     route->courier->on_change(route->courier->context);
 }
 
@@ -57,6 +59,7 @@ int64_t courier_advance(Courier *courier, int64_t now_ns) {
         const json_t *message = route->delivery ? NULL : outbox_due(&rig->outbox, route->target, now_ns);
         if (message) {
             route->sequence = json_get_integer(message, "sequence", 0);
+            route->reloads = rig->outbox.reloads;
             route->delivery =
                 delivery_open(courier->loop, &rig->config->notify, route->target, message, on_attempt, route);
         }

@@ -46,6 +46,7 @@ void outbox_clear(Outbox *outbox) {
 }
 
 void outbox_reconfigure(Outbox *outbox, const NotifySettings *settings, Journal *journal) {
+    outbox->reloads++;
     for (Target target = 0; target < TARGET_COUNT; target++) {
         Mailbox *box = &outbox->boxes[target];
         box->retry_at_ns = 0;
@@ -122,6 +123,9 @@ void outbox_take_attempt(Outbox *outbox, const NotifySettings *settings, Attempt
     if (!box->failures++)
         box->failing_since = attempt.ended_wall;
     text_copy_line(box->why, sizeof box->why, attempt.end->how.text);
+    /* A failure of the old settings is no reason to wait with the new ones. */
+    if (attempt.reloads != outbox->reloads)
+        return;
     box->retry_at_ns = attempt.ended_ns + wait_after(box->failures, settings->first_retry_ns);
     box->refusals += still_waits && attempt.end->fate == DELIVERY_REFUSED;
     /* A script that fails on "ok" must not keep the next "failing" from its reader for ever. */

@@ -27,6 +27,7 @@ typedef struct {
     Mailbox boxes[TARGET_COUNT];
     /* Sequence numbers. A message is sent only after an attempt to store it, so that a crash keeps its id. */
     int64_t newest, being_stored, cleared_to_send;
+    int64_t reloads;
     bool unsaved;
 } Outbox;
 
@@ -48,6 +49,7 @@ typedef struct {
     int64_t sequence; /* of the message */
     const DeliveryEnd *end;
     int64_t ended_ns, ended_wall;
+    int64_t reloads; /* the outbox's, when it began */
 } Attempt;
 
 void outbox_take_attempt(Outbox *outbox, const NotifySettings *settings, Attempt attempt, Journal *journal);

@@ -161,7 +161,7 @@ static int64_t due(const Office *office, Target target) {
 static void try_command(Office *office, int64_t sequence, DeliveryFate fate) {
     DeliveryEnd end = {.fate = fate, .how = {"said no"}};
     outbox_take_attempt(&office->outbox, &office->settings,
-                        (Attempt){TARGET_COMMAND, sequence, &end, 0, SIMULATED_START}, &office->journal);
+                        (Attempt){TARGET_COMMAND, sequence, &end, 0, SIMULATED_START, 0}, &office->journal);
 }
 
 TEST(waits_double_up_to_a_limit_and_an_unreachable_target_loses_nothing) {
@@ -200,6 +200,17 @@ TEST(a_refused_message_makes_way_for_a_newer_one_but_the_newest_stays) {
     close_office(&office);
 }
 
+TEST(a_reload_ends_the_wait_even_while_an_attempt_is_being_made) {
+    Office office = open_office(1);
+    try_command(&office, 1, DELIVERY_FAILED);
+    assert_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
+    outbox_reconfigure(&office.outbox, &office.settings, &office.journal);
+    assert_non_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
+    try_command(&office, 1, DELIVERY_FAILED);
+    assert_non_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
+    close_office(&office);
+}
+
 TEST(the_queue_is_bounded_and_a_message_waits_until_it_is_stored) {
     Office office = open_office(OUTBOX_MAX_MESSAGES + 5);
     assert_int_equal(json_array_size(office.outbox.boxes[TARGET_COMMAND].messages), OUTBOX_MAX_MESSAGES);
@@ -225,6 +236,7 @@ int main(void) {
         cmocka_unit_test(stale_is_told_when_the_run_that_should_end_it_does_not_come),
         cmocka_unit_test(waits_double_up_to_a_limit_and_an_unreachable_target_loses_nothing),
         cmocka_unit_test(a_refused_message_makes_way_for_a_newer_one_but_the_newest_stays),
+        cmocka_unit_test(a_reload_ends_the_wait_even_while_an_attempt_is_being_made),
         cmocka_unit_test(the_queue_is_bounded_and_a_message_waits_until_it_is_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
