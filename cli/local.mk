@@ -29,6 +29,7 @@ gpuvet_SOURCES = \
 	cli/progress.c cli/progress.h \
 	cli/remote.c cli/remote.h \
 	cli/run_command.c \
+	cli/spelling.c cli/spelling.h \
 	cli/status_command.c \
 	cli/stored_run.c cli/stored_run.h \
 	cli/terminal.c cli/terminal.h \

@@ -8,6 +8,7 @@
 
 #include "cli/command.h"
 #include "cli/loop.h"
+#include "cli/spelling.h"
 #include "cli/terminal.h"
 #include "common/log.h"
 
@@ -41,6 +42,26 @@ static void describe_command(const Command *command, Text *out) {
     display_paragraph(out, display, STYLE_PLAIN, 0, command->details);
 }
 
+static void complain_of_command(const char *name) {
+    Text choices = {0}, guesses = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        text_printf(&choices, "%s%s", i ? ", " : "", commands[i]->name);
+        if (name && spelling_is_close(name, commands[i]->name))
+            text_printf(&guesses, "%s%s", guesses.length ? " or " : "", commands[i]->name);
+    }
+    if (!name)
+        log_error("a command is missing; give one of %s, or see `gpuvet --help`", choices.bytes);
+    else if (guesses.length)
+        log_error("'%.60s' is not a command; try %s, or see `gpuvet --help`", name, guesses.bytes);
+    else if (*name == '-')
+        log_error("'%.60s' is not a command; put the command before its flags, or see `gpuvet --help`", name);
+    else
+        log_error("'%.60s' is not a command; start with one of %s, or see `gpuvet --help`", name,
+                  choices.bytes);
+    free(choices.bytes);
+    free(guesses.bytes);
+}
+
 /* NULL, after a complaint, if there is none. */
 static const Command *find_command(const char *name) {
     /* It is the daemon's, and is listed nowhere. */
@@ -49,21 +70,13 @@ static const Command *find_command(const char *name) {
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(name, commands[i]->name))
             return commands[i];
-    Text choices = {0};
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        text_printf(&choices, "%s%s", i ? ", " : "", commands[i]->name);
-    if (name)
-        log_error("'%.60s' is not a command; start with one of %s, or see `gpuvet --help`", name,
-                  choices.bytes);
-    else
-        log_error("a command is missing; give one of %s, or see `gpuvet --help`", choices.bytes);
-    free(choices.bytes);
+    complain_of_command(name);
     return NULL;
 }
 
 static ExitStatus dispatch(char **arguments, Text *out) {
     const char *first = arguments[0];
-    if (text_equal(first, "--version")) {
+    if (text_equal(first, "--version") || text_equal(first, "version")) {
         text_add(out, PACKAGE_STRING "\n");
         return EXIT_OK;
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/spelling.h"
 #include "common/duration.h"
 #include "common/random.h"
 #include "common/selector.h"
@@ -189,6 +190,18 @@ static Flag find_flag(const FlagUse *uses, const char *argument) {
     return uses->flag;
 }
 
+static bool refuse_argument(const char *command, const FlagUse *uses, const char *argument,
+                            size_t operands_taken, Problem *problem) {
+    static const char *const kinds[] = {"argument", "second argument", "third argument"};
+    char *typed = xasprintf("%.*s", (int)strcspn(argument, "="), argument);
+    while (uses->flag && !spelling_is_close(typed, flags[uses->flag].name))
+        uses++;
+    free(typed);
+    return problem_set(problem, "%s takes no %s '%.60s'; %s%s%ssee `gpuvet %s --help`", command,
+                       *argument == '-' ? "flag" : kinds[operands_taken], argument, uses->flag ? "try " : "",
+                       uses->flag ? flags[uses->flag].name : "", uses->flag ? ", or " : "", command);
+}
+
 bool options_parse(Options *options, const char *command, const FlagUse *uses, const Flag *operands,
                    char **arguments, Problem *problem) {
     const Flag *operand = operands;
@@ -204,12 +217,7 @@ bool options_parse(Options *options, const char *command, const FlagUse *uses, c
         }
         Flag flag = find_flag(uses, argument);
         if (!flag)
-            return problem_set(problem, "%s takes no %s '%.60s'; see `gpuvet %s --help`", command,
-                               *argument == '-'          ? "flag"
-                               : operand - operands == 2 ? "third argument"
-                               : operand > operands      ? "second argument"
-                                                         : "argument",
-                               argument, command);
+            return refuse_argument(command, uses, argument, (size_t)(operand - operands), problem);
         const char *name = flags[flag].name, *equals = strchr(argument, '='),
                    *value = equals ? equals + 1 : "";
         if (equals && !flags[flag].value)

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { stripVTControlCharacters } from 'node:util';
 import { card, eventually, isAlive, launchDaemon, startDaemon } from './support/daemon.js';
-import { CHEAP_CHECK, OTHER_CHEAP_CHECK, POCL } from './support/programs.js';
+import { CHEAP_CHECK, OTHER_CHEAP_CHECK, POCL, sourceDir } from './support/programs.js';
 import { driversEnvironment, execute, faultLayer, gpuvet, poclEnvironment } from './support/programs.js';
 import { startServer } from './support/relays.js';
 import { runChecks, withDefects } from './support/runs.js';
@@ -41,13 +41,15 @@ async function onTerminal(columns, args, env) {
 test('--version, and help for the program and for each command that it lists', async () => {
     assert.match((await execute(gpuvet, ['--version'])).stdout, /^gpuvet \d+\.\d+\.\d+\n$/);
     const help = await execute(gpuvet, ['--help']);
-    const commands = [...help.stdout.matchAll(/^ {2}(\w+) /gm)].map((match) => match[1]);
+    const manual = fs.readFileSync(`${sourceDir}/docs/cli.md`, 'utf8');
+    const commands = [...help.stdout.matchAll(/^ {2}([\w-]+) /gm)].map((match) => match[1]);
     for (const command of ['run', 'devices', 'checks', 'status']) assert.ok(commands.includes(command), command);
     for (const command of commands) {
         const { status, stdout, stderr } = await execute(gpuvet, [command, '--help']);
         assert.deepEqual([status, stderr], [0, '']);
         assert.match(stdout, new RegExp(`^usage: gpuvet ${command} `));
         assert.doesNotMatch(stdout, /^.{81}/m);
+        assert.ok(manual.includes(`\`gpuvet ${command}\``) || manual.includes(`, \`${command}\``), `docs/cli.md lacks ${command}`);
     }
 });
 
@@ -55,8 +57,15 @@ test('wrong usage gets one line with the cause and the remedy, and status 2', as
     /** @type {[string[], RegExp][]} */
     const mistakes = [
         [[], /command is missing.*run, devices/],
-        [['rnu'], /'rnu' is not a command.*run, devices/],
-        [['run', '--sed', '1'], /no flag '--sed'.*gpuvet run --help/],
+        [['rnu'], /'rnu' is not a command; try run, or see/],
+        [['rep'], /try replay or report, /],
+        [['validate'], /'validate' is not a command.*run, devices/],
+        [['--json', 'status'], /put the command before its flags/],
+        [['run', '--device=all'], /no flag '--device=all'; try --devices, /],
+        [['run', '\u2014json'], /try --json, /],
+        [['run', '--known_defects'], /try --known-defects, /],
+        [['run', '--speed-test'], /no flag '--speed-test'; see /],
+        [['run', '--sed', '1'], /no flag '--sed'; try --seed, or see `gpuvet run --help/],
         [['run', 'quick'], /no argument 'quick'/],
         [['devices', '--seed', '1'], /no flag '--seed'.*gpuvet devices --help/],
         [['run', '--seed'], /--seed needs a value; write --seed NUMBER/],
