@@ -271,7 +271,8 @@ void rig_forget(Rig *rig, RigDevice *device, int64_t now) {
         casebook_close(casebook, casebook->incidents, "forgotten", "its device was forgotten", now,
                        &rig->journal);
     json_array_append_new(rig->journal.forgotten, json_string(device->sighting.device.id));
-    journal_tell(&rig->journal, "%s is forgotten", device->sighting.device.id);
+    journal_tell_about(&rig->journal, (Topic){.device = device->sighting.device.id}, "%s is forgotten",
+                       device->sighting.device.id);
     clear_device(device);
     memmove(device, device + 1, (--rig->device_count - (size_t)(device - rig->devices)) * sizeof *device);
 }
