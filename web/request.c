@@ -26,6 +26,8 @@ static void answer(Request *request, unsigned status, const char *content_type, 
     request_add_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     request_add_header(request, "X-Content-Type-Options", "nosniff");
     request_add_header(request, "Content-Security-Policy", CONTENT_SECURITY_POLICY);
+    request_add_header(request, "Cross-Origin-Resource-Policy", "same-origin");
+    request_add_header(request, "Referrer-Policy", "same-origin");
 }
 
 void request_answer_static(Request *request, const char *content_type, const char *bytes, size_t size) {

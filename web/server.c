@@ -12,6 +12,9 @@ enum {
     MAX_DRAINED_BYTES = 1024 * 1024
 };
 
+/* MHD renamed its constant between the releases that we support. */
+enum { HTTP_CONTENT_TOO_LARGE = 413 };
+
 struct Server {
     Backend backend;
     AnswerCache *cache;
@@ -21,7 +24,7 @@ struct Server {
 };
 
 static void refuse_body(Request *request) {
-    request_answer_error(request, MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than %d KiB; send less",
+    request_answer_error(request, HTTP_CONTENT_TOO_LARGE, "the body is larger than %d KiB; send less",
                          REQUEST_MAX_BODY_BYTES / 1024);
 }
 
