@@ -1,10 +1,17 @@
-// Reads the daemon's API. URLs are relative, so that the page works behind a path prefix.
+// Talks to the daemon's API. URLs are relative, so that the page works behind a path prefix.
 
-/** @import { Check, Device, FullRun, Run, Status } from "./types.js" */
+import { withQuery } from './routes.js';
+
+/** @import { Query } from "./routes.js" */
+/** @import { Check, Comparison, Device, FullResult, FullRun, Grid, Incident } from "./types.js" */
+/** @import { Period, Run, SeriesAnswer, Status } from "./types.js" */
 
 const ANSWER_MS = 8000;
-const HISTORY_LENGTH = 100;
+/** A pause answers only once the workers are gone. */
+const CHANGE_MS = 30000;
 const ANSWERS_KEPT = 200;
+const RECORDS_MAX_AGE_MS = 15000;
+export const HISTORY_LENGTH = 60;
 
 /** The daemon, or a proxy before it, answered with an error. */
 export class Refusal extends Error {
@@ -15,38 +22,64 @@ export class Refusal extends Error {
     }
 }
 
-/** @param {string} route @returns {Promise<any>} */
-async function get(route) {
-    const response = await fetch(`api/v1/${route}`, { cache: 'no-store', signal: AbortSignal.timeout(ANSWER_MS) });
+/** @param {string} route @param {Query} [query] */
+export function apiUrl(route, query) {
+    return withQuery(`api/v1/${route}`, query);
+}
+
+/** @param {string} url @param {number} patienceMs @param {RequestInit} [options] @returns {Promise<any>} */
+async function request(url, patienceMs, options) {
+    const response = await fetch(url, { cache: 'no-store', signal: AbortSignal.timeout(patienceMs), ...options });
     if (response.ok) return response.json();
     const body = await response.json().catch(() => null);
     throw new Refusal(response.status, body?.error ?? `HTTP ${response.status}`);
 }
 
-/** @type {Map<string, {edition: unknown, answer: any}>} */
+/**
+ * @param {string} route @param {object} body @param {string} token empty where a proxy adds it
+ * @returns {Promise<{message: string}>}
+ */
+export function post(route, body, token) {
+    const headers = { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }) };
+    return request(apiUrl(route), CHANGE_MS, { method: 'POST', headers, body: JSON.stringify(body) });
+}
+
+/** @type {Map<string, {edition: unknown, answer: Promise<any>}>} */
 const answers = new Map();
 
 /**
  * Asks again only once `edition` has changed, so that an idle page costs one request per refresh.
- * @param {string} route @param {unknown} edition
+ * @param {string} url @param {unknown} edition
  */
-async function getOnce(route, edition) {
-    let entry = answers.get(route);
-    if (!entry || entry.edition !== edition) entry = { edition, answer: await get(route) };
-    answers.delete(route);
-    answers.set(route, entry);
+function getOnce(url, edition) {
+    let entry = answers.get(url);
+    if (!entry || entry.edition !== edition) {
+        entry = { edition, answer: request(url, ANSWER_MS) };
+        entry.answer.catch(() => answers.delete(url));
+    }
+    answers.delete(url);
+    answers.set(url, entry);
     if (answers.size > ANSWERS_KEPT) answers.delete([...answers.keys()][0]);
     return entry.answer;
 }
 
-/** A daemon that comes back may have another database or catalogue. */
+/** After a change; and a daemon that comes back may have another database or catalogue. */
 export function forgetAnswers() {
     answers.clear();
 }
 
+/**
+ * Changes when stored records may have. The clock covers those that are stored just after the status shows them.
+ * @param {Status} status
+ */
+function recordsEdition({ devices, now }) {
+    const signs = devices.map((device) => [device.last_run?.id, device.incident_count, device.incidents]);
+    return JSON.stringify([signs, Math.floor(Date.parse(now) / RECORDS_MAX_AGE_MS)]);
+}
+
 /** @returns {Promise<Status>} */
 export async function getStatus() {
-    const status = await get('status');
+    const status = await request(apiUrl('status'), ANSWER_MS);
     if (!Array.isArray(status?.devices)) throw new Error("the answer is not gpuvet's");
     return status;
 }
@@ -57,20 +90,64 @@ export async function getStatus() {
  */
 export async function getHistory(device) {
     if (!device.last_run) return [];
-    const query = new URLSearchParams({ device: device.id, limit: String(HISTORY_LENGTH) });
     /** @type {{runs: Run[]}} */
-    const { runs } = await getOnce(`runs?${query}`, device.last_run.id);
+    const { runs } = await getOnce(apiUrl('runs', { device: device.id, limit: HISTORY_LENGTH }), device.last_run.id);
     const whole = runs.filter((run) => run.cause !== 'rerun');
     // A dying card's reruns can fill the page.
     return whole.length || !device.last_run.id ? whole : [device.last_run];
 }
 
+/** @param {Status} status @param {Query} query @returns {Promise<Run[]>} */
+export async function getRuns(status, query) {
+    return (await getOnce(apiUrl('runs', query), recordsEdition(status))).runs;
+}
+
 /** @param {number | string} id @returns {Promise<FullRun>} */
 export function getRun(id) {
-    return getOnce(`runs/${id}`, null);
+    return getOnce(apiUrl(`runs/${id}`), null);
+}
+
+/** @param {Status} status @param {number | string} id @returns {Promise<FullResult>} */
+export function getResult(status, id) {
+    return getOnce(apiUrl(`results/${id}`), recordsEdition(status));
+}
+
+/** @param {Status} status @param {Query} query @returns {Promise<Incident[]>} */
+export async function getIncidents(status, query) {
+    return (await getOnce(apiUrl('incidents', query), recordsEdition(status))).incidents;
+}
+
+/** @param {Status} status @param {number | string} id @returns {Promise<Incident>} */
+export function getIncident(status, id) {
+    return getOnce(apiUrl(`incidents/${id}`), recordsEdition(status));
+}
+
+/** @param {Status} status @param {Query} query @returns {Promise<Comparison[]>} */
+export async function getComparisons(status, query) {
+    return (await getOnce(apiUrl('comparisons', query), recordsEdition(status))).comparisons;
 }
 
 /** @param {Status} status @returns {Promise<Check[]>} */
 export async function getChecks(status) {
-    return (await getOnce('checks', status.version)).checks;
+    return (await getOnce(apiUrl('checks'), status.version)).checks;
+}
+
+/** @param {number} ms */
+export function toTimestamp(ms) {
+    return new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
+}
+
+/** @param {Device} device @param {Period} period */
+export function periodQuery(device, { from, to }) {
+    return { device: device.id, from: toTimestamp(from), to: toTimestamp(to) };
+}
+
+/** @param {Device} device @param {Period} period @returns {Promise<Grid>} */
+export function getGrid(device, period) {
+    return getOnce(apiUrl('grid', periodQuery(device, period)), device.last_run?.id);
+}
+
+/** @param {Device} device @param {Period} period @param {string} [check] @returns {Promise<SeriesAnswer>} */
+export function getSeries(device, period, check) {
+    return getOnce(apiUrl('series', { ...periodQuery(device, period), check }), device.last_run?.id);
 }

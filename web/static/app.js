@@ -1,75 +1,68 @@
-// Shows the view that the address names, keeps it fresh, and says when the daemon is lost.
+// Shows the view that the address names, and keeps it fresh.
 
 import { forgetAnswers, getStatus } from './api.js';
-import { drawChart } from './chart.js';
-import { deviceView } from './device_view.js';
-import { element, update } from './dom.js';
-import { formatTime } from './format.js';
-import { overview } from './overview.js';
+import { byId, element, update } from './dom.js';
+import { showContact, showLoss } from './frame.js';
+import { deadEnd } from './parts/widgets.js';
 import { parseRoute } from './routes.js';
-import { runView } from './run_view.js';
-import { badge, code, deadEnd, glyph } from './widgets.js';
+import { deviceView } from './views/device.js';
+import { incidentView } from './views/incident.js';
+import { comparisonsView, incidentsView, runsView, siblingsView } from './views/lists.js';
+import { overview } from './views/overview.js';
+import { resultView } from './views/result.js';
+import { runView } from './views/run.js';
 
-/** @import { Status, View } from "./types.js" */
+/** @import { Route, Shown, Status, View } from "./types.js" */
 
 const REFRESH_MS = { running: 1000, idle: 2500, hidden: 30000 };
 
-/** @type {Record<ReturnType<typeof parseRoute>["view"], (status: Status, id: string) => View | Promise<View>>} */
+/** @type {Record<Route["view"], (status: Status, route: Route) => View | Promise<View>>} */
 const VIEWS = {
     overview,
     device: deviceView,
+    runs: runsView,
     run: runView,
-    unknown: () => deadEnd('No such page', 'The overview leads to every device and run.'),
+    result: resultView,
+    incidents: incidentsView,
+    incident: incidentView,
+    siblings: siblingsView,
+    comparisons: comparisonsView,
+    unknown: () => deadEnd('No such page', 'The overview leads to every device, incident and run.'),
 };
 
-const [rig, contact, main, footer] = ['rig', 'contact', 'view', 'footer'].map(
-    (id) => /** @type {HTMLElement} */ (document.getElementById(id)),
-);
+const main = byId('view');
 
-/** What is on the screen. @type {{status: Status, title: string, hash: string} | undefined} */
+/** @type {Shown | undefined} */
 let shown;
 let latestRefresh = 0;
 let timer = 0;
 
-/** @param {string} state the rig's, or "unknown" */
-function showFrame(state) {
-    const host = shown?.status.host;
-    document.title = [shown?.title, host && `${host}: ${state}`, 'gpuvet'].filter(Boolean).join(' · ');
-    update(rig, [element('span.host', {}, host), badge(state)]);
+/** Another filter or period stays on the page, and so keeps the focus and the scroll. @param {Route} route */
+function pageOf(route) {
+    return `${route.path} ${route.query.before ?? ''}`;
 }
 
-/** @param {Status} status @param {View} view @param {string} hash */
-function show(status, view, hash) {
-    const navigated = shown && shown.hash !== hash;
-    shown = { status, title: view.title, hash };
-    document.body.classList.remove('lost');
-    update(contact, []);
-    showFrame(status.state);
-    update(main, [element('div.view', { 'data-key': hash }, ...view.content)]);
-    const api = element('a', { href: 'api/v1/status' }, 'status as JSON');
-    update(footer, [`gpuvet ${status.version} · updated ${formatTime(status.now)} · `, api]);
-    drawChart();
+/** @param {Status} status @param {Route} route @param {View} view */
+function show(status, route, view) {
+    const navigated = shown && pageOf(shown.route) !== pageOf(route);
+    shown = { status, route, title: view.title };
+    showContact(shown);
+    update(main, [element('div.view', { 'data-key': pageOf(route) }, ...view.content)]);
     if (navigated) {
         main.focus({ preventScroll: true });
         scrollTo(0, 0);
     }
 }
 
-/** Old results stay readable, but lose their colour: nothing unconfirmed may look healthy. */
-function showLoss() {
-    forgetAnswers();
-    document.body.classList.add('lost');
-    showFrame('unknown');
-    const message = element(
-        'span',
-        {},
-        element('strong', {}, 'No contact with the daemon. '),
-        shown && `What you see is from ${formatTime(shown.status.now)}. `,
-        'This page keeps trying; on the rig, see ',
-        code('systemctl status gpuvet'),
-        '.',
-    );
-    update(contact, [element('p.notice.bad', {}, glyph('error'), message)]);
+/** @param {Status} status @param {Route} route @returns {Promise<View>} */
+async function buildView(status, route) {
+    try {
+        return await VIEWS[route.view](status, route);
+    } catch (error) {
+        // The old view must not pass for a fresh one.
+        console.error(error);
+        return deadEnd('This page cannot be shown', `Reloading may help. The cause: ${error}`);
+    }
 }
 
 function refreshDelay() {
@@ -80,23 +73,36 @@ function refreshDelay() {
 async function refresh() {
     clearTimeout(timer);
     const mine = ++latestRefresh;
-    const hash = location.hash;
-    const route = parseRoute(hash);
+    const route = parseRoute(location.hash);
     try {
         const status = await getStatus().catch(() => null);
-        const view = status && (await VIEWS[route.view](status, route.id));
+        // A wall screen has nobody to reload it after an upgrade.
+        if (status && shown && status.version !== shown.status.version) return location.reload();
+        const view = status && (await buildView(status, route));
         if (mine !== latestRefresh) return; // the reader has moved on
-        if (status && view) show(status, view, hash);
-        else showLoss();
-    } catch (error) {
-        // Such as an answer from a newer daemon than this page. The old view must not pass for a fresh one.
-        showLoss();
-        throw error;
+        if (status && view) {
+            show(status, route, view);
+        } else {
+            forgetAnswers();
+            showLoss(shown);
+        }
     } finally {
-        if (mine === latestRefresh) timer = setTimeout(refresh, refreshDelay());
+        if (mine === latestRefresh) {
+            main.setAttribute('aria-busy', 'false');
+            timer = setTimeout(refresh, refreshDelay());
+        }
     }
 }
 
-addEventListener('hashchange', refresh);
+addEventListener('hashchange', () => {
+    main.setAttribute('aria-busy', 'true');
+    refresh();
+});
+addEventListener('gpuvet:redraw', refresh);
 document.addEventListener('visibilitychange', refresh);
+// As a plain link it would replace the view's address.
+byId('skip').addEventListener('click', (event) => {
+    event.preventDefault();
+    main.focus();
+});
 refresh();

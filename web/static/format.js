@@ -1,18 +1,63 @@
 // Numbers, times and counts in words.
 
-/** @import { Outcome, Run } from "./types.js" */
+/** @import { Counts, Result, Run } from "./types.js" */
 
 const NS_PER_SECOND = 1e9;
-const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+/** @type {Record<string, Intl.DateTimeFormatOptions>} */
+const TIME_STYLES = {
+    whole: { dateStyle: 'medium', timeStyle: 'medium' },
+    minute: { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
+    // The daemon's days are UTC's.
+    day: { dateStyle: 'medium', timeZone: 'UTC' },
+};
+/** Each is slow to make, so only those in use are. @type {Record<string, Intl.DateTimeFormat>} */
+const timeFormats = {};
+const counting = new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 });
+
+/** Each unit's multiples, smallest first. @type {Record<string, [number, string][]>} */
+const MULTIPLES = {
+    ns: [
+        [1, 'ns'],
+        [1e3, 'µs'],
+        [1e6, 'ms'],
+        [1e9, 's'],
+    ],
+    us: [
+        [1, 'µs'],
+        [1e3, 'ms'],
+    ],
+    MiB: [
+        [1, 'MiB'],
+        [1024, 'GiB'],
+    ],
+    'GFLOP/s': [
+        [1, 'GFLOP/s'],
+        [1e3, 'TFLOP/s'],
+    ],
+};
+
+/** @type {Record<string, string>} */
+const FIGURE_NAMES = {
+    'throughput.memory_bandwidth write_bandwidth': 'Memory write',
+    'throughput.memory_bandwidth read_bandwidth': 'Memory read',
+    'throughput.fp32 flop_rate': 'FP32 rate',
+    'throughput.fp64 flop_rate': 'FP64 rate',
+};
 
 /** @param {string} outcome */
 export function isFault(outcome) {
     return ['fail', 'crash', 'timeout', 'error'].includes(outcome);
 }
 
-/** @param {number} count */
+/** @param {string} check */
+export function familyOf(check) {
+    return check.split('.')[0];
+}
+
+/** @param {number | bigint} count */
 export function formatCount(count) {
-    return count.toLocaleString('en-US');
+    return counting.format(count);
 }
 
 /** @param {number} count @param {string} noun */
@@ -20,27 +65,54 @@ export function plural(count, noun) {
     return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** "write_bandwidth" as "Write bandwidth". @param {string} name */
+export function inWords(name) {
+    return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+}
+
+/** @param {{check: string, metric: string}} figure */
+export function figureName({ check, metric }) {
+    return FIGURE_NAMES[`${check} ${metric}`] ?? inWords(metric);
+}
+
+/** The multiple of `unit` that suits `value`. @param {number} value @param {string} unit */
+export function suitableUnit(value, unit) {
+    const multiples = Object.hasOwn(MULTIPLES, unit) ? MULTIPLES[unit] : [/** @type {const} */ ([1, unit])];
+    const rounded = Number(value.toPrecision(3));
+    const [scale, name] = multiples.filter(([each]) => each <= rounded).at(-1) ?? multiples[0];
+    return { scale, name };
+}
+
+/** To three digits, or to the whole number. @param {number} value @param {string} unit */
+export function formatQuantity(value, unit) {
+    const { scale, name } = suitableUnit(value, unit);
+    const scaled = value / scale;
+    return `${formatCount(Math.abs(scaled) >= 100 ? Math.round(scaled) : Number(scaled.toPrecision(3)))} ${name}`.trim();
+}
+
+/** "+3%" or "−12%". @param {number} value @param {number} reference */
+export function formatChange(value, reference) {
+    const percent = Math.round((100 * value) / reference - 100);
+    return `${percent < 0 ? '−' : percent > 0 ? '+' : '±'}${Math.abs(percent)}%`;
+}
+
 /** @param {number} seconds */
-function formatSpan(seconds) {
+export function formatSpan(seconds) {
     if (seconds < 120) return `${Math.round(seconds)} s`;
     if (seconds < 2 * 3600) return `${Math.round(seconds / 60)} min`;
     if (seconds < 2 * 86400) return `${Math.round(seconds / 3600)} h`;
     return `${Math.round(seconds / 86400)} days`;
 }
 
-/** A measurement, to three digits. @param {number | null} ns */
+/** @param {number | null} ns */
 export function formatDuration(ns) {
     if (ns === null) return '–';
-    if (ns >= 120 * NS_PER_SECOND) return formatSpan(ns / NS_PER_SECOND);
-    if (ns < 1000) return `${Math.round(ns)} ns`;
-    const rounded = Number(ns.toPrecision(3));
-    const [scale, unit] = rounded < 1e6 ? [1e3, 'µs'] : rounded < 1e9 ? [1e6, 'ms'] : [1e9, 's'];
-    return `${(rounded / scale).toPrecision(3)} ${unit}`;
+    return ns >= 120 * NS_PER_SECOND ? formatSpan(ns / NS_PER_SECOND) : formatQuantity(ns, 'ns');
 }
 
-/** In the reader's time zone. @param {string | number} time */
-export function formatTime(time) {
-    return dateAndTime.format(new Date(time));
+/** In the reader's time zone, but for a day. @param {string | number} time @param {"whole" | "minute" | "day"} style */
+export function formatTime(time, style = 'whole') {
+    return (timeFormats[style] ??= new Intl.DateTimeFormat(undefined, TIME_STYLES[style])).format(new Date(time));
 }
 
 /** `now` is the daemon's, since the browser's clock may differ. @param {string} time @param {string} now */
@@ -50,21 +122,49 @@ export function formatRelative(time, now) {
     return seconds < 0 ? `${formatSpan(-seconds)} ago` : 'just now';
 }
 
-/** "9 passed, 1 fault, 2 known defects": each result once. @param {Record<Outcome | "known", number>} counts */
-export function formatTally(counts) {
+/**
+ * Each result once, where `counts` has a known defect twice. Worst first, and none that is empty.
+ * @param {Counts} counts @returns {{label: string, count: number, words: string}[]}
+ */
+export function tallyParts(counts) {
     const faults = counts.fail + counts.crash + counts.timeout + counts.error - counts.known;
     return [
-        `${formatCount(counts.pass)} passed`,
-        faults && plural(faults, 'fault'),
-        counts.known && plural(counts.known, 'known defect'),
-        counts.skip && `${formatCount(counts.skip)} skipped`,
-        counts.busy && `${formatCount(counts.busy)} busy`,
-    ]
-        .filter(Boolean)
-        .join(', ');
+        { label: 'fault', count: faults, words: plural(faults, 'fault') },
+        { label: 'pass', count: counts.pass, words: `${formatCount(counts.pass)} passed` },
+        { label: 'known', count: counts.known, words: plural(counts.known, 'known defect') },
+        { label: 'skip', count: counts.skip, words: `${formatCount(counts.skip)} skipped` },
+        { label: 'busy', count: counts.busy, words: `${formatCount(counts.busy)} busy` },
+    ].filter((part) => part.count > 0);
+}
+
+/** "1 fault, 9 passed, 2 known defects" @param {Counts} counts */
+export function formatTally(counts) {
+    const words = tallyParts(counts).map((part) => part.words);
+    return words.join(', ') || 'no results';
 }
 
 /** A run that found only known defects is neither a pass nor a skip. @param {Run} run */
 export function runLabel(run) {
     return run.outcome === 'skip' && run.counts.known ? 'known' : run.outcome;
+}
+
+/** @param {Result} result */
+export function resultLabel(result) {
+    return result.known ? 'known' : result.outcome;
+}
+
+/** What a check did, to follow its name. @param {string} label an outcome or "known" */
+export function outcomeWords(label) {
+    /** @type {Record<string, string>} */
+    const words = {
+        pass: 'passed',
+        fail: 'gave wrong answers',
+        crash: 'crashed',
+        timeout: 'timed out',
+        error: 'met a driver error',
+        known: 'shows a known defect',
+        skip: 'was skipped',
+        busy: 'was put off by another job',
+    };
+    return words[label] ?? label;
 }

@@ -1,30 +1,52 @@
 dashboard_own_files = \
 	web/static/api.js \
 	web/static/app.js \
-	web/static/chart.js \
-	web/static/device_view.js \
 	web/static/dom.js \
 	web/static/format.js \
+	web/static/frame.js \
 	web/static/icon.svg \
-	web/static/incidents.js \
 	web/static/index.html \
-	web/static/layout.css \
-	web/static/overview.js \
-	web/static/results.js \
+	web/static/parts/actions.js \
+	web/static/parts/advice.js \
+	web/static/parts/card.js \
+	web/static/parts/chart.js \
+	web/static/parts/comparisons.js \
+	web/static/parts/dialog.js \
+	web/static/parts/error_map.js \
+	web/static/parts/families.js \
+	web/static/parts/heat_map.js \
+	web/static/parts/incidents.js \
+	web/static/parts/listing.js \
+	web/static/parts/looks.js \
+	web/static/parts/mismatches.js \
+	web/static/parts/period.js \
+	web/static/parts/runs.js \
+	web/static/parts/siblings.js \
+	web/static/parts/timing.js \
+	web/static/parts/widgets.js \
 	web/static/routes.js \
-	web/static/run_view.js \
-	web/static/runs.js \
-	web/static/schedule.js \
-	web/static/theme.css \
-	web/static/widgets.js
+	web/static/storage.js \
+	web/static/styles/evidence.css \
+	web/static/styles/frame.css \
+	web/static/styles/history.css \
+	web/static/styles/rig.css \
+	web/static/styles/theme.css \
+	web/static/styles/widgets.css \
+	web/static/theme.js \
+	web/static/views/device.js \
+	web/static/views/incident.js \
+	web/static/views/lists.js \
+	web/static/views/overview.js \
+	web/static/views/result.js \
+	web/static/views/run.js
 
 if HAVE_DYGRAPHS
-dashboard_chart_files = $(DYGRAPHS_DIR)/dygraph.min.js $(DYGRAPHS_DIR)/dygraph.min.css
+dashboard_chart_files = $(DYGRAPHS_DIR)/dygraph.min.js
 endif
 
 generated/dashboard_files.c: $(dashboard_own_files) $(dashboard_chart_files) scripts/embed Makefile
 	$(EMBED) dashboard_files \
-		$$(for file in $(dashboard_own_files); do echo "$${file##*/}=$(srcdir)/$$file"; done) \
+		$$(for file in $(dashboard_own_files); do echo "$${file#web/static/}=$(srcdir)/$$file"; done) \
 		$$(for file in $(dashboard_chart_files); do echo "$${file##*/}=$$file"; done)
 
 CLEANFILES += generated/dashboard_files.c

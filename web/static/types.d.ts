@@ -1,10 +1,12 @@
 // What the daemon's API gives, as far as the dashboard reads it. For the type checker only.
 
 export type Outcome = 'pass' | 'fail' | 'crash' | 'timeout' | 'error' | 'skip' | 'busy';
+export type Counts = Record<Outcome | 'known', number>;
+export type Sensors = Partial<Record<string, number>>;
 
 export interface Run {
     id: number;
-    device: { id: string; name: string; driver: string };
+    device: { id: string; name: string; driver: string; pci?: string | null };
     profile: string;
     seed: string;
     version: string;
@@ -12,25 +14,60 @@ export interface Run {
     finished: string;
     wall_ns: number;
     outcome: Outcome;
-    counts: Record<Outcome | 'known', number>;
+    counts: Counts;
     cause?: string;
+    incident?: number;
+    step?: string;
+    replayed?: number;
+    kernel?: string;
+    interrupted?: string;
+    sensors?: Sensors;
 }
 
 export interface FullRun extends Run {
     results: Result[];
 }
 
+export interface Mismatch {
+    where: string;
+    expected: string;
+    actual: string;
+    /** Older results lack the rest. */
+    type?: string;
+    bits?: number;
+    upper?: string;
+    expected_text?: string;
+    actual_text?: string;
+}
+
+export interface ErrorMap {
+    space: 'launch' | 'buffer' | 'memory';
+    buffer: string;
+    extent: string[];
+    columns: number;
+    rows: number;
+    counts: number[];
+    caption: string;
+    x_label: string;
+    y_label: string | null;
+}
+
 export interface Evidence {
-    mismatches?: { where: string; expected: string; actual: string }[];
+    mismatches?: Mismatch[];
     mismatch_count?: number;
+    wrong_bits?: string;
     faults?: { variant: string | null; outcome: Outcome; signature: string | null; known: unknown }[];
     launch?: string;
     options?: string;
     build_log?: string;
     stderr?: string;
+    case?: { source?: string; options?: string };
+    map?: ErrorMap;
+    shrinking?: { summary: string; launch?: string };
 }
 
 export interface Result {
+    id: number;
     check: string;
     variant: string | null;
     outcome: Outcome;
@@ -46,15 +83,60 @@ export interface Result {
     evidence: Evidence;
 }
 
+export interface Cause {
+    kind: string;
+    reason: string;
+}
+
+export interface Sighting {
+    result: number | null;
+    at: string;
+    driver: string;
+}
+
+export interface FullResult extends Result {
+    run: Run;
+    description: string | null;
+    incident: number | null;
+    cause: Cause | null;
+    history: { first_bad: Sighting | null; last_good: Sighting | null; faults: number; runs: number } | null;
+    reruns: { failed: number; total: number } | null;
+    replay: string | null;
+    reproducer: boolean;
+    case_from: { result: number; seed: string } | null;
+}
+
 export interface Incident {
     id: number;
+    device: string;
+    open: boolean;
     check: string;
     variant: string | null;
     outcome: Outcome;
+    signature: string | null;
     message: string;
+    driver: string;
+    opened: string;
     last_fault: string;
     count: number;
-    cause: { kind: string; reason: string } | null;
+    cause: Cause | null;
+    closed: { at: string; how: string; note: string | null } | null;
+    faults?: { run?: number; result?: number; at: string; seed: string; message: string }[];
+}
+
+export interface Finding {
+    id: number | string;
+    check: string;
+    outcome: Outcome;
+    message: string;
+    lines: number | null;
+    driver: string;
+    first_seen: string;
+    last_seen: string;
+    count: number;
+    run: number | null;
+    result: number | null;
+    state: 'open' | 'fixed';
 }
 
 export interface Hold {
@@ -63,6 +145,17 @@ export interface Hold {
     since: string;
     until: string | null;
     reason: string | null;
+}
+
+export interface Figure {
+    check: string;
+    metric: string;
+    unit: string;
+    value: number;
+}
+
+export interface Baseline extends Figure {
+    low: number;
 }
 
 export interface Device {
@@ -76,12 +169,19 @@ export interface Device {
     reason: string;
     activity: string;
     activity_reason: string | null;
+    queued: number;
     incident_count: number;
     incidents: Incident[];
     notices: string[];
     progress: { done: number; total: number; check: string; phase: string } | null;
     next_run: string | null;
+    next_deep: string | null;
     last_run: Run | null;
+    baselines: Baseline[];
+    figures?: Figure[];
+    families?: Record<string, Counts>;
+    families_run?: number | null;
+    findings?: Finding[];
 }
 
 export interface Status {
@@ -102,20 +202,95 @@ export interface Check {
     description: string;
 }
 
+export interface MovedFigure {
+    check: string;
+    metric: string;
+    unit: string;
+    before: number;
+    after: number;
+}
+
+export interface Comparison {
+    id: number;
+    device: string;
+    at: string;
+    run?: number;
+    before: { driver: string; kernel: string };
+    after: { driver: string; kernel: string };
+    newly_failing: string[];
+    fixed: string[];
+    newly_skipped: string[];
+    slower: MovedFigure[];
+    faster: MovedFigure[];
+}
+
+export interface Grid {
+    resolution: 'run' | 'day';
+    columns: { at: string; run: number | null; driver: string | null; count: number }[];
+    rows: { check: string; cells: string }[];
+}
+
+export interface Series {
+    name: string;
+    unit: string;
+    /** Unix seconds, minimum, mean and maximum. */
+    points: [number, number, number, number][];
+}
+
+export interface SeriesAnswer {
+    resolution: 'run' | 'day';
+    profile: string | null;
+    series: Series[];
+    drivers: { at: string; driver: string; kernel: string | null }[];
+}
+
+/** In milliseconds. `range` names one that ends now. */
+export interface Period {
+    from: number;
+    to: number;
+    range: string | null;
+}
+
+export interface Route {
+    view:
+        | 'overview'
+        | 'device'
+        | 'runs'
+        | 'run'
+        | 'result'
+        | 'incidents'
+        | 'incident'
+        | 'siblings'
+        | 'comparisons'
+        | 'unknown';
+    path: string;
+    id: string;
+    query: Partial<Record<string, string>>;
+}
+
 /** A view's content, and the part of the page's title that names it. */
 export interface View {
     title: string;
     content: import('./dom.js').Child[];
 }
 
+/** What is on the screen. */
+export interface Shown {
+    status: Status;
+    route: Route;
+    title: string;
+}
+
 /** The part of dygraphs that chart.js uses. */
 export interface Graph {
-    updateOptions(options: object): void;
+    toDomXCoord(x: number): number;
+    toDomYCoord(y: number): number;
     destroy(): void;
 }
 
 export interface GraphLibrary {
     new (container: HTMLElement, data: unknown[], options: object): Graph;
     PLUGINS: unknown[];
-    Plugins: { Legend: unknown };
+    Plugins: { Axes: unknown; Grid: unknown };
+    defaultInteractionModel: Record<string, unknown>;
 }

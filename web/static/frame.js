@@ -1,0 +1,81 @@
+// What surrounds every view: the title, the masthead, the footer, and the word that the daemon is lost.
+
+import { apiUrl } from './api.js';
+import { byId, element, update } from './dom.js';
+import { formatTime } from './format.js';
+import { tokenButton } from './parts/dialog.js';
+import { badge, icon } from './parts/looks.js';
+import { code } from './parts/widgets.js';
+import { OVERVIEW_URL } from './routes.js';
+import { currentTheme, switchTheme } from './theme.js';
+
+/** @import { Shown } from "./types.js" */
+
+const PLACES = [
+    { name: 'Overview', href: OVERVIEW_URL, views: ['overview', 'device'] },
+    { name: 'Incidents', href: '#/incidents', views: ['incidents', 'incident'] },
+    { name: 'Runs', href: '#/runs', views: ['runs', 'run', 'result'] },
+    { name: 'Siblings', href: '#/siblings', views: ['siblings'] },
+    { name: 'Driver changes', href: '#/comparisons', views: ['comparisons'] },
+];
+
+/** @param {Shown | undefined} shown */
+function places(shown) {
+    const view = shown?.route.view ?? '';
+    const open = shown?.status.devices.reduce((sum, device) => sum + device.incident_count, 0) ?? 0;
+    return PLACES.map(({ name, href, views }) =>
+        element(
+            'a',
+            { href, 'aria-current': view === views[0] ? 'page' : views.includes(view) && 'true' },
+            name,
+            name === 'Incidents' &&
+                open > 0 &&
+                element('span.count', {}, `${open}`, element('span.unseen', {}, ' open')),
+        ),
+    );
+}
+
+function themeButton() {
+    const other = currentTheme() === 'dark' ? 'light' : 'dark';
+    const title = `Switch to the ${other} theme`;
+    return element('button.plain', { title, 'aria-label': title, onclick: switchTheme }, icon(other));
+}
+
+/** @param {Shown | undefined} shown @param {string} state the rig's, or "unknown" */
+function showMasthead(shown, state) {
+    const host = shown?.status.host;
+    document.title = [shown?.title, host && `${host}: ${state}`, 'gpuvet'].filter(Boolean).join(' · ');
+    update(byId('rig'), [element('span.host', {}, host), badge(state)]);
+    update(byId('places'), places(shown));
+    update(byId('tools'), [tokenButton(), themeButton()]);
+}
+
+/** @param {Shown} shown */
+export function showContact(shown) {
+    const { state, version, now } = shown.status;
+    document.body.classList.remove('lost');
+    update(byId('contact'), []);
+    showMasthead(shown, state);
+    const api = element('a', { href: apiUrl('status') }, 'status as JSON');
+    update(byId('footer'), [`gpuvet ${version} · updated ${formatTime(now)} · `, api]);
+}
+
+/**
+ * Old results stay readable, but lose their colour: nothing unconfirmed may look healthy.
+ * @param {Shown | undefined} shown
+ */
+export function showLoss(shown) {
+    document.body.classList.add('lost');
+    showMasthead(shown, 'unknown');
+    if (!shown) update(byId('view'), []);
+    const advice = element(
+        'p',
+        {},
+        shown && `What you see is from ${formatTime(shown.status.now)}. `,
+        'This page keeps trying; on the rig, see ',
+        code('systemctl status gpuvet'),
+        '.',
+    );
+    const words = element('div', {}, element('strong', {}, 'No contact with the daemon'), advice);
+    update(byId('contact'), [element('div.loss', {}, icon('warning'), words)]);
+}

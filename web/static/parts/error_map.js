@@ -1,0 +1,67 @@
+// A picture of where in the launch, the buffer or the memory the wrong values lie.
+
+import { element, shape } from '../dom.js';
+import { formatCount, plural } from '../format.js';
+import { section } from './widgets.js';
+
+/** @import { ErrorMap } from "../types.js" */
+
+const TITLES = { launch: 'Where in the launch', buffer: 'Where in the buffer', memory: 'Where in memory' };
+const SHADES = 4;
+
+/** A cell with more errors is fuller, as well as darker. @param {ErrorMap} map */
+function marks({ columns, counts }) {
+    const most = Math.max(...counts);
+    const paths = Array.from({ length: SHADES }, () => '');
+    counts.forEach((count, index) => {
+        if (!count) return;
+        const shade = Math.ceil((SHADES * count) / most) - 1;
+        const side = 0.52 + 0.12 * shade;
+        const [x, y] = [index % columns, Math.floor(index / columns)].map((corner) => corner + (1 - side) / 2);
+        paths[shade] += `M${x} ${y}h${side}v${side}h${-side}z`;
+    });
+    return paths.map((d, shade) => d && shape('path.wrong', { d, 'fill-opacity': 0.55 + 0.15 * shade }));
+}
+
+/** @param {ErrorMap} map */
+function cells({ columns, rows }) {
+    const across = Array.from({ length: columns - 1 }, (_, index) => `M${index + 1} 0v${rows}`);
+    const down = Array.from({ length: rows - 1 }, (_, index) => `M0 ${index + 1}h${columns}`);
+    return [shape('rect', { width: columns, height: rows }), shape('path.rules', { d: [...across, ...down].join('') })];
+}
+
+/** @param {ErrorMap | undefined} map */
+export function errorMapSection(map) {
+    if (!map?.counts.length) return null;
+    const { space, buffer, extent, columns, rows, counts, caption } = map;
+    const struck = `${formatCount(counts.filter(Boolean).length)} of ${plural(counts.length, 'cell')} hold wrong values`;
+    const attributes = {
+        viewBox: `0 0 ${columns} ${rows}`,
+        role: 'img',
+        'aria-label': struck,
+    };
+    const size = extent
+        .filter((length, index) => !index || length !== '1')
+        .map((length) => formatCount(BigInt(length)));
+    return section(
+        TITLES[space] ?? 'Where',
+        `${buffer}, ${size.join(' × ')}`,
+        element(
+            'figure.panel.error-map',
+            {},
+            element(
+                'div.axes',
+                { style: `--columns: ${columns}; --rows: ${rows};` },
+                element('small.across', {}, `${map.x_label} →`),
+                map.y_label && element('small.down', {}, `${map.y_label} →`),
+                shape('svg', attributes, ...cells(map), ...marks(map)),
+            ),
+            element(
+                'figcaption',
+                {},
+                element('p', {}, caption),
+                element('p.muted', {}, `${struck}; the fullest has ${formatCount(Math.max(...counts))}.`),
+            ),
+        ),
+    );
+}

@@ -1,0 +1,74 @@
+// A device's charts: its speed and sensors, or the times and metrics of one check.
+
+import { getSeries } from '../api.js';
+import { element } from '../dom.js';
+import { figureName, inWords } from '../format.js';
+import { changedUrl, parseRoute } from '../routes.js';
+import { chartFigure, loadCharts } from './chart.js';
+import { periodUrl } from './period.js';
+import { chooser, emptyState } from './widgets.js';
+
+/** @import { Check, Device, Period, Route } from "../types.js" */
+
+/** @typedef {{check?: string, name: string, title: string}} Wish */
+
+/** @type {Wish[]} */
+const RUN_CHARTS = [
+    { name: 'wall_ns', title: 'Run time' },
+    { name: 'temperature_c', title: 'Temperature' },
+    { name: 'power_w', title: 'Power' },
+    { name: 'core_mhz', title: 'Core clock' },
+];
+
+/** @type {Record<string, string>} */
+const TIME_TITLES = { kernel_ns: 'Kernel time', build_ns: 'Build time', wall_ns: 'Wall time' };
+
+/** @param {Device} device @returns {Wish[]} */
+function usualCharts({ baselines, figures = [] }) {
+    const speeds = baselines.length ? baselines : figures.slice(0, 4);
+    return [
+        ...speeds.map((figure) => ({ check: figure.check, name: figure.metric, title: figureName(figure) })),
+        ...RUN_CHARTS,
+    ];
+}
+
+/** @param {Device} device @param {Period} period @param {string} check @returns {Promise<Wish[]>} */
+async function chartsOfCheck(device, period, check) {
+    const { series } = await getSeries(device, period, check);
+    return series.map(({ name }) => ({
+        check,
+        name,
+        title: Object.hasOwn(TIME_TITLES, name) ? TIME_TITLES[name] : inWords(name),
+    }));
+}
+
+/** A chart outlives changes to the rest of the address. @param {number} from @param {number} to */
+function zoom(from, to) {
+    location.hash = periodUrl(parseRoute(location.hash), from, to);
+}
+
+/** @param {Device} device @param {Period} period @param {string | undefined} chosenCheck */
+export async function timingCharts(device, period, chosenCheck) {
+    const library = loadCharts();
+    const wishes = chosenCheck ? await chartsOfCheck(device, period, chosenCheck) : usualCharts(device);
+    const answers = await Promise.all(wishes.map(({ check }) => getSeries(device, period, check)));
+    const Dygraph = await library;
+    if (!Dygraph)
+        return emptyState('This build has no charts', 'Install libjs-dygraphs, then configure and build again.');
+    const figures = wishes.flatMap(({ check, name, title }, index) => {
+        const answer = answers[index];
+        const series = answer.series.find((each) => each.name === name && each.points.length);
+        const baseline = device.baselines.find((each) => each.check === check && each.metric === name);
+        return series ? chartFigure({ title, series, answer, baseline, period, zoom }, Dygraph) : [];
+    });
+    if (!figures.length)
+        return emptyState('Nothing was measured in this period', 'Only checks that ran and passed are timed.');
+    return element('div.charts', { 'data-key': 'charts' }, ...figures);
+}
+
+/** @param {Route} route @param {Check[]} checks */
+export function checkChooser(route, checks) {
+    const choices = checks.map(({ name }) => /** @type {[string, string]} */ ([name, name]));
+    const urlOf = (/** @type {string} */ check) => changedUrl(route, { check });
+    return chooser('What to chart', [['', 'Speed and sensors'], ...choices], route.query.check ?? '', urlOf);
+}

@@ -1,0 +1,113 @@
+// The rig at a glance: its verdict, a card for each device, their families of checks, and the latest runs.
+
+import { getHistory } from '../api.js';
+import { element } from '../dom.js';
+import { formatRelative, outcomeWords } from '../format.js';
+import { pauseButton, runButton } from '../parts/actions.js';
+import { culpritOf } from '../parts/advice.js';
+import { card, worstIncident } from '../parts/card.js';
+import { familyGrid, legend } from '../parts/families.js';
+import { holdNotice } from '../parts/incidents.js';
+import { look, sign } from '../parts/looks.js';
+import { runTable } from '../parts/runs.js';
+import { code, deviceLink, emptyState, link, placeOf, section, table } from '../parts/widgets.js';
+import { toolbar, verdict, warning } from '../parts/widgets.js';
+import { incidentUrl } from '../routes.js';
+
+/** @import { Device, Status, View } from "../types.js" */
+
+const RUNS_LISTED = 8;
+
+/** How many devices are in each state. @param {Device[]} devices */
+function stateCounts(devices) {
+    const states = devices.map((device) => device.state);
+    const items = [...new Set(states)].map((state) => {
+        const count = element('strong', {}, `${states.filter((other) => other === state).length}`);
+        return element(`li.${look(state).tone}`, {}, count, ' ', element('span', {}, sign(state), state));
+    });
+    return items.length > 0 && element('ul.states', { 'aria-label': 'Devices by state' }, ...items);
+}
+
+/** Plainer than the daemon's reason, which the card has. @param {Status} status */
+function failureSentence({ devices: [device], now }) {
+    const incident = device && worstIncident(device);
+    if (!incident) return null;
+    const { id, check, outcome, opened, cause } = incident;
+    return element(
+        'span',
+        {},
+        `On ${device.name} (${placeOf(device)}), ${check} ${outcomeWords(outcome)}, first ${formatRelative(opened, now)}. `,
+        cause && `Likely cause: ${culpritOf(cause).toLowerCase()}. `,
+        link(incidentUrl(id), 'What to do'),
+    );
+}
+
+/** @param {Status} status */
+function noDevices(status) {
+    const rows = status.drivers.map(({ library, state, problem }) => ({
+        key: library,
+        cells: [state, problem ?? code(library)],
+    }));
+    return [
+        section(
+            'Devices',
+            null,
+            emptyState(
+                'No device is being tested',
+                'On the rig, ',
+                code('gpuvet devices'),
+                " shows what OpenCL offers. Install the GPU's OpenCL driver, or start the daemon with ",
+                code('--devices all'),
+                ' to test CPU devices too.',
+            ),
+        ),
+        rows.length > 0 && section('Drivers', null, element('div.panel', {}, table(['State', 'Driver.name'], rows))),
+    ];
+}
+
+/** @param {Status} status */
+async function devicesAndRuns(status) {
+    const { devices, now } = status;
+    // The states come from the daemon's memory, and must show even if its database does not answer.
+    const answers = await Promise.allSettled(devices.map(getHistory));
+    const histories = answers.map((answer) => (answer.status === 'fulfilled' ? answer.value : []));
+    const failure = answers.find((answer) => answer.status === 'rejected');
+    const latest = histories.flat().sort((a, b) => b.id - a.id);
+    const cards = devices.map((device, index) => card(device, histories[index], now));
+    // A second pause would replace the first, which may be someone else's.
+    const held = status.holds.some((hold) => hold.name === 'manual');
+    return [
+        failure && warning(`The history cannot be read: ${failure.reason.message}`),
+        section('Devices', toolbar(runButton(), !held && pauseButton()), element('div.cards', {}, ...cards)),
+        section('Checks by family', legend(), familyGrid(status)),
+        section(
+            'Latest runs',
+            link('#/runs', 'All runs'),
+            latest.length
+                ? runTable(latest.slice(0, RUNS_LISTED), now, 'Device.name', ({ device }) =>
+                      deviceLink(status, device.id, device.name),
+                  )
+                : emptyState('No runs to show yet', 'Each run appears here as soon as it is stored.'),
+        ),
+    ];
+}
+
+/** @param {Status} status @returns {Promise<View>} */
+export async function overview(status) {
+    const banner = verdict(
+        status.state,
+        `${status.host} is ${status.state}`,
+        failureSentence(status) ?? status.reason,
+        stateCounts(status.devices),
+    );
+    banner.classList.add('banner');
+    return {
+        title: '',
+        content: [
+            banner,
+            ...status.problems.filter((problem) => !status.reason.includes(problem)).map((problem) => warning(problem)),
+            ...status.holds.map((hold) => holdNotice(hold, status.now)),
+            ...(status.devices.length ? await devicesAndRuns(status) : noDevices(status)),
+        ],
+    };
+}
