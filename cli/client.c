@@ -2,11 +2,16 @@
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/clock.h"
+
 /* A change may wait for a worker to die. */
 enum { CONNECT_SECONDS = 5, ANSWER_SECONDS = 15, CHANGE_SECONDS = 30, LARGEST_ANSWER = 16 * 1024 * 1024 };
+enum { STALL_SECONDS = 120, HTTP_OK = 200 };
 
 /* How gpuvetd begins the 404 for a path, as opposed to that for a run or a hold. */
 #define NO_SUCH_ROUTE "there is nothing at "
@@ -15,6 +20,7 @@ struct Client {
     char *base;  /* with no slash at its end */
     char *shown; /* the same for messages, without a password */
     bool loopback, has_path;
+    long limit_ms; /* or 0 */
 };
 
 /* NULL if the URL lacks the part. The caller frees it. */
@@ -82,6 +88,10 @@ void client_close(Client *client) {
     curl_global_cleanup();
 }
 
+void client_limit_time(Client *client, int64_t ns) {
+    client->limit_ms = ns / NS_PER_MS < INT_MAX ? (long)(ns / NS_PER_MS) : INT_MAX;
+}
+
 bool client_is_direct_loopback(const Client *client) {
     return client->loopback && !client->has_path;
 }
@@ -95,34 +105,49 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
 }
 
 /* Redirects are not followed, so the scheme that read_url accepted is the only one ever used, and a token
- * goes nowhere else. `upload` is NULL for a GET. */
+ * goes nowhere else. NULL if libcurl cannot start. */
+static CURL *prepare(const Client *client, const char *route) {
+    CURL *curl = curl_easy_init();
+    if (!curl)
+        return NULL;
+    char *url = xasprintf("%s%s", client->base, route);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    free(url);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
+    if (client->loopback)
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    return curl;
+}
+
+/* Ends the handle, and frees the body that it has filled. */
+static CURLcode perform(CURL *curl, Text *body, Reply *reply) {
+    CURLcode code = curl_easy_perform(curl);
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
+    if (code == CURLE_OK && body->length)
+        reply->json = json_loadb(body->bytes, body->length, 0, NULL);
+    free(body->bytes);
+    curl_easy_cleanup(curl);
+    return code;
+}
+
+/* `upload` is NULL for a GET. */
 static CURLcode fetch(const Client *client, const char *route, struct curl_slist *headers, const char *upload,
                       Reply *reply) {
     *reply = (Reply){0};
     Text body = {0};
-    CURL *curl = curl_easy_init();
+    CURL *curl = prepare(client, route);
     if (!curl)
         return CURLE_FAILED_INIT;
-    char *url = xasprintf("%s%s", client->base, route);
-    curl_easy_setopt(curl, CURLOPT_URL, url);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)(upload ? CHANGE_SECONDS : ANSWER_SECONDS));
+    if (client->limit_ms)
+        curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, client->limit_ms);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, &body);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     if (upload)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, upload);
-    if (client->loopback)
-        curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    CURLcode code = curl_easy_perform(curl);
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
-    if (code == CURLE_OK && body.length)
-        reply->json = json_loadb(body.bytes, body.length, 0, NULL);
-    free(body.bytes);
-    curl_easy_cleanup(curl);
-    free(url);
-    return code;
+    return perform(curl, &body, reply);
 }
 
 static void explain_failure(const Client *client, CURLcode code, Problem *problem) {
@@ -158,10 +183,11 @@ static bool judge_reply(const Client *client, const char *route, CURLcode code, 
     return false;
 }
 
-bool client_get(const Client *client, const char *route, const char *expected_array, Reply *reply,
+bool client_get(const Client *client, const char *route, const char *expected, Reply *reply,
                 Problem *problem) {
     CURLcode code = fetch(client, route, NULL, NULL, reply);
-    bool as_expected = json_is_array(json_object_get(reply->json, expected_array));
+    const json_t *member = json_object_get(reply->json, expected);
+    bool as_expected = json_is_array(member) || json_is_object(member);
     return judge_reply(client, route, code, as_expected, reply, problem);
 }
 
@@ -175,4 +201,51 @@ bool client_post(const Client *client, const char *route, const char *token, con
     free(authorization);
     free(line);
     return judge_reply(client, route, code, json_get_text(reply->json, "message"), reply, problem);
+}
+
+typedef struct {
+    CURL *curl;
+    const char *type;
+    FILE *out;
+    Text other; /* an answer that is not the file */
+    bool began;
+    int error; /* of writing */
+} Download;
+
+static size_t on_download(char *bytes, size_t size, size_t count, void *context) {
+    Download *download = context;
+    long status = 0;
+    const char *type = NULL;
+    curl_easy_getinfo(download->curl, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(download->curl, CURLINFO_CONTENT_TYPE, &type);
+    if (status != HTTP_OK || !type || strncmp(type, download->type, strlen(download->type)) != 0)
+        return on_body(bytes, size, count, &download->other);
+    download->began = true;
+    size_t written = fwrite(bytes, size, count, download->out);
+    download->error = written < count ? errno : 0;
+    return written * size;
+}
+
+bool client_download(const Client *client, const char *route, const char *type, FILE *out, Reply *reply,
+                     Problem *problem) {
+    *reply = (Reply){0};
+    Download download = {.curl = prepare(client, route), .type = type, .out = out};
+    CURLcode code = CURLE_FAILED_INIT;
+    if (download.curl) {
+        /* It takes as long as it takes, while anything comes. */
+        curl_easy_setopt(download.curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+        curl_easy_setopt(download.curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+        curl_easy_setopt(download.curl, CURLOPT_WRITEFUNCTION, on_download);
+        curl_easy_setopt(download.curl, CURLOPT_WRITEDATA, &download);
+        code = perform(download.curl, &download.other, reply);
+    }
+    if (download.error)
+        return problem_set(problem, "cannot write the output: %s; send it somewhere else",
+                           strerror(download.error));
+    if (download.began && code != CURLE_OK)
+        return problem_set(problem,
+                           "the output is incomplete, since the answer of %s broke off: %s; try again, and "
+                           "read it without a long pause",
+                           client->shown, curl_easy_strerror(code));
+    return judge_reply(client, route, code, download.began, reply, problem);
 }

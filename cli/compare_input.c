@@ -106,6 +106,7 @@ static bool check_runs(const json_t *runs, Problem *problem) {
 
 json_t *compare_input_read(const char *path, Problem *problem) {
     Text bytes = {0};
+    text_add(&bytes, "");
     json_t *json = read_bytes(path, &bytes, problem) ? parse(&bytes, problem) : NULL;
     json_t *runs = json ? find_runs(json, problem) : NULL;
     free(bytes.bytes);

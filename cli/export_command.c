@@ -1,14 +1,141 @@
-#include "cli/command.h"
-#include "common/log.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
-static ExitStatus refuse(const Options *options, Text *out) {
-    (void)options, (void)out;
-    log_error("this command is not written yet");
-    return EXIT_NO_ANSWER;
+#include "cli/remote.h"
+#include "common/clock.h"
+#include "common/duration.h"
+#include "common/log.h"
+#include "runner/catalogue.h"
+
+static void add_list(Text *route, const char *name, const TextList *list) {
+    Text joined = {0};
+    for (size_t i = 0; i < list->count; i++)
+        text_printf(&joined, "%s%s", i ? "," : "", list->items[i]);
+    remote_add_parameter(route, name, joined.bytes);
+    free(joined.bytes);
 }
 
-const Command export_command = {.name = "export",
-                                .summary = "",
-                                .details = "",
-                                .flags = (const FlagUse[]){{FLAG_NONE, NULL}},
-                                .execute = refuse};
+/* A duration counts back from now. Anything else is left to the daemon. */
+static void add_time(Text *route, const char *name, const char *value) {
+    int64_t ago_ns;
+    Problem ignored;
+    if (value && duration_parse(value, &ago_ns, &ignored))
+        remote_add_parameter(route, name, clock_format(clock_wall_seconds() - ago_ns / NS_PER_SECOND).text);
+    else
+        remote_add_parameter(route, name, value);
+}
+
+/* A device that was forgotten, or a check of an earlier release, is known only to the days. */
+static bool has_history(const Remote *remote, const char *name, const char *value) {
+    Text route = {0};
+    Reply reply;
+    Problem ignored;
+    text_add(&route, "/api/v1/days?limit=1");
+    remote_add_parameter(&route, name, value);
+    bool found = client_get(remote->client, route.bytes, "days", &reply, &ignored) &&
+                 json_array_size(json_object_get(reply.json, "days"));
+    json_decref(reply.json);
+    free(route.bytes);
+    return found;
+}
+
+static ExitStatus add_devices(const Remote *remote, const char *selector, Text *route) {
+    if (!selector || strcasecmp(selector, "all") == 0)
+        return EXIT_OK;
+    TextList ids = {0}, terms = {0};
+    if (!remote_select_devices(remote, selector, &ids))
+        return EXIT_NO_ANSWER;
+    text_list_split(&terms, selector, ",");
+    for (size_t i = 0; i < terms.count; i++)
+        if (!text_list_has(&ids, terms.items[i]) && has_history(remote, "device", terms.items[i]))
+            text_list_add(&ids, terms.items[i]);
+    add_list(route, "device", &ids);
+    ExitStatus status = ids.count ? EXIT_OK : EXIT_USAGE;
+    if (!ids.count)
+        log_error("'%.60s' selects no device; `gpuvet status` lists them", selector);
+    text_list_clear(&terms);
+    text_list_clear(&ids);
+    return status;
+}
+
+static bool is_in_catalogue(const json_t *catalogue, char *glob) {
+    TextList found = {0};
+    Problem ignored;
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
+        catalogue_select(catalogue, profile, &(TextList){&glob, 1}, &found, &ignored);
+    bool any = found.count;
+    text_list_clear(&found);
+    return any;
+}
+
+/* A misspelt name would give an empty file, and no hint why. */
+static ExitStatus add_checks(const Remote *remote, const TextList *globs, Text *route) {
+    ExitStatus status = EXIT_OK;
+    json_t *answer = globs->count ? remote_get(remote, "/api/v1/checks", "checks", &status) : NULL;
+    for (size_t i = 0; status == EXIT_OK && i < globs->count; i++)
+        if (!is_in_catalogue(json_object_get(answer, "checks"), globs->items[i]) &&
+            !has_history(remote, "check", globs->items[i])) {
+            log_error("no check matches '%.60s'; `gpuvet checks` lists them", globs->items[i]);
+            status = EXIT_USAGE;
+        }
+    add_list(route, "check", globs);
+    json_decref(answer);
+    return status;
+}
+
+static ExitStatus download(const Remote *remote, bool as_json) {
+    const Options *options = remote->options;
+    Text route = {0};
+    text_add(&route, as_json ? "/api/v1/export.json" : "/api/v1/export.csv");
+    add_time(&route, "from", options->from);
+    add_time(&route, "to", options->to);
+    ExitStatus status = add_devices(remote, options->devices.bytes, &route);
+    if (status == EXIT_OK)
+        status = add_checks(remote, &options->checks, &route);
+    if (status == EXIT_OK)
+        status = remote_download(remote, route.bytes, as_json ? "application/json" : "text/csv", stdout);
+    if (status == EXIT_OK && fflush(stdout) != 0) {
+        log_error("cannot write the output: %s; send it somewhere else", strerror(errno));
+        status = EXIT_NO_ANSWER;
+    }
+    free(route.bytes);
+    return status;
+}
+
+static ExitStatus export_history(const Options *options, Text *out) {
+    (void)out; /* a year would not fit in memory */
+    const char *format = options->format ? options->format : "csv";
+    bool as_json = strcasecmp(format, "json") == 0;
+    if (!as_json && strcasecmp(format, "csv") != 0) {
+        log_error("--format: there is no format '%.60s'; choose from: csv, json", format);
+        return EXIT_USAGE;
+    }
+    Remote remote;
+    if (!remote_open(&remote, options))
+        return EXIT_USAGE;
+    ExitStatus status = download(&remote, as_json);
+    remote_close(&remote);
+    return status;
+}
+
+const Command export_command = {
+    .name = "export",
+    .summary = "Print the stored history as CSV or JSON",
+    .details = "It has a row for each result that is kept, and for older time a row for each day, check and "
+               "profile.\n"
+               "Exit status: 0 if all of it was written, 2 on wrong usage, 3 if the daemon did not answer or "
+               "the output is incomplete.",
+    .flags =
+        (const FlagUse[]){
+            {FLAG_FORMAT, "csv or json. Default: csv."},
+            {FLAG_DEVICES, "Only these devices. Default: all, forgotten ones too."},
+            {FLAG_CHECK, "Only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
+            {FLAG_FROM,
+             "From this day or time, as 2026-12-25 or 2026-12-25T10:15:00Z; or this long ago, as 7d."},
+            {FLAG_TO, "Up to and including this day or time, in the same forms."},
+            REMOTE_READING_FLAGS,
+            {FLAG_NONE, NULL},
+        },
+    .execute = export_history,
+};

@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,54 +7,25 @@
 #include "cli/remote.h"
 #include "cli/terminal.h"
 #include "common/log.h"
-#include "common/selector.h"
 
 enum { DEFAULT_LIMIT = 20 };
 
 typedef void Report(Text *out, Display display, const json_t *json);
 
-static void add_parameter(Text *route, const char *name, const char *value) {
-    if (!value)
-        return;
-    text_printf(route, "&%s=", name);
-    for (; *value; value++)
-        if (isalnum((uint8_t)*value) || *value == '-')
-            text_append(route, value, 1);
-        else
-            text_printf(route, "%%%02x", (uint8_t)*value);
-}
-
-static bool is_selected(const char *selector, const json_t *listed) {
-    Device device = {0};
-    text_copy_line(device.id, sizeof device.id, json_get_text_or_empty(listed, "id"));
-    text_copy_line(device.name, sizeof device.name, json_get_text_or_empty(listed, "name"));
-    text_copy_line(device.uuid, sizeof device.uuid, json_get_text_or_empty(listed, "uuid"));
-    text_copy_line(device.pci, sizeof device.pci, json_get_text_or_empty(listed, "pci"));
-    while (device.type < DEVICE_OTHER &&
-           !text_equal(device_type_name(device.type), json_get_text(listed, "type")))
-        device.type++;
-    return selector_matches(selector, &device);
-}
-
 /* The API filters by one id. What matches no present device may be the id of a forgotten one. */
 static ExitStatus add_device(const Remote *remote, const char *selector, Text *route) {
     if (!selector || strcasecmp(selector, "all") == 0)
         return EXIT_OK;
-    json_t *status = remote_get(remote, "/api/v1/status", "devices", NULL);
-    if (!status)
+    TextList ids = {0};
+    if (!remote_select_devices(remote, selector, &ids))
         return EXIT_NO_ANSWER;
-    const json_t *devices = json_object_get(status, "devices");
-    const char *id = selector;
-    size_t matches = 0;
-    for (size_t i = 0; i < json_array_size(devices); i++)
-        if (is_selected(selector, json_array_get(devices, i)) && matches++ == 0)
-            id = json_get_text(json_array_get(devices, i), "id");
+    size_t matches = ids.count;
     if (matches > 1)
         log_error("'%.60s' matches %zu devices; name one, such as %s, or leave --devices out", selector,
-                  matches, id ? id : "");
+                  matches, ids.items[0]);
     else
-        add_parameter(route, "device", id);
-    json_decref(status);
+        remote_add_parameter(route, "device", matches ? ids.items[0] : selector);
+    text_list_clear(&ids);
     return matches > 1 ? EXIT_USAGE : EXIT_OK;
 }
 
@@ -78,8 +48,8 @@ static ExitStatus show_list(const Remote *remote, const char *name, Report *repo
     text_printf(&route, "/api/v1/%s?limit=%" PRId64, name, limit);
     if (options->before)
         text_printf(&route, "&before=%" PRId64, options->before);
-    add_parameter(&route, "outcome", options->outcome);
-    add_parameter(&route, "state", options->state);
+    remote_add_parameter(&route, "outcome", options->outcome);
+    remote_add_parameter(&route, "state", options->state);
     ExitStatus status = add_device(remote, options->devices.bytes, &route);
     json_t *answer = status == EXIT_OK ? remote_get(remote, route.bytes, name, &status) : NULL;
     if (answer && options->json)

@@ -45,7 +45,8 @@ static void add_run_row(Table *table, const json_t *run) {
         table_cell(table, style, "%s", name);
     add_text_cell(table, json_object_get(run, "device"), "id");
     add_text_cell(table, run, "profile");
-    add_text_cell(table, run, "cause");
+    table_cell(table, STYLE_PLAIN, "%s",
+               json_object_get(run, "replayed") ? "replay" : json_get_text_or_empty(run, "cause"));
     add_text_cell(table, run, "finished");
     table_cell(table, STYLE_PLAIN, "%s", duration_format_rounded(json_get_integer(run, "wall_ns", 0)).text);
 }
@@ -55,6 +56,32 @@ void history_report_runs(Text *out, Display display, const json_t *runs) {
         {"RUN", ALIGN_RIGHT},  {"OUTCOME", ALIGN_LEFT},  {"DEVICE", ALIGN_LEFT}, {"PROFILE", ALIGN_LEFT},
         {"CAUSE", ALIGN_LEFT}, {"FINISHED", ALIGN_LEFT}, {"TOOK", ALIGN_RIGHT}};
     add_table(out, display, columns, COUNT_OF(columns), runs, add_run_row);
+}
+
+#define RESULT_HINT                                                                                          \
+    "`gpuvet replay RESULT` runs a fault again, and `gpuvet report RESULT` writes its bug report.\n"
+
+void history_report_fault_ids(Text *out, Display display, const Run *run) {
+    static const TableColumn columns[] = {
+        {"RESULT", ALIGN_RIGHT}, {"FAULT", ALIGN_LEFT}, {"CHECK", ALIGN_LEFT}, {"VARIANT", ALIGN_LEFT}};
+    Table *table = table_open(columns, COUNT_OF(columns));
+    bool any = false;
+    for (const Result *result = run->results; result < run->results + run->result_count; result++) {
+        if (!outcome_is_fault(result->outcome) || !result->id)
+            continue;
+        any = true;
+        table_cell(table, STYLE_PLAIN, "%" PRId64, result->id);
+        table_cell(table, result->known_id ? STYLE_WARNING : STYLE_BAD, "%s",
+                   result->known_id ? "known" : outcome_name(result->outcome));
+        table_cell(table, STYLE_PLAIN, "%s", result->check);
+        table_cell(table, STYLE_PLAIN, "%s", result->variant ? result->variant : "-");
+    }
+    if (any) {
+        text_add(out, "\n");
+        table_render(table, display, out);
+        text_add(out, RESULT_HINT);
+    }
+    table_close(table);
 }
 
 void history_report_run(Text *out, Display display, const json_t *run) {
@@ -68,6 +95,7 @@ void history_report_run(Text *out, Display display, const json_t *run) {
     if (record && record->result_count) {
         text_add(out, "\n");
         batch_report_add(out, display, &(Batch){.runs = &record, .run_count = 1}, 0);
+        history_report_fault_ids(out, display, record);
     } else {
         text_add(out, "It has no results to show; --json gives all that is kept of it.\n");
     }
@@ -105,6 +133,7 @@ void history_report_incidents(Text *out, Display display, const json_t *incident
 
 static void add_fault_row(Table *table, const json_t *fault) {
     add_number_cell(table, fault, "run");
+    add_number_cell(table, fault, "result");
     add_text_cell(table, fault, "at");
     add_text_cell(table, fault, "seed");
     table_note(table, STYLE_DIM, "%s", json_get_text_or_empty(fault, "message"));
@@ -112,12 +141,14 @@ static void add_fault_row(Table *table, const json_t *fault) {
 
 void history_report_incident(Text *out, Display display, const json_t *incident) {
     static const TableColumn columns[] = {
-        {"RUN", ALIGN_RIGHT}, {"FAULT AT", ALIGN_LEFT}, {"SEED", ALIGN_LEFT}};
+        {"RUN", ALIGN_RIGHT}, {"RESULT", ALIGN_RIGHT}, {"FAULT AT", ALIGN_LEFT}, {"SEED", ALIGN_LEFT}};
     json_t *alone = json_pack("[o]", json_deep_copy(incident));
     history_report_incidents(out, display, alone);
     json_decref(alone);
     text_add(out, "\n");
     add_table(out, display, columns, COUNT_OF(columns), json_object_get(incident, "faults"), add_fault_row);
+    if (json_object_get(json_array_get(json_object_get(incident, "faults"), 0), "result"))
+        text_add(out, RESULT_HINT);
 }
 
 static void add_version_note(Table *table, const json_t *comparison, const char *key) {

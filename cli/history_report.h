@@ -2,13 +2,15 @@
 #pragma once
 
 #include "common/display.h"
-#include "common/json.h"
+#include "common/run.h"
 
 /* Each takes the array of its route. */
 void history_report_runs(Text *out, Display display, const json_t *runs);
 void history_report_incidents(Text *out, Display display, const json_t *incidents);
 void history_report_comparisons(Text *out, Display display, const json_t *comparisons);
 
+/* The ids of the faults, if there are any, and what to do with them. */
+void history_report_fault_ids(Text *out, Display display, const Run *run);
 /* With its results. */
 void history_report_run(Text *out, Display display, const json_t *run);
 /* With its faults. */

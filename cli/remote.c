@@ -1,11 +1,14 @@
 #include "cli/remote.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/credentials.h"
 #include "cli/terminal.h"
 #include "common/log.h"
+#include "common/selector.h"
 
 enum {
     HTTP_BAD_REQUEST = 400,
@@ -77,16 +80,60 @@ static ExitStatus complain(const Reply *reply, const Problem *problem) {
     return refusal ? exit_status_for(reply->status) : EXIT_NO_ANSWER;
 }
 
-json_t *remote_get(const Remote *remote, const char *route, const char *expected_array, ExitStatus *status) {
+json_t *remote_get(const Remote *remote, const char *route, const char *expected, ExitStatus *status) {
     Problem problem;
     Reply reply;
-    if (client_get(remote->client, route, expected_array, &reply, &problem))
+    if (client_get(remote->client, route, expected, &reply, &problem))
         return reply.json;
     ExitStatus failure = complain(&reply, &problem);
     if (status)
         *status = failure;
     json_decref(reply.json);
     return NULL;
+}
+
+ExitStatus remote_download(const Remote *remote, const char *route, const char *type, FILE *out) {
+    Problem problem;
+    Reply reply;
+    ExitStatus status = client_download(remote->client, route, type, out, &reply, &problem)
+                            ? EXIT_OK
+                            : complain(&reply, &problem);
+    json_decref(reply.json);
+    return status;
+}
+
+static bool is_selected(const char *selector, const json_t *listed) {
+    Device device = {0};
+    text_copy_line(device.id, sizeof device.id, json_get_text_or_empty(listed, "id"));
+    text_copy_line(device.name, sizeof device.name, json_get_text_or_empty(listed, "name"));
+    text_copy_line(device.uuid, sizeof device.uuid, json_get_text_or_empty(listed, "uuid"));
+    text_copy_line(device.pci, sizeof device.pci, json_get_text_or_empty(listed, "pci"));
+    while (device.type < DEVICE_OTHER &&
+           !text_equal(device_type_name(device.type), json_get_text(listed, "type")))
+        device.type++;
+    return selector_matches(selector, &device);
+}
+
+bool remote_select_devices(const Remote *remote, const char *selector, TextList *ids) {
+    json_t *status = remote_get(remote, "/api/v1/status", "devices", NULL);
+    const json_t *devices = json_object_get(status, "devices");
+    bool answered = status;
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        if (is_selected(selector, json_array_get(devices, i)))
+            text_list_add(ids, json_get_text_or_empty(json_array_get(devices, i), "id"));
+    json_decref(status);
+    return answered;
+}
+
+void remote_add_parameter(Text *route, const char *name, const char *value) {
+    if (!value)
+        return;
+    text_printf(route, "%c%s=", strchr(route->bytes, '?') ? '&' : '?', name);
+    for (; *value; value++)
+        if (isalnum((uint8_t)*value) || *value == '-')
+            text_append(route, value, 1);
+        else
+            text_printf(route, "%%%02x", (uint8_t)*value);
 }
 
 static ExitStatus post_with(const Remote *remote, const Credentials *credentials, const char *route,

@@ -10,10 +10,12 @@
 #define REMOTE_READING_FLAGS \
     {FLAG_URL, "The daemon's address. Default: $GPUVET_URL, else the configuration's, else " CLIENT_DEFAULT_URL "."}, \
     {FLAG_CONFIG, "The daemon's configuration file, if it is not the usual one."}
-#define REMOTE_CHANGING_FLAGS \
+#define REMOTE_TOKEN_FLAGS \
     REMOTE_READING_FLAGS, \
     {FLAG_TOKEN_FILE, "The daemon's token. Default: $GPUVET_TOKEN, $GPUVET_TOKEN_FILE, or the local daemon's file."}, \
-    {FLAG_STATE_DIR, "The daemon's state directory, to take the token from."}, \
+    {FLAG_STATE_DIR, "The daemon's state directory, to take the token from."}
+#define REMOTE_CHANGING_FLAGS \
+    REMOTE_TOKEN_FLAGS, \
     {FLAG_JSON, "Print the daemon's answer."}
 // clang-format on
 
@@ -30,8 +32,14 @@ typedef struct {
 /* False on wrong usage, with nothing to close. */
 bool remote_open(Remote *remote, const Options *options);
 void remote_close(Remote *remote);
-/* An object with an array at `expected_array`, or NULL. `status`, unless NULL, gets the exit status. */
-json_t *remote_get(const Remote *remote, const char *route, const char *expected_array, ExitStatus *status);
+/* An object with an array or object at `expected`, or NULL. `status`, unless NULL, gets the exit status. */
+json_t *remote_get(const Remote *remote, const char *route, const char *expected, ExitStatus *status);
+/* As client_download. */
+ExitStatus remote_download(const Remote *remote, const char *route, const char *type, FILE *out);
+/* Adds the ids of the status's devices that the selector matches. False if the daemon did not answer. */
+bool remote_select_devices(const Remote *remote, const char *selector, TextList *ids);
+/* Adds "name=value" to a route, escaped, unless the value is NULL. */
+void remote_add_parameter(Text *route, const char *name, const char *value);
 /* Takes `body`. `answer` is for the caller to release: the daemon's, even if it refused; or NULL. */
 ExitStatus remote_post(const Remote *remote, const char *route, json_t *body, json_t **answer);
 

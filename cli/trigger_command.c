@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/batch_report.h"
+#include "cli/history_report.h"
 #include "cli/stored_run.h"
 #include "cli/terminal.h"
 #include "cli/trigger_wait.h"
@@ -34,6 +35,9 @@ static ExitStatus report(const Options *options, json_t *runs, bool complete, Te
         terminal_add_json(out, json_pack("{sO}", "runs", runs));
     else
         batch_report_add(out, terminal_display(STDOUT_FILENO), &batch, 0);
+    for (size_t i = 0; !options->json && i < batch.run_count; i++)
+        if (run_worst_fault(batch.runs[i]))
+            history_report_fault_ids(out, terminal_display(STDOUT_FILENO), batch.runs[i]);
     ExitStatus status = batch_judge(&batch);
     batch_clear(&batch);
     return status == EXIT_OK && !complete ? EXIT_NO_ANSWER : status;

@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     const Remote *remote;
-    const char *seed;
-    int64_t mark;
+    const char *seed, *profile;
+    int64_t replayed, mark;
 } Wait;
 
 static json_t *get(const Remote *remote, char *route, const char *expected_array) {
@@ -38,9 +38,10 @@ bool trigger_wait_mark(const Remote *remote, int64_t *mark) {
 }
 
 static bool is_ours(const Wait *wait, const json_t *run) {
-    return text_equal(json_get_text(run, "cause"), "trigger") &&
+    return text_equal(json_get_text(run, "cause"), wait->replayed ? "rerun" : "trigger") &&
+           json_get_integer(run, "replayed", 0) == wait->replayed &&
            text_equal(json_get_text(run, "seed"), wait->seed) &&
-           text_equal(json_get_text(run, "profile"), profile_name(wait->remote->options->profile)) &&
+           (!wait->profile || text_equal(json_get_text(run, "profile"), wait->profile)) &&
            json_get_integer(run, "id", INT64_MAX) > wait->mark;
 }
 
@@ -69,6 +70,13 @@ static const json_t *find_device(const json_t *status, const char *id) {
     return NULL;
 }
 
+/* A run is stored before its device stops running. */
+static bool has_nothing_to_do(const json_t *device) {
+    const char *activity = json_get_text(device, "activity");
+    return !json_get_integer(device, "queued", 1) &&
+           (text_equal(activity, "idle") || text_equal(activity, "busy"));
+}
+
 /* NULL while the run may still come. */
 static const char *why_hopeless(const Wait *wait, const json_t *device) {
     const json_t *last_run = json_object_get(device, "last_run");
@@ -76,6 +84,8 @@ static const char *why_hopeless(const Wait *wait, const json_t *device) {
         return "the device is gone";
     if (is_ours(wait, last_run) && !json_object_get(last_run, "id"))
         return "the daemon could not store it";
+    if (has_nothing_to_do(device))
+        return "the daemon was restarted, or could not store it";
     return NULL;
 }
 
@@ -93,7 +103,9 @@ static void tell_of_delay(Awaited *awaited, const json_t *device) {
 static bool look_at(const Wait *wait, Awaited *awaited, const json_t *status) {
     const json_t *device = find_device(status, awaited->id);
     int64_t newest = json_get_integer(json_object_get(device, "last_run"), "id", 0);
-    if (newest != awaited->newest_seen && !search_history(wait, awaited))
+    /* A replay is never the last run. */
+    bool may_be_stored = newest != awaited->newest_seen || wait->replayed || has_nothing_to_do(device);
+    if (may_be_stored && !search_history(wait, awaited))
         return false;
     awaited->newest_seen = newest;
     const char *why = awaited->run ? NULL : why_hopeless(wait, device);
@@ -120,7 +132,8 @@ static bool poll_once(const Wait *wait, Awaited *all, size_t count) {
 bool trigger_wait(const Remote *remote, const json_t *answer, int64_t mark, int64_t timeout_ns,
                   json_t *runs) {
     const json_t *queued = json_object_get(answer, "queued");
-    Wait wait = {remote, json_get_text(answer, "seed"), mark};
+    Wait wait = {remote, json_get_text(answer, "seed"), json_get_text(answer, "profile"),
+                 json_get_integer(answer, "replayed", 0), mark};
     size_t count = json_array_size(queued);
     Awaited *all = xcalloc(count, sizeof *all);
     for (size_t i = 0; i < count; i++) {

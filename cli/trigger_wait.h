@@ -1,4 +1,4 @@
-/* Waiting for the runs that a trigger has queued. */
+/* Waiting for the runs that a trigger or a replay has queued. */
 #pragma once
 
 #include "cli/remote.h"

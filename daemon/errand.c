@@ -4,9 +4,20 @@
 
 #include "common/clock.h"
 #include "common/protocol.h"
+#include "daemon/replay.h"
 #include "runner/catalogue.h"
 
-#define SOAK_RERUN_NS (10 * NS_PER_SECOND)
+Profile errand_first_profile(const Setup *setup, const char *check) {
+    TextList name = {0}, found = {0};
+    Problem ignored;
+    Profile profile = 0;
+    text_list_add(&name, check);
+    while (profile < PROFILE_COUNT && !catalogue_select(setup->catalogue, profile, &name, &found, &ignored))
+        profile++;
+    text_list_clear(&name);
+    text_list_clear(&found);
+    return profile < PROFILE_COUNT ? profile : PROFILE_QUICK;
+}
 
 static json_t *list_quarantines(const RigDevice *device) {
     json_t *avoid = json_array();
@@ -23,31 +34,38 @@ static json_t *list_quarantines(const RigDevice *device) {
 
 void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevice *device,
                   RunCallback *callback, void *context) {
-    const Task *task = &device->task;
+    Task *task = &device->task;
+    /* The record of a check that the machine did not survive says quick, whose timeout may be too short. */
+    if (task->incident && task->profile == PROFILE_QUICK)
+        task->profile = errand_first_profile(setup, task->check);
     const TextList *configured = &setup->checks[task->profile];
     TextList own = {0};
     Problem ignored; /* the globs were tried when the trigger was taken */
-    if (task->globs.count)
+    bool is_rerun = task->incident || task->replayed;
+    if (task->replayed)
+        replay_list_companions(setup, task, &own);
+    else if (task->globs.count)
         catalogue_select(setup->catalogue, task->profile, &task->globs, &own, &ignored);
-    else if (task->incident && !text_list_has(configured, task->check))
+    if (is_rerun && !own.count && !text_list_has(configured, task->check))
         text_list_add(&own, task->check);
 
     json_t *avoid = list_quarantines(device);
     device->marker = markers_next_path(markers, device->sighting.device.id);
-    RunRequest request = {.device = &device->sighting.device,
-                          .profile = task->profile,
-                          .seed = task->seed,
-                          .checks = own.count ? &own : configured,
-                          .timeout_ns = setup->config.timeout_ns,
-                          .named = task->globs.count ? &task->globs : &setup->config.checks,
-                          .duration_ns = task->incident ? SOAK_RERUN_NS : task->duration_ns,
-                          .defects = setup->defects,
-                          .only_check = task->incident ? task->check : NULL,
-                          .only_variant = *task->variant ? task->variant : NULL,
-                          .unoptimised = task->kind == TASK_DIAGNOSIS && task->step == STEP_UNOPTIMISED,
-                          .max_timeouts = DOSSIER_MAX_TIMEOUTS,
-                          .marker = device->marker,
-                          .avoid = avoid};
+    RunRequest request = {
+        .device = &device->sighting.device,
+        .profile = task->profile,
+        .seed = task->seed,
+        .checks = own.count ? &own : configured,
+        .timeout_ns = setup->config.timeout_ns,
+        .named = task->globs.count && !task->replayed ? &task->globs : &setup->config.checks,
+        .duration_ns = task->incident ? TASK_RERUN_NS : task->duration_ns,
+        .defects = setup->defects,
+        .only_check = is_rerun ? task->check : NULL,
+        .only_variant = *task->variant ? task->variant : NULL,
+        .unoptimised = task->unoptimised || (task->kind == TASK_DIAGNOSIS && task->step == STEP_UNOPTIMISED),
+        .max_timeouts = DOSSIER_MAX_TIMEOUTS,
+        .marker = device->marker,
+        .avoid = avoid};
     device->runner = runner_open(loop, &request, callback, context);
     json_decref(avoid);
     text_list_clear(&own);
@@ -56,7 +74,7 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
 void errand_label(const RigDevice *device, Run *run) {
     const Task *task = &device->task;
     json_object_set_new(run->details, "cause",
-                        json_string(task->incident                     ? "rerun"
+                        json_string(task->incident || task->replayed   ? "rerun"
                                     : task->kind == TASK_TRIGGER       ? "trigger"
                                     : task->kind == TASK_DRIVER_CHANGE ? "driver_change"
                                                                        : "schedule"));
@@ -66,7 +84,11 @@ void errand_label(const RigDevice *device, Run *run) {
                                          task->kind == TASK_DIAGNOSIS    ? diagnosis_step_name(task->step)
                                          : task->kind == TASK_NEW_DRIVER ? "new_driver"
                                                                          : "retry"));
-    if (task->globs.count || (task->profile == PROFILE_SOAK && !task->incident))
+    if (task->replayed)
+        json_object_update_new(
+            run->details, json_pack("{sI ss}", "replayed", (json_int_t)task->replayed, "step",
+                                    task->unoptimised ? diagnosis_step_name(STEP_UNOPTIMISED) : "replay"));
+    else if (task->globs.count || (task->profile == PROFILE_SOAK && !task->incident))
         json_object_set_new(run->details, "partial", json_true());
     if (device->pausing && run_was_put_off(run))
         json_object_set_new(run->details, "paused", json_true());

@@ -5,6 +5,8 @@
 #include "daemon/rig.h"
 #include "daemon/setup.h"
 
+/* The first that has the check; quick if none has. */
+Profile errand_first_profile(const Setup *setup, const char *check);
 /* Starts the device's task, and sets its runner and marker. */
 void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevice *device,
                   RunCallback *callback, void *context);

@@ -27,6 +27,7 @@ libdaemon_a_SOURCES = \
 	daemon/monitor.c daemon/monitor.h \
 	daemon/order.c daemon/order.h \
 	daemon/outbox.c daemon/outbox.h \
+	daemon/replay.c daemon/replay.h \
 	daemon/replies.c daemon/replies.h \
 	daemon/rig.c daemon/rig.h \
 	daemon/schedule.c daemon/schedule.h \

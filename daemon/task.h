@@ -1,6 +1,7 @@
 /* One run that a device is to make, and why. */
 #pragma once
 
+#include "common/clock.h"
 #include "common/profile.h"
 #include "daemon/diagnosis.h"
 
@@ -14,6 +15,10 @@ typedef enum {
     TASK_RETRY,      /* the variant of another fault, which the scheduled run did not meet */
 } TaskKind;
 
+/* How long a soak lasts when it is run again for one check. */
+#define TASK_RERUN_NS (10 * NS_PER_SECOND)
+enum { TASK_MAX_CHECKS = 1024 };
+
 typedef struct {
     TaskKind kind;
     Profile profile;
@@ -25,4 +30,9 @@ typedef struct {
     int64_t incident;
     DiagnosisStep step;
     char check[96], variant[128]; /* with no variant, the whole check */
+    /* For a replay: a trigger that also has a check and a variant. */
+    int64_t replayed; /* the result */
+    bool unoptimised;
+    /* A bit for each check of the catalogue that the result's run had. With none, the configured ones. */
+    uint8_t built_with[TASK_MAX_CHECKS / 8];
 } Task;
