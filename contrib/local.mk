@@ -4,6 +4,7 @@ libweb_a_SOURCES += \
 	web/metrics.c web/metrics.h \
 	web/status_metrics.c web/status_metrics.h
 libdaemon_a_SOURCES += \
+	daemon/device_status.c daemon/device_status.h \
 	daemon/health.c daemon/health.h \
 	daemon/passes.c daemon/passes.h \
 	daemon/scorecard.c daemon/scorecard.h

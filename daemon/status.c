@@ -1,149 +1,13 @@
 #include "daemon/status.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/clock.h"
-#include "daemon/dispatch.h"
+#include "daemon/device_status.h"
 #include "daemon/health.h"
-
-/* The rest are at /api/v1/incidents. */
-enum { MAX_INCIDENTS_SHOWN = 10 };
-
-static json_t *verdict_to_json(const Verdict *verdict) {
-    return json_pack("{ss so}", "state", verdict_state_name(verdict->state), "reason",
-                     json_text(verdict->reason));
-}
-
-static json_t *progress_to_json(const Runner *runner) {
-    if (!runner)
-        return json_null();
-    RunProgress progress = runner_progress(runner);
-    return json_pack("{sI sI so so}", "done", (json_int_t)progress.done, "total", (json_int_t)progress.total,
-                     "check", json_text(progress.check), "phase", json_text(progress.phase));
-}
-
-static json_t *time_to_json(int64_t seconds) {
-    return seconds ? json_string(clock_format(seconds).text) : json_null();
-}
-
-static int64_t next_run(const Rig *rig, const RigDevice *device, int64_t now) {
-    if (!rig_is_testable(device) || device->dossier.stuck_worker ||
-        holds_find(&rig->holds, &device->sighting.device) ||
-        dossier_find_quarantine(&device->dossier, QUARANTINE_OPEN))
-        return 0;
-    int64_t monotonic = clock_monotonic_ns();
-    int64_t wait_ns = schedule_next_turn(&rig->schedule, &device->turn, device->place, monotonic) -
-                      monotonic + device->turns_to_sit_out * rig->schedule.pace.interval_ns;
-    return now + (wait_ns > 0 ? (wait_ns - 1) / NS_PER_SECOND + 1 : 0);
-}
-
-static json_t *activity_to_json(const Rig *rig, const RigDevice *device) {
-    const Hold *hold = holds_find(&rig->holds, &device->sighting.device);
-    const char *activity = "idle";
-    json_t *reason = json_null();
-    if (device->runner || (device->task.kind && !hold)) {
-        activity = "running";
-        reason = device->task.incident ? json_sprintf("a rerun for incident %" PRId64, device->task.incident)
-                                       : json_sprintf("a %s run", profile_name(device->task.profile));
-    } else if (hold) {
-        activity = "paused";
-        reason = json_sprintf("by the hold '%s'%s%s", hold->name, *hold->reason ? ": " : "", hold->reason);
-    } else if (*device->dossier.busy && device->presence != PRESENCE_ABSENT) {
-        activity = "busy";
-        reason = json_text(device->dossier.busy);
-    }
-    return json_pack("{ss so}", "activity", activity, "activity_reason", reason);
-}
-
-static json_t *notices_to_json(const Rig *rig, const RigDevice *device) {
-    const Dossier *dossier = &device->dossier;
-    json_t *notices = json_array();
-    for (const Quarantine *each = dossier->quarantines;
-         each < dossier->quarantines + dossier->quarantine_count; each++) {
-        bool whole = text_equal(each->check, QUARANTINE_OPEN);
-        json_array_append_new(notices,
-                              json_sprintf("%s is quarantined, since the machine went down in it on %s; to "
-                                           "try again, run 'gpuvet trigger --devices %s%s%s'",
-                                           whole ? "opening the device" : each->check,
-                                           clock_format(each->since).text, device->sighting.device.id,
-                                           whole ? "" : " --check ", whole ? "" : each->check));
-    }
-    if (dossier->hang_streak)
-        json_array_append_new(notices,
-                              json_string("it keeps hanging, so its runs are cut short and made less often"));
-    if (*dossier->caveat && device->sighting.device.type != DEVICE_CPU)
-        json_array_append_new(notices, json_sprintf("%s%s", dossier->caveat,
-                                                    rig->config->deep.mode == DEEP_AUTO
-                                                        ? "; deep is scheduled only with 'deep = always'"
-                                                        : ""));
-    if (*dossier->fixed)
-        json_array_append_new(notices, json_sprintf("known defects that are fixed here: %s", dossier->fixed));
-    return notices;
-}
-
-static json_t *incidents_to_json(const Casebook *casebook) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < casebook->count && i < MAX_INCIDENTS_SHOWN; i++)
-        json_array_append_new(list, incident_to_json(&casebook->incidents[i], INCIDENT_BRIEF));
-    return list;
-}
-
-static json_t *baselines_in_force(const Baselines *baselines) {
-    json_t *list = json_array();
-    for (size_t i = 0; baselines->count && i < FIGURE_COUNT; i++) {
-        const Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
-        if (baseline->usual <= 0)
-            continue;
-        json_t *json = figure_to_json(&figures[i], baseline->usual);
-        json_object_set_new(json, "low", json_real(baseline_low(baseline)));
-        json_array_append_new(list, json);
-    }
-    return list;
-}
-
-static json_t *standing_to_json(const Rig *rig, const Standing *standing, int64_t now) {
-    /* A card that no driver lists has the same members, with nothing in them. */
-    const RigDevice *device =
-        standing->known ? standing->known : &(RigDevice){.sighting.device = *standing->device};
-    const Dossier *dossier = &device->dossier;
-    json_t *json = device_to_brief_json(standing->device);
-    if (!standing->known)
-        json_object_set_new(json, "driver", json_null());
-    json_object_update_new(json, json_pack("{ss so so}", "type", device_type_name(standing->device->type),
-                                           "pci", json_text_or_null(standing->device->pci), "uuid",
-                                           json_text_or_null(standing->device->uuid)));
-    json_object_update_new(json, verdict_to_json(&standing->verdict));
-    json_object_set_new(json, "severity",
-                        json_string(health_severity_name(health_of_device(standing, now).severity)));
-    json_object_set_new(json, "missing", json_boolean(device->presence == PRESENCE_ABSENT));
-    json_object_update_new(json, activity_to_json(rig, device));
-    json_object_set_new(json, "progress", progress_to_json(device->runner));
-    json_object_set_new(json, "queued", json_integer((json_int_t)device->trigger_count));
-    json_object_set_new(json, "notices", notices_to_json(rig, device));
-    json_object_set_new(json, "incident_count", json_integer((json_int_t)dossier->casebook.count));
-    json_object_set_new(json, "incidents", incidents_to_json(&dossier->casebook));
-    json_object_set_new(json, "quarantines", dossier_quarantines_to_json(dossier));
-    json_object_set_new(json, "baselines", baselines_in_force(&dossier->baselines));
-    json_object_update_new(json, scorecard_to_json(&dossier->scorecard));
-    json_object_set_new(json, "last_seen", time_to_json(device->sighting.last_seen));
-    json_object_set_new(json, "last_tested", time_to_json(dossier->tested_at));
-    json_object_set_new(json, "next_run", time_to_json(next_run(rig, device, now)));
-    json_object_set_new(json, "next_deep", time_to_json(dispatch_next_deep(rig, device, now)));
-    json_object_set_new(json, "last_run",
-                        device->last_run ? run_to_json(device->last_run, RUN_WITHOUT_RESULTS) : json_null());
-    return json;
-}
-
-static json_t *devices_to_json(const Rig *rig, const Standing *list, size_t count, int64_t now) {
-    json_t *devices = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(devices, standing_to_json(rig, &list[i], now));
-    return devices;
-}
 
 char *status_describe_set_aside(const Rig *rig) {
     return xasprintf("the database was corrupt, so it was moved to %s and a new one begun, without the old "
@@ -200,8 +64,8 @@ static json_t *health_to_json(const Rig *rig, const Standing *list, size_t count
                      json_text(health.summary));
 }
 
-json_t *status_to_json(const Rig *rig) {
-    int64_t now = clock_wall_seconds();
+/* All but the devices. */
+static json_t *rig_to_json(const Rig *rig, const Standing *list, size_t count, int64_t now) {
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
     Verdict verdict = standing_of_rig(rig, now);
@@ -213,14 +77,78 @@ json_t *status_to_json(const Rig *rig) {
     json_object_set_new(json, "holds", holds_to_json(&rig->holds));
     json_object_set(json, "drivers", rig->drivers);
     json_object_set_new(json, "daemon", daemon_to_json(rig));
-    size_t count;
-    Standing *list = standing_list(rig, now, &count);
     json_object_set_new(json, "health", health_to_json(rig, list, count, now));
     json_object_set_new(json, "gpus", json_integer(standing_count_gpus(list, count)));
     json_object_set_new(json, "expected_gpus", json_integer(rig->config->expected_gpus));
-    json_object_set_new(json, "devices", devices_to_json(rig, list, count, now));
+    return json;
+}
+
+json_t *status_to_json(const Rig *rig) {
+    int64_t now = clock_wall_seconds();
+    size_t count;
+    Standing *list = standing_list(rig, now, &count);
+    json_t *json = rig_to_json(rig, list, count, now), *devices = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *device = device_status_settled(rig, &list[i]);
+        json_object_update_new(device, device_status_live(rig, &list[i], now));
+        json_array_append_new(devices, device);
+    }
+    json_object_set_new(json, "devices", devices);
     free(list);
     return json;
+}
+
+/* Takes the object, and gives its text without the braces. */
+static char *members_of(json_t *object) {
+    char *line = json_to_line(object), *members = xasprintf("%.*s", (int)strlen(line) - 2, line + 1);
+    free(line);
+    json_decref(object);
+    return members;
+}
+
+static void add_members(Text *text, json_t *object) {
+    char *members = members_of(object);
+    text_add(text, members);
+    free(members);
+}
+
+static void add_settled(Text *text, const Rig *rig, const Standing *standing, StatusMemo *memo) {
+    if (!standing->known) {
+        add_members(text, device_status_settled(rig, standing));
+        return;
+    }
+    char **kept = &memo->settled.items[standing->known - rig->devices];
+    if (!*kept)
+        *kept = members_of(device_status_settled(rig, standing));
+    text_add(text, *kept);
+}
+
+char *status_to_line(const Rig *rig, StatusMemo *memo) {
+    if (memo->revision != rig->revision || memo->settled.count != rig->device_count) {
+        status_memo_clear(memo);
+        *memo = (StatusMemo){rig->revision, {xcalloc(rig->device_count, sizeof(char *)), rig->device_count}};
+    }
+    int64_t now = clock_wall_seconds();
+    size_t count;
+    Standing *list = standing_list(rig, now, &count);
+    Text text = {0};
+    text_add(&text, "{");
+    add_members(&text, rig_to_json(rig, list, count, now));
+    text_add(&text, ",\"devices\":[");
+    for (size_t i = 0; i < count; i++) {
+        text_add(&text, i ? ",{" : "{");
+        add_settled(&text, rig, &list[i], memo);
+        text_add(&text, ",");
+        add_members(&text, device_status_live(rig, &list[i], now));
+        text_add(&text, "}");
+    }
+    text_add(&text, "]}\n");
+    free(list);
+    return text_take(&text);
+}
+
+void status_memo_clear(StatusMemo *memo) {
+    text_list_clear(&memo->settled);
 }
 
 json_t *status_health_to_json(const Rig *rig, bool *healthy) {

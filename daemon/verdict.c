@@ -29,6 +29,11 @@ Verdict verdict_new(State state, const char *format, ...) {
     return verdict;
 }
 
+json_t *verdict_to_json(const Verdict *verdict) {
+    return json_pack("{ss so}", "state", verdict_state_name(verdict->state), "reason",
+                     json_text(verdict->reason));
+}
+
 static Verdict missing(const Evidence *evidence) {
     const Device *device = &evidence->sighting->device;
     return verdict_new(

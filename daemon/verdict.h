@@ -18,6 +18,8 @@ typedef struct {
 const char *verdict_state_name(State state);
 bool verdict_is_healthy(State state);
 Verdict verdict_new(State state, const char *format, ...) PRINTF_LIKE(2, 3);
+/* An object with "state" and "reason". */
+json_t *verdict_to_json(const Verdict *verdict);
 
 /* What is known of a device. */
 typedef struct {

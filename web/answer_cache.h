@@ -1,4 +1,5 @@
-/* The answers that come from the daemon's memory, rendered once for each of its revisions. */
+/* The answers that come from the daemon's memory, rendered once for each of its revisions, and dropped in a
+ * lull. */
 #pragma once
 
 #include "web/request.h"

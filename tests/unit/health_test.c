@@ -2,6 +2,7 @@
 #include "tests/unit/simulation.h"
 
 #include "daemon/health.h"
+#include "daemon/status.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
 
@@ -252,6 +253,41 @@ SIMULATED(the_scorecard_is_of_the_last_whole_quick_run_and_outlives_a_restart, 1
     assert_true(scorecard->figures[1] == 0);
 }
 
+/* These follow the real clock, which may tick between two renderings. */
+static json_t *without_times(json_t *status) {
+    json_t *device;
+    size_t i;
+    json_object_del(status, "now");
+    json_array_foreach(json_object_get(status, "devices"), i, device) {
+        assert_int_equal(json_object_del(device, "next_run") | json_object_del(device, "next_deep"), 0);
+    }
+    return status;
+}
+
+static void assert_line_is_status(const Rig *rig, StatusMemo *memo) {
+    json_t *status = status_to_json(rig);
+    char *line = status_to_line(rig, memo), *expected = json_to_line(status);
+    assert_same_json(without_times(json_loads(line, JSON_REJECT_DUPLICATES, NULL)),
+                     without_times(json_loads(expected, 0, NULL)));
+    json_decref(status);
+    free(expected);
+    free(line);
+}
+
+SIMULATED(the_kept_text_of_the_status_is_never_out_of_date, 3) {
+    StatusMemo memo = {0};
+    assert_line_is_status(&rig->rig, &memo);
+    rig->cards[2].outcomes = "pf";
+    rig->cards[1].bandwidth = 1.0 / 3;
+    for (int step = 0; step < 8; step++) {
+        simulation_step(rig, SIMULATED_INTERVAL);
+        rig->rig.revision++;
+        assert_line_is_status(&rig->rig, &memo);
+        assert_line_is_status(&rig->rig, &memo);
+    }
+    status_memo_clear(&memo);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(states_without_a_fault),
@@ -270,6 +306,7 @@ int main(void) {
         cmocka_unit_test(a_device_that_gets_no_runs_is_not_ok),
         cmocka_unit_test(a_run_that_was_mostly_busy_makes_nothing_fresh),
         cmocka_unit_test(the_scorecard_is_of_the_last_whole_quick_run_and_outlives_a_restart),
+        cmocka_unit_test(the_kept_text_of_the_status_is_never_out_of_date),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
