@@ -21,14 +21,18 @@ const Incident *casebook_worst(const Casebook *casebook) {
     return worst;
 }
 
+static Topic topic_of(const Incident *incident) {
+    return (Topic){.device = incident->device, .check = incident->check, .incident = incident->id};
+}
+
 void casebook_close(Casebook *casebook, Incident *incident, const char *how, const char *note, int64_t now,
                     Journal *journal) {
     json_t *json = incident_to_json(incident, INCIDENT_WHOLE);
     json_object_update_new(json, json_pack("{sb s{ss ss so}}", "open", false, "closed", "at",
                                            clock_format(now).text, "how", how, "note", json_text(note)));
     json_array_append_new(journal->closed_incidents, json);
-    journal_tell(journal, "incident %" PRId64 " on %s is closed (%s): %s", incident->id, incident->device,
-                 how, note);
+    journal_tell_about(journal, topic_of(incident), "incident %" PRId64 " on %s is closed (%s): %s",
+                       incident->id, incident->device, how, note);
     incident_clear(incident);
     size_t later = --casebook->count - (size_t)(incident - casebook->incidents);
     memmove(incident, incident + 1, later * sizeof *incident);
@@ -59,9 +63,9 @@ static void take_faults(Casebook *casebook, const Run *run, const Result *result
             *incident = incident_open(++journal->last_incident_id, run, result, faults);
             incident->recurring = !wrong_answers && casebook->closed_before_at &&
                                   run->finished - casebook->closed_before_at < CASEBOOK_RETURN_SECONDS;
-            journal_tell(journal, "incident %" PRId64 " opened on %s: %s in %s: %s", incident->id,
-                         incident->device, outcome_name(incident->outcome), incident->check,
-                         incident->message);
+            journal_tell_about(journal, topic_of(incident), "incident %" PRId64 " opened on %s: %s in %s: %s",
+                               incident->id, incident->device, outcome_name(incident->outcome),
+                               incident->check, incident->message);
         }
     }
     json_decref(faults);
@@ -142,8 +146,8 @@ void casebook_take_trial(const Casebook *casebook, Incident *incident, const Run
     diagnosis_record(diagnosis, trial, blames_card(casebook));
     incident->unsaved = true;
     if (diagnosis->step == STEP_DONE)
-        journal_tell(journal, "incident %" PRId64 " on %s: %s", incident->id, incident->device,
-                     diagnosis_cause(diagnosis).reason);
+        journal_tell_about(journal, topic_of(incident), "incident %" PRId64 " on %s: %s", incident->id,
+                           incident->device, diagnosis_cause(diagnosis).reason);
 }
 
 bool casebook_awaits_new_driver(const Incident *incident, const Device *device) {

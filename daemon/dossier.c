@@ -130,8 +130,8 @@ static void take_reference(Dossier *dossier, const Run *run, Journal *journal) {
             return;
         json_t *comparison = reference_compare(&dossier->reference, run);
         json_array_append_new(journal->comparisons, comparison);
-        journal_tell(
-            journal,
+        journal_tell_about(
+            journal, (Topic){.device = run->device.id, .run = run->id},
             "%s has a new driver or kernel; checks newly failing: %zu, fixed: %zu, newly skipped: %zu",
             run->device.id, json_array_size(json_object_get(comparison, "newly_failing")),
             json_array_size(json_object_get(comparison, "fixed")),
@@ -230,8 +230,9 @@ void dossier_lift_quarantines(Dossier *dossier, const Device *device, const Text
                                   text_equal(quarantine->check, QUARANTINE_OPEN));
         if (!is_asked && text_equal(quarantine->driver, device_driver(device).text))
             continue;
-        journal_tell(journal, "the quarantine of %s on %s is lifted: %s", quarantine->check, device->id,
-                     is_asked ? "it was asked for" : "the driver has changed");
+        journal_tell_about(journal, (Topic){.device = device->id, .check = quarantine->check},
+                           "the quarantine of %s on %s is lifted: %s", quarantine->check, device->id,
+                           is_asked ? "it was asked for" : "the driver has changed");
         *quarantine = dossier->quarantines[--dossier->quarantine_count];
         dossier->unsaved = true;
     }
