@@ -126,10 +126,13 @@ static bool assign_quick(const Rig *rig, RigDevice *device, uint64_t seed, Momen
 }
 
 /* A check of deep may take most of the memory, or hang for minutes: too much to repeat in every round. */
+static bool is_costly(const Incident *incident) {
+    return incident->profile != PROFILE_QUICK && !known_defects_is_at_opening(incident->signature);
+}
+
 static bool is_worth_a_retry(const RigDevice *device, const Incident *incident) {
     return incident->wants_retry && !incident_is_wrong_answer(incident) && !incident->recurring &&
-           (incident->profile == PROFILE_QUICK || incident->passes ||
-            incident->count < COSTLY_FAULTS_TO_RETRY ||
+           (!is_costly(incident) || incident->passes || incident->count < COSTLY_FAULTS_TO_RETRY ||
             !text_equal(incident->driver, device_driver(&device->sighting.device).text));
 }
 
@@ -146,7 +149,7 @@ static TaskKind work_for(const Rig *rig, const RigDevice *device, const RigDevic
         return TASK_NONE;
     if (incident->diagnosis.step != STEP_DONE)
         return TASK_DIAGNOSIS;
-    if (incident->profile != PROFILE_QUICK && !window_is_open(rig->config->deep.window, now))
+    if (is_costly(incident) && !window_is_open(rig->config->deep.window, now))
         return TASK_NONE;
     if (casebook_awaits_new_driver(incident, &device->sighting.device))
         return TASK_NEW_DRIVER;

@@ -205,6 +205,24 @@ TEST(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window) {
     simulation_close(&rig);
 }
 
+TEST(an_outage_that_began_in_deep_ends_without_another_deep_run) {
+    Simulation rig;
+    simulation_open(&rig, 1);
+    rig.config.deep = (DeepPlan){DEEP_NEVER, SECONDS(DAY), {0, 1}};
+    simulation_run_quick(&rig, 0, 1);
+    RigDevice *device = simulation_device(&rig, 0);
+    device->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_DEEP};
+    rig.cards[0].outcomes = "cs";
+    simulation_step(&rig, 1);
+    Incident *incident = device->dossier.casebook.incidents;
+    text_copy_line(incident->signature, sizeof incident->signature, "crash:open");
+    simulation_run_for(&rig, HOUR);
+    rig.cards[0].outcomes = "pp";
+    simulation_run_for(&rig, HOUR);
+    simulation_assert(&rig, 0, STATE_OK, "passed");
+    simulation_close(&rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_window_is_read_or_refused),
@@ -221,6 +239,7 @@ int main(void) {
         cmocka_unit_test(having_been_busy_does_not_excuse_a_stuck_card),
         cmocka_unit_test(a_diagnosis_does_not_wait_for_a_sibling_that_has_the_check_in_quarantine),
         cmocka_unit_test(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window),
+        cmocka_unit_test(an_outage_that_began_in_deep_ends_without_another_deep_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
