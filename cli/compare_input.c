@@ -72,6 +72,18 @@ static json_t *find_runs(json_t *json, Problem *problem) {
     return NULL;
 }
 
+static bool has_outcome(const json_t *json) {
+    return outcome_parse(json_get_text(json, "outcome"), &(Outcome){0});
+}
+
+static bool is_result(const json_t *json) {
+    const json_t *faults = json_object_get(json_object_get(json, "evidence"), "faults");
+    for (size_t i = 0; i < json_array_size(faults); i++)
+        if (!has_outcome(json_array_get(faults, i)))
+            return false;
+    return json_get_text(json, "check") && has_outcome(json);
+}
+
 static bool check_run(const json_t *run, json_t *ids, Problem *problem) {
     const char *id = json_get_text(json_object_get(run, "device"), "id");
     const json_t *results = json_object_get(run, "results");
@@ -82,13 +94,10 @@ static bool check_run(const json_t *run, json_t *ids, Problem *problem) {
     if (json_object_get(ids, id))
         return problem_set(problem, "is a second one of %.128s; keep one run for each device", id);
     json_object_set_new(ids, id, json_true());
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *result = json_array_get(results, i);
-        if (!json_get_text(result, "check") ||
-            !outcome_parse(json_get_text(result, "outcome"), &(Outcome){0}))
+    for (size_t i = 0; i < json_array_size(results); i++)
+        if (!is_result(json_array_get(results, i)))
             return problem_set(problem, "has no check or no valid outcome in result %zu; " WHAT_TO_GIVE,
                                i + 1);
-    }
     return true;
 }
 

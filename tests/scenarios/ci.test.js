@@ -231,6 +231,7 @@ test('compare refuses what is no run, with the file and the cause', async () => 
         [[saved({ runs: [7] })], /run 1 has no device id/],
         [[saved({ runs: [runWith(PASS, { results: undefined })] })], /run 1 has no results/],
         [[saved(runWith({ outcome: 'fine' }))], /no valid outcome in result 2/],
+        [[saved(runWith(failing(fault('int'), fault('long', { outcome: 'bad' }))))], /no valid outcome in result 2/],
         [[saved([runWith(PASS), runWith(PASS)])], /run 2 is a second one of acme-1/],
         [[saved(Array(257).fill({}))], /over 256 runs/],
     ];

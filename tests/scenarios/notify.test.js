@@ -187,6 +187,19 @@ test('a stop waits for the message that is on its way, so that it is not sent ag
     assert.deepEqual(linesOf(command), ['untested', 'missing']);
 });
 
+test('a full disk does not silence the rig', async (t) => {
+    const command = script('echo "$GPUVET_STATE" >>"$0.out"');
+    const config = configWith(`command = ${command}`);
+    const daemon = await startDaemon(t, { env: driversEnvironment(), args: ['--config', config] });
+    await daemon.logged(/message 1 has reached/);
+    assert.equal((await execute('prlimit', [`--pid=${daemon.process.pid}`, '--fsize=4000:'])).status, 0);
+    fs.appendFileSync(config, '[tests]\nexpected_gpus = 1\n');
+    daemon.process.kill('SIGHUP');
+    await daemon.logged(/message 2 has reached/);
+    assert.deepEqual(linesOf(command), ['untested', 'missing']);
+    assert.match((await daemon.get('status')).problems[0], /cannot write to /);
+});
+
 test('a machine that wakes from a long sleep tests at once, and tells no one that it was stale', async (t) => {
     const command = script('echo "$GPUVET_STATE" >>"$0.out"');
     const layer = faultLayer({ devices: [card(1)] });
