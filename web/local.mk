@@ -14,5 +14,10 @@ libweb_a_SOURCES = \
 	web/routes.c web/routes.h \
 	web/server.c web/server.h \
 	web/timestamp.c web/timestamp.h
-nodist_libweb_a_SOURCES = generated/dashboard_files.c
+nodist_libweb_a_SOURCES = generated/dashboard_files.c generated/openapi_files.c
 WEB_LIBS = libweb.a $(REPORT_LIBS) $(MICROHTTPD_LIBS)
+
+generated/openapi_files.c: web/openapi.json scripts/embed
+	$(EMBED) openapi_files openapi.json=$(srcdir)/web/openapi.json
+CLEANFILES += generated/openapi_files.c
+EXTRA_DIST += web/openapi.json

@@ -13,7 +13,7 @@
 #include "web/metrics.h"
 #include "web/result_routes.h"
 
-extern const EmbeddedFile dashboard_files[];
+extern const EmbeddedFile dashboard_files[], openapi_files[];
 
 static const char *content_type(const char *name) {
     static const char *const types[][2] = {
@@ -75,6 +75,10 @@ static void get_checks(Request *request) {
     request_answer_json(request, MHD_HTTP_OK, json_pack("{sO}", "checks", request->backend->catalogue));
 }
 
+static void get_openapi(Request *request) {
+    request_answer_static(request, "application/json", openapi_files->bytes, openapi_files->size);
+}
+
 static void get_liveness(Request *request) {
     request_answer_text(request, xstrdup("alive\n"));
 }
@@ -108,6 +112,7 @@ static const Route routes[] = {
     {"/api/v1/export.csv", .get = export_route_get_csv},
     {"/api/v1/export.json", .get = export_route_get_json},
     {"/api/v1/checks", .get = get_checks},
+    {"/api/v1/openapi.json", .get = get_openapi},
     {"/api/v1/pause", .command = "pause"},
     {"/api/v1/resume", .command = "resume"},
     {"/api/v1/clear", .command = "clear"},
