@@ -108,9 +108,9 @@ describe('a rig with a good card and a bad one', () => {
     });
 
     it('gives 404 and 405 as JSON', async () => {
-        for (const route of ['/api/v2/status', '/api/v1/status/', '/%ff%0d%0a', '/static/', '/static/../gpuvet.db'])
+        for (const route of ['/api/v2/status', '/api/v1/status/', '/api/v1/runs/1/', '/%ff%0d%0a', '/static/', '/static/../gpuvet.db'])
             assertError(await daemon.request(route), 404, /nothing at|no file/);
-        for (const id of ['99', '0', '-1', '1x', '1/', '', '99999999999999999999'])
+        for (const id of ['99', '0', '-1', '1x', '', '99999999999999999999'])
             assertError(await daemon.request(`/api/v1/runs/${id}`), 404, /no run with that id/);
         for (const method of ['PUT', 'DELETE']) {
             const answer = await daemon.request('/api/v1/runs', { method });
