@@ -281,8 +281,8 @@ static Answer accept_as_usual(Command *command) {
         if (!command->order.incident && is_meant(command, device) && baselines_accept(&dossier->baselines)) {
             dossier->unsaved = true;
             json_array_append_new(baselines, json_string(device->sighting.device.id));
-            journal_tell(&command->rig->journal, "the present speed of %s is its new baseline",
-                         device->sighting.device.id);
+            journal_tell_about(&command->rig->journal, (Topic){.device = device->sighting.device.id},
+                               "the present speed of %s is its new baseline", device->sighting.device.id);
         }
     }
     rig_close_known(command->rig, command->setup->defects, command->now.wall);

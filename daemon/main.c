@@ -29,6 +29,7 @@ typedef struct {
     char *state_path, *cache_path;
     Database *database;
     Rig rig;
+    StatusMemo status_memo;
     Monitor *monitor;
     Server *server;
     Replies replies;
@@ -118,6 +119,11 @@ static json_t *give_status(void *daemon) {
     return status_to_json(&((Daemon *)daemon)->rig);
 }
 
+static char *give_status_line(void *context) {
+    Daemon *daemon = context;
+    return status_to_line(&daemon->rig, &daemon->status_memo);
+}
+
 static json_t *give_health(void *daemon, bool *healthy) {
     return status_health_to_json(&((Daemon *)daemon)->rig, healthy);
 }
@@ -169,6 +175,7 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
     }
     Backend backend = {.status = give_status,
                        .health = give_health,
+                       .status_line = give_status_line,
                        .context = daemon,
                        .catalogue = setup->catalogue,
                        .database = daemon->database,
@@ -189,6 +196,7 @@ static void close_parts(Daemon *daemon) {
     database_close(daemon->database);
     server_close(daemon->server);
     monitor_close(daemon->monitor);
+    status_memo_clear(&daemon->status_memo);
     rig_clear(&daemon->rig);
     state_dir_close(daemon->state_dir);
     free(daemon->state_path);

@@ -10,6 +10,8 @@ typedef struct {
     /* Both answer from memory. The caller owns the JSON. */
     json_t *(*status)(void *context);
     json_t *(*health)(void *context, bool *healthy);
+    /* The status as a line of text, which the caller frees. */
+    char *(*status_line)(void *context);
     void *context;
     json_t *catalogue;
     Database *database;

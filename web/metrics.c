@@ -49,13 +49,7 @@ static void render(Request *request) {
     status_metrics_add(&page, status);
     json_decref(status);
     add_process(&page);
-    /* It is kept until the next scrape, so without its spare room. */
-    request_answer_text(request, xreallocarray(page.text.bytes, page.text.length + 1, 1));
-    struct MHD_Response *response = request->answer.response;
-    char *plain = xstrdup(MHD_get_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE));
-    MHD_del_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, plain);
-    free(plain);
-    request_add_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, CONTENT_TYPE);
+    request_answer_typed(request, CONTENT_TYPE, text_take(&page.text));
 }
 
 void metrics_get(Request *request) {

@@ -34,8 +34,12 @@ void request_answer_static(Request *request, const char *content_type, const cha
     answer(request, MHD_HTTP_OK, content_type, (void *)bytes, size, MHD_RESPMEM_PERSISTENT);
 }
 
+void request_answer_typed(Request *request, const char *content_type, char *text) {
+    answer(request, MHD_HTTP_OK, content_type, text, strlen(text), MHD_RESPMEM_MUST_FREE);
+}
+
 void request_answer_text(Request *request, char *text) {
-    answer(request, MHD_HTTP_OK, "text/plain; charset=utf-8", text, strlen(text), MHD_RESPMEM_MUST_FREE);
+    request_answer_typed(request, "text/plain; charset=utf-8", text);
 }
 
 void request_answer_json(Request *request, unsigned status, json_t *json) {

@@ -31,7 +31,8 @@ const char *request_header(const Request *request, const char *name);
 
 /* `bytes` must outlive the server. */
 void request_answer_static(Request *request, const char *content_type, const char *bytes, size_t size);
-/* These two take their last argument. */
+/* These three take their last argument. */
+void request_answer_typed(Request *request, const char *content_type, char *text);
 void request_answer_text(Request *request, char *text);
 void request_answer_json(Request *request, unsigned status, json_t *json);
 void request_answer_error(Request *request, unsigned status, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -44,7 +44,8 @@ static void render_table(Request *request) {
 }
 
 static void render_status(Request *request) {
-    request_answer_json(request, MHD_HTTP_OK, request->backend->status(request->backend->context));
+    request_answer_typed(request, "application/json",
+                         request->backend->status_line(request->backend->context));
 }
 
 static void render_health(Request *request) {
