@@ -35,19 +35,22 @@ describe('a rig with a good card and a bad one', () => {
     after(() => daemon.stop());
 
     it('gives the status, worst first', async () => {
-        const { devices: [bad, good], now, version, reason, ...rig } = await daemon.get('status');
+        const { devices: [bad, good], now, version, reason, health, daemon: troubles, ...rig } = await daemon.get('status');
         const drivers = [{ library: 'libpocl.so.2', state: 'ok', problem: null }];
-        assert.deepEqual(rig, { state: 'failing', host: os.hostname(), problems: [], holds: [], drivers });
+        assert.deepEqual(rig, { state: 'failing', host: os.hostname(), problems: [], holds: [], drivers, gpus: 2, expected_gpus: 0 });
+        assert.deepEqual([health.severity, Object.values(troubles).some(Boolean)], ['critical', false]);
         assert.match(now, TIMESTAMP);
         assert.equal(reason, `1 of 2 devices is failing; ${bad.id}: ${bad.reason}`);
 
         const { id, driver, next_run: nextRun, last_run: lastRun, ...others } = good;
-        const { last_seen: lastSeen, last_tested: lastTested, notices, ...rest } = others;
+        const { last_seen: lastSeen, last_tested: lastTested, notices, families, ...rest } = others;
         assert.deepEqual(rest, {
             ...card(1),
             ...{ state: 'ok', reason: '1 check passed', activity: 'idle', activity_reason: null, progress: null },
             ...{ incidents: [], incident_count: 0, quarantines: [], baselines: [], next_deep: null },
+            ...{ severity: 'ok', missing: false, queued: 0, figures: [], families_run: lastRun.id },
         });
+        assert.deepEqual(families, { barrier: lastRun.counts });
         assert.ok(TIMESTAMP.test(lastSeen) && lastTested === lastRun.finished);
         assert.match(notices.join(), /use by other programs cannot be seen/);
         assert.ok(TIMESTAMP.test(nextRun) && nextRun > now);
