@@ -192,6 +192,10 @@ void expect_fields(Comparison *comparison, const char *const *fields, size_t cou
     comparison->field_count = count;
 }
 
+size_t comparison_items(const Comparison *comparison) {
+    return comparison->buffer->count / (comparison->field_count ? comparison->field_count : 1);
+}
+
 size_t comparison_length(const Comparison *comparison) {
     return comparison->count ? comparison->count : comparison->buffer->count;
 }
@@ -268,6 +272,21 @@ uint64_t case_digest(const Case *test) {
     for (size_t i = 0; i < test->step_count; i++)
         hash = hash_step(hash, test->steps[i]);
     return hash;
+}
+
+char *case_describe_launches(const Case *test) {
+    enum { DESCRIBED = 4 };
+    Text launches = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < test->step_count; i++)
+        if (test->steps[i]->kind == STEP_LAUNCH && count++ < DESCRIBED) {
+            char *range = range_describe(&test->steps[i]->range);
+            text_printf(&launches, "%s%s: %s", launches.length ? "; " : "", test->steps[i]->kernel, range);
+            free(range);
+        }
+    if (count > DESCRIBED)
+        text_printf(&launches, "; and %zu more", count - DESCRIBED);
+    return text_take(&launches);
 }
 
 Range range_1d(uint64_t global, uint64_t local) {

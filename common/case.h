@@ -88,15 +88,23 @@ typedef struct {
     Data other_lower, other_upper; /* a second interval that will do as well */
     uint64_t tally_count, tally_planted_bits;
     TextList lines;
-    size_t first, count;   /* with a count, an exact or interval comparison looks only at these elements */
-    bool may_be_unwritten; /* an element may also keep its initial value: its work-item was left out */
+    size_t first, count; /* with a count, an exact or interval comparison looks only at these elements */
+    bool partial; /* work was left out: an element may keep its initial value, and a tally fall short */
 
     /* The rest only shapes messages. The buffer is cut into equal parts, one for each field, that hold an
      * element per item. An item's operands are its elements in the `operands` buffers. */
     const char *const *fields;
     size_t field_count;
     const Buffer *operands[MAX_OPERANDS];
-    const char *hint; /* what it means when this is the first comparison to fail */
+    const char *hint;     /* what it means when this is the first comparison to fail */
+    uint64_t memory_size; /* of a tally whose places are addresses: how many bytes they span */
+
+    /* Optional promises, which let a failing case be cut further. Items lie in blocks of `block`: the results
+     * of a block depend on no other block of the inputs, and its inputs would be valid in every block. */
+    size_t block;
+    /* The macro of this name has an entry on each line. Field N needs only entry `first_entry` + N. */
+    const char *list_macro;
+    size_t first_entry;
 } Comparison;
 
 typedef struct {
@@ -191,6 +199,8 @@ void expect_or_between(Case *test, Comparison *comparison, size_t index, uint64_
 void expect_anything(Case *test, Comparison *comparison, size_t index);
 void expect_fields(Comparison *comparison, const char *const *fields, size_t count);
 
+/* How many elements each field has. */
+size_t comparison_items(const Comparison *comparison);
 /* How many elements it looks at, from `first` on. */
 size_t comparison_length(const Comparison *comparison);
 
@@ -203,6 +213,9 @@ uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char 
 
 /* A hash of all that reaches the device. */
 uint64_t case_digest(const Case *test);
+
+/* "apply: global 64, local 8", and so on for the first few. The caller frees it. */
+char *case_describe_launches(const Case *test);
 
 Range range_1d(uint64_t global, uint64_t local);
 uint64_t range_items(const Range *range);

@@ -139,12 +139,12 @@ static json_t *comparison_to_json(const Comparison *comparison) {
     } else {
         set_size(json, "first", comparison->first);
         set_size(json, "count", comparison->count);
-        set_flag(json, "may_be_unwritten", comparison->may_be_unwritten);
         set_expected(json, "expected", comparison, &comparison->expected);
         set_expected(json, "upper", comparison, &comparison->upper);
         set_expected(json, "other_lower", comparison, &comparison->other_lower);
         set_expected(json, "other_upper", comparison, &comparison->other_upper);
     }
+    set_flag(json, "partial", comparison->partial);
     set_wording(json, comparison);
     return json;
 }

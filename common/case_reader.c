@@ -83,7 +83,8 @@ static const void *read_bytes(Reader *reader, const json_t *json, const char *ke
     return bytes;
 }
 
-static Data read_data(Reader *reader, const json_t *json, const char *key, const Buffer *buffer) {
+static Data read_data(Reader *reader, const json_t *json, const char *key, const Buffer *buffer,
+                      Stretch kept) {
     const json_t *member = json_object_get(json, key);
     Data data = {.kind = DATA_NONE};
     void *room = NULL;
@@ -93,7 +94,7 @@ static Data read_data(Reader *reader, const json_t *json, const char *key, const
             return data;
         room = case_alloc(reader->test, buffer->count, type_size(buffer->type));
     }
-    require(reader, data_from_json(member, buffer->type, buffer->count, room, &data), key);
+    require(reader, data_from_json(member, buffer->type, kept.first, kept.count, room, &data), key);
     return data;
 }
 
@@ -105,7 +106,7 @@ static void read_buffer(Reader *reader, const json_t *json) {
                                   read_choice(reader, json, "type", type_names, TYPE_COUNT),
                                   read_size(reader, json, "count"));
     require(reader, buffer->count, "count");
-    buffer->initial = read_data(reader, json, "initial", buffer);
+    buffer->initial = read_data(reader, json, "initial", buffer, (Stretch){0, buffer->count});
     if (json_object_get(json, "origin"))
         buffer->origin = read_choice(reader, json, "origin", origin_names, COUNT_OF(origin_names));
     buffer->guarded = read_flag(json, "guarded");
@@ -217,17 +218,18 @@ static void read_expected(Reader *reader, const json_t *json, Comparison *compar
     const Buffer *buffer = comparison->buffer;
     comparison->first = read_size(reader, json, "first");
     comparison->count = read_size(reader, json, "count");
-    require(reader, comparison->first + comparison_length(comparison) <= buffer->count, "first");
-    comparison->may_be_unwritten = read_flag(json, "may_be_unwritten");
-    require(reader, !comparison->may_be_unwritten || buffer->initial.kind != DATA_NONE, "may_be_unwritten");
-    comparison->expected = read_data(reader, json, "expected", buffer);
+    Stretch kept = {comparison->first, comparison_length(comparison)};
+    if (!require(reader, kept.first + kept.count <= buffer->count, "first"))
+        return;
+    require(reader, !comparison->partial || buffer->initial.kind != DATA_NONE, "partial");
+    comparison->expected = read_data(reader, json, "expected", buffer, kept);
     require(reader, comparison->expected.kind != DATA_NONE, "expected");
     if (comparison->kind == COMPARE_EXACT)
         return;
-    comparison->upper = read_data(reader, json, "upper", buffer);
+    comparison->upper = read_data(reader, json, "upper", buffer, kept);
     require(reader, comparison->upper.kind != DATA_NONE, "upper");
-    comparison->other_lower = read_data(reader, json, "other_lower", buffer);
-    comparison->other_upper = read_data(reader, json, "other_upper", buffer);
+    comparison->other_lower = read_data(reader, json, "other_lower", buffer, kept);
+    comparison->other_upper = read_data(reader, json, "other_upper", buffer, kept);
     require(reader,
             (comparison->other_lower.kind == DATA_NONE) == (comparison->other_upper.kind == DATA_NONE),
             "other_upper");
@@ -248,6 +250,7 @@ static void read_comparison(Reader *reader, const json_t *json) {
         find_buffer(reader, json_object_get(json, "buffer"), "buffer");
     if (!buffer)
         return;
+    comparison->partial = read_flag(json, "partial");
     read_wording(reader, json, comparison);
     if (comparison->kind != COMPARE_TALLY) {
         read_expected(reader, json, comparison);

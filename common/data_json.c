@@ -5,8 +5,6 @@
 
 #include "common/random.h"
 
-/* A shorter gap costs less than the start of a new run. */
-enum { SHORTEST_GAP_BYTES = 24 };
 static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 static json_t *encode(const void *array, Type type, size_t first, size_t end) {
@@ -28,40 +26,22 @@ static json_t *encode(const void *array, Type type, size_t first, size_t end) {
     return json;
 }
 
-/* The value of most elements, if there is one (Boyer and Moore's vote); else 0. */
-static uint64_t majority(const void *array, Type type, size_t first, size_t end) {
-    uint64_t leader = 0;
-    size_t lead = 0, votes = 0;
-    for (size_t i = first; i < end; i++) {
-        uint64_t bits = type_load(type, array, i);
-        leader = lead ? leader : bits;
-        lead = bits == leader ? lead + 1 : lead - 1;
-    }
-    for (size_t i = first; i < end; i++)
-        votes += type_load(type, array, i) == leader;
-    return votes > (end - first) / 2 ? leader : 0;
-}
-
-static json_t *pack(const void *array, Type type, size_t first, size_t end) {
-    uint64_t base = majority(array, type, first, end);
-    size_t gap = SHORTEST_GAP_BYTES / type_size(type);
+static json_t *pack(const Data *data, Type type, size_t first, size_t count) {
+    Outline outline = data_outline(data, type, first, count);
     json_t *runs = json_array();
-    for (size_t start = first; start < end; start++) {
-        if (type_load(type, array, start) == base)
-            continue;
-        size_t last = start;
-        for (size_t i = start; i < end && i <= last + gap; i++)
-            last = type_load(type, array, i) == base ? last : i;
-        json_array_append_new(runs,
-                              json_pack("[Io]", (json_int_t)start, encode(array, type, start, last + 1)));
-        start = last;
+    for (size_t i = 0; i < outline.stretch_count; i++) {
+        Stretch run = outline.stretches[i];
+        json_array_append_new(runs, json_pack("[Io]", (json_int_t)run.first,
+                                              encode(data->bytes, type, run.first, run.first + run.count)));
     }
-    return json_pack("{so so}", "base", json_hex(base), "runs", runs);
+    free(outline.stretches);
+    return json_pack("{so so so*}", "base", json_hex(outline.base), "runs", runs, "period",
+                     outline.period < count ? json_integer((json_int_t)outline.period) : NULL);
 }
 
 json_t *data_to_json(const Data *data, Type type, size_t first, size_t count) {
     if (data->kind == DATA_BYTES)
-        return pack(data->bytes, type, first, first + count);
+        return pack(data, type, first, count);
     if (data->kind == DATA_NONE)
         return json_null();
     return json_pack("{so}", data->kind == DATA_FILL ? "fill" : "ramp", json_hex(data->value));
@@ -94,20 +74,27 @@ static bool decode(const char *letters, Type type, void *array, size_t index, si
     return !bytes;
 }
 
-static bool unpack(const json_t *runs, uint64_t base, Type type, size_t count, void *room) {
+static bool unpack(const json_t *json, uint64_t base, Type type, size_t first, size_t count,
+                   const Data *data) {
+    const json_t *runs = json_object_get(json, "runs");
+    int64_t period = json_get_integer(json, "period", (int64_t)count);
+    if (period < 1 || !json_is_array(runs))
+        return false;
     if (base)
-        data_view(&(Data){.kind = DATA_FILL, .value = base}, type, 0, count, room);
+        data_view(&(Data){.kind = DATA_FILL, .value = base}, type, 0, count,
+                  (char *)data->bytes + first * type_size(type));
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_int_t start;
         const char *letters;
         if (json_unpack(json_array_get(runs, i), "[Is!]", &start, &letters) < 0 || start < 0 ||
-            !decode(letters, type, room, (size_t)start, count))
+            !decode(letters, type, data->bytes, (size_t)start, first + count))
             return false;
     }
-    return json_is_array(runs);
+    data_repeat(data, type, first, (size_t)period, count);
+    return true;
 }
 
-bool data_from_json(const json_t *json, Type type, size_t count, void *room, Data *data) {
+bool data_from_json(const json_t *json, Type type, size_t first, size_t count, void *room, Data *data) {
     static const char *const keys[] = {[DATA_BYTES] = "base", [DATA_FILL] = "fill", [DATA_RAMP] = "ramp"};
     *data = (Data){.kind = DATA_NONE};
     for (DataKind kind = DATA_BYTES; kind <= DATA_RAMP; kind++) {
@@ -118,7 +105,7 @@ bool data_from_json(const json_t *json, Type type, size_t count, void *room, Dat
             continue;
         *data =
             kind == DATA_BYTES ? (Data){.kind = kind, .bytes = room} : (Data){.kind = kind, .value = value};
-        return kind != DATA_BYTES || unpack(json_object_get(json, "runs"), value, type, count, room);
+        return kind != DATA_BYTES || unpack(json, value, type, first, count, data);
     }
     return !json || json_is_null(json);
 }

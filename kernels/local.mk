@@ -9,6 +9,7 @@ CHECK_LIBS = libchecks.a libharness.a $(COMMON_LIBS) $(OPENCL_LIBS) $(MPFR_LIBS)
 
 KERNEL_FILES =
 include kernels/harness/local.mk
+include kernels/evidence/local.mk
 include kernels/card/local.mk
 include kernels/indexing/local.mk
 include kernels/offset/local.mk

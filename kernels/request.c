@@ -48,6 +48,7 @@ bool request_read(const json_t *json, Request *request, Device *device, Problem 
     request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
     request->duration_ns = json_get_integer(json, "duration_ns", 0);
     request->only_variant = json_get_text(json, "only_variant");
+    request->inquest = json_object_get(json, "inquest");
     request->marker = read_path(json_object_get(json, "marker"));
     return read_avoidances(json_object_get(json, "avoid"), false, request, problem) &&
            read_avoidances(json_object_get(json, "deadly"), true, request, problem) &&

@@ -8,6 +8,7 @@ librunner_a_SOURCES = \
 	runner/findings.c runner/findings.h \
 	runner/folder.c runner/folder.h \
 	runner/icd.c runner/icd.h \
+	runner/inquest.c runner/inquest.h \
 	runner/known_defects.c runner/known_defects.h \
 	runner/notify_settings.c runner/notify_settings.h \
 	runner/pci.c runner/pci.h \

@@ -9,12 +9,13 @@
 #include "common/protocol.h"
 #include "runner/card_details.h"
 #include "runner/findings.h"
+#include "runner/inquest.h"
 #include "runner/orders.h"
 #include "runner/worker.h"
 
 /* For a worker that has finished to go away. */
 #define EXIT_LIMIT_NS (10 * NS_PER_SECOND)
-enum { MAX_OPEN_FAILURES = 2, MAX_VARIANTS = 4096, MAX_SUSPICIONS = 2 };
+enum { MAX_OPEN_FAILURES = 2, MAX_VARIANTS = 4096, MAX_SUSPICIONS = 2, MAX_NOTES = 256 };
 
 /* What the present worker has said so far. */
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
     int64_t shared_work, since_ns;
     const char *phase;
     char variant[128];
+    size_t first_check, first_variant;
+    bool isolated;
 } WorkerState;
 
 struct Runner {
@@ -41,6 +44,10 @@ struct Runner {
     Worker *worker;
     WorkerState state;
     unsigned open_failures; /* in a row */
+    json_t *trail;          /* what the present variant has taken from the device; or NULL */
+    Inquest *inquest;
+    bool thorough;
+    pid_t stuck_worker;
 
     /* A worker that dies while it builds for several checks has no clear culprit. Its fault waits here while
      * the checks run in isolation, and is recorded only if none of them dies in the same way. */
@@ -51,6 +58,29 @@ struct Runner {
 
 static const char *current_check(const Runner *runner) {
     return runner->checks.items[runner->current];
+}
+
+/* Ends a variant's trail. A fault keeps it, with all else that it takes to make its case again. */
+static void hand_over_trail(Runner *runner, Result *variant) {
+    const DeviceLimits *limits = &runner->run->device.limits;
+    json_t *trail = runner->trail;
+    runner->trail = NULL;
+    if (outcome_is_fault(variant->outcome)) {
+        json_t *whole = json_pack(
+            "{sI sI sI sb sI sI sI sO*}",                                                             //
+            "check_number", (json_int_t)runner->current,                                              //
+            "first_check", (json_int_t)runner->state.first_check,                                     //
+            "first_variant", (json_int_t)runner->state.first_variant,                                 //
+            "isolate", runner->state.isolated,                                                        //
+            "free_memory", (json_int_t)limits->free_memory,                                           //
+            "features", (json_int_t)limits->features,                                                 //
+            "kernel_ns", (json_int_t)(runner->run->profile == PROFILE_SOAK ? 0 : variant->kernel_ns), //
+            "inputs",
+            runner->run->profile == PROFILE_SOAK ? NULL : json_object_get(variant->evidence, "inputs"));
+        json_object_update(whole, trail);
+        json_object_set_new(variant->evidence, INQUEST_TRAIL, whole);
+    }
+    json_decref(trail);
 }
 
 static void record(Runner *runner, size_t check, Result variant) {
@@ -177,10 +207,23 @@ static bool take_shared_work(Runner *runner, const json_t *event) {
     return runner->state.shared_work >= 0;
 }
 
+static bool take_trail(Runner *runner, const json_t *event) {
+    json_decref(runner->trail);
+    runner->trail = json_deep_copy(event);
+    return json_object_set_new(runner->trail, "notes", json_array()) == 0;
+}
+
+static bool take_note(Runner *runner, const json_t *event) {
+    json_t *notes = json_object_get(runner->trail, "notes");
+    return json_array_size(notes) < MAX_NOTES &&
+           json_array_append(notes, json_object_get(event, "bytes")) == 0;
+}
+
 static bool take_variant(Runner *runner, const json_t *event) {
     Result variant;
     if (runner->findings[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
         return false;
+    hand_over_trail(runner, &variant);
     record(runner, runner->current, variant);
     runner->variants_done++;
     runner->state.since_ns = clock_monotonic_ns();
@@ -231,7 +274,8 @@ static bool on_event(const char *name, const json_t *event, void *context) {
         {"phase", true, take_phase},     {"shared_work", true, take_shared_work},
         {"variant", true, take_variant}, {"check_done", true, take_check_done},
         {"round", true, take_round},     {"retire", true, take_retire},
-        {"looked", false, take_looked},
+        {"looked", false, take_looked},  {"trail", true, take_trail},
+        {"note", true, take_note},
     };
     Runner *runner = context;
     /* These two may come at any time, even after the last check. */
@@ -279,6 +323,7 @@ static bool accounts_for(const Result *death, const Result *suspicion) {
 
 static void record_death(Runner *runner, const WorkerEnd *end) {
     Result death = describe_death(runner, end);
+    hand_over_trail(runner, &death);
     if (!runner->state.opened) {
         record_open_failure(runner, death);
     } else if (runner->state.shared_work && !is_isolating(runner) && !end->stuck) {
@@ -306,10 +351,39 @@ static void settle_suspicion(Runner *runner) {
     record(runner, runner->suspect, result);
 }
 
+static void deliver(pid_t stuck_worker, void *context) {
+    Runner *runner = context;
+    Run *run = runner->run;
+    inquest_close(runner->inquest);
+    runner->inquest = NULL;
+    runner->run = NULL;
+    runner->callback(run, runner->stuck_worker ? runner->stuck_worker : stuck_worker, runner->context);
+}
+
+/* A device that hangs, or that someone else wants, is left alone. */
+static bool may_shrink(const Runner *runner) {
+    return !runner->stuck_worker && !runner->interruption && !runner->timeouts &&
+           !json_object_get(runner->run->details, "interrupted") &&
+           (runner->thorough || !json_object_get(runner->orders, "only_check"));
+}
+
+static void hold_inquest(Runner *runner) {
+    json_t *orders = json_pack("{so}", "checks", json_text_list(&runner->checks));
+    json_object_update(orders, runner->orders);
+    InquestRequest request = {
+        .run = runner->run,
+        .orders = orders,
+        .shrink_ns = may_shrink(runner) ? inquest_shrink_ns(runner->run->profile, runner->thorough) : 0,
+        .shrinks_known = runner->thorough};
+    runner->inquest = inquest_open(runner->loop, &request, deliver, runner);
+    json_decref(orders);
+    if (!runner->inquest)
+        deliver(0, runner);
+}
+
 static void finish(Runner *runner, pid_t stuck_worker) {
     settle_suspicion(runner);
     Run *run = runner->run;
-    runner->run = NULL;
     for (size_t i = 0; i < runner->checks.count; i++) {
         Result merged = findings_merge(&runner->findings[i], runner->checks.items[i]);
         /* A defect of the optimiser is not fixed by turning that off. */
@@ -320,7 +394,8 @@ static void finish(Runner *runner, pid_t stuck_worker) {
     run->finished = clock_wall_seconds();
     run->wall_ns = clock_monotonic_ns() - runner->started_ns;
     run_summarise(run);
-    runner->callback(run, stuck_worker, runner->context);
+    runner->stuck_worker = stuck_worker;
+    hold_inquest(runner);
 }
 
 static void start_worker(Runner *runner);
@@ -362,8 +437,12 @@ static void start_worker(Runner *runner) {
                   "first_variant", (json_int_t)runner->variants_done);
     json_object_update(request, runner->orders);
     char *argument = json_to_line(request);
-    runner->state =
-        (WorkerState){.phase = PHASE_OPEN, .since_ns = clock_monotonic_ns(), .leaving = !remaining.count};
+    runner->state = (WorkerState){.phase = PHASE_OPEN,
+                                  .since_ns = clock_monotonic_ns(),
+                                  .leaving = !remaining.count,
+                                  .first_check = runner->current,
+                                  .first_variant = runner->variants_done,
+                                  .isolated = is_isolating(runner)};
     runner->worker = worker_open(runner->loop, run->device.library, "run", argument, &handlers, runner);
     worker_allow(runner->worker, runner->timeout_ns + PROTOCOL_LOOK_SECONDS * NS_PER_SECOND);
     free(argument);
@@ -380,6 +459,7 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
         .started_ns = clock_monotonic_ns(),
         .orders = orders_make(request),
         .max_timeouts = request->max_timeouts,
+        .thorough = request->thorough,
         .defects = request->defects,
         .callback = callback,
         .context = context,
@@ -404,6 +484,8 @@ void runner_close(Runner *runner) {
     if (!runner)
         return;
     worker_close(runner->worker);
+    inquest_close(runner->inquest);
+    json_decref(runner->trail);
     for (size_t i = 0; i < runner->checks.count; i++)
         findings_clear(&runner->findings[i]);
     findings_clear(&runner->suspicion);
@@ -416,6 +498,8 @@ void runner_close(Runner *runner) {
 }
 
 void runner_interrupt(Runner *runner, const char *reason) {
+    if (runner->inquest)
+        inquest_hurry(runner->inquest);
     if (!runner->worker || runner->interruption)
         return;
     runner->interruption = xstrdup(reason);
@@ -427,5 +511,7 @@ RunProgress runner_progress(const Runner *runner) {
     return (RunProgress){.done = runner->current,
                          .total = runner->checks.count,
                          .check = running ? current_check(runner) : "",
-                         .phase = running ? runner->state.phase : ""};
+                         .phase = running           ? runner->state.phase
+                                  : runner->inquest ? "evidence"
+                                                    : ""};
 }

@@ -28,6 +28,9 @@ typedef struct {
     /* A file whose first line the worker durably sets to "open", and then to each check before it starts. */
     const char *marker;
     const json_t *avoid; /* [check, glob of variants, reason] to skip, whatever else the request says */
+    /* Takes more time to shrink the faults' cases, and shrinks those of known defects too. Without it, a run
+     * of `only_check` uses the device for nothing but that check. */
+    bool thorough;
 } RunRequest;
 
 typedef struct {

@@ -58,6 +58,7 @@ static void make(Case *test, Maker *maker) {
 
     Comparison *expected = case_expect(test, out);
     expect_fields(expected, fields, FIELD_COUNT);
+    expected->block = 1;
     expected->operands[0] = a;
     expected->operands[1] = b;
     uint64_t *lost = case_predict(test, expected, "lost_carry", "the carry out of the low 32 bits was lost");

@@ -272,6 +272,8 @@ static void make(Case *test, Maker *maker) {
     for (size_t field = 0; field < rows.count; field++)
         fields[field] = describe_row(test, &rows.rows[field], type);
     expect_fields(expected, fields, rows.count);
+    expected->block = width;
+    expected->list_macro = "OPERATIONS";
     for (size_t k = 0; k < MAX_OPERANDS; k++)
         expected->operands[k] = operands[k];
     expect_results(

@@ -34,5 +34,8 @@ size_t sub_group_size_from(Maker *maker, Case *pilot, Buffer *reported) {
     int64_t ns;
     reported->kept = &size;
     expect_between(pilot, case_expect(pilot, reported), 0, 1, maker->device->limits.max_group_size);
-    return maker->probe(maker, pilot, &ns) ? size : 0;
+    if (!maker->probe(maker, pilot, &ns))
+        return 0;
+    maker->remember(maker, &size, sizeof size);
+    return size;
 }

@@ -15,6 +15,7 @@ static void make_sums(Case *test, Maker *maker, bool is_scan) {
                 ARG_BUFFER(in), ARG_LOCAL(local * sizeof(uint32_t)));
 
     Comparison *expected = case_expect(test, out);
+    expected->block = local;
     for (uint64_t start = 0; start < items; start += local) {
         uint64_t sum = 0;
         for (uint64_t item = start; item < start + local; item++)

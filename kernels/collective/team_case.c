@@ -24,7 +24,7 @@ Variant *team_plan(Plan *plan, const Drill *drill, Type type, GroupShape shape) 
     Text calls = {0};
     for (size_t i = 0; i < drill->repertoire->count; i++) {
         char *call = spell_out(&drill->repertoire->operations[i], drill->kind);
-        text_printf(&calls, " STORE(%zu, %s)", i, call);
+        text_printf(&calls, " \\\n    STORE(%zu, %s)", i, call);
         free(call);
     }
     Variant *variant = plan_variant(plan, "%s-%s", type_name(type), group_shape_name(shape));
@@ -115,6 +115,8 @@ void team_make(Case *test, Maker *maker) {
     Launch launch = add_launch(test, maker, group_shape_range(maker, maker->variant->number, groups));
     expect_value(case_expect(test, launch.width), 0, width);
     Comparison *expected = expect_calls(test, drill, &launch);
+    expected->block = group_size;
+    expected->list_macro = "CALLS";
 
     Random random = {drill->fixed ? 0 : maker_random(maker)};
     uint64_t *values = case_alloc(test, group_size, sizeof *values);

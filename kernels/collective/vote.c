@@ -65,6 +65,7 @@ static void make_votes(Case *test, Maker *maker, const char *kernel, Range range
     case_launch(test, kernel, range, ARG_BUFFER(out), ARG_BUFFER(ballots));
     Comparison *expected = case_expect(test, out);
     expected->operands[0] = ballots;
+    expected->block = local;
     uint64_t *without_last =
         case_predict_all(test, expected, "last_voter_ignored", "the group's last item was not counted");
     uint64_t *without_first =

@@ -1,7 +1,6 @@
 #include "kernels/floating/batch.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "kernels/floating/models.h"
 
@@ -18,16 +17,6 @@ static unsigned batch_arity(const Batch *batch) {
     return arity;
 }
 
-/* Repeats the first `filled` elements from `start` until there are `count`. */
-static void tile(const Data *data, Type type, size_t start, size_t filled, size_t count) {
-    size_t size = type_size(type);
-    if (data->kind != DATA_BYTES)
-        return;
-    char *bytes = (char *)data->bytes + start * size;
-    for (; filled < count; filled *= 2)
-        memcpy(bytes + filled * size, bytes, MIN(filled, count - filled) * size);
-}
-
 static void add_inputs(Case *test, const Batch *batch, Comparison *expected, const OperandList *operands) {
     static const char *const names[MAX_OPERANDS] = {"a", "b", "c"};
     size_t elements = expected->buffer->count / batch->count;
@@ -35,7 +24,7 @@ static void add_inputs(Case *test, const Batch *batch, Comparison *expected, con
         Buffer *input = case_input(test, names[i], batch->operations->operands[i], elements);
         for (size_t at = 0; at < operands->count; at++)
             buffer_set(input, at, operands->items[at].bits[i]);
-        tile(&input->initial, input->type, 0, operands->count, elements);
+        data_repeat(&input->initial, input->type, 0, operands->count, elements);
         expected->operands[i] = input;
     }
 }
@@ -46,6 +35,9 @@ Comparison *batch_expect(Case *test, const Maker *maker, const Buffer *results, 
     Comparison *expected = case_expect(test, results);
     const char **fields = case_alloc(test, batch->count, sizeof(const char *));
     expect_fields(expected, fields, batch->count);
+    expected->block = batch->operations->width;
+    expected->list_macro = "OPERATIONS";
+    expected->first_entry = batch->first;
     add_inputs(test, batch, expected, operands);
     for (size_t field = 0; field < batch->count; field++) {
         const Operation *operation = &batch->operations[field];
@@ -58,7 +50,8 @@ Comparison *batch_expect(Case *test, const Maker *maker, const Buffer *results, 
         const Data *bounds[] = {&expected->expected, &expected->upper, &expected->other_lower,
                                 &expected->other_upper};
         for (size_t i = 0; i < COUNT_OF(bounds); i++)
-            tile(bounds[i], results->type, field * elements, operands->count, elements);
+            if (bounds[i]->kind == DATA_BYTES)
+                data_repeat(bounds[i], results->type, field * elements, operands->count, elements);
     }
     return expected;
 }

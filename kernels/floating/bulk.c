@@ -33,6 +33,7 @@ static void make(Case *test, Maker *maker) {
     Buffer *out = case_output(test, "results", type, FIELD_COUNT * items), *in[MAX_OPERANDS];
     Comparison *expected = case_expect(test, out);
     expect_fields(expected, fields, FIELD_COUNT);
+    expected->block = 1;
     for (size_t k = 0; k < MAX_OPERANDS; k++)
         expected->operands[k] = in[k] = case_input(test, (const char *[]){"a", "b", "c"}[k], type, items);
     case_launch(test, "bulk", range_1d(items, local), ARG_BUFFER(out), ARG_BUFFER(in[0]), ARG_BUFFER(in[1]),

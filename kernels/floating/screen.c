@@ -116,8 +116,10 @@ bool screen_run(const Case *test, Maker *maker, const Operation *operation, Scre
     int64_t ns;
     bool passed = run_sweep(test, maker, &sweep, worst, &ns);
     *screening = (Screening){.screened = sweep.inputs, .planted = sweep.start};
-    if (passed)
+    if (passed) {
         nominate(worst, sweep.items, screening);
+        maker->remember(maker, screening->nominees, sizeof screening->nominees);
+    }
     free(worst);
     return passed;
 }

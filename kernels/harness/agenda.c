@@ -207,6 +207,7 @@ void agenda_make(const Agenda *agenda, Job *job, const Maker *probing) {
                    .random = start,
                    .group_limit = job->unit->group_limit,
                    .probe = probing ? probing->probe : NULL,
+                   .remember = probing && probing->remember ? probing->remember : maker_forget,
                    .harness = probing ? probing->harness : NULL};
     job->made = case_new(job->unit->standalone, job->unit->options);
     job->check->make(job->made, &maker);

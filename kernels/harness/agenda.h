@@ -26,7 +26,8 @@ typedef struct {
      * counts what is left. */
     const Check *only_check;
     const char *only_variant;
-    char *marker; /* a path, or NULL */
+    char *marker;          /* a path, or NULL */
+    const json_t *inquest; /* set: nothing is tested, and evidence is gathered on these faults */
 } Request;
 
 typedef enum { TASK_WAITING, TASK_STARTED, TASK_DONE } TaskState;

@@ -72,6 +72,10 @@ uint64_t maker_group_count(const Maker *maker) {
     return 2 * MIN(maker->device->limits.compute_units, 1024) + 3;
 }
 
+void maker_forget(Maker *maker, void *bytes, size_t size) {
+    (void)maker, (void)bytes, (void)size;
+}
+
 Case *maker_pilot(const Case *test) {
     return case_new(test->source, test->options);
 }

@@ -50,6 +50,9 @@ struct Maker {
     /* Only in a check that `probes`: runs and frees a pilot case, and gives the time of its steps. If the
      * pilot does not pass, its verdict stands for the variant and this returns false. */
     bool (*probe)(Maker *maker, Case *pilot, int64_t *steps_ns);
+    /* Call it on the few bytes that the case takes from a pilot's `kept` buffers. A fault's case is made
+     * again with no device, and then this puts them back. */
+    void (*remember)(Maker *maker, void *bytes, size_t size);
     void *harness;
 };
 
@@ -97,6 +100,8 @@ void maker_fit_group(const Maker *maker, uint64_t local[3]);
 /* Enough groups to reach every compute unit more than once. */
 uint64_t maker_group_count(const Maker *maker);
 
+/* A Maker.remember for a case that is never made again. */
+void maker_forget(Maker *maker, void *bytes, size_t size);
 /* An empty case for maker->probe, with the same program. */
 Case *maker_pilot(const Case *test);
 /* Makes a case of 2^power items, which cannot be split, unless pilots of smaller powers show that it would

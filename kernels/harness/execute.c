@@ -9,7 +9,7 @@
 #include "kernels/harness/events.h"
 #include "kernels/harness/steps.h"
 
-enum { READ_CHUNK = 4 * 1024 * 1024, LAUNCHES_DESCRIBED = 4 };
+enum { READ_CHUNK = 4 * 1024 * 1024 };
 
 typedef struct {
     const Session *session;
@@ -144,19 +144,10 @@ static bool refused_range(const Refusal *refusal) {
 }
 
 static void describe_launches(const Case *test, Result *result) {
-    Text launches = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < test->step_count; i++)
-        if (test->steps[i]->kind == STEP_LAUNCH && count++ < LAUNCHES_DESCRIBED) {
-            char *range = range_describe(&test->steps[i]->range);
-            text_printf(&launches, "%s%s: %s", launches.length ? "; " : "", test->steps[i]->kernel, range);
-            free(range);
-        }
-    if (count > LAUNCHES_DESCRIBED)
-        text_printf(&launches, "; and %zu more", count - LAUNCHES_DESCRIBED);
-    json_object_set_new(result->evidence, "launch", json_text(launches.bytes));
+    char *launches = case_describe_launches(test);
+    json_object_set_new(result->evidence, "launch", json_text_or_null(launches));
     json_object_set_new(result->evidence, "options", json_text(test->options));
-    free(launches.bytes);
+    free(launches);
 }
 
 static int by_size(const void *a, const void *b) {

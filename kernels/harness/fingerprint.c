@@ -32,6 +32,7 @@ static void run_on_fixed_inputs(Trial *trial) {
                    .variant = job->variant,
                    .group_limit = job->unit->group_limit,
                    .probe = run_pilot,
+                   .remember = maker_forget,
                    .harness = trial};
     Case *test = case_new(job->unit->standalone, job->unit->options);
     job->check->make(test, &maker);

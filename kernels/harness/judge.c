@@ -7,6 +7,7 @@
 
 #include "common/protocol.h"
 #include "common/random.h"
+#include "kernels/harness/map.h"
 
 enum { MISMATCHES_KEPT = 16, BLOCK_ELEMENTS = 4096, MAX_QUOTED = 200 };
 
@@ -21,6 +22,7 @@ struct Judge {
     TextList fields;  /* the same, but with a buffer's fields in its place where it has any */
     const char *last_field;
     json_t *mismatches;
+    Map map;
 };
 
 static bool is_unwritten(const Model *model, const Mismatch *mismatch) {
@@ -79,13 +81,28 @@ static bool wants_details(const Judge *judge) {
     return json_array_size(judge->mismatches) < MISMATCHES_KEPT;
 }
 
-static void keep_details(Judge *judge, const char *where, const Mismatch *mismatch, const char *expected) {
+/* Gives the new entry of the list. */
+static json_t *keep_details(Judge *judge, const char *where, const Mismatch *mismatch, const char *expected) {
+    const Buffer *buffer = mismatch->comparison->buffer;
+    ValueText actual = type_format(buffer->type, mismatch->actual);
     if (!judge->first.length)
-        text_printf(&judge->first, "%s gave %s, expected %s", where,
-                    type_format(mismatch->comparison->buffer->type, mismatch->actual).text, expected);
-    json_array_append_new(judge->mismatches,
-                          json_pack("{so so so}", "where", json_text(where), "expected",
-                                    json_hex(mismatch->expected), "actual", json_hex(mismatch->actual)));
+        text_printf(&judge->first, "%s gave %s, expected %s", where, actual.text, expected);
+    json_int_t number = 0;
+    while (judge->test->comparisons[number] != mismatch->comparison)
+        number++;
+    json_t *entry = json_pack("{so so so ss ss ss si so so sI}",             //
+                              "where", json_text(where),                     //
+                              "expected", json_hex(mismatch->expected),      //
+                              "actual", json_hex(mismatch->actual),          //
+                              "expected_text", expected,                     //
+                              "actual_text", actual.text,                    //
+                              "type", type_name(buffer->type),               //
+                              "bits", (int)type_bits(buffer->type),          //
+                              "buffer", json_text(buffer->name),             //
+                              "index", json_sprintf("%zu", mismatch->index), //
+                              "comparison", number);
+    json_array_append_new(judge->mismatches, entry);
+    return entry;
 }
 
 static void describe_element(Judge *judge, const Mismatch *mismatch) {
@@ -102,23 +119,30 @@ static void describe_element(Judge *judge, const Mismatch *mismatch) {
                     type_format(operand->type, buffer_get(operand, mismatch->item % operand->count)).text);
     }
     text_add(&expected, type_format(type, mismatch->expected).text);
-    if (comparison->kind == COMPARE_INTERVAL) {
-        uint64_t upper = data_element(&comparison->upper, type, mismatch->index);
-        if (upper != mismatch->expected)
-            text_printf(&expected, " to %s", type_format(type, upper).text);
+    uint64_t upper = comparison->kind == COMPARE_INTERVAL
+                         ? data_element(&comparison->upper, type, mismatch->index)
+                         : mismatch->expected;
+    if (upper != mismatch->expected)
+        text_printf(&expected, " to %s", type_format(type, upper).text);
+    json_t *entry = keep_details(judge, where.bytes, mismatch, expected.bytes);
+    if (upper != mismatch->expected)
+        json_object_set_new(entry, "upper", json_hex(upper));
+    if (comparison->field_count) {
+        json_object_set_new(entry, "field", json_text(comparison->fields[mismatch->field]));
+        json_object_set_new(entry, "item", json_integer((json_int_t)mismatch->item));
     }
-    keep_details(judge, where.bytes, mismatch, expected.bytes);
     free(where.bytes);
     free(expected.bytes);
 }
 
 static void note_mismatch(Judge *judge, const Comparison *comparison, size_t index, uint64_t expected,
                           uint64_t actual) {
-    size_t items = comparison->buffer->count / MAX(comparison->field_count, 1);
+    size_t items = comparison_items(comparison);
     Mismatch mismatch = {comparison, index, index / items, index % items, expected, actual};
     note_place(judge, comparison->buffer->name, comparison);
     note_field(judge,
                comparison->field_count ? comparison->fields[mismatch.field] : comparison->buffer->name);
+    map_add(&judge->map, judge->test, comparison, index);
     judge->wrong++;
     judge->wrong_bits |= expected ^ actual;
     judge->mismatch_hash = hash_number(hash_number(judge->mismatch_hash, index), actual);
@@ -138,6 +162,8 @@ static bool is_within(Type type, uint64_t lowest, uint64_t highest, uint64_t act
 
 static bool is_allowed(const Comparison *comparison, size_t index, uint64_t lowest, uint64_t actual) {
     Type type = comparison->buffer->type;
+    if (comparison->partial && actual == buffer_get(comparison->buffer, index))
+        return true;
     if (comparison->kind == COMPARE_EXACT)
         return false;
     return is_within(type, lowest, data_element(&comparison->upper, type, index), actual) ||
@@ -162,10 +188,13 @@ static void judge_block(Judge *judge, const Comparison *comparison, size_t first
 
 void judge_elements(Judge *judge, const Comparison *comparison, size_t first, size_t count,
                     const void *actual) {
-    judge->checked += count;
-    for (size_t done = 0; done < count; done += BLOCK_ELEMENTS)
-        judge_block(judge, comparison, first + done, MIN(BLOCK_ELEMENTS, count - done),
-                    (const char *)actual + done * type_size(comparison->buffer->type));
+    size_t end = MIN(first + count, comparison->first + comparison_length(comparison));
+    for (size_t at = MAX(first, comparison->first); at < end; at += BLOCK_ELEMENTS) {
+        size_t length = MIN(BLOCK_ELEMENTS, end - at);
+        judge->checked += length;
+        judge_block(judge, comparison, at, length,
+                    (const char *)actual + (at - first) * type_size(comparison->buffer->type));
+    }
 }
 
 static int by_place(const void *a, const void *b) {
@@ -182,9 +211,13 @@ static void note_tally_records(Judge *judge, const Comparison *comparison, const
     for (Model *model = judge->models; model < judge->models + judge->model_count; model++)
         if (!model->tally_bit || model->tally_bit & refuted)
             model->name = NULL;
+    for (size_t i = 0; i < count; i++)
+        map_add(&judge->map, judge->test, comparison, records[i].where);
     for (size_t i = 0; i < count && wants_details(judge); i++) {
-        Mismatch mismatch = {
-            .comparison = comparison, .expected = records[i].expected, .actual = records[i].actual};
+        Mismatch mismatch = {.comparison = comparison,
+                             .index = records[i].where,
+                             .expected = records[i].expected,
+                             .actual = records[i].actual};
         char *where = xasprintf("%s at 0x%" PRIx64, comparison->buffer->name, records[i].where);
         keep_details(judge, where, &mismatch, type_format(TYPE_ULONG, mismatch.expected).text);
         free(where);
@@ -211,6 +244,8 @@ void judge_tally(Judge *judge, const Comparison *comparison, const Tally *tally)
         judge->wrong += mismatched;
         judge->wrong_bits |= bits;
     }
+    if (comparison->partial)
+        return;
     if (compared != comparison->tally_count)
         note_trouble(judge, what, comparison,
                      "the device compared %" PRIu64 " values of %s, expected %" PRIu64, compared, what,
@@ -264,8 +299,8 @@ void judge_printed(Judge *judge, const Comparison *comparison, const char *print
                      expected);
         if (wants_details(judge))
             json_array_append_new(judge->mismatches,
-                                  json_pack("{ss so so}", "where", "printed text", "expected",
-                                            json_text(expected), "actual", json_text(actual)));
+                                  json_pack("{ss ss so so}", "where", "printed text", "type", "text",
+                                            "expected", json_text(expected), "actual", json_text(actual)));
         judge->wrong++;
         refute_all(judge);
     }
@@ -308,6 +343,8 @@ static void write_failure(Judge *judge, Result *result) {
     json_object_set(result->evidence, "mismatches", judge->mismatches);
     json_object_set_new(result->evidence, "mismatch_count", json_integer((json_int_t)judge->wrong));
     json_object_set_new(result->evidence, "wrong_bits", json_hex(judge->wrong_bits));
+    if (judge->map.comparison)
+        json_object_set_new(result->evidence, "map", map_to_json(&judge->map));
     json_t *fields = json_array();
     for (size_t i = 0; i < judge->fields.count; i++)
         json_array_append_new(fields, json_text(judge->fields.items[i]));

@@ -19,6 +19,8 @@ libharness_a_SOURCES = \
 	kernels/harness/keys.h \
 	kernels/harness/lookout.c \
 	kernels/harness/lookout.h \
+	kernels/harness/map.c \
+	kernels/harness/map.h \
 	kernels/harness/marker.c \
 	kernels/harness/marker.h \
 	kernels/harness/pipeline.c \

@@ -52,6 +52,7 @@ static char *read_log(const Session *session, cl_program program) {
 static void create_kernels(const Session *session, cl_program program, Unit *unit, const size_t *place) {
     TextList names = {0};
     source_kernels(unit->text, &names);
+    unit->shared = place != NULL;
     unit->group_limit = session->device.limits.max_group_size;
     for (size_t i = 0; i < names.count; i++) {
         Kernel *kernel = APPEND(unit->kernels, unit->kernel_count);

@@ -17,6 +17,7 @@ typedef struct {
     char *log;
     Kernel *kernels;
     size_t kernel_count;
+    bool shared; /* it was built in one program with others */
     uint64_t group_limit;
     int64_t build_ns; /* its share of the build */
 } Unit;

@@ -5,6 +5,8 @@
 
 #include "common/clock.h"
 #include "common/protocol.h"
+#include "kernels/evidence/inquest.h"
+#include "kernels/evidence/trail.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/execute.h"
 #include "kernels/harness/fingerprint.h"
@@ -25,6 +27,8 @@ static bool run_pilot(Maker *maker, Case *pilot, int64_t *steps_ns) {
     *steps_ns = execute_case(attempt->session, attempt->job->unit, pilot, &attempt->result);
     case_free(pilot);
     attempt->pilot_failed = attempt->result.outcome != OUTCOME_PASS;
+    if (!attempt->pilot_failed)
+        trail_note(maker, steps_ns, sizeof *steps_ns);
     return !attempt->pilot_failed;
 }
 
@@ -52,7 +56,8 @@ static void judge_build(const Job *job, Result *result) {
 
 static void run_round(Attempt *attempt, Pipeline *pipeline) {
     Job *job = attempt->job;
-    Maker probing = {.probe = run_pilot, .harness = attempt};
+    Maker probing = {.probe = run_pilot, .remember = trail_note, .harness = attempt};
+    trail_begin(job);
     events_phase(&attempt->result, PHASE_PREPARE);
     if (job->round)
         agenda_make(attempt->agenda, job, &probing);
@@ -137,6 +142,10 @@ static void run_agenda(const Session *session, Agenda *agenda, Marker *marker) {
 }
 
 void work_run(const Request *request, const Device *surveyed) {
+    if (request->inquest) {
+        inquest_run(request, surveyed);
+        return;
+    }
     Marker marker = marker_open(request->marker);
     marker_set(&marker, PHASE_OPEN);
     Lookout *lookout = lookout_open(surveyed, request->ignore_use);

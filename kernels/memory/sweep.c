@@ -43,6 +43,7 @@ Sweep sweep_open(Case *test, Maker *maker, uint64_t size) {
     for (uint64_t i = 0; i < sweep.block_count; i++)
         sweep.blocks[i] = case_scratch(test, "memory", TYPE_ULONG, sweep.block_size / WORD);
     sweep.tally = case_tally(test, "memory", 0, UINT64_C(1) << maker_between(maker, 0, 63));
+    sweep.tally->memory_size = sweep.block_count * sweep.block_size;
     return sweep;
 }
 

@@ -41,6 +41,8 @@ export function driversEnvironment(...libraries) {
         // The machine's own GPUs must not change a result.
         GPUVET_SYSFS: temporaryFolder(),
         GPUVET_SYSROOT: temporaryFolder(),
+        // Shrinking a fault's case costs builds, and only the tests of evidence look at it.
+        GPUVET_SHRINK: '0',
         // Kernels are compiled once for all scenarios and builds.
         XDG_CACHE_HOME: process.env.GPUVET_TEST_CACHE ?? path.join(sourceDir, 'build', 'driver-cache'),
         // A driver must be able to crash a worker in the ordinary way, and LLVM swaps the signal stack.
