@@ -2,6 +2,8 @@ bin_PROGRAMS += gpuvet
 gpuvet_SOURCES = \
 	cli/backup_command.c \
 	cli/batch.c cli/batch.h \
+	cli/batch_evidence.c cli/batch_evidence.h \
+	cli/report_folder.c cli/report_folder.h \
 	cli/batch_report.c cli/batch_report.h \
 	cli/checks_command.c \
 	cli/client.c cli/client.h \

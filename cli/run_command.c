@@ -1,10 +1,12 @@
 #include <unistd.h>
 
+#include "cli/batch_evidence.h"
 #include "cli/batch_report.h"
 #include "cli/command.h"
 #include "cli/discovery.h"
 #include "cli/junit.h"
 #include "cli/loop.h"
+#include "cli/report_folder.h"
 #include "cli/terminal.h"
 #include "common/log.h"
 #include "common/random.h"
@@ -21,8 +23,9 @@ static int64_t discovery_timeout_ns(const Options *options) {
                                                          : options->timeout_ns;
 }
 
-static void test_devices(const Options *options, const TextList *checks, const KnownDefects *defects,
-                         Batch *batch) {
+/* False if a report could not be written. */
+static bool test_devices(const Options *options, const json_t *catalogue, const TextList *checks,
+                         const KnownDefects *defects, Batch *batch) {
     const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
     RunRequest request = {.profile = options->profile,
                           .seed = options->has_seed ? options->seed : random_fresh_seed(),
@@ -31,13 +34,17 @@ static void test_devices(const Options *options, const TextList *checks, const K
                           .named = &options->checks,
                           .duration_ns = options->duration_ns ? options->duration_ns : DEFAULT_SOAK_NS,
                           .defects = defects,
+                          .thorough = options->report != NULL,
                           .ignore_use = options->force};
     Discovery discovery = {0};
     sd_event *loop = loop_open();
     if (loop && discovery_run(&discovery, loop, selector, discovery_timeout_ns(options)))
         batch_run(batch, loop, request, discovery.devices, discovery.device_count);
+    BatchEvidence evidence = {options->report, options->anonymous, catalogue, loop, request};
+    bool reported = !options->report || batch_evidence_write(&evidence, batch);
     discovery_clear(&discovery);
     loop_close(loop);
+    return reported;
 }
 
 static void add_json(const Batch *batch, Text *out) {
@@ -57,22 +64,29 @@ static ExitStatus run_checks(const Options *options, Text *out) {
         log_error("--json and --junit both want the standard output; leave out one of them");
         return EXIT_USAGE;
     }
+    if (options->anonymous && !options->report) {
+        log_error("--anonymous is for the files that --report writes; add --report DIR");
+        return EXIT_USAGE;
+    }
     Problem problem;
+    bool reported = true;
     TextList checks = {0};
     Batch batch = {0};
     KnownDefects *defects = NULL;
     ExitStatus status = EXIT_USAGE;
     json_t *catalogue = catalogue_load(&problem);
-    if (catalogue && catalogue_select(catalogue, options->profile, &options->checks, &checks, &problem))
+    if (catalogue && catalogue_select(catalogue, options->profile, &options->checks, &checks, &problem) &&
+        (!options->report || report_folder_make(options->report, &problem)))
         defects = known_defects_open(options->known_defects, &problem);
     if (defects) {
-        test_devices(options, &checks, defects, &batch);
+        reported = test_devices(options, catalogue, &checks, defects, &batch);
         known_defects_close(defects);
     } else {
         log_error("%s", problem.text);
     }
     if (defects || !catalogue) {
         status = batch_judge(&batch);
+        status = status == EXIT_OK && !reported ? EXIT_NO_ANSWER : status;
         if (options->json)
             add_json(&batch, out);
         else if (options->junit)
@@ -91,7 +105,7 @@ const Command run_command = {
     .summary = "Test devices now, without the daemon",
     .details = "Devices are tested in parallel, with one seed. Nothing is stored.\n"
                "Exit status: 0 with no fault but known defects, 1 with another fault, 2 on wrong usage, "
-               "3 if nothing could be tested.",
+               "3 if nothing could be tested, or the report of a known defect could not be written.",
     .flags =
         (const FlagUse[]){
             {FLAG_DEVICES,
@@ -109,6 +123,9 @@ const Command run_command = {
              "Test a GPU even though another process is using it. That may slow or starve the other."},
             {FLAG_JSON, "Print {\"runs\": [...]}, with all the evidence."},
             {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a case for each check."},
+            {FLAG_REPORT,
+             "For each fault, known or not, write reproducer.c and report.md to DIR/DEVICE/CHECK."},
+            {FLAG_ANONYMOUS, "Leave the host's name and the card's UUID out of those reports."},
             {FLAG_NONE, NULL},
         },
     .execute = run_checks,

@@ -1,3 +1,19 @@
 noinst_LIBRARIES += libreport.a
-libreport_a_SOURCES = report/report.c report/report.h
+libreport_a_SOURCES = \
+	report/anonymous.c report/anonymous.h \
+	report/c_case.c report/c_case.h \
+	report/c_data.c report/c_data.h \
+	report/c_text.c report/c_text.h \
+	report/markdown.c \
+	report/markdown_text.c report/markdown_text.h \
+	report/report.h \
+	report/reproducer.c \
+	report/template.c report/template.h
+nodist_libreport_a_SOURCES = generated/report_templates.c
 REPORT_LIBS = libreport.a
+
+REPORT_TEMPLATES = report/templates/report.md.in report/templates/reproducer.c.in
+EXTRA_DIST += $(REPORT_TEMPLATES)
+CLEANFILES += generated/report_templates.c
+generated/report_templates.c: $(REPORT_TEMPLATES) scripts/embed Makefile
+	$(EMBED) report_templates $(foreach file,$(REPORT_TEMPLATES),$(notdir $(file))=$(srcdir)/$(file))

@@ -5,7 +5,8 @@
 #include "common/json.h"
 #include "common/problem.h"
 
-/* A standalone C program. NULL, with the reason, if the subject has no case. */
+/* A standalone C program, which never names the host or the card's UUID. NULL, with the reason, if the
+ * subject has no valid case. */
 char *report_reproducer(const json_t *subject, Problem *problem);
-/* With `anonymous`, without the host's name and the card's UUID. */
+/* With `anonymous`, without the host's name, the card's UUID and the device's id, which is made from it. */
 char *report_markdown(const json_t *subject, bool anonymous);

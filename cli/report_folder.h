@@ -1,0 +1,11 @@
+/* A folder with the two files that a vendor is sent. */
+#pragma once
+
+#include "common/json.h"
+#include "common/problem.h"
+
+/* Makes it and its parents, and sees that files can be written there. */
+bool report_folder_make(const char *folder, Problem *problem);
+/* Makes the folder, and writes report.md and, if the subject has a case, reproducer.c. A file is replaced
+ * whole or not at all. */
+bool report_folder_write(const char *folder, const json_t *subject, bool anonymous, Problem *problem);

@@ -1,0 +1,8 @@
+/* A subject that tells nothing of whose machine it is from. */
+#pragma once
+
+#include "common/json.h"
+
+/* A new subject without the host's name, the card's UUID and the device's id, in their own members or in what
+ * drivers and gpuvet said. It shares the case. */
+json_t *anonymous_subject(const json_t *subject);

@@ -1,0 +1,236 @@
+#include "report/c_case.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "report/c_data.h"
+#include "report/c_text.h"
+
+enum { MAX_NAME = 24, LINE_WIDTH = 84 };
+
+typedef struct {
+    Text *out;
+    const Case *test;
+    TextList names; /* of the buffers' variables */
+} Writer;
+
+/* The ending keeps it apart from every keyword, macro and helper. */
+static void add_name(Writer *writer, const Buffer *buffer) {
+    char stem[MAX_NAME + 1];
+    size_t length = 0;
+    for (const char *at = buffer->name; *at && length < MAX_NAME - 1; at++)
+        if (isascii(*at) && (isalpha(*at) || (length && isdigit(*at))))
+            stem[length++] = (char)tolower(*at);
+        else if (length && stem[length - 1] != '_')
+            stem[length++] = '_';
+    if (length && stem[length - 1] != '_')
+        stem[length++] = '_';
+    char *name = xasprintf("%.*sbuffer", (int)length, stem);
+    if (!length || text_list_has(&writer->names, name)) {
+        free(name);
+        name = xasprintf("%.*sbuffer_%zu", (int)length, stem, buffer->number);
+    }
+    *APPEND(writer->names.items, writer->names.count) = name;
+}
+
+static const char *name_of(const Writer *writer, const Buffer *buffer) {
+    return writer->names.items[buffer->number];
+}
+
+static void add_buffer(const Writer *writer, const Buffer *buffer) {
+    Text *out = writer->out;
+    const char *name = name_of(writer, buffer);
+    text_printf(out, "\n    Buffer %s = {.name = ", name);
+    c_add_string(out, buffer->name);
+    text_printf(out, ", .kind = '%c', .size = %zu, .count = %zu%s};\n",
+                type_is_float(buffer->type)    ? 'f'
+                : type_is_signed(buffer->type) ? 'i'
+                                               : 'u',
+                type_size(buffer->type), buffer->count, buffer->guarded ? ", .guard = guard_size()" : "");
+    char *array = xasprintf("%s.initial", name);
+    c_add_array(out, array, name, buffer, &buffer->initial, (Stretch){0, buffer->count});
+    free(array);
+    if (buffer->origin != ORIGIN_WRITTEN)
+        text_printf(out, "    create_from_pointer(&%s, CL_MEM_%s_HOST_PTR);\n", name,
+                    buffer->origin == ORIGIN_COPIED ? "COPY" : "USE");
+    else
+        text_printf(out, "    create_%s(&%s);\n",
+                    buffer->pinned    ? "pinned"
+                    : buffer->on_host ? "on_host"
+                                      : "on_device",
+                    name);
+}
+
+static void add_sizes(Text *out, const char *member, const uint64_t *sizes, unsigned dimensions) {
+    text_printf(out, ", .%s = {", member);
+    c_add_values(out, sizeof *sizes, sizes, dimensions);
+    text_add(out, "}");
+}
+
+static void add_argument(const Writer *writer, const Argument *argument) {
+    if (argument->kind == ARGUMENT_BUFFER) {
+        text_printf(writer->out, "BUFFER(%s)", name_of(writer, argument->buffer));
+    } else if (argument->kind == ARGUMENT_LOCAL) {
+        text_printf(writer->out, "LOCAL(%zu)", argument->size);
+    } else {
+        size_t size = MIN(argument->size & -argument->size, 8);
+        text_printf(writer->out, "VALUE(uint%zu_t, ", 8 * size);
+        c_add_values(writer->out, size, argument->bytes, argument->size / size);
+        text_add(writer->out, ")");
+    }
+}
+
+static void add_launch(const Writer *writer, const Step *step) {
+    Text *out = writer->out;
+    const Range *range = &step->range;
+    text_add(out, "    LAUNCH(");
+    c_add_string(out, step->kernel);
+    text_printf(out, ", ((Range){%u", range->dimensions);
+    add_sizes(out, "global", range->global, range->dimensions);
+    if (range->local[0])
+        add_sizes(out, "local", range->local, range->dimensions);
+    if (range->offset[0] || range->offset[1] || range->offset[2])
+        add_sizes(out, "offset", range->offset, range->dimensions);
+    text_add(out, step->argument_count ? "})" : "}), LOCAL(0)");
+    for (size_t i = 0, line_start = 0; i < step->argument_count; i++) {
+        bool wraps = !i || out->length - line_start > LINE_WIDTH;
+        line_start = wraps ? out->length : line_start;
+        text_add(out, wraps ? ",\n           " : ", ");
+        add_argument(writer, &step->arguments[i]);
+    }
+    text_add(out, ");\n");
+}
+
+static void add_transfer(const Writer *writer, const Transfer *moved) {
+    const char *from = name_of(writer, moved->from), *to = name_of(writer, moved->to);
+    if (moved->rows)
+        text_printf(writer->out,
+                    "    transfer_box((Corner){&%s, %zu, %zu, %zu},\n"
+                    "                 (Corner){&%s, %zu, %zu, %zu}, %zu, %zu, %zu);\n",
+                    from, moved->from_offset, moved->from_pitch, moved->from_height * moved->from_pitch, to,
+                    moved->to_offset, moved->to_pitch, moved->to_height * moved->to_pitch, moved->size,
+                    moved->rows, MAX(moved->slices, 1));
+    else
+        text_printf(writer->out, "    transfer%s(&%s, %zu, &%s, %zu, %zu);\n", moved->mapped ? "_mapped" : "",
+                    from, moved->from_offset, to, moved->to_offset, moved->size);
+}
+
+static void add_step(const Writer *writer, const Step *step, bool is_last) {
+    const Transfer *moved = &step->transfer;
+    if (step->kind == STEP_LAUNCH) {
+        add_launch(writer, step);
+    } else if (step->kind == STEP_TRANSFER) {
+        add_transfer(writer, moved);
+    } else {
+        text_printf(writer->out, "    FILL(%s, %zu, %zu, ", name_of(writer, moved->to), moved->to_offset,
+                    moved->size);
+        c_add_values(writer->out, 1, step->pattern, step->pattern_size);
+        text_add(writer->out, ");\n");
+    }
+    if (!step->unawaited || is_last)
+        text_add(writer->out, "    wait_for_device();\n");
+}
+
+static void add_printed(const Writer *writer, const Comparison *comparison) {
+    text_add(writer->out, "    compare_printed(\"" PRINTED_MARK "\", (const char *[]){\n");
+    for (size_t i = 0; i < comparison->lines.count; i++) {
+        text_add(writer->out, "        ");
+        c_add_string(writer->out, comparison->lines.items[i]);
+        text_add(writer->out, ",\n");
+    }
+    text_printf(writer->out, "        NULL}, %zu);\n", comparison->lines.count);
+}
+
+static void add_wording(const Writer *writer, const Comparison *comparison, const char *variable) {
+    Text *out = writer->out;
+    size_t items = comparison_items(comparison), first = comparison->first / items;
+    size_t last = (comparison->first + comparison_length(comparison) - 1) / items;
+    if (comparison->field_count) {
+        text_printf(out, "    %s.fields = (const char *const[]){", variable);
+        for (size_t field = first; field <= last; field++) {
+            text_add(out, first == last ? "" : field == first ? "\n        " : ",\n        ");
+            c_add_string(out, comparison->fields[field]);
+        }
+        text_add(out, "};\n");
+    }
+    for (size_t i = 0; i < MAX_OPERANDS && comparison->operands[i] && comparison->operands[i]->initial.kind;
+         i++)
+        text_printf(out, "    %s.operands[%zu] = &%s;\n", variable, i,
+                    name_of(writer, comparison->operands[i]));
+}
+
+static void add_elements(const Writer *writer, const Comparison *comparison, size_t number) {
+    const char *name = name_of(writer, comparison->buffer);
+    char *variable = number ? xasprintf("expected_%zu", number + 1) : xstrdup("expected");
+    Stretch kept = {comparison->first, comparison_length(comparison)};
+    text_printf(writer->out, "    Expected %s = {.first = %zu, .count = %zu, .field_size = %zu%s};\n",
+                variable, kept.first, kept.count, comparison_items(comparison),
+                comparison->partial ? ", .partial = true" : "");
+    const struct {
+        const char *member;
+        const Data *data;
+    } bounds[] = {{"lowest", &comparison->expected},
+                  {"highest", &comparison->upper},
+                  {"or_lowest", &comparison->other_lower},
+                  {"or_highest", &comparison->other_upper}};
+    /* From 1 to 0 is the empty interval of elements that have no second one. */
+    size_t count = COUNT_OF(bounds) / 2;
+    for (size_t i = kept.first; comparison->other_lower.kind && i < kept.first + kept.count; i++)
+        if (data_element(&comparison->other_lower, comparison->buffer->type, i) != 1 ||
+            data_element(&comparison->other_upper, comparison->buffer->type, i) != 0)
+            count = COUNT_OF(bounds);
+    for (size_t i = 0; i < count; i++) {
+        char *array = xasprintf("%s.%s", variable, bounds[i].member);
+        c_add_array(writer->out, array, name, comparison->buffer, bounds[i].data, kept);
+        free(array);
+    }
+    add_wording(writer, comparison, variable);
+    text_printf(writer->out, "    compare(&%s, &%s);\n", name, variable);
+    free(variable);
+}
+
+static void add_comparison(const Writer *writer, const Comparison *comparison, size_t number) {
+    text_add(writer->out, "\n");
+    if (comparison->kind == COMPARE_TALLY)
+        text_printf(writer->out, "    compare_tally(&%s, %" PRIu64 "u, 0x%" PRIx64 ");\n",
+                    name_of(writer, comparison->buffer), comparison->partial ? 0 : comparison->tally_count,
+                    comparison->tally_planted_bits);
+    else
+        add_elements(writer, comparison, number);
+}
+
+/* A case prints in one stream, so it has one such comparison at most. */
+static const Comparison *find_printed(const Case *test) {
+    for (size_t i = 0; i < test->comparison_count; i++)
+        if (test->comparisons[i]->kind == COMPARE_PRINTED)
+            return test->comparisons[i];
+    return NULL;
+}
+
+void c_add_case(Text *out, const Case *test) {
+    Writer writer = {.out = out, .test = test};
+    const Comparison *printed = find_printed(test);
+    if (*test->source || test->step_count == 0)
+        text_add(out, !*test->source        ? "    /* Opening the device is all that it takes. */\n"
+                      : test->shared_source ? "    build(shares_program ? shared_source : source);\n"
+                                            : "    build(source);\n");
+    for (size_t i = 0; i < test->buffer_count; i++) {
+        add_name(&writer, test->buffers[i]);
+        add_buffer(&writer, test->buffers[i]);
+    }
+    text_add(out, printed ? "\n    capture_printed();\n" : test->step_count ? "\n" : "");
+    for (size_t i = 0; i < test->step_count; i++)
+        add_step(&writer, test->steps[i], i + 1 == test->step_count);
+    if (printed)
+        add_printed(&writer, printed);
+    for (size_t i = 0; i < test->comparison_count; i++)
+        if (test->comparisons[i]->kind != COMPARE_PRINTED)
+            add_comparison(&writer, test->comparisons[i], i);
+    for (size_t i = 0; i < test->buffer_count; i++)
+        if (test->buffers[i]->guarded)
+            text_printf(out, "    compare_guards(&%s);\n", name_of(&writer, test->buffers[i]));
+    text_list_clear(&writer.names);
+}

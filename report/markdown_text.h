@@ -1,0 +1,9 @@
+/* Any text as a part of a Markdown page, in which it stays text. NULL counts as empty. */
+#pragma once
+
+#include "common/text.h"
+
+/* On one line, fit for a heading, a paragraph or a table's cell. */
+void markdown_add_text(Text *out, const char *string);
+/* A fenced block, and an empty line. */
+void markdown_add_block(Text *out, const char *language, const char *string);

@@ -1,0 +1,12 @@
+/* The files under report/templates. A line "//@ NAME" starts a section, and a line "@@NAME" is a slot. */
+#pragma once
+
+#include "common/json.h"
+
+/* Adds a section. `slots` is an object of strings; the line of a slot that it lacks is left out. */
+void template_add(Text *out, const char *file, const char *section, const json_t *slots);
+/* Adds the named sections, and each other one whose name the C code in those uses, in the file's order. */
+void template_add_needed(Text *out, const char *file, const char *const *roots, size_t root_count,
+                         const json_t *slots);
+/* Gives a slot the text, and leaves that empty. */
+void template_set(json_t *slots, const char *name, Text *text);
