@@ -6,6 +6,7 @@ libweb_a_SOURCES += \
 libdaemon_a_SOURCES += \
 	daemon/device_status.c daemon/device_status.h \
 	daemon/health.c daemon/health.h \
+	daemon/heap.c daemon/heap.h \
 	daemon/passes.c daemon/passes.h \
 	daemon/scorecard.c daemon/scorecard.h
 

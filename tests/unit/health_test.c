@@ -2,6 +2,7 @@
 #include "tests/unit/simulation.h"
 
 #include "daemon/health.h"
+#include "daemon/heap.h"
 #include "daemon/status.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
@@ -288,6 +289,21 @@ SIMULATED(the_kept_text_of_the_status_is_never_out_of_date, 3) {
     status_memo_clear(&memo);
 }
 
+static json_t *all_that_is_kept(const RigDevice *device) {
+    return json_pack("[oo]", dossier_to_json(&device->dossier),
+                     run_to_json(device->last_run, RUN_WITHOUT_RESULTS));
+}
+
+SIMULATED(shrinking_the_heap_changes_nothing_that_is_known, 2) {
+    rig->cards[0].bandwidth = 1000.0 / 3;
+    run_with(rig, "pks", 6);
+    json_t *before = all_that_is_kept(simulation_device(rig, 0));
+    size_t runs = 2;
+    heap_shrink(&rig->rig, &runs);
+    assert_int_equal(runs, 0);
+    assert_same_json(all_that_is_kept(simulation_device(rig, 0)), before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(states_without_a_fault),
@@ -307,6 +323,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_was_mostly_busy_makes_nothing_fresh),
         cmocka_unit_test(the_scorecard_is_of_the_last_whole_quick_run_and_outlives_a_restart),
         cmocka_unit_test(the_kept_text_of_the_status_is_never_out_of_date),
+        cmocka_unit_test(shrinking_the_heap_changes_nothing_that_is_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
