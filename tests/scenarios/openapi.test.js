@@ -113,11 +113,11 @@ describe('the OpenAPI document', () => {
         await post('resume', { hold: 'job' }, 404);
         await rest();
         rig.change({ faults: [] });
-        await post('accept', { incident: wrongAnswer.id, note: 'usual' }, 409);
         await post('clear', { devices: 'all', note: 'reseated' });
         await get('incidents?state=closed');
         await get('runs?limit=5');
         await rest();
+        await post('accept', { devices: 'all' }, 409);
     });
 
     it('fits a new driver, a known defect, a missing card and old days', async () => {

@@ -1,58 +1,11 @@
-#include "tests/unit/samples.h"
+#include "tests/unit/sample_history.h"
 
 #include <sys/stat.h>
 
 #include "db/days.h"
 #include "db/history.h"
 #include "db/ledger.h"
-#include "db/schema.h"
 #include "db/store.h"
-#include "db/tidy.h"
-
-/* 2026-12-25T00:00:00Z */
-#define MIDNIGHT INT64_C(1798156800)
-#define DAY ((int64_t)SECONDS_PER_DAY)
-
-static Sql open_file(const char *path) {
-    Sql sql;
-    Problem problem;
-    assert_true(schema_open(&sql, path, &schema_migrations, &problem));
-    sql_execute(&sql, "PRAGMA synchronous = OFF");
-    return sql;
-}
-
-static json_t *parse(const char *text) {
-    char *quoted = xstrdup(text);
-    for (char *quote = quoted; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    json_t *json = json_loads(quoted, JSON_DECODE_ANY, NULL);
-    assert_non_null(json);
-    free(quoted);
-    return json;
-}
-
-static Run *make_run(const char *card, const char *outcomes, int64_t finished, const char *details) {
-    Device device = sample_device(card, "", "");
-    Run *run = sample_run(&device, outcomes, finished);
-    json_object_update_new(run->details, parse(details));
-    return run;
-}
-
-static void store(Sql *sql, Run *run) {
-    assert_true(store_run(sql, run));
-    run_free(run);
-}
-
-static void change(Sql *sql, const char *text) {
-    json_t *changes = parse(text);
-    assert_true(ledger_store(sql, changes));
-    json_decref(changes);
-}
-
-static void tidy(Sql *sql, int64_t now) {
-    for (bool unfinished = true; unfinished;)
-        assert_true(tidy_step(sql, now, &unfinished));
-}
 
 static void assert_runs(Sql *sql, const char *ids) {
     Statement row = sql_prepare(sql, "SELECT group_concat(id, ' ') FROM (SELECT id FROM runs ORDER BY id)");
@@ -70,7 +23,7 @@ static json_t *list_days(Sql *sql, RunFilter filter, const char *check) {
 }
 
 static void assert_member(const json_t *array, size_t index, const char *name, const char *expected) {
-    assert_same_json(json_incref(json_object_get(json_array_get(array, index), name)), parse(expected));
+    assert_has(json_array_get(array, index), name, expected);
 }
 
 TEST(runs_expire_after_14_days_but_for_the_last_and_those_of_incidents) {

@@ -1,10 +1,14 @@
 # Unit tests of daemon/ and db/.
 check_LIBRARIES = libsamples.a
-libsamples_a_SOURCES = tests/unit/samples.c tests/unit/samples.h tests/unit/simulation.c tests/unit/simulation.h
+libsamples_a_SOURCES = tests/unit/samples.c tests/unit/samples.h tests/unit/sample_history.c tests/unit/sample_history.h \
+	tests/unit/simulation.c tests/unit/simulation.h
 SERVICE_TEST_LIBS = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 service_tests = \
+	tests/unit/cases_test \
+	tests/unit/charts_test \
 	tests/unit/database_test \
+	tests/unit/export_test \
 	tests/unit/driver_cache_test \
 	tests/unit/recovery_test \
 	tests/unit/retention_test \
@@ -17,6 +21,9 @@ service_tests = \
 check_PROGRAMS += $(service_tests)
 TESTS += $(service_tests)
 
+tests_unit_cases_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_charts_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_export_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_recovery_test_LDADD = $(SERVICE_TEST_LIBS)

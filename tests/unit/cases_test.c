@@ -1,0 +1,215 @@
+/* What is kept of a fault, and what the history says of it. */
+#include "tests/unit/sample_history.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "db/cases.h"
+#include "db/history.h"
+#include "db/subject.h"
+
+/* Of one result, whose case names the seed. */
+static Run *run_with_case(const char *card, const char *outcome, uint64_t seed) {
+    Run *run = make_run(card, outcome, MIDNIGHT + (int64_t)seed, "{}");
+    run->seed = seed;
+    json_object_set_new(run->results->evidence, "case",
+                        json_pack("{so sI sf}", "source", json_sprintf("%3000s\r\x01", "kernel"), "seed",
+                                  (json_int_t)seed, "bound", 0.1 + 0.2));
+    return run;
+}
+
+static json_t *subject_of(Sql *sql, int64_t result, int64_t now) {
+    json_t *subject;
+    assert_true(subject_find(sql, result, now, &subject));
+    assert_non_null(subject);
+    return subject;
+}
+
+/* The seed in the case that the result is served with, or -1. */
+static int64_t case_of(Sql *sql, int64_t result) {
+    json_t *subject = subject_of(sql, result, MIDNIGHT);
+    int64_t seed =
+        json_get_integer(json_object_get(json_object_get(subject, "evidence"), "case"), "seed", -1);
+    int64_t lender = json_get_integer(json_object_get(subject, "case_from"), "result", result);
+    assert_true(seed < 0 || seed == lender);
+    json_decref(subject);
+    return seed;
+}
+
+TEST(a_case_comes_back_exactly_but_not_with_its_run) {
+    Sql sql = open_file(":memory:");
+    Run *run = run_with_case("a", "f", 1);
+    json_t *evidence = json_deep_copy(run->results->evidence), *subject;
+    store(&sql, run);
+    subject = subject_of(&sql, 1, MIDNIGHT);
+    assert_same_json(json_incref(json_object_get(subject, "evidence")), evidence);
+    json_decref(subject);
+    assert_true(history_find_run(&sql, 1, &run));
+    assert_int_equal(json_object_size(run->results->evidence), 0);
+    run_free(run);
+    assert_true(subject_find(&sql, 2, MIDNIGHT, &subject));
+    assert_null(subject);
+    sql_close(&sql);
+}
+
+TEST(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case) {
+    Sql sql = open_file(":memory:");
+    change(
+        &sql,
+        "{'pins': {'finding': [20]}, 'incidents': [{'id': 1, 'device': 'acme-a', 'faults': [{'run': 7}]}]}");
+    for (uint64_t seed = 1; seed <= 30; seed++)
+        store(&sql, run_with_case("a", "k", seed));
+    assert_int_equal(sql_integer(&sql, "SELECT sum(result) FROM cases"), 1 + 20 + 30);
+    static const int64_t served[][2] = {{1, 1}, {7, 1}, {19, 20}, {20, 20}, {29, 30}, {30, 30}};
+    for (size_t i = 0; i < COUNT_OF(served); i++)
+        assert_int_equal(case_of(&sql, served[i][0]), served[i][1]);
+    /* The message, one source and three rests. */
+    assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 5);
+    assert_in_range(sql_integer(&sql, "SELECT sum(length(packed)) FROM texts"), 1, 400);
+
+    store(&sql, make_run("a", "p", MIDNIGHT + 99, "{}"));
+    tidy(&sql, MIDNIGHT + 99 * DAY);
+    assert_int_equal(case_of(&sql, 7), 20);
+    change(&sql, "{'pins': {'finding': []}}");
+    tidy(&sql, MIDNIGHT + 99 * DAY);
+    assert_int_equal(case_of(&sql, 7), -1);
+    assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 1);
+    sql_close(&sql);
+}
+
+TEST(no_case_is_borrowed_from_another_device_variant_or_outcome) {
+    Sql sql = open_file(":memory:");
+    store(&sql, run_with_case("a", "f", 1));
+    Run *others[] = {make_run("b", "f", MIDNIGHT, "{}"), make_run("a", "c", MIDNIGHT, "{}"),
+                     make_run("a", "k", MIDNIGHT, "{}"), make_run("a", "p", MIDNIGHT, "{}"),
+                     make_run("a", "f", MIDNIGHT, "{}")};
+    others[4]->results->variant = xstrdup("wide");
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        store(&sql, others[i]);
+        assert_int_equal(case_of(&sql, (int64_t)i + 2), -1);
+    }
+    sql_close(&sql);
+}
+
+TEST(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_seed) {
+    Sql sql = open_file(":memory:");
+    change(&sql, "{'incidents': [{'id': 1, 'device': 'acme-a', 'faults': [{'run': 2}, {'run': 3}]}]}");
+    for (uint64_t seed = 1; seed <= 60; seed++)
+        store(&sql, run_with_case("a", "f", seed));
+    assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM cases"), 3 + CASES_OF_NEW_FAULT);
+    assert_int_equal(case_of(&sql, 3), 3);
+    assert_int_equal(case_of(&sql, 4), 3);
+    Run *rerun = make_run("a", "f", MIDNIGHT + 61, "{'cause': 'rerun'}");
+    rerun->seed = 2;
+    store(&sql, rerun);
+    assert_int_equal(case_of(&sql, 61), 2);
+    sql_close(&sql);
+}
+
+TEST(a_run_stays_while_any_key_or_a_comparison_pins_it) {
+    Sql sql = open_file(":memory:");
+    for (int i = 0; i < 5; i++)
+        store(&sql, make_run("a", "p", MIDNIGHT, "{}"));
+    change(&sql,
+           "{'pins': {'x': [1, 2, 0, null], 'y': [2]}, 'comparisons': [{'device': 'acme-a', 'run': 3}]}");
+    change(&sql, "{'pins': {'x': []}}");
+    tidy(&sql, MIDNIGHT + 99 * DAY);
+    assert_true(
+        sql_integer(&sql, "SELECT group_concat(id, '') = '235' FROM (SELECT id FROM runs ORDER BY id)"));
+    sql_close(&sql);
+}
+
+static const char *describe_mark(const json_t *mark, char text[32]) {
+    if (json_is_integer(json_object_get(mark, "run")))
+        snprintf(text, 32, "%" PRId64, json_get_integer(mark, "result", 0));
+    else
+        snprintf(text, 32, "%.5s", json_is_null(mark) ? "-" : json_get_text(mark, "at") + strlen("2026-"));
+    return text;
+}
+
+/* "LAST-GOOD FIRST-BAD FAULTS/RUNS", each mark as a result's id, as a day or as a dash. */
+static void assert_history(Sql *sql, int64_t result, int64_t now, const char *expected) {
+    json_t *subject = subject_of(sql, result, now), *history = json_object_get(subject, "history");
+    char good[32], bad[32];
+    char *actual =
+        xasprintf("%s %s %" PRId64 "/%" PRId64, describe_mark(json_object_get(history, "last_good"), good),
+                  describe_mark(json_object_get(history, "first_bad"), bad),
+                  json_get_integer(history, "faults", -1), json_get_integer(history, "runs", -1));
+    assert_string_equal(actual, expected);
+    free(actual);
+    json_decref(subject);
+}
+
+TEST(a_fault_dates_from_the_last_pass_of_its_device_and_profile) {
+    Sql sql = open_file(":memory:");
+    static const char *const outcomes[] = {"k", "p", "p", "s", "k", "b", "k"};
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        store(&sql, make_run("a", outcomes[i], MIDNIGHT + (int64_t)i * DAY, "{}"));
+    Run *deep = make_run("a", "p", MIDNIGHT + 7 * DAY, "{}");
+    deep->profile = PROFILE_DEEP;
+    store(&sql, deep);
+    store(&sql, make_run("a", "p", MIDNIGHT + 7 * DAY, "{'cause': 'rerun'}"));
+    store(&sql, make_run("b", "p", MIDNIGHT + 7 * DAY, "{}"));
+    store(&sql, make_run("a", "k", MIDNIGHT + 8 * DAY, "{}"));
+    assert_history(&sql, 11, MIDNIGHT + 8 * DAY, "3 5 3/3");
+    assert_history(&sql, 1, MIDNIGHT + 8 * DAY, "- 1 4/6");
+    assert_history(&sql, 4, MIDNIGHT + 8 * DAY, "3 - 4/6");
+    tidy(&sql, MIDNIGHT + 17 * DAY);
+    assert_history(&sql, 11, MIDNIGHT + 17 * DAY, "12-27 5 3/3");
+    tidy(&sql, MIDNIGHT + 99 * DAY);
+    assert_history(&sql, 11, MIDNIGHT + 99 * DAY, "12-27 12-29 3/3");
+    sql_close(&sql);
+}
+
+TEST(a_fault_that_comes_and_goes_dates_from_its_incident) {
+    Sql sql = open_file(":memory:");
+    static const char *const outcomes[] = {"p", "f", "p", "f", "p", "f"};
+    for (size_t i = 0; i < COUNT_OF(outcomes); i++)
+        store(&sql, make_run("a", outcomes[i], MIDNIGHT + (int64_t)i, "{}"));
+    change(
+        &sql,
+        "{'incidents': [{'id': 8, 'device': 'acme-a', 'check': 'family.c0', 'outcome': 'fail',"
+        " 'opened': '2026-12-25T00:00:01Z', 'last_fault': '2026-12-25T00:00:03Z', 'cause': {'kind': 'card'},"
+        " 'diagnosis': {'reruns': 20, 'repeats': 3}, 'faults': [{'run': 2, 'result': 2}]},"
+        " {'id': 9, 'device': 'acme-a', 'check': 'family.c0', 'outcome': 'crash',"
+        " 'opened': '2026-12-25T00:00:01Z', 'last_fault': '2026-12-25T00:00:03Z'}]}");
+    assert_history(&sql, 4, MIDNIGHT, "1 2 3/5");
+    json_t *joined = subject_of(&sql, 4, MIDNIGHT), *later = subject_of(&sql, 6, MIDNIGHT);
+    assert_has(joined, "incident", "8");
+    assert_has(joined, "cause", "{'kind': 'card'}");
+    assert_has(joined, "reruns", "{'failed': 3, 'total': 20}");
+    assert_has(later, "incident", "null");
+    json_decref(joined);
+    json_decref(later);
+    sql_close(&sql);
+}
+
+TEST(a_replay_of_a_replay_is_built_with_the_checks_of_the_first_run) {
+    Sql sql = open_file(":memory:");
+    store(&sql, make_run("a", "fp", MIDNIGHT, "{}"));
+    store(&sql, make_run("a", "f", MIDNIGHT, "{'cause': 'rerun', 'replayed': 1}"));
+    store(&sql, make_run("b", "f", MIDNIGHT, "{'cause': 'rerun', 'replayed': 3}"));
+    store(&sql, make_run("a", "f", MIDNIGHT, "{'cause': 'rerun', 'step': 'unoptimised'}"));
+    for (int64_t result = 1; result <= 5; result++) {
+        json_t *recipe;
+        assert_true(subject_find_recipe(&sql, result, &recipe));
+        assert_has(recipe, "built_with", result < 5 ? "['family.c0', 'family.c1']" : "null");
+        assert_has(recipe, "unoptimised", result < 5 ? "false" : "true");
+        json_decref(recipe);
+    }
+    sql_close(&sql);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_case_comes_back_exactly_but_not_with_its_run),
+        cmocka_unit_test(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case),
+        cmocka_unit_test(no_case_is_borrowed_from_another_device_variant_or_outcome),
+        cmocka_unit_test(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_seed),
+        cmocka_unit_test(a_run_stays_while_any_key_or_a_comparison_pins_it),
+        cmocka_unit_test(a_fault_dates_from_the_last_pass_of_its_device_and_profile),
+        cmocka_unit_test(a_fault_that_comes_and_goes_dates_from_its_incident),
+        cmocka_unit_test(a_replay_of_a_replay_is_built_with_the_checks_of_the_first_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
