@@ -1,77 +1,33 @@
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/remote.h"
+#include "cli/report_folder.h"
 #include "common/log.h"
 #include "common/result.h"
 
-typedef struct {
-    const char *name, *type;
-    char *path, *bytes; /* `bytes` is NULL if the result has no such file */
-    size_t size;
-} File;
-
-enum { REPORT, REPRODUCER, FILE_COUNT };
-
-/* The daemon renders them, since the case is in the form of its own release. */
-static ExitStatus fetch(const Remote *remote, File *file) {
-    FILE *memory = open_memstream(&file->bytes, &file->size);
-    if (!memory)
-        abort(); /* out of memory, as in xmalloc */
-    char *route = xasprintf("/api/v1/results/%" PRId64 "/%s%s", remote->options->result, file->name,
-                            remote->options->anonymous ? "?anonymous=1" : "");
-    ExitStatus status = remote_download(remote, route, file->type, memory);
-    fclose(memory);
-    free(route);
-    return status;
-}
-
-static bool make_folders(char *path) {
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777); /* the last one tells what is wrong */
-        *slash = '/';
-    }
-    return mkdir(path, 0777) == 0 || errno == EEXIST;
-}
-
-static bool write_file(const File *file) {
-    FILE *stream = fopen(file->path, "wxe");
-    bool written = stream && fwrite(file->bytes, 1, file->size, stream) == file->size;
-    written &= stream && fclose(stream) == 0;
-    if (written)
-        return true;
-    log_error("cannot write %s: %s; choose another --output", file->path, strerror(errno));
-    if (stream)
-        unlink(file->path);
-    return false;
-}
-
-/* An earlier reproducer goes even if there is no new one, or it would be taken for this report's. */
-static ExitStatus write_files(const File *files, char *folder, bool force, Text *out) {
-    for (const File *file = files; file < files + FILE_COUNT; file++)
-        if (force) {
-            unlink(file->path);
-        } else if (lstat(file->path, &(struct stat){0}) == 0) {
-            log_error("%s exists; choose another --output, or replace it with --force", file->path);
-            return EXIT_USAGE;
+static ExitStatus write_files(const Options *options, const char *folder, const json_t *subject, Text *out) {
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    char *paths[] = {xasprintf("%s%sreport.md", folder, slash), xasprintf("%s%sreproducer.c", folder, slash)};
+    ExitStatus status = EXIT_OK;
+    Problem problem;
+    for (size_t i = 0; status == EXIT_OK && !options->force && i < COUNT_OF(paths); i++)
+        if (lstat(paths[i], &(struct stat){0}) == 0) {
+            log_error("%s exists; choose another --output, or replace it with --force", paths[i]);
+            status = EXIT_USAGE;
         }
-    if (!make_folders(folder)) {
-        log_error("cannot make the folder %s: %s; choose another --output", folder, strerror(errno));
-        return EXIT_NO_ANSWER;
+    if (status == EXIT_OK && !report_folder_write(folder, subject, options->anonymous, &problem)) {
+        log_error("%s", problem.text);
+        status = EXIT_NO_ANSWER;
     }
-    for (const File *file = files; file < files + FILE_COUNT; file++) {
-        if (!file->bytes)
-            continue;
-        if (!write_file(file))
-            return EXIT_NO_ANSWER;
-        text_printf(out, "%s\n", file->path);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        if (status == EXIT_OK && (!i || json_is_true(json_object_get(subject, "reproducer"))))
+            text_printf(out, "%s\n", paths[i]);
+        free(paths[i]);
     }
-    return EXIT_OK;
+    return status;
 }
 
 static void explain_reproducer(const json_t *subject) {
@@ -83,8 +39,7 @@ static void explain_reproducer(const json_t *subject) {
         log_info("the reproducer has the case of result %" PRId64 ", where the same fault showed", lender);
 }
 
-static ExitStatus write_report(const Remote *remote, const json_t *subject, Text *out) {
-    const Options *options = remote->options;
+static ExitStatus write_report(const Options *options, const json_t *subject, Text *out) {
     Outcome outcome;
     if (!outcome_parse(json_get_text(subject, "outcome"), &outcome) || !outcome_is_fault(outcome)) {
         log_error("result %" PRId64
@@ -94,21 +49,9 @@ static ExitStatus write_report(const Remote *remote, const json_t *subject, Text
     }
     char *folder =
         options->output ? xstrdup(options->output) : xasprintf("gpuvet-report-%" PRId64, options->result);
-    File files[FILE_COUNT] = {[REPORT] = {.name = "report.md", .type = "text/markdown"},
-                              [REPRODUCER] = {.name = "reproducer.c", .type = "text/x-c"}};
-    for (File *file = files; file < files + FILE_COUNT; file++)
-        file->path = xasprintf("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", file->name);
-    ExitStatus status = fetch(remote, &files[REPORT]);
-    if (status == EXIT_OK && json_is_true(json_object_get(subject, "reproducer")))
-        status = fetch(remote, &files[REPRODUCER]);
-    if (status == EXIT_OK)
-        status = write_files(files, folder, options->force, out);
+    ExitStatus status = write_files(options, folder, subject, out);
     if (status == EXIT_OK)
         explain_reproducer(subject);
-    for (File *file = files; file < files + FILE_COUNT; file++) {
-        free(file->path);
-        free(file->bytes);
-    }
     free(folder);
     return status;
 }
@@ -124,7 +67,7 @@ static ExitStatus report(const Options *options, Text *out) {
     char *route = xasprintf("/api/v1/results/%" PRId64, options->result);
     json_t *subject = remote_get(&remote, route, "run", &status);
     if (subject)
-        status = write_report(&remote, subject, out);
+        status = write_report(options, subject, out);
     json_decref(subject);
     free(route);
     remote_close(&remote);

@@ -63,6 +63,7 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
         .only_check = is_rerun ? task->check : NULL,
         .only_variant = *task->variant ? task->variant : NULL,
         .unoptimised = task->unoptimised || (task->kind == TASK_DIAGNOSIS && task->step == STEP_UNOPTIMISED),
+        .thorough = task->replayed != 0,
         .max_timeouts = DOSSIER_MAX_TIMEOUTS,
         .marker = device->marker,
         .avoid = avoid};

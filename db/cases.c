@@ -3,11 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "db/records.h"
+
 /* What a fault's repeats have in common. The caller frees it. */
 static char *kind_of(const Run *run, const Result *result) {
-    return xasprintf("%s\n%s\n%s\n%s\n%s", run->device.id, result->check,
+    return xasprintf("%s\n%s\n%s\n%s\n%s%s", run->device.id, result->check,
                      result->variant ? result->variant : "", outcome_name(result->outcome),
-                     result->known_id ? result->known_id : "");
+                     result->known_id ? result->known_id : "",
+                     stored_run_is_unoptimised(run) ? "\nunoptimised" : "");
 }
 
 static void thin_out(Sql *sql, const char *kind, bool known) {
@@ -16,6 +19,7 @@ static void thin_out(Sql *sql, const char *kind, bool known) {
         "DELETE FROM cases WHERE kind = ?1 AND result > (SELECT min(result) FROM cases WHERE kind = ?1)"
         " AND result <= (SELECT result FROM cases WHERE kind = ?1 ORDER BY result DESC LIMIT 1 OFFSET ?2)"
         " AND NOT EXISTS (SELECT 1 FROM pins WHERE pins.run = cases.run)"
+        " AND (SELECT json_extract(details, '$.replayed') FROM runs WHERE id = cases.run) IS NULL"
         " AND (?3 OR NOT EXISTS (SELECT 1 FROM kept_runs WHERE kept_runs.run = cases.run))");
     sql_bind_text(&delete, kind);
     sql_bind_integer(&delete, known ? CASES_OF_KNOWN_DEFECT : CASES_OF_NEW_FAULT);

@@ -5,8 +5,8 @@
 #include "common/run.h"
 #include "db/interner.h"
 
-/* How many of a fault's newest cases stay, beside its first and those of pinned runs. A fault that is no
- * known defect also keeps those of its incident's runs. */
+/* How many of a fault's newest cases stay, beside its first and those of pinned runs and replays. A fault
+ * that is no known defect also keeps those of its incident's runs. */
 enum { CASES_OF_KNOWN_DEFECT = 1, CASES_OF_NEW_FAULT = 20 };
 
 /* Stores the `evidence.case` of a result that has its id, if there is one, and thins out the earlier. */

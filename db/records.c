@@ -22,3 +22,7 @@ bool stored_run_is_whole(const Run *run) {
     return !stored_run_is_rerun(run) && run->outcome != OUTCOME_BUSY &&
            !json_object_get(run->details, "partial") && !json_object_get(run->details, "interrupted");
 }
+
+bool stored_run_is_unoptimised(const Run *run) {
+    return text_equal(json_get_text(run->details, "step"), "unoptimised");
+}

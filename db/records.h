@@ -44,3 +44,5 @@ void stored_clear(Stored *stored);
 bool stored_run_is_rerun(const Run *run);
 /* It was meant to cover every check, and nothing cut it short. */
 bool stored_run_is_whole(const Run *run);
+/* A rerun with the optimiser off. */
+bool stored_run_is_unoptimised(const Run *run);

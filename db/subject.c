@@ -24,27 +24,29 @@ static json_t *describe_run(const Run *run) {
     return json;
 }
 
-static json_t *describe_lender(Sql *sql, int64_t result) {
-    Statement row = sql_prepare(
-        sql, "SELECT runs.id, finished, seed FROM results JOIN runs ON runs.id = run WHERE results.id = ?");
-    sql_bind_integer(&row, result);
-    json_t *lender = json_pack("{sI}", "result", (json_int_t)result);
-    if (sql_step(&row)) {
-        json_object_set_new(lender, "run", json_integer(sql_read_integer(&row, 0)));
-        json_object_set_new(lender, "at", json_string(clock_format(sql_read_integer(&row, 0)).text));
-        json_object_set_new(lender, "seed", json_text(sql_read_text(&row)));
-    }
-    sql_finish(&row);
-    return lender;
+/* What is said of how a case was found goes with it. */
+static json_t *borrow_from(Sql *sql, int64_t result, json_t *evidence) {
+    Run *lender = history_read_result(sql, result);
+    if (!lender)
+        return json_null();
+    json_object_del(evidence, "shrinking");
+    json_object_update_new(
+        evidence, json_pack("{sO*}", "shrinking", json_object_get(lender->results->evidence, "shrinking")));
+    json_t *origin =
+        json_pack("{sI sI ss so}", "result", (json_int_t)result, "run", (json_int_t)lender->id, "at",
+                  clock_format(lender->finished).text, "seed", json_sprintf("0x%016" PRIx64, lender->seed));
+    run_free(lender);
+    return origin;
 }
 
 static void add_case(Sql *sql, const Run *run, json_t *subject) {
     int64_t owner;
-    json_t *found = cases_read(sql, run, run->results, &owner);
-    if (found)
-        json_object_set_new(json_object_get(subject, "evidence"), "case", found);
+    json_t *found = cases_read(sql, run, run->results, &owner),
+           *evidence = json_object_get(subject, "evidence");
     json_object_set_new(subject, "case_from",
-                        found && owner != run->results->id ? describe_lender(sql, owner) : json_null());
+                        found && owner != run->results->id ? borrow_from(sql, owner, evidence) : json_null());
+    if (found)
+        json_object_set_new(evidence, "case", found);
 }
 
 static void add_incident(const json_t *incident, json_t *subject) {
@@ -101,15 +103,15 @@ bool subject_find_recipe(Sql *sql, int64_t id, json_t **recipe) {
     Run *run = history_read_result(sql, id);
     *recipe = NULL;
     if (run)
-        *recipe = json_pack("{sI so so so ss so so sI sb so}", "result", (json_int_t)id,                   //
-                            "device", json_text(run->device.id),                                           //
-                            "check", json_text(run->results->check),                                       //
-                            "variant", json_text(run->results->variant),                                   //
-                            "profile", profile_name(run->profile),                                         //
-                            "seed", json_sprintf("0x%016" PRIx64, run->seed),                              //
-                            "version", json_text(run->version),                                            //
-                            "wall_ns", (json_int_t)run->results->wall_ns,                                  //
-                            "unoptimised", text_equal(json_get_text(run->details, "step"), "unoptimised"), //
+        *recipe = json_pack("{sI so so so ss so so sI sb so}", "result", (json_int_t)id, //
+                            "device", json_text(run->device.id),                         //
+                            "check", json_text(run->results->check),                     //
+                            "variant", json_text(run->results->variant),                 //
+                            "profile", profile_name(run->profile),                       //
+                            "seed", json_sprintf("0x%016" PRIx64, run->seed),            //
+                            "version", json_text(run->version),                          //
+                            "wall_ns", (json_int_t)run->results->wall_ns,                //
+                            "unoptimised", stored_run_is_unoptimised(run),               //
                             "built_with", list_companions(sql, id));
     run_free(run);
     return sql_end_answer(sql, recipe);

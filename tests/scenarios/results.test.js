@@ -86,7 +86,7 @@ describe('a wrong answer on one card of two', () => {
         assert.ok(!fs.readFileSync(report, 'utf8').includes(card(2).uuid));
         assert.equal((await daemon.request(`/api/v1/results/${bad.id}/report.md?anonymous`)).body, fs.readFileSync(report, 'utf8'));
 
-        assertComplaint(await cli(daemon, 'report', bad.id, '--output', `${report}/below`), 3, /cannot make the folder/);
+        assertComplaint(await cli(daemon, 'report', bad.id, '--output', `${report}/below`), 3, /cannot write to the folder/);
         assertComplaint(await cli(daemon, 'report', good.results[0].id), 1, /is no fault: its outcome is pass/);
         assertComplaint(await cli(daemon, 'report', 99999), 1, /no result with that id/);
         assertComplaint(await cli(daemon, 'report'), 2, /name the result/);

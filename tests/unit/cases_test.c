@@ -12,6 +12,7 @@
 static Run *run_with_case(const char *card, const char *outcome, uint64_t seed) {
     Run *run = make_run(card, outcome, MIDNIGHT + (int64_t)seed, "{}");
     run->seed = seed;
+    json_object_set_new(run->results->evidence, "shrinking", json_integer((json_int_t)seed));
     json_object_set_new(run->results->evidence, "case",
                         json_pack("{so sI sf}", "source", json_sprintf("%3000s\r\x01", "kernel"), "seed",
                                   (json_int_t)seed, "bound", 0.1 + 0.2));
@@ -31,7 +32,8 @@ static int64_t case_of(Sql *sql, int64_t result) {
     int64_t seed =
         json_get_integer(json_object_get(json_object_get(subject, "evidence"), "case"), "seed", -1);
     int64_t lender = json_get_integer(json_object_get(subject, "case_from"), "result", result);
-    assert_true(seed < 0 || seed == lender);
+    int64_t shrinking = json_get_integer(json_object_get(subject, "evidence"), "shrinking", -1);
+    assert_true(seed < 0 || (seed == lender && seed == shrinking));
     json_decref(subject);
     return seed;
 }
@@ -45,7 +47,7 @@ TEST(a_case_comes_back_exactly_but_not_with_its_run) {
     assert_same_json(json_incref(json_object_get(subject, "evidence")), evidence);
     json_decref(subject);
     assert_true(history_find_run(&sql, 1, &run));
-    assert_int_equal(json_object_size(run->results->evidence), 0);
+    assert_null(json_object_get(run->results->evidence, "case"));
     run_free(run);
     assert_true(subject_find(&sql, 2, MIDNIGHT, &subject));
     assert_null(subject);
@@ -77,12 +79,25 @@ TEST(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case) {
     sql_close(&sql);
 }
 
-TEST(no_case_is_borrowed_from_another_device_variant_or_outcome) {
+TEST(a_replay_keeps_its_case_which_was_shrunk_on_request) {
+    Sql sql = open_file(":memory:");
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        Run *run = run_with_case("a", "k", seed);
+        if (seed == 2)
+            json_object_update_new(run->details, parse("{'cause': 'rerun', 'replayed': 1}"));
+        store(&sql, run);
+    }
+    assert_int_equal(sql_integer(&sql, "SELECT sum(result) FROM cases"), 1 + 2 + 4);
+    sql_close(&sql);
+}
+
+TEST(no_case_is_borrowed_from_another_device_variant_outcome_or_build) {
     Sql sql = open_file(":memory:");
     store(&sql, run_with_case("a", "f", 1));
-    Run *others[] = {make_run("b", "f", MIDNIGHT, "{}"), make_run("a", "c", MIDNIGHT, "{}"),
-                     make_run("a", "k", MIDNIGHT, "{}"), make_run("a", "p", MIDNIGHT, "{}"),
-                     make_run("a", "f", MIDNIGHT, "{}")};
+    Run *others[] = {
+        make_run("b", "f", MIDNIGHT, "{}"), make_run("a", "c", MIDNIGHT, "{}"),
+        make_run("a", "k", MIDNIGHT, "{}"), make_run("a", "p", MIDNIGHT, "{}"),
+        make_run("a", "f", MIDNIGHT, "{}"), make_run("a", "f", MIDNIGHT, "{'step': 'unoptimised'}")};
     others[4]->results->variant = xstrdup("wide");
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         store(&sql, others[i]);
@@ -204,7 +219,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_case_comes_back_exactly_but_not_with_its_run),
         cmocka_unit_test(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case),
-        cmocka_unit_test(no_case_is_borrowed_from_another_device_variant_or_outcome),
+        cmocka_unit_test(a_replay_keeps_its_case_which_was_shrunk_on_request),
+        cmocka_unit_test(no_case_is_borrowed_from_another_device_variant_outcome_or_build),
         cmocka_unit_test(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_seed),
         cmocka_unit_test(a_run_stays_while_any_key_or_a_comparison_pins_it),
         cmocka_unit_test(a_fault_dates_from_the_last_pass_of_its_device_and_profile),
