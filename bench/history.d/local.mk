@@ -12,8 +12,8 @@ history_stand_in_SOURCES = bench/history.d/stand_in.c $(history_sample)
 nodist_history_stand_in_SOURCES = generated/bench_samples.c
 history_stand_in_LDADD = $(COMMON_LIBS)
 
-generated/bench_samples.c: bench/history.d/h100-quick.json scripts/embed
-	$(EMBED) bench_samples run=$(srcdir)/bench/history.d/h100-quick.json
+generated/bench_samples.c: bench/history.d/h100-quick.json bench/history.d/fault.json scripts/embed
+	$(EMBED) bench_samples run=$(srcdir)/bench/history.d/h100-quick.json fault=$(srcdir)/bench/history.d/fault.json
 CLEANFILES += $(history_tools) generated/bench_samples.c
 
 .PHONY: bench-history

@@ -44,6 +44,18 @@ measure_queries() {
 	done
 }
 
+measure_export() {
+	local before cpu size
+	daemon_need
+	before=$(daemon_resident_mb) cpu=$(daemon_cpu_ns)
+	# This makes the peak start again from what is resident now.
+	echo 5 >"/proc/$daemon_pid/clear_refs"
+	size=$(api export.csv -o /dev/null -w '%{size_download}')
+	row "export of everything ($((size / 1000000)) MB of CSV): processor" "$(jq -n "($(daemon_cpu_ns) - $cpu) / 1e9")" s
+	row "export of everything: peak resident (from $before MB)" \
+		"$(awk '/^VmHWM:/ { print $2 * 1024 / 1e6 }' "/proc/$daemon_pid/status")" MB
+}
+
 load_status() {
 	"$build/history-load" "${daemon_url##*:}" /api/v1/status 10000 $((seconds * 10000)) >"$scratch/load"
 }

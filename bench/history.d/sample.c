@@ -49,6 +49,28 @@ static void vary_time(int64_t *ns, Random *random) {
         *ns = (int64_t)((double)*ns * near_one(random));
 }
 
+/* The H100's run lacks cases and maps, so its faults get those of a planted one, different each time. */
+static void add_case_and_map(json_t *evidence, Random *random) {
+    static json_t *planted;
+    if (!planted)
+        planted = json_loads(embedded_find(bench_samples, "fault")->bytes, 0, NULL);
+    json_t *fault = json_deep_copy(planted), *mismatch;
+    json_t *counts = json_object_get(json_object_get(fault, "map"), "counts");
+    for (int i = 0; i < 16; i++)
+        json_array_set_new(counts, random_next(random) % json_array_size(counts),
+                           json_integer((json_int_t)random_between(random, 1, 999)));
+    json_object_set_new(json_object_get(fault, "case"), "seed", json_hex(random_next(random)));
+    size_t i;
+    json_array_foreach(json_object_get(evidence, "mismatches"), i, mismatch) {
+        json_object_set(mismatch, "expected_text", json_object_get(mismatch, "expected"));
+        json_object_set(mismatch, "actual_text", json_object_get(mismatch, "actual"));
+        json_object_set_new(mismatch, "index", json_sprintf("%" PRIu64, random_between(random, 0, 9999)));
+        json_object_update_missing(mismatch, json_object_get(fault, "mismatch"));
+    }
+    json_object_del(fault, "mismatch");
+    json_object_update_new(evidence, fault);
+}
+
 Result sample_result(size_t index, Random *random) {
     json_t *json = json_deep_copy(json_array_get(sample_results(), index)), *metric;
     Result result;
@@ -69,6 +91,7 @@ Result sample_result(size_t index, Random *random) {
     json_t *mismatch = json_array_get(json_object_get(result.evidence, "mismatches"), 0);
     if (mismatch) {
         json_object_set_new(mismatch, "actual", json_hex(random_next(random)));
+        add_case_and_map(result.evidence, random);
         result_set(&result, result.outcome, result.phase, result.signature, "%s (%" PRIx64 ")",
                    result.message, random_next(random));
     }
