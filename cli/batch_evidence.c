@@ -22,7 +22,9 @@ static const char *find_description(const json_t *catalogue, const char *check) 
 /* A wrong answer's case has been counted already, and a device that hung is left alone. */
 static bool needs_reruns(const Run *run, const Result *fault) {
     const json_t *shrinking = json_object_get(fault->evidence, "shrinking");
-    return shrinking && !run->counts.outcomes[OUTCOME_TIMEOUT] &&
+    /* Generated kernels bring their own cases, and cannot be singled out. */
+    bool is_check = shrinking || text_equal(fault->phase, PHASE_OPEN);
+    return is_check && !run->counts.outcomes[OUTCOME_TIMEOUT] &&
            !json_object_get(run->details, "interrupted") && run->profile != PROFILE_SOAK &&
            (fault->outcome != OUTCOME_FAIL || !json_object_get(shrinking, "total"));
 }

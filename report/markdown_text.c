@@ -16,7 +16,8 @@ static bool needs_escape(const char *start, const char *at) {
         return *at == '.' || at[1] == '/';
     if (*at == '.' || *at == ')')
         return first && at > start && (at[1] == ' ' || !at[1]);
-    return strchr("\\`*[]<>|&~#$@", *at) || (at == start && strchr("-+=", *at));
+    return strchr("\\`*[]<>|&~#$@", *at) ||
+           (at == start && strchr("-+=", *at) && !isalnum((unsigned char)at[1]));
 }
 
 void markdown_add_text(Text *out, const char *string) {

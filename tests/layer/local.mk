@@ -25,3 +25,7 @@ tests_layer_faults_so_SOURCES = \
 	tests/layer/transfer_faults.c
 tests_layer_faults_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_layer_faults_so_LDFLAGS = -shared
+
+check_PROGRAMS += tests/catalogue/try-cuts
+tests_catalogue_try_cuts_SOURCES = tests/catalogue/try_cuts.c
+tests_catalogue_try_cuts_LDADD = $(CHECK_LIBS)
