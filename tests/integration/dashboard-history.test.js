@@ -48,7 +48,7 @@ test('a card that a new driver slows down', async (t) => {
         await page.evaluate(watchCanvases);
         await page.locator('.card h3 a').first().click();
         await chart.waitFor();
-        assert.deepEqual(await page.evaluate('[...written].sort()'), ['NVIDIA CUDA 2.0', 'slow below the band']);
+        assert.deepEqual(await page.evaluate('[...written].sort()'), ['NVIDIA CUDA 2.0 →', 'slow below the band']);
         assert.match(await page.locator('.comparison').innerText(), /CUDA 1\.0[^]*CUDA 2\.0[^]*−20% FP32 rate/);
         await assertSound(page);
     });

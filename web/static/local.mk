@@ -15,6 +15,7 @@ dashboard_own_files = \
 	web/static/parts/error_map.js \
 	web/static/parts/families.js \
 	web/static/parts/heat_map.js \
+	web/static/parts/heat_row.js \
 	web/static/parts/incidents.js \
 	web/static/parts/listing.js \
 	web/static/parts/looks.js \

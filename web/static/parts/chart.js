@@ -58,16 +58,17 @@ function valueRange({ series, baseline }) {
     ];
 }
 
-/** @param {SeriesAnswer} answer @returns {{at: number, words: string}[]} */
+/** @param {SeriesAnswer} answer @returns {{at: number, words: string, isDriver: boolean}[]} */
 function systemChanges({ drivers }) {
     return drivers.slice(1).map(({ at, driver, kernel }, index) => ({
         at: Date.parse(at),
         words: driver === drivers[index].driver ? `Linux ${kernel}` : driver,
+        isDriver: driver !== drivers[index].driver,
     }));
 }
 
 /**
- * The baseline's band, and a line at each new driver.
+ * The baseline's band, and a line at each new driver or, fainter, kernel.
  * @param {Chart} chart @param {number} scale @param {(name: string) => string} colour @param {string} font
  * @returns {(canvas: CanvasRenderingContext2D, area: {x: number, y: number, w: number, h: number}, graph: Graph) => void}
  */
@@ -75,6 +76,7 @@ function underlay({ baseline, answer }, scale, colour, font) {
     return (canvas, area, graph) => {
         canvas.save();
         canvas.font = font;
+        canvas.textBaseline = 'top';
         canvas.setLineDash([4, 3]);
         if (baseline) {
             const [low, usual] = [baseline.low, baseline.value].map((value) => graph.toDomYCoord(value / scale));
@@ -83,20 +85,21 @@ function underlay({ baseline, answer }, scale, colour, font) {
             canvas.strokeStyle = colour('good-fill');
             canvas.stroke(new Path2D(`M${area.x} ${usual}h${area.w}`));
             canvas.fillStyle = colour('muted');
-            canvas.textBaseline = 'top';
             canvas.fillText('slow below the band', area.x + 6, low + 4);
         }
-        canvas.strokeStyle = canvas.fillStyle = colour('muted');
-        canvas.textBaseline = 'top';
+        canvas.fillStyle = colour('muted');
         canvas.textAlign = 'right';
-        let freeUpTo = Infinity;
-        for (const { at, words } of systemChanges(answer).reverse()) {
+        let previous = area.x;
+        for (const { at, words, isDriver } of systemChanges(answer)) {
             const x = Math.round(graph.toDomXCoord(at)) + 0.5;
-            const left = x - 4 - canvas.measureText(words).width;
+            canvas.strokeStyle = colour(isDriver ? 'muted' : 'edge');
             canvas.stroke(new Path2D(`M${x} ${area.y}v${area.h}`));
-            if (x > freeUpTo || left < area.x) continue;
-            canvas.fillText(words, x - 4, area.y + 2);
-            freeUpTo = left - 4;
+            // Before its line, since the newest change is often at the right edge.
+            const fitting = [`${words} →`, `${words.split(' ').at(-1)} →`].find(
+                (text) => canvas.measureText(text).width + 8 < x - previous,
+            );
+            if (fitting) canvas.fillText(fitting, x - 4, area.y + 2);
+            previous = x;
         }
         canvas.restore();
     };
@@ -149,7 +152,7 @@ function draw(chart, Dygraph, figure) {
         axes: {
             x: { drawGrid: false, pixelsPerLabel: 4 * em, axisLabelWidth: 4 * em },
             y: {
-                pixelsPerLabel: 2 * em,
+                pixelsPerLabel: 1.5 * em,
                 axisLabelWidth: 2.6 * em,
                 axisLabelFormatter: (/** @type {number} */ y) => formatCount(Number(y.toPrecision(4))),
             },

@@ -5,7 +5,7 @@ import { element } from '../dom.js';
 import { familyOf, formatCount, formatDuration, formatQuantity, formatTime, inWords, isFault } from '../format.js';
 import { outcomeWords, plural, resultLabel } from '../format.js';
 import { replayButton } from '../parts/actions.js';
-import { adviceBox, causeBox, finding, generatedKernelAdvice } from '../parts/advice.js';
+import { adviceBox, causeBox, finding, generatedKernelAdvice, stepsBox } from '../parts/advice.js';
 import { errorMapSection } from '../parts/error_map.js';
 import { command, copyButton, lineCount, logListing, sourceListing } from '../parts/listing.js';
 import { badge } from '../parts/looks.js';
@@ -58,6 +58,14 @@ function sinceBox({ history, reruns, incident }, now) {
     );
 }
 
+/** The status lists only a device's first open incidents. @param {Status} status @param {FullResult} result */
+function isClosed({ devices }, { run, incident }) {
+    const device = devices.find(({ id }) => id === run.device.id);
+    return (
+        device !== undefined && device.incidents.filter(({ id }) => id !== incident).length === device.incident_count
+    );
+}
+
 /** @param {Status} status @param {FullResult} result */
 function answers(status, result) {
     const { description, known, outcome, cause, incident } = result;
@@ -68,8 +76,9 @@ function answers(status, result) {
         return [purpose, box('Known defect', ...finding(known.id, known.note, calm)), sinceBox(result, status.now)];
     }
     if (isGenerated(result)) return [purpose, generatedKernelAdvice()];
-    const open = status.devices.some(({ incidents }) => incidents.some(({ id }) => id === incident));
-    return [purpose, sinceBox(result, status.now), causeBox(cause, outcome, open), adviceBox(cause, outcome)];
+    const closed = incident !== null && isClosed(status, result);
+    const advice = closed ? stepsBox(['Nothing for now: its incident is closed.']) : adviceBox(cause, outcome);
+    return [purpose, sinceBox(result, status.now), causeBox(cause, outcome, incident !== null && !closed), advice];
 }
 
 /** @param {FullResult} result */
