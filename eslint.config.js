@@ -7,7 +7,7 @@ const markupSinks = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((proper
 }));
 
 export default [
-    { ignores: ['build/', 'build-*/'] },
+    { ignores: ['build/', 'build-*/', 'generated/'] },
     js.configs.recommended,
     {
         rules: {

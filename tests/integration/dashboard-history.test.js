@@ -47,7 +47,7 @@ test('a card that a new driver slows down', async (t) => {
         assert.match(await page.locator('.card').first().innerText(), /41 °C[^]*70 \/ 300 W[^]*8 of the last 8 passed/);
         await page.evaluate(watchCanvases);
         await page.locator('.card h3 a').first().click();
-        await chart.waitFor();
+        await chart.locator('canvas').first().waitFor();
         assert.deepEqual(await page.evaluate('[...written].sort()'), ['NVIDIA CUDA 2.0 →', 'slow below the band']);
         assert.match(await page.locator('.comparison').innerText(), /CUDA 1\.0[^]*CUDA 2\.0[^]*−20% FP32 rate/);
         await assertSound(page);

@@ -9,7 +9,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { card, launchDaemon, startDaemon } from './support/daemon.js';
-import { CHEAP_CHECK, driversEnvironment, faultLayer, sourceDir, temporaryFolder } from './support/programs.js';
+import { buildDir, CHEAP_CHECK, driversEnvironment, faultLayer, sourceDir, temporaryFolder } from './support/programs.js';
 
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/;
 
@@ -93,7 +93,8 @@ describe('a rig with a good card and a bad one', () => {
         for (const link of page.body.match(/static\/[^"]+/g) ?? assert.fail(page.body)) {
             const file = await daemon.request(`/${link}`);
             assert.equal(file.headers['content-type']?.split(';')[0], types[path.extname(link)]);
-            assert.equal(file.body, fs.readFileSync(path.join(sourceDir, 'web', link), 'utf8'));
+            const made = path.join(buildDir, 'generated', path.basename(link));
+            assert.equal(file.body, fs.readFileSync(link.includes('app.') ? made : path.join(sourceDir, 'web', link), 'utf8'));
         }
     });
 

@@ -4,16 +4,8 @@
 
 const NS_PER_SECOND = 1e9;
 
-/** @type {Record<string, Intl.DateTimeFormatOptions>} */
-const TIME_STYLES = {
-    whole: { dateStyle: 'medium', timeStyle: 'medium' },
-    minute: { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
-    // The daemon's days are UTC's.
-    day: { dateStyle: 'medium', timeZone: 'UTC' },
-};
-/** Each is slow to make, so only those in use are. @type {Record<string, Intl.DateTimeFormat>} */
-const timeFormats = {};
-const counting = new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 });
+// Intl is not used: it takes longer to start than most views take to draw.
+const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 /** Each unit's multiples, smallest first. @type {Record<string, [number, string][]>} */
 const MULTIPLES = {
@@ -57,7 +49,7 @@ export function familyOf(check) {
 
 /** @param {number | bigint} count */
 export function formatCount(count) {
-    return counting.format(count);
+    return String(count).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
 /** @param {number} count @param {string} noun */
@@ -110,9 +102,16 @@ export function formatDuration(ns) {
     return ns >= 120 * NS_PER_SECOND ? formatSpan(ns / NS_PER_SECOND) : formatQuantity(ns, 'ns');
 }
 
-/** In the reader's time zone, but for a day. @param {string | number} time @param {"whole" | "minute" | "day"} style */
+/**
+ * In the reader's time zone; but a day is UTC's, as the daemon's are.
+ * @param {string | number} time @param {"whole" | "minute" | "day"} style
+ */
 export function formatTime(time, style = 'whole') {
-    return (timeFormats[style] ??= new Intl.DateTimeFormat(undefined, TIME_STYLES[style])).format(new Date(time));
+    const date = new Date(time);
+    if (style === 'day') return `${date.getUTCDate()} ${MONTHS[date.getUTCMonth()]} ${date.getUTCFullYear()}`;
+    const day = `${date.getDate()} ${MONTHS[date.getMonth()]}`;
+    const clock = [date.getHours(), date.getMinutes(), date.getSeconds()].map((part) => String(part).padStart(2, '0'));
+    return style === 'whole' ? `${day} ${date.getFullYear()}, ${clock.join(':')}` : `${day}, ${clock[0]}:${clock[1]}`;
 }
 
 /** `now` is the daemon's, since the browser's clock may differ. @param {string} time @param {string} now */

@@ -1,11 +1,9 @@
-dashboard_own_files = \
+dashboard_modules = \
 	web/static/api.js \
 	web/static/app.js \
 	web/static/dom.js \
 	web/static/format.js \
 	web/static/frame.js \
-	web/static/icon.svg \
-	web/static/index.html \
 	web/static/parts/actions.js \
 	web/static/parts/advice.js \
 	web/static/parts/card.js \
@@ -27,12 +25,6 @@ dashboard_own_files = \
 	web/static/parts/widgets.js \
 	web/static/routes.js \
 	web/static/storage.js \
-	web/static/styles/evidence.css \
-	web/static/styles/frame.css \
-	web/static/styles/history.css \
-	web/static/styles/rig.css \
-	web/static/styles/theme.css \
-	web/static/styles/widgets.css \
 	web/static/theme.js \
 	web/static/views/device.js \
 	web/static/views/incident.js \
@@ -41,14 +33,30 @@ dashboard_own_files = \
 	web/static/views/result.js \
 	web/static/views/run.js
 
+# Later ones override earlier ones.
+dashboard_styles = \
+	web/static/styles/theme.css \
+	web/static/styles/frame.css \
+	web/static/styles/widgets.css \
+	web/static/styles/rig.css \
+	web/static/styles/history.css \
+	web/static/styles/evidence.css
+
+dashboard_files = $(srcdir)/web/static/index.html $(srcdir)/web/static/icon.svg generated/app.js generated/app.css
 if HAVE_DYGRAPHS
-dashboard_chart_files = $(DYGRAPHS_DIR)/dygraph.min.js
+dashboard_files += $(DYGRAPHS_DIR)/dygraph.min.js
 endif
 
-generated/dashboard_files.c: $(dashboard_own_files) $(dashboard_chart_files) scripts/embed Makefile
-	$(EMBED) dashboard_files \
-		$$(for file in $(dashboard_own_files); do echo "$${file#web/static/}=$(srcdir)/$$file"; done) \
-		$$(for file in $(dashboard_chart_files); do echo "$${file##*/}=$$file"; done)
+generated/app.js: $(dashboard_modules) web/static/link.awk
+	$(AM_V_GEN)$(MKDIR_P) generated && \
+		$(AWK) -v root=$(srcdir)/web/static -v entry=app.js -f $(srcdir)/web/static/link.awk >$@.tmp && mv $@.tmp $@
 
-CLEANFILES += generated/dashboard_files.c
-EXTRA_DIST += $(dashboard_own_files) web/static/types.d.ts
+generated/app.css: $(dashboard_styles) Makefile
+	$(AM_V_GEN)$(MKDIR_P) generated && (cd $(srcdir) && cat $(dashboard_styles)) >$@.tmp && mv $@.tmp $@
+
+generated/dashboard_files.c: $(dashboard_files) scripts/embed Makefile
+	$(EMBED) dashboard_files $$(for file in $(dashboard_files); do echo "$${file##*/}=$$file"; done)
+
+CLEANFILES += generated/app.js generated/app.css generated/dashboard_files.c
+EXTRA_DIST += $(dashboard_modules) $(dashboard_styles) \
+	web/static/icon.svg web/static/index.html web/static/link.awk web/static/types.d.ts

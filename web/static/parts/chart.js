@@ -17,6 +17,7 @@ import { currentTheme } from '../theme.js';
  */
 
 const MOST_DOTS = 40;
+const OUT_OF_SIGHT_MS = 150;
 /** The line breaks at a pause this many times the usual one. */
 const GAP_FACTOR = 8;
 
@@ -36,13 +37,16 @@ export function loadCharts() {
     }));
 }
 
-/** A time without runs must not look measured. @param {Series["points"]} points @param {number} scale */
-function rowsOf(points, scale) {
+/**
+ * A time without runs must not look measured.
+ * @param {Series["points"]} points @param {number} scale @param {boolean} spreads whether to keep the minima and maxima
+ */
+function rowsOf(points, scale, spreads) {
     const steps = points.slice(1).map(([at], index) => at - points[index][0]);
     const longest = Math.max(GAP_FACTOR * ([...steps].sort((a, b) => a - b)[steps.length >> 1] ?? 0), 3600);
     return points.flatMap(([at, ...values], index) => {
-        const row = [new Date(at * 1000), values.map((value) => value / scale)];
-        return steps[index] > longest ? [row, [new Date(at * 1000 + 1), [null, null, null]]] : [row];
+        const row = [new Date(at * 1000), spreads ? values.map((value) => value / scale) : values[1] / scale];
+        return steps[index] > longest ? [row, [new Date(at * 1000 + 1), spreads ? [null, null, null] : null]] : [row];
     });
 }
 
@@ -134,9 +138,10 @@ function draw(chart, Dygraph, figure) {
     const style = getComputedStyle(figure);
     const colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`).trim();
     const em = parseFloat(style.fontSize);
-    const graph = new Dygraph(plot, rowsOf(points, scale), {
+    const spreads = points.some(([, least, , most]) => least < most);
+    return new Dygraph(plot, rowsOf(points, scale, spreads), {
         labels: ['Time', 'Value'],
-        customBars: true,
+        customBars: spreads,
         dateWindow: [period.from, period.to],
         valueRange: range.map((end) => end / scale),
         color: colour('series'),
@@ -165,12 +170,25 @@ function draw(chart, Dygraph, figure) {
         unhighlightCallback: () => read(),
         zoomCallback: chart.zoom,
     });
-    return () => graph.destroy();
+}
+
+/**
+ * One that is out of sight waits until the rest of the page has been painted.
+ * @param {Chart} chart @param {GraphLibrary} Dygraph @param {HTMLElement} figure
+ */
+function drawInTurn(chart, Dygraph, figure) {
+    const inSight = figure.getBoundingClientRect().top < innerHeight;
+    let graph = inSight ? draw(chart, Dygraph, figure) : undefined;
+    const timer = inSight ? 0 : setTimeout(() => (graph = draw(chart, Dygraph, figure)), OUT_OF_SIGHT_MS);
+    return () => {
+        clearTimeout(timer);
+        graph?.destroy();
+    };
 }
 
 /** @param {Chart} chart @param {GraphLibrary} Dygraph */
 export function chartFigure(chart, Dygraph) {
     const { title, series, baseline } = chart;
     const inputs = [series, baseline?.value, baseline?.low, currentTheme(), innerWidth];
-    return drawn('figure.panel.chart', { 'data-key': title }, inputs, (figure) => draw(chart, Dygraph, figure));
+    return drawn('figure.panel.chart', { 'data-key': title }, inputs, (figure) => drawInTurn(chart, Dygraph, figure));
 }

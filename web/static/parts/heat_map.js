@@ -55,13 +55,15 @@ function axis(grid) {
     const ticks = [];
     for (let column = Math.max(count - step, 0); column >= 0; column -= step)
         ticks.push(element('span', { style: at(column) }, columnTime(grid, column)));
+    // A narrow screen has this in place of the ticks.
+    const extent = element('small', {}, `${columnTime(grid, 0)} to ${columnTime(grid, count - 1)}`);
     const changes = driverChanges(grid).map(({ driver, column }) =>
         element('b', { style: at(column), title: `From ${columnTime(grid, column)}: ${driver}` }),
     );
     return element(
         'div.row',
         { 'data-key': 'axis', 'aria-hidden': 'true' },
-        element('div.axis', {}, ...ticks, ...changes),
+        element('div.axis', {}, ...ticks, extent, ...changes),
     );
 }
 
