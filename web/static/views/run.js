@@ -56,11 +56,11 @@ function resultRow(result) {
         cells: [
             badge(resultLabel(result)),
             element(
-                'span',
+                'div.check',
                 {},
                 link(resultUrl(id), check),
-                isFault(outcome) && variant && element('span.muted', {}, ` ${variant}`),
-                words && element(outcome === 'skip' ? 'span.muted.beside' : 'small.message', {}, words),
+                isFault(outcome) && variant && element('small', {}, variant),
+                words && element(outcome === 'skip' ? 'small' : 'small.message', {}, words),
             ),
             result.values_checked ? formatCount(result.values_checked) : '–',
             ...[result.build_ns, result.kernel_ns, result.wall_ns].map(formatDuration),
