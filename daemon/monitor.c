@@ -1,6 +1,5 @@
 #include "daemon/monitor.h"
 
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include "daemon/courier.h"
 #include "daemon/dispatch.h"
 #include "daemon/errand.h"
+#include "daemon/heap.h"
 #include "daemon/scribe.h"
 #include "runner/pci.h"
 
@@ -35,6 +35,7 @@ struct Monitor {
     JobQueue *chores;
     Scribe scribe;
     int64_t tidy_at, trim_at, slept_ns;
+    size_t runs_since_repacking;
     bool trimming, stopped;
 };
 
@@ -62,6 +63,7 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
     runner_close(device->runner);
     device->runner = NULL;
     device->dossier.stuck_worker = stuck_worker;
+    monitor->runs_since_repacking++;
     chores_remove_marker(monitor->chores, device->marker);
     device->marker = NULL;
     errand_label(device, run);
@@ -168,8 +170,7 @@ static void tend_storage(Monitor *monitor, Moment now) {
     }
     if (!is_idle(monitor))
         return;
-    /* A run's results are many small blocks, which free() alone would keep. */
-    malloc_trim(0);
+    heap_shrink(monitor->rig, &monitor->runs_since_repacking);
     if (now.monotonic_ns >= monitor->trim_at) {
         monitor->trim_at = now.monotonic_ns + TIDY_INTERVAL_NS;
         monitor->trimming = true;
@@ -239,6 +240,7 @@ static void quarantine_casualties(Monitor *monitor) {
 }
 
 Monitor *monitor_open(sd_event *loop, const MonitorParts *parts, Problem *problem) {
+    heap_prepare();
     Monitor *monitor = xmalloc(sizeof *monitor);
     int64_t first_tidy = clock_monotonic_ns() + FIRST_TIDY_NS;
     *monitor = (Monitor){
