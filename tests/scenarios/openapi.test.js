@@ -7,14 +7,15 @@ import { after, before, describe, it } from 'node:test';
 import { fakeCard } from './support/card.js';
 import { eventually, launchDaemon } from './support/daemon.js';
 import { Contract } from './support/openapi.js';
-import { CHEAP_CHECK, OTHER_CHEAP_CHECK, sourceDir } from './support/programs.js';
+import { CHEAP_CHECK, OTHER_CHEAP_CHECK, poclEnvironment, sourceDir } from './support/programs.js';
 
 describe('the OpenAPI document', () => {
     const faults = [
         { name: 'flipped_bit', device: 0, only: 'local_exchange' },
         { name: 'crash', device: 1, only: 'print_products', once: true },
     ];
-    const rig = fakeCard({ devices: [{ name: 'Card 1' }, { name: 'Card 2' }], faults });
+    const base = { ...poclEnvironment(), GPUVET_SHRINK: '0' };
+    const rig = fakeCard({ devices: [{ name: 'Card 1' }, { name: 'Card 2' }], faults, base });
     const checks = [CHEAP_CHECK, OTHER_CHEAP_CHECK];
     /** @type {Contract} */
     let api;

@@ -9,7 +9,7 @@ import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { card, eventually, launchDaemon, startDaemon } from './support/daemon.js';
 import {
-    CHEAP_CHECK, OTHER_CHEAP_CHECK, driversEnvironment, execute, faultLayer, gpuvet, sourceDir, temporaryFolder,
+    CHEAP_CHECK, OTHER_CHEAP_CHECK, driversEnvironment, execute, faultLayer, gpuvet, poclEnvironment, sourceDir, temporaryFolder,
 } from './support/programs.js';
 
 /** @import { Daemon } from './support/daemon.js' */
@@ -29,7 +29,7 @@ function assertComplaint(finished, status, line) {
 describe('a wrong answer on one card of two', () => {
     const devices = [card(1), card(2)];
     const faults = [{ name: 'flipped_bit', device: 1, only: 'local_exchange' }];
-    const layer = faultLayer({ devices });
+    const layer = faultLayer({ devices }, { ...poclEnvironment(), GPUVET_SHRINK: '0' });
     /** @type {Daemon} */
     let daemon;
     /** @type {any} */
@@ -112,6 +112,22 @@ describe('a wrong answer on one card of two', () => {
         assert.deepEqual(await lastRuns(), earlier);
     });
 
+    it('is built with the checks of its own run, whatever is configured', async () => {
+        const { results: [alone] } = await daemon.runNow({ devices: 'Card 1', checks: CHEAP_CHECK });
+        layer.change({ devices, faults: ['hang'] });
+        for (const [{ id }, checks] of [[alone, [CHEAP_CHECK]], [bad, [OTHER_CHEAP_CHECK, CHEAP_CHECK]]]) {
+            const hangs = () => layer.notes().filter((note) => note === 'hang').length;
+            const earlier = hangs();
+            await daemon.command(`results/${id}/replay`, {}, 202);
+            await eventually(() => hangs() > earlier);
+            const requests = daemon.workers().map((pid) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')[2]);
+            const request = JSON.parse(requests.find((text) => text?.includes('only_check')) ?? assert.fail(daemon.log));
+            assert.deepEqual([request.checks, request.only_check], [checks, CHEAP_CHECK]);
+            await daemon.command('pause', {});
+            await daemon.command('resume', {});
+        }
+    });
+
     it('is told from another fault, and from a replay that never came', async () => {
         layer.change({ devices, faults: [{ name: 'crash', device: 1, only: 'local_exchange' }] });
         const other = await cli(daemon, 'replay', bad.id);
@@ -144,6 +160,21 @@ describe('a wrong answer on one card of two', () => {
         assertComplaint(await cli(daemon, 'export', '--from', '1h', '--to', '2h'), 2, /from is later than to/);
         assertComplaint(await cli(daemon, 'export', '--format', 'xml'), 2, /choose from: csv, json/);
     });
+});
+
+it("takes the command of a quarantine's notice for a check that quick lacks", async (t) => {
+    const first = await startDaemon(t);
+    const { id, driver } = await first.deviceWhen((device) => device.last_run);
+    await first.command('pause', {});
+    const checks = 'indexing.large_buffer';
+    await first.command('runs', { checks }, 400);
+    await first.stop();
+    const quarantines = JSON.stringify([{ check: checks, driver, since: '2026-01-01T00:00:00Z' }]);
+    const input = `UPDATE memories SET json = json_set(json, '$.quarantines', json('${quarantines}'))`;
+    execFileSync('sqlite3', ['-bail', path.join(first.stateDir, 'gpuvet.db')], { input });
+    const daemon = await startDaemon(t, { stateDir: first.stateDir });
+    const { queued, profile } = await daemon.command('runs', { profile: 'quick', checks }, 202);
+    assert.deepEqual([queued, profile], [[id], 'deep']);
 });
 
 describe('an export that is larger than any buffer', () => {
