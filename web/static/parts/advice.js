@@ -31,10 +31,11 @@ const ADVICE = {
 };
 
 const WRONG_ANSWER = ['Keep real work off this device until the cause is known.'];
+const REFUSAL = 'The driver refused valid work; its message and any log say how.';
+const DEATH = "Look for a reset or a hang of the GPU in the kernel's log: journalctl -k.";
 const BREAKDOWN = [
-    "Look for a reset or a hang of the GPU in the kernel's log: journalctl -k.",
     'If it was a one-off, three passes close the incident.',
-    `If it keeps coming: ${REPORT_IT.charAt(0).toLowerCase()}${REPORT_IT.slice(1)}`,
+    "If it keeps coming, send the reproducer to the driver's vendor, and try another release.",
 ];
 
 /** @param {Cause} cause */
@@ -69,7 +70,8 @@ export function stepsBox(steps) {
 
 /** @param {Cause | null} cause @param {string} outcome */
 export function adviceBox(cause, outcome) {
-    return stepsBox((cause && ADVICE[cause.kind]?.steps) ?? (outcome === 'fail' ? WRONG_ANSWER : BREAKDOWN));
+    const unjudged = outcome === 'fail' ? WRONG_ANSWER : [outcome === 'error' ? REFUSAL : DEATH, ...BREAKDOWN];
+    return stepsBox((cause && ADVICE[cause.kind]?.steps) ?? unjudged);
 }
 
 export function generatedKernelAdvice() {

@@ -169,5 +169,6 @@ export function tokenButton() {
     return element('button.plain', attributes, icon(held ? 'unlocked' : 'locked'), element('span.optional', {}, words));
 }
 
+addEventListener('hashchange', () => dialog.close());
 // The token must not stay in a closed form.
 dialog.addEventListener('close', () => dialog.open || dialog.replaceChildren());

@@ -34,9 +34,10 @@ function cells({ columns, rows }) {
 export function errorMapSection(map) {
     if (!map?.counts.length) return null;
     const { space, buffer, extent, columns, rows, counts, caption } = map;
-    const struck = `${formatCount(counts.filter(Boolean).length)} of ${plural(counts.length, 'cell')} hold wrong values`;
+    const struck = `Wrong values lie in ${formatCount(counts.filter(Boolean).length)} of ${plural(counts.length, 'cell')}`;
     const attributes = {
         viewBox: `0 0 ${columns} ${rows}`,
+        preserveAspectRatio: 'none',
         role: 'img',
         'aria-label': struck,
     };
@@ -45,7 +46,7 @@ export function errorMapSection(map) {
         .map((length) => formatCount(BigInt(length)));
     return section(
         TITLES[space] ?? 'Where',
-        `${buffer}, ${size.join(' × ')}`,
+        space === 'memory' ? `${size[0]} bytes` : `${buffer}, ${size.join(' × ')}`,
         element(
             'figure.panel.error-map',
             {},

@@ -61,7 +61,7 @@ export function incidentTable(incidents, status, ofSeveralDevices) {
         ofSeveralDevices ? 'Device.name.optional' : 'Driver.name.optional',
         'Likely cause.optional',
         'Faults.number.optional',
-        'Opened.number',
+        'Opened.number.optional',
     ];
     const rows = incidents.map(({ id, open, closed, check, outcome, device, driver, cause, count, opened }) => ({
         key: id,

@@ -17,7 +17,7 @@ import { deviceUrl, incidentUrl, resultUrl, runUrl } from '../routes.js';
 /** @import { Child } from "../dom.js" */
 /** @import { Evidence, FullResult, Route, Sighting, Status, View } from "../types.js" */
 
-/** A kernel of up to this many lines is shown whole. */
+/** A reduced kernel of up to this many lines is shown whole. */
 const SHORT_SOURCE = 60;
 
 /** @param {FullResult} result */
@@ -94,7 +94,7 @@ function sourceSection(result) {
     return section(
         isGenerated(result) ? 'Reduced kernel' : 'Kernel source',
         aside,
-        sourceListing(smallest.source, lines <= SHORT_SOURCE),
+        sourceListing(smallest.source, isGenerated(result) && lines <= SHORT_SOURCE),
     );
 }
 
