@@ -18,6 +18,8 @@ const Miscompilation targeted_miscompilations[] = {
     {"ignored_early_return", "if (index >= end)", .replacement = "if (index > end)"},
     {"ignored_bounds", "if (first + j < ELEMENTS)", .replacement = "if (first + j <= ELEMENTS)"},
     {"syntax_error", "", .prefix = "#error <b>\"planted\"</b> \xff\n"},
+    /* Clang escapes a wrong byte in a message, but not in a file's name. */
+    {"hostile_log", "", .prefix = "#line 1 \"<img src=x>'\\377\"\n#error */ <b>\"planted\"</b>\n"},
     {0},
 };
 // clang-format on
