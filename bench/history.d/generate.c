@@ -12,11 +12,13 @@
 
 enum { RUNS_PER_DAY = 96, DEEP_CHECKS = 195, FAULTS_PER_INCIDENT = 40 };
 enum { DAYS_PER_INCIDENT = 30, DAYS_PER_COMPARISON = 60 };
+enum { MAP_COLUMNS = 64, MAP_ROWS = 32, SOURCE_LINES = 400 };
 
 typedef struct {
     Sql sql;
     Random random;
     int64_t incidents;
+    int upgrades;
 } History;
 
 static void require(const History *history, bool succeeded) {
@@ -26,8 +28,14 @@ static void require(const History *history, bool succeeded) {
     exit(EXIT_FAILURE);
 }
 
-static json_t *make_details(Random *random) {
-    return json_pack("{ss ss s{sI sI sI sI sI sI sI sI sI}}", "cause", "schedule", "kernel", "6.1.0-28-amd64",
+static json_t *kernel_release(int upgrades) {
+    return json_sprintf("6.1.0-%d-amd64", 22 + upgrades);
+}
+
+static json_t *make_details(History *history) {
+    Random *random = &history->random;
+    return json_pack("{ss so s{sI sI sI sI sI sI sI sI sI}}", "cause", "schedule", "kernel",
+                     kernel_release(history->upgrades),
                      "sensors",                                                        //
                      "temperature_c", (json_int_t)random_between(random, 30, 70),      //
                      "power_w", (json_int_t)random_between(random, 70, 600),           //
@@ -46,7 +54,7 @@ static Run *make_run(History *history, unsigned card, Profile profile, int64_t f
     run->started = finished - 7;
     run->finished = finished;
     run->wall_ns = 7 * NS_PER_SECOND;
-    json_object_update_new(run->details, make_details(&history->random));
+    json_object_update_new(run->details, make_details(history));
     size_t real = json_array_size(sample_results());
     for (size_t i = 0; i < (profile == PROFILE_DEEP ? DEEP_CHECKS : real); i++) {
         Result *result = APPEND(run->results, run->result_count);
@@ -81,26 +89,65 @@ static void change(History *history, json_t *changes) {
     json_decref(changes);
 }
 
-static void add_incident(History *history, int64_t finished) {
-    unsigned card = (unsigned)(history->incidents % SAMPLE_RIG_SIZE);
-    json_t *faults = json_array();
-    for (int i = 0; i < FAULTS_PER_INCIDENT; i++) {
-        Run *run = make_run(history, card, PROFILE_QUICK, finished);
-        result_set(run->results, OUTCOME_FAIL, "compare", SIGNATURE_UNEXPLAINED, "a flipped bit");
-        store(history, run);
-        json_array_append_new(
-            faults, json_pack("{sI sI}", "run", (json_int_t)run->id, "result", (json_int_t)run->results->id));
-        run_free(run);
-    }
-    change(history,
-           json_pack("{s[{sI ss sb ss so}]}", "incidents", "id", (json_int_t)++history->incidents, "device",
-                     sample_device(card).id, "open", false, "check", "indexing.ids", "faults", faults));
+/* As much as a dashboard is ever asked to draw: a real fault's values, the largest map and a long source. */
+static void plant_fault(Result *result, Random *random) {
+    size_t real = 0;
+    while (!json_is_object(json_object_get(json_array_get(sample_results(), real), "known")))
+        real++;
+    json_t *evidence = json_object_get(json_array_get(sample_results(), real), "evidence");
+    json_object_update_new(result->evidence, json_deep_copy(evidence));
+    json_t *counts = json_array();
+    for (int cell = 0; cell < MAP_COLUMNS * MAP_ROWS; cell++)
+        json_array_append_new(counts, json_integer((json_int_t)random_between(random, 0, 3)));
+    json_object_set_new(result->evidence, "map",
+                        json_pack("{ss ss s[sss] si si so ss ss ss}", "space", "launch", "buffer", "out", //
+                                  "extent", "4096", "2048", "1", "columns", MAP_COLUMNS, "rows", MAP_ROWS,
+                                  "counts", counts, "caption", "made up", "x_label", "x", "y_label", "y"));
+    Text source = {0};
+    for (int line = 0; line < SOURCE_LINES; line++)
+        text_printf(&source, "    const uint id%d = get_global_id(%d); /* made up */\n", line, line % 3);
+    json_object_set_new(result->evidence, "case",
+                        json_pack("{ss ss}", "source", source.bytes, "options", ""));
+    free(source.bytes);
+    result_set(result, OUTCOME_FAIL, "compare", SIGNATURE_UNEXPLAINED, "a flipped bit");
 }
 
-static void add_comparisons(History *history, int64_t time) {
-    for (unsigned card = 0; card < SAMPLE_RIG_SIZE; card++)
-        change(history, json_pack("{s[{ss ss}]}", "comparisons", "device", sample_device(card).id, "time",
-                                  clock_format(time).text));
+static void add_incident(History *history, int64_t finished) {
+    unsigned card = (unsigned)(history->incidents % SAMPLE_RIG_SIZE);
+    Device device = sample_device(card);
+    json_t *faults = json_array(), *at = json_string(clock_format(finished).text);
+    for (int i = 0; i < FAULTS_PER_INCIDENT; i++) {
+        Run *run = make_run(history, card, PROFILE_QUICK, finished);
+        plant_fault(run->results, &history->random);
+        store(history, run);
+        json_array_append_new(faults, json_pack("{sI sI sO so ss}", "run", (json_int_t)run->id, "result",
+                                                (json_int_t)run->results->id, "at", at, "seed",
+                                                json_hex(run->seed), "message", "a flipped bit"));
+        run_free(run);
+    }
+    json_t *incident =
+        json_pack("{sI ss sb ss ss ss ss sO sO si sn s{so ss ss} so}",                        //
+                  "id", (json_int_t)++history->incidents, "device", device.id, "open", false, //
+                  "check", "indexing.ids", "outcome", "fail", "message", "a flipped bit",     //
+                  "driver", device_driver(&device).text, "opened", at, "last_fault", at,      //
+                  "count", FAULTS_PER_INCIDENT, "cause",                                      //
+                  "closed", "at", at, "how", "cleared", "note", "reseated the card", "faults", faults);
+    change(history, json_pack("{s[o]}", "incidents", incident));
+}
+
+static void upgrade_kernel(History *history, int64_t time) {
+    history->upgrades++;
+    for (unsigned card = 0; card < SAMPLE_RIG_SIZE; card++) {
+        Device device = sample_device(card);
+        DriverName driver = device_driver(&device);
+        json_t *comparison =
+            json_pack("{ss ss s{ss so} s{ss so} s[] s[s] s[] s[] s[]}", "device", device.id, "at",
+                      clock_format(time).text,                                                          //
+                      "before", "driver", driver.text, "kernel", kernel_release(history->upgrades - 1), //
+                      "after", "driver", driver.text, "kernel", kernel_release(history->upgrades),      //
+                      "newly_failing", "fixed", "indexing.ids", "newly_skipped", "slower", "faster");
+        change(history, json_pack("{s[o]}", "comparisons", comparison));
+    }
 }
 
 static void add_day(History *history, int64_t end, int64_t age) {
@@ -109,7 +156,7 @@ static void add_day(History *history, int64_t end, int64_t age) {
     if (age % DAYS_PER_INCIDENT == DAYS_PER_INCIDENT - 1)
         add_incident(history, start + 1);
     if (age % DAYS_PER_COMPARISON == 0)
-        add_comparisons(history, start);
+        upgrade_kernel(history, start);
     add_round(history, PROFILE_DEEP, start + 2);
     for (int64_t i = 1; i <= runs; i++)
         add_round(history, PROFILE_QUICK, start + i * SECONDS_PER_DAY / runs);
