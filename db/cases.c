@@ -45,7 +45,7 @@ void cases_store(Interner *texts, const Run *run, const Result *result) {
         sql_bind_integer(&insert, run->id);
         sql_bind_text(&insert, kind);
         sql_bind_optional(&insert, interner_id(texts, source), 0);
-        sql_bind_integer(&insert, interner_id(texts, text));
+        sql_bind_integer(&insert, interner_fleeting_id(texts, text));
         sql_run(&insert);
         thin_out(sql, kind, result->known_id);
     }

@@ -6,8 +6,10 @@ Interner interner_open(Sql *sql) {
     /* The hash only finds candidates, so a collision costs a comparison and never swaps two texts. */
     return (Interner){
         .find = sql_prepare(sql, "SELECT id FROM texts WHERE hash = ? AND unpack(packed, size) = ?"),
-        .insert = sql_prepare(sql, "INSERT INTO texts (hash, size, packed)"
-                                   " VALUES (?1, length(CAST(?2 AS BLOB)), pack(?2))")};
+        .insert = sql_prepare(sql, "INSERT INTO texts (id, hash, size, packed) VALUES (CASE WHEN ?3"
+                                   " THEN min(coalesce((SELECT min(id) FROM texts), 0), 0) - 1"
+                                   " ELSE max(coalesce((SELECT max(id) FROM texts), 0), 0) + 1 END,"
+                                   " ?1, length(CAST(?2 AS BLOB)), pack(?2))")};
 }
 
 void interner_close(Interner *interner) {
@@ -15,21 +17,31 @@ void interner_close(Interner *interner) {
     sql_finish(&interner->insert);
 }
 
-static bool step_with(Statement *statement, int64_t hash, const char *text) {
+static void bind_key(Statement *statement, int64_t hash, const char *text) {
     sql_bind_integer(statement, hash);
     sql_bind_text(statement, text);
-    return sql_step(statement);
 }
 
-int64_t interner_id(Interner *interner, const char *text) {
+static int64_t find_or_insert(Interner *interner, const char *text, bool fleeting) {
     if (!text)
         return 0;
     int64_t hash = (int64_t)hash_text(0, text);
-    if (step_with(&interner->find, hash, text)) {
+    bind_key(&interner->find, hash, text);
+    if (sql_step(&interner->find)) {
         int64_t id = sql_read_integer(&interner->find, 0);
         sql_reset(&interner->find);
         return id;
     }
-    step_with(&interner->insert, hash, text);
+    bind_key(&interner->insert, hash, text);
+    sql_bind_integer(&interner->insert, fleeting);
+    sql_step(&interner->insert);
     return sqlite3_last_insert_rowid(interner->insert.sql->connection);
+}
+
+int64_t interner_id(Interner *interner, const char *text) {
+    return find_or_insert(interner, text, false);
+}
+
+int64_t interner_fleeting_id(Interner *interner, const char *text) {
+    return find_or_insert(interner, text, true);
 }

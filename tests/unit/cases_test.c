@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "common/random.h"
 #include "db/cases.h"
 #include "db/history.h"
 #include "db/subject.h"
@@ -77,6 +78,34 @@ TEST(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case) {
     assert_int_equal(case_of(&sql, 7), -1);
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 1);
     sql_close(&sql);
+}
+
+static json_t *noise(Random *random, int words) {
+    json_t *list = json_array();
+    while (words--)
+        json_array_append_new(list, json_hex(random_next(random)));
+    return list;
+}
+
+TEST(cases_that_are_thinned_out_leave_no_gaps_in_the_file) {
+    int64_t pages[2];
+    for (int with_cases = 0; with_cases < 2; with_cases++) {
+        Sql sql = open_file(":memory:");
+        Random random = {0};
+        for (uint64_t seed = 1; seed <= 200; seed++) {
+            Run *run = make_run("a", "kkkk", MIDNIGHT, "{}");
+            for (Result *result = run->results; result < run->results + run->result_count; result++) {
+                json_object_set_new(result->evidence, "mismatches", noise(&random, 60));
+                if (with_cases)
+                    json_object_set_new(result->evidence, "case",
+                                        json_pack("{so}", "data", noise(&random, 80)));
+            }
+            store(&sql, run);
+        }
+        pages[with_cases] = sql_integer(&sql, "PRAGMA page_count");
+        sql_close(&sql);
+    }
+    assert_in_range(pages[1], pages[0], pages[0] + pages[0] / 10);
 }
 
 TEST(a_replay_keeps_its_case_which_was_shrunk_on_request) {
@@ -219,6 +248,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_case_comes_back_exactly_but_not_with_its_run),
         cmocka_unit_test(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case),
+        cmocka_unit_test(cases_that_are_thinned_out_leave_no_gaps_in_the_file),
         cmocka_unit_test(a_replay_keeps_its_case_which_was_shrunk_on_request),
         cmocka_unit_test(no_case_is_borrowed_from_another_device_variant_outcome_or_build),
         cmocka_unit_test(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_seed),
