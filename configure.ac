@@ -50,6 +50,9 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <CL/cl.h>]], [[return CL_DEVICE_OP
                   [AC_MSG_RESULT([yes])],
                   [AC_MSG_RESULT([no])
                    GPUVET_LACK([the headers of OpenCL 3.0], [opencl-c-headers], [opencl-headers])])
+dnl The scenarios plant their faults through a layer. The unit tests do without.
+AC_CHECK_HEADER([CL/cl_layer.h], [have_layers=yes], [have_layers=no], [#include <CL/cl.h>])
+AM_CONDITIONAL([HAVE_OPENCL_LAYERS], [test "$have_layers" = yes])
 CPPFLAGS=$user_CPPFLAGS
 
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these are missing or too old:$missing

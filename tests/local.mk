@@ -1,6 +1,8 @@
 include tests/fuzz/local.mk
 include tests/fakes/local.mk
+if HAVE_OPENCL_LAYERS
 include tests/layer/local.mk
+endif
 
 if HAVE_CMOCKA
 include tests/unit/core.mk
