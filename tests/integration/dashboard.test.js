@@ -162,7 +162,7 @@ test('on a dark phone, a hostile name, build log and note show as text, and the 
     assert.deepEqual(errors, []);
 });
 
-test('changes need the token, and then pause, resume, run and accept', async (t) => {
+test('changes need the token, and then pause, resume, accept, run and forget', async (t) => {
     const layer = faultLayer({ devices: [card(1)], faults: ['optimiser_bug'] });
     const daemon = await startDaemon(t, { env: layer.env });
     const { id } = await daemon.deviceWhen((device) => device.incidents[0]?.cause);
@@ -206,6 +206,13 @@ test('changes need the token, and then pause, resume, run and accept', async (t)
     await act(page, 'Run now', { Token: tokenOf(daemon) });
     await page.getByRole('row', { name: /known.*quick, trigger/ }).waitFor();
     assert.deepEqual(errors, []);
+
+    await daemon.stop();
+    const args = ['--listen', new URL(daemon.url).host];
+    await startDaemon(t, { env: driversEnvironment(), stateDir: daemon.stateDir, args });
+    await headingAppears(page, 'Card 1 is missing');
+    await act(page, 'Forget');
+    await headingAppears(page, 'No such device');
 });
 
 test('a run in progress shows, as does the loss of the daemon and its return', async (t) => {

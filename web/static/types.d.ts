@@ -63,6 +63,7 @@ export interface Evidence {
     stderr?: string;
     case?: { source?: string; options?: string };
     map?: ErrorMap;
+    reduced?: boolean;
     shrinking?: { summary: string; launch?: string };
 }
 
@@ -125,7 +126,7 @@ export interface Incident {
 }
 
 export interface Finding {
-    id: number | string;
+    id: string;
     check: string;
     outcome: Outcome;
     message: string;

@@ -40,7 +40,8 @@ function lastRun(run, now) {
     if (!run) return 'never';
     const when = relativeTime(run.finished, now);
     // A run that could not be stored has no id, and so no page.
-    return element('span.last-run', {}, run.id ? link(runUrl(run.id), when) : when, tally(run.counts));
+    const words = element('span', {}, when, run.profile !== 'quick' && ` (${run.profile})`);
+    return element('span.last-run', {}, run.id ? link(runUrl(run.id), words) : words, tally(run.counts));
 }
 
 /** @param {NonNullable<Device["progress"]>} progress */

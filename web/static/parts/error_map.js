@@ -32,7 +32,7 @@ function cells({ columns, rows }) {
 
 /** @param {ErrorMap | undefined} map */
 export function errorMapSection(map) {
-    if (!map?.counts.length) return null;
+    if (!map || map.counts.length < 2) return null;
     const { space, buffer, extent, columns, rows, counts, caption } = map;
     const struck = `Wrong values lie in ${formatCount(counts.filter(Boolean).length)} of ${plural(counts.length, 'cell')}`;
     const attributes = {

@@ -25,11 +25,12 @@ export function familyCell(device, family) {
     if (!counts || !parts.length) return element('span.tile.neutral.unsure', {}, 'not run');
 
     const shares = parts.map(({ label, count }) => element(`i.${look(label).tone}`, { style: `flex-grow: ${count};` }));
+    const [main] = parts[0].label === 'fault' ? parts : [...parts].sort((a, b) => b.count - a.count);
     const outdated = ['missing', 'stale'].includes(device.state);
     const href = device.families_run ? runUrl(device.families_run, { family }) : deviceUrl(device.id, { open: family });
     const label = `${family}: ${formatTally(counts)}${outdated ? ', some time ago' : ''}`;
     return element(
-        `a.tile.${look(parts[0].label).tone}${outdated ? '.unsure' : ''}`,
+        `a.tile.${look(main.label).tone}${outdated ? '.unsure' : ''}`,
         { href, 'aria-label': label },
         tally(counts),
         element('span.shares', {}, ...shares),
@@ -57,7 +58,7 @@ export function familyGrid(status) {
     );
     const grid = element(
         'table.matrix',
-        {},
+        { style: `--families: ${families.length};` },
         element('thead', {}, element('tr', {}, ...head)),
         element('tbody', {}, ...rows),
     );

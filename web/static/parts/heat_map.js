@@ -27,7 +27,8 @@ function familyRows(grid, route, family, checks) {
         ' ',
         element('small', {}, plural(checks.length, 'check')),
     );
-    const shown = isOpen ? checks : checks.filter(({ cells }) => FAULT.test(cells)).slice(0, FAULTY_CHECKS_SHOWN);
+    const faulty = checks.length > 1 ? checks.filter(({ cells }) => FAULT.test(cells)) : [];
+    const shown = isOpen ? checks : faulty.slice(0, FAULTY_CHECKS_SHOWN);
     const all = checks.map(({ cells }) => cells);
     return [
         element('div.row.family', { 'data-key': family }, toggle, cellsLink(grid, route, family, all, { family })),

@@ -96,7 +96,7 @@ export function findingTable(findings, now) {
     ];
     const sorted = [...findings].sort((a, b) => Number(b.state === 'open') - Number(a.state === 'open'));
     const rows = sorted.map((finding) => {
-        const name = `${finding.check} ${outcomeWords(finding.outcome)}`;
+        const name = finding.id;
         const message = element('small.message', {}, finding.message);
         return {
             key: finding.id,

@@ -1,7 +1,16 @@
 // Lists of runs: a strip for a glance, and a table.
 
 import { element } from '../dom.js';
-import { formatCount, formatDuration, formatSpan, formatTally, formatTime, runLabel, tallyParts } from '../format.js';
+import {
+    formatCount,
+    formatDuration,
+    formatSpan,
+    formatTally,
+    formatTime,
+    isFault,
+    runLabel,
+    tallyParts,
+} from '../format.js';
 import { runUrl } from '../routes.js';
 import { badge, look, sign } from './looks.js';
 import { relativeTime, table } from './widgets.js';
@@ -22,7 +31,8 @@ export function tally(counts) {
 
 /** @param {Run} run */
 function stripCell(run) {
-    const label = runLabel(run);
+    // What generated kernels find does not make a device failing.
+    const label = run.profile === 'fuzz' && isFault(run.outcome) ? 'finding' : runLabel(run);
     const title = `Run ${run.id} (${run.profile}), ${formatTime(run.finished)}: ${formatTally(run.counts)}`;
     // The tables lead to the same runs; thirty more tab stops for each device would bury them.
     const attributes = { href: runUrl(run.id), title, tabindex: -1, 'data-key': run.id };

@@ -151,7 +151,7 @@ export async function deviceView(status, route) {
             device.findings?.length
                 ? section(
                       'Driver bugs found by generated kernels',
-                      'They do not make the device failing',
+                      'Each leads to its kernel and reproducer',
                       findingTable(device.findings, now),
                   )
                 : null,

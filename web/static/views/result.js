@@ -75,7 +75,7 @@ function answers(status, result) {
         const calm = "It changes neither the device's state nor the rig's.";
         return [purpose, box('Known defect', ...finding(known.id, known.note, calm)), sinceBox(result, status.now)];
     }
-    if (isGenerated(result)) return [purpose, generatedKernelAdvice()];
+    if (isGenerated(result) && incident === null) return [purpose, generatedKernelAdvice()];
     const closed = incident !== null && isClosed(status, result);
     const advice = closed ? stepsBox(['Nothing for now: its incident is closed.']) : adviceBox(cause, outcome);
     return [purpose, sinceBox(result, status.now), causeBox(cause, outcome, incident !== null && !closed), advice];
@@ -92,7 +92,7 @@ function sourceSection(result) {
         copyButton('source', smallest.source),
     );
     return section(
-        isGenerated(result) ? 'Reduced kernel' : 'Kernel source',
+        result.evidence.reduced ? 'Reduced kernel' : 'Kernel source',
         aside,
         sourceListing(smallest.source, isGenerated(result) && lines <= SHORT_SOURCE),
     );
@@ -182,6 +182,7 @@ export async function resultView(status, route) {
     if (result instanceof Error) return unreadable('result', route.id, result);
     const { id, check, outcome, message, evidence, run } = result;
     const label = resultLabel(result);
+    const boxes = element('div.boxes', { 'data-key': 'answers' }, ...answers(status, result));
     // Of a generated kernel, the few lines that are left are the whole story.
     const generated = isGenerated(result);
     return {
@@ -199,9 +200,7 @@ export async function resultView(status, route) {
                 result.replay && replayButton(result, status.devices),
                 reproducerLink(result),
             ),
-            generated && sourceSection(result),
-            element('div.boxes', { 'data-key': 'answers' }, ...answers(status, result)),
-            wrongValues(evidence),
+            ...(generated ? [sourceSection(result), wrongValues(evidence), boxes] : [boxes, wrongValues(evidence)]),
             logSection('Build log', evidence.build_log),
             logSection('What the driver printed', evidence.stderr),
             isFault(outcome) && reportSection(result),
