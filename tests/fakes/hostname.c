@@ -1,4 +1,5 @@
-/* Preloaded into Slurm's daemons, which listen on the address of the host's name, to keep them on loopback. */
+/* Preloaded into Slurm's daemons, which listen on the address of the host's name, to keep them on loopback.
+ */
 #include <stdio.h>
 #include <unistd.h>
 

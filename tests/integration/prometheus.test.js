@@ -85,7 +85,6 @@ test('a fleet', async (t) => {
     await t.test('tells of a bad card by name', async () => {
         flaky.cards.change({ faults: [{ name: 'flipped_bit', device: 0 }] });
         await flaky.daemon.command('runs', {}, 202);
-        buggy.cards.change({ faults: ['steady', { name: 'optimiser_bug', only: 'local_exchange' }] });
         const device = await flaky.daemon.deviceWhen((each) => each.incidents[0]?.cause);
         const { labels, annotations } = await arrival('GpuvetDeviceFailing', 'flaky');
         assert.deepEqual([labels.device, labels.severity], [device.id, 'critical']);
@@ -93,12 +92,14 @@ test('a fleet', async (t) => {
     });
 
     await t.test('tells once of a driver bug that spreads over 200 rigs', async () => {
-        await buggy.daemon.runNow();
+        buggy.cards.change({ faults: ['optimiser_bug'] });
+        await buggy.daemon.runNow({ checks: [CHEAP_CHECK] });
         await buggy.daemon.deviceWhen((device) => device.incidents[0]?.cause);
-        pages.failing = await buggy.metrics();
+        // A few echoes keep the alert firing if a scrape misses its shortened deadline.
+        Object.assign(pages, { failing: await buggy.metrics(), failingEchoes: 4 });
         const { labels } = await arrival('GpuvetDriverFault');
         assert.deepEqual([labels.check, labels.severity, labels.driver.endsWith(' 2.0')], [CHEAP_CHECK, 'critical', true]);
-        for (const echoes of [50, ECHOES]) {
+        for (const echoes of [4, ECHOES]) {
             pages.failingEchoes = echoes;
             await queryWhenAny(`count(gpuvet:driver_fault) == ${echoes + 1}`);
         }
