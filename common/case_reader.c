@@ -174,7 +174,9 @@ static Step *read_transfer(Reader *reader, const json_t *json, StepKind kind) {
     if (kind == STEP_FILL) {
         size_t size;
         const void *pattern = read_bytes(reader, json, "pattern", &size);
-        require(reader, stays_inside(&moved, moved.to, moved.to_offset, 0, 0) && !moved.to->on_host, "to");
+        require(reader,
+                moved.to && !moved.to->on_host && stays_inside(&moved, moved.to, moved.to_offset, 0, 0),
+                "to");
         return case_fill(reader->test, moved.to, moved.to_offset, moved.size, pattern, size);
     }
     moved.from = find_buffer(reader, json_object_get(json, "from"), "from");

@@ -33,7 +33,7 @@ static void add_name(Writer *writer, const Buffer *buffer) {
         free(name);
         name = xasprintf("%.*sbuffer_%zu", (int)length, stem, buffer->number);
     }
-    *APPEND(writer->names.items, writer->names.count) = name;
+    writer->names.items[writer->names.count++] = name;
 }
 
 static const char *name_of(const Writer *writer, const Buffer *buffer) {
@@ -211,7 +211,7 @@ static const Comparison *find_printed(const Case *test) {
 }
 
 void c_add_case(Text *out, const Case *test) {
-    Writer writer = {.out = out, .test = test};
+    Writer writer = {.out = out, .test = test, .names.items = xcalloc(test->buffer_count, sizeof(char *))};
     const Comparison *printed = find_printed(test);
     if (*test->source || test->step_count == 0)
         text_add(out, !*test->source        ? "    /* Opening the device is all that it takes. */\n"

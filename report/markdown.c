@@ -201,7 +201,7 @@ static void add_reproduction(Text *out, const json_t *subject) {
         add_log(out, "## Kernel source", "c", source);
 }
 
-char *report_markdown(const json_t *given, bool anonymous) {
+char *report_markdown(const json_t *subject, bool anonymous) {
     static const struct {
         const char *slot;
         void (*add)(Text *out, const json_t *subject);
@@ -209,10 +209,10 @@ char *report_markdown(const json_t *given, bool anonymous) {
                  {"device", add_device},     {"description", add_description},
                  {"findings", add_findings}, {"history", add_history},
                  {"cause", add_cause},       {"reproduction", add_reproduction}};
-    json_t *scrubbed = anonymous ? anonymous_subject(given) : NULL, *slots = json_object();
+    json_t *scrubbed = anonymous ? anonymous_subject(subject) : NULL, *slots = json_object();
     Text text = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        parts[i].add(&text, scrubbed ? scrubbed : given);
+        parts[i].add(&text, scrubbed ? scrubbed : subject);
         template_set(slots, parts[i].slot, &text);
     }
     template_add(&text, TEMPLATE, "report", slots);

@@ -48,4 +48,4 @@ typedef struct {
 
 /* Sends the runner a case. If it is shrunk it needs the company, and else that is its second chance. One that
  * is too large to store is cut down. */
-void exhibit_send(const Exhibit *exhibit, const Case *test, const Company *company, Record record);
+void exhibit_send(const Exhibit *exhibit, const Case *original, const Company *company, Record record);
