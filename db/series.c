@@ -98,8 +98,44 @@ static void add_run(Walk *walk, Statement *row) {
     }
 }
 
+/* Ends the text before `mark`, and gives what follows it; NULL stays NULL. */
+static char *cut_at(char *text, const char *mark) {
+    char *found = text ? strstr(text, mark) : NULL;
+    if (found)
+        *found = '\0';
+    return found ? found + strlen(mark) : NULL;
+}
+
+/* Metrics as result_set_metric makes them, with nothing escaped: a parser would take a third of the query's
+ * time. False, with nothing added, for any other text. */
+static bool add_plain_metrics(Chart *chart, char *json) {
+    struct {
+        char *name, *unit;
+        double value;
+    } found[8];
+    char *rest = strchr(json, '\\') ? NULL : json;
+    size_t count = 0;
+    for (; rest && count < COUNT_OF(found) && *rest == (count ? ',' : '{') && rest[1] == '"'; count++) {
+        found[count].name = rest + 2;
+        char *number = cut_at(rest + 2, "\":{\"value\":"), *end = NULL;
+        found[count].unit = cut_at(number, ",\"unit\":\"");
+        rest = cut_at(found[count].unit, "\"}");
+        found[count].value = rest ? strtod(number, &end) : 0;
+        if (!rest || *end || strchr(found[count].name, '"') || strchr(found[count].unit, '"'))
+            return false;
+    }
+    if (!text_equal(rest, "}"))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        chart_add(chart, found[i].name, found[i].unit, exactly(found[i].value));
+    return true;
+}
+
 static void add_metrics(Walk *walk, const char *json) {
-    if (!json)
+    char *copy = xstrdup(json);
+    bool added = !json || add_plain_metrics(&walk->chart, copy);
+    free(copy);
+    if (added)
         return;
     sql_bind_text(&walk->metrics, json);
     while (sql_step(&walk->metrics)) {

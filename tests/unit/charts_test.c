@@ -100,6 +100,25 @@ TEST(a_series_has_the_passes_and_known_defects_of_one_profile_wherever_they_stan
     sql_close(&sql);
 }
 
+TEST(metrics_read_the_same_in_any_form) {
+    static const char *const forms[] = {
+        "{'a': {'value': -1.5e-7, 'unit': '%'}, 'b}': {'value': 2, 'unit': ''}}",
+        "{'a': {'unit': '%', 'value': -1.5e-7}, 'b}': {'value': 2, 'unit': ''}}",
+        "{'a': {'value': -1.5e-7, 'unit': '%', 'more': 'x'}, 'b}': {'value': 2, 'unit': ''}}",
+        "{'a': {'value': -1.5e-7, 'unit': '%'}, 'odd': 1, 'b}': {'value': 2}}",
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        Sql sql = open_file(":memory:");
+        Run *run = make_run("a", "p", MIDNIGHT, "{}");
+        json_object_update_new(run->results->metrics, parse(forms[i]));
+        store(&sql, run);
+        assert_answer(series_of(&sql, "family.c0", PROFILE_COUNT, MIDNIGHT), "series",
+                      "[{'name': 'a', 'unit': '%', 'points': [[1798156800, -1.5e-7, -1.5e-7, -1.5e-7]]},"
+                      " {'name': 'b}', 'unit': '', 'points': [[1798156800, 2, 2, 2]]}]");
+        sql_close(&sql);
+    }
+}
+
 TEST(without_a_check_it_has_whole_runs_sensors_and_each_change_of_driver_or_kernel) {
     Sql sql = open_file(":memory:");
     store(&sql, timed_run("p", 0, "{'kernel': '6.1', 'sensors': {'power_w': 70.5, 'link': 'x16'}}", 10));
@@ -183,6 +202,7 @@ int main(void) {
         cmocka_unit_test(neighbours_share_a_column_or_a_point_and_lose_no_fault_or_extreme),
         cmocka_unit_test(
             a_series_has_the_passes_and_known_defects_of_one_profile_wherever_they_stand_in_the_run),
+        cmocka_unit_test(metrics_read_the_same_in_any_form),
         cmocka_unit_test(without_a_check_it_has_whole_runs_sensors_and_each_change_of_driver_or_kernel),
         cmocka_unit_test(a_check_may_have_several_results_in_a_run_of_any_profile),
         cmocka_unit_test(a_range_is_given_in_any_form_of_rfc_3339_or_as_days),
