@@ -156,7 +156,7 @@ static json_t *summarise(const Exhibit *exhibit, const Case *test, const Company
     Text changes = {0}, text = {0};
     add_change(&changes, "steps", before.steps, after.steps);
     add_change(&changes, "work-items", before.items, after.items);
-    add_change(&changes, "values compared", before.values, after.values);
+    add_change(&changes, "values that the host compares", before.values, after.values);
     add_change(&changes, "lines of source", before.lines, after.lines);
     if (changes.length)
         text_printf(&text, "The case was cut down: %s.", changes.bytes);
