@@ -185,6 +185,7 @@ describe('an export that is larger than any buffer', () => {
     function largeHistory(damage = '') {
         const stateDir = temporaryFolder();
         const input = `${fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-3.sql'))}
+            DELETE FROM incidents;
             INSERT INTO texts VALUES (99, 0, 0, 100000, sqlar_compress(CAST(printf('%100000s', 'x') AS BLOB)));
             INSERT INTO runs SELECT value, 'acme-cpu0', 3, 'quick', '0x1', '0.1.0', value, strftime('%s'), 1, 'pass',
                 1, 0, 0, 0, 0, 0, 0, 0, NULL, 0, 1, 'p' FROM generate_series(101, ${100 + RUNS});
