@@ -227,6 +227,7 @@ test('a run in progress shows, as does the loss of the daemon and its return', a
     const alert = page.getByRole('alert').getByText('No contact with the daemon');
     await alert.waitFor();
     assert.match(await page.title(), /: unknown · gpuvet$/);
+    assert.equal(await page.getByRole('heading', { name: /is untested$/ }).count(), 0);
     await assertSound(page);
 
     await startDaemon(t, { stateDir: daemon.stateDir, args: ['--listen', new URL(daemon.url).host] });
