@@ -4,6 +4,7 @@
 #include "common/clock.h"
 #include "common/duration.h"
 #include "common/ini_file.h"
+#include "common/profile.h"
 #include "common/random.h"
 #include "common/selector.h"
 #include "runner/version_range.h"
@@ -117,6 +118,14 @@ TEST(versions_compare_by_number) {
         assert_false(version_range_parse(bad[i], &(VersionRange){0}, &problem));
 }
 
+TEST(a_wrong_profile_leaves_the_default) {
+    Profile profile = PROFILE_QUICK;
+    assert_true(profile_parse("Deep", &profile, &problem));
+    assert_false(profile_parse("deeper", &profile, &problem));
+    assert_int_equal(profile, PROFILE_DEEP);
+    assert_contains(problem.text, "quick, deep, soak, fuzz");
+}
+
 TEST(what_fuzzing_found_stays_mended) {
     int64_t number;
     assert_true(duration_parse("\t1\ts ", &number, &problem));
@@ -138,10 +147,14 @@ TEST(what_fuzzing_found_stays_mended) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(durations_are_read_or_refused),      cmocka_unit_test(seeds_have_64_bits),
-        cmocka_unit_test(text_becomes_valid_and_printable),   cmocka_unit_test(ini_files_read_as_they_look),
-        cmocka_unit_test(selectors_take_types_ids_and_names), cmocka_unit_test(versions_compare_by_number),
+        cmocka_unit_test(durations_are_read_or_refused),
+        cmocka_unit_test(seeds_have_64_bits),
+        cmocka_unit_test(text_becomes_valid_and_printable),
+        cmocka_unit_test(ini_files_read_as_they_look),
+        cmocka_unit_test(selectors_take_types_ids_and_names),
+        cmocka_unit_test(versions_compare_by_number),
         cmocka_unit_test(what_fuzzing_found_stays_mended),
+        cmocka_unit_test(a_wrong_profile_leaves_the_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
