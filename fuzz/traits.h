@@ -1,0 +1,11 @@
+/* What a program is made of, as a set of bits. Reduced programs with the same traits are one finding. */
+#pragma once
+
+#include "common/text.h"
+#include "fuzz/program.h"
+
+uint64_t traits_of(const Program *program);
+/* Leaves out the traits that nearly every program has by the way, unless there are no others. */
+uint64_t traits_essential(uint64_t traits);
+/* Adds "barrier-if-return", or "plain". */
+void traits_name(Text *out, uint64_t traits);
