@@ -3,6 +3,7 @@ libchecks_a_SOURCES += \
 	kernels/compiler/checks.def \
 	kernels/compiler/divergence.c \
 	kernels/compiler/exercises.c \
+	kernels/compiler/foldings.c \
 	kernels/compiler/layout.c \
 	kernels/compiler/long_loop.c \
 	kernels/compiler/struct_copies.c \
@@ -11,12 +12,15 @@ KERNEL_FILES += \
 	kernels/compiler/aggregates.cl \
 	kernels/compiler/aliasing.cl \
 	kernels/compiler/build_options.cl \
+	kernels/compiler/constant_halves.cl \
 	kernels/compiler/constant_tables.cl \
 	kernels/compiler/divergent_loop.cl \
 	kernels/compiler/id_bounds.cl \
 	kernels/compiler/layout.cl \
 	kernels/compiler/long_loop.cl \
 	kernels/compiler/loop_jumps.cl \
+	kernels/compiler/narrow_negation.cl \
+	kernels/compiler/padded_initialiser.cl \
 	kernels/compiler/promotions.cl \
 	kernels/compiler/reversed_guard.cl \
 	kernels/compiler/short_circuits.cl \
