@@ -34,7 +34,6 @@ include web/local.mk
 include web/static/local.mk
 include daemon/local.mk
 include cli/local.mk
-include cli/evidence.mk
 include contrib/local.mk
 include bench/history.d/local.mk
 include systemd/local.mk

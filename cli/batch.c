@@ -23,7 +23,7 @@ struct Crew {
     RunRequest request;
     Job *jobs;
     size_t job_count, finished_count;
-    bool done;
+    bool done, is_stopping;
 };
 
 static RunCallback on_run;
@@ -31,7 +31,7 @@ static RunCallback on_run;
 /* One card under two drivers takes them in turn. */
 static void start_free_jobs(Crew *crew) {
     for (Job *job = crew->jobs; job < crew->jobs + crew->job_count; job++) {
-        bool waits = job->runner;
+        bool waits = job->runner || crew->is_stopping;
         for (const Job *other = crew->jobs; other < crew->jobs + crew->job_count; other++)
             waits |= other->runner && !other->run && device_may_be_one_card(other->device, job->device);
         crew->request.device = job->device;
@@ -70,7 +70,21 @@ static int on_redraw(sd_event_source *timer, uint64_t now, void *context) {
     return sd_event_source_set_enabled(timer, SD_EVENT_ONESHOT);
 }
 
+/* Minutes of search may have found much by the time that someone stops it. */
+static void salvage(Crew *crew) {
+    crew->is_stopping = true;
+    for (Job *job = crew->jobs; job < crew->jobs + crew->job_count; job++)
+        if (!job->runner)
+            crew->finished_count++;
+        else if (!job->run)
+            runner_interrupt(job->runner, "gpuvet was stopped");
+    crew->done = crew->finished_count == crew->job_count;
+    loop_finish(crew->loop, &crew->done);
+}
+
 void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *devices, size_t device_count) {
+    if (!request.fuzz.jobs)
+        request.fuzz.jobs = fuzzing_default_jobs(device_count);
     Crew crew = {.loop = loop,
                  .request = request,
                  .jobs = xcalloc(device_count, sizeof(Job)),
@@ -82,7 +96,8 @@ void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *d
     /* Without the timer there is no progress to see, and nothing else is lost. */
     sd_event_source *timer = NULL;
     sd_event_add_time_relative(loop, &timer, CLOCK_MONOTONIC, 0, REDRAW_SLACK_US, on_redraw, &crew);
-    loop_wait(loop, &crew.done);
+    if (!loop_wait(loop, &crew.done) && request.profile == PROFILE_FUZZ)
+        salvage(&crew);
     sd_event_source_unref(timer);
     progress_erase();
 

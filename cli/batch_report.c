@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/duration.h"
+#include "common/finding.h"
 #include "common/table.h"
 
 enum { MISMATCHES_SHOWN = 3, FAULTS_NAMED = 8 };
@@ -85,7 +86,7 @@ static void add_result(Table *table, const Result *result) {
     } else if (outcome_is_fault(result->outcome)) {
         table_note(table, STYLE_PLAIN, "%s", message);
         add_evidence(table, result);
-    } else if (result->outcome != OUTCOME_PASS) {
+    } else if (result->outcome != OUTCOME_PASS || text_equal(result->check, FUZZ_CHECK)) {
         table_note(table, STYLE_DIM, "%s", message);
     }
     const json_t *fixed = json_object_get(result->evidence, "fixed");
@@ -93,6 +94,19 @@ static void add_result(Table *table, const Result *result) {
         if (json_is_string(json_array_get(fixed, i)))
             table_note(table, STYLE_GOOD, "known defect %s is fixed: what it covers has passed",
                        json_string_value(json_array_get(fixed, i)));
+}
+
+/* A reduced kernel says more than any message. */
+static void add_kernel(Text *out, Display display, const Result *result) {
+    const json_t *test = json_object_get(result->evidence, "case");
+    const char *source = json_get_text(test, "source"), *options = json_get_text_or_empty(test, "options");
+    if (!source || !json_is_true(json_object_get(result->evidence, "reduced")))
+        return;
+    char *heading = xasprintf("%s%s%s:", result->variant ? result->variant : result->check,
+                              *options ? ", built with " : "", options);
+    display_paragraph(out, display, STYLE_BOLD, 0, heading);
+    free(heading);
+    text_printf(out, "%s\n", source);
 }
 
 static void add_run(Text *out, Display display, const Run *run) {
@@ -109,6 +123,8 @@ static void add_run(Text *out, Display display, const Run *run) {
     table_render(table, display, out);
     table_close(table);
     text_add(out, "\n");
+    for (size_t i = 0; i < run->result_count; i++)
+        add_kernel(out, display, &run->results[i]);
 }
 
 /* "9 passed, 1 failed, 2 known defects". Unlike the run's counts, each result is counted once. */
@@ -130,7 +146,9 @@ static void add_fault_names(Text *out, const Run *run) {
     size_t count = 0;
     for (size_t i = 0; i < run->result_count; i++)
         if (result_is_new_fault(&run->results[i]) && ++count <= FAULTS_NAMED)
-            text_printf(out, "%s%s", count == 1 ? "\nFaults: " : ", ", run->results[i].check);
+            text_printf(out, "%s%s", count == 1 ? "\nFaults: " : ", ",
+                        run->profile == PROFILE_FUZZ && run->results[i].variant ? run->results[i].variant
+                                                                                : run->results[i].check);
     if (count > FAULTS_NAMED)
         text_printf(out, " and %zu more", count - FAULTS_NAMED);
 }

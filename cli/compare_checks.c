@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/profile.h"
 #include "common/result.h"
 
 /* As for the daemon's baselines. */
@@ -86,10 +87,10 @@ static bool agree(const json_t *a, const json_t *b, const char *key) {
 
 static Side side_of(const json_t *run, const json_t *other) {
     const char *profile = json_get_text(run, "profile");
-    Side side = {
-        run, json_object(),
-        !text_equal(profile, "fuzz") &&
-            (text_equal(profile, "deep") || (agree(run, other, "profile") && agree(run, other, "seed")))};
+    Side side = {run, json_object(),
+                 !text_equal(profile, profile_name(PROFILE_FUZZ)) &&
+                     (text_equal(profile, profile_name(PROFILE_DEEP)) ||
+                      (agree(run, other, "profile") && agree(run, other, "seed")))};
     const json_t *results = json_object_get(run, "results");
     for (size_t i = 0; i < json_array_size(results); i++)
         index_result(side.checks, json_array_get(results, i));

@@ -3,7 +3,6 @@ gpuvet_SOURCES = \
 	cli/backup_command.c \
 	cli/batch.c cli/batch.h \
 	cli/batch_evidence.c cli/batch_evidence.h \
-	cli/report_folder.c cli/report_folder.h \
 	cli/batch_report.c cli/batch_report.h \
 	cli/checks_command.c \
 	cli/client.c cli/client.h \
@@ -16,7 +15,9 @@ gpuvet_SOURCES = \
 	cli/credentials.c cli/credentials.h \
 	cli/devices_command.c \
 	cli/discovery.c cli/discovery.h \
+	cli/export_command.c \
 	cli/forget_command.c \
+	cli/health_command.c \
 	cli/history_command.c \
 	cli/history_report.c cli/history_report.h \
 	cli/hold_commands.c \
@@ -30,6 +31,9 @@ gpuvet_SOURCES = \
 	cli/options.c cli/options.h \
 	cli/progress.c cli/progress.h \
 	cli/remote.c cli/remote.h \
+	cli/replay_command.c \
+	cli/report_command.c \
+	cli/report_folder.c cli/report_folder.h \
 	cli/run_command.c \
 	cli/spelling.c cli/spelling.h \
 	cli/status_command.c \

@@ -62,6 +62,11 @@ bool loop_wait(sd_event *loop, const bool *done) {
     return !caught_signal;
 }
 
+void loop_finish(sd_event *loop, const bool *done) {
+    while (!*done && sd_event_run(loop, UINT64_MAX) >= 0)
+        continue;
+}
+
 void loop_die_if_interrupted(void) {
     if (!caught_signal)
         return;

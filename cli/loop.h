@@ -12,3 +12,5 @@ void loop_close(sd_event *loop);
 bool loop_wait(sd_event *loop, const bool *done);
 /* Ends the process by the signal that was caught, if any, so that a calling shell stops too. */
 void loop_die_if_interrupted(void);
+/* As loop_wait, whatever signal has come: for work that is sure to end soon. */
+void loop_finish(sd_event *loop, const bool *done);

@@ -40,6 +40,7 @@ static const struct {
     [FLAG_OUTPUT] = {"--output", "DIR"},
     [FLAG_PROFILE] = {"--profile", "PROFILE"},
     [FLAG_REASON] = {"--reason", "TEXT"},
+    [FLAG_REDUCE_HANGS] = {"--reduce-hangs", NULL},
     [FLAG_REPORT] = {"--report", "DIR"},
     [FLAG_RESULT] = {"--result", "NUMBER"},
     [FLAG_RUN] = {"--run", "NUMBER"},
@@ -143,6 +144,9 @@ static bool apply(Options *options, Flag flag, const char *value, Problem *probl
         return profile_parse(value, &options->profile, problem);
     case FLAG_REASON:
         options->reason = value;
+        break;
+    case FLAG_REDUCE_HANGS:
+        options->reduce_hangs = true;
         break;
     case FLAG_REPORT:
         options->report = value;

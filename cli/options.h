@@ -34,6 +34,7 @@ typedef enum {
     FLAG_OUTPUT,
     FLAG_PROFILE,
     FLAG_REASON,
+    FLAG_REDUCE_HANGS,
     FLAG_REPORT,
     FLAG_RESULT,
     FLAG_RUN,
@@ -55,7 +56,7 @@ typedef struct {
 
 /* Zeroed, it stands for no flags. */
 typedef struct {
-    bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit;
+    bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit, reduce_hangs;
     TextList checks;
     Text devices; /* every --devices, joined by commas */
     const char *known_defects, *url, *config, *state_dir, *token_file, *file;

@@ -8,14 +8,13 @@
 #include "cli/loop.h"
 #include "cli/report_folder.h"
 #include "cli/terminal.h"
+#include "common/finding.h"
 #include "common/log.h"
 #include "common/random.h"
 #include "runner/catalogue.h"
 
 /* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
 #define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
-
-#define DEFAULT_SOAK_NS (60 * NS_PER_SECOND)
 
 static int64_t discovery_timeout_ns(const Options *options) {
     return !options->timeout_ns                          ? DISCOVERY_DEFAULT_TIMEOUT_NS
@@ -27,15 +26,18 @@ static int64_t discovery_timeout_ns(const Options *options) {
 static bool test_devices(const Options *options, const json_t *catalogue, const TextList *checks,
                          const KnownDefects *defects, Batch *batch) {
     const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
-    RunRequest request = {.profile = options->profile,
-                          .seed = options->has_seed ? options->seed : random_fresh_seed(),
-                          .checks = checks,
-                          .timeout_ns = options->timeout_ns,
-                          .named = &options->checks,
-                          .duration_ns = options->duration_ns ? options->duration_ns : DEFAULT_SOAK_NS,
-                          .defects = defects,
-                          .thorough = options->report != NULL,
-                          .ignore_use = options->force};
+    RunRequest request = {
+        .profile = options->profile,
+        .seed = options->has_seed ? options->seed : random_fresh_seed(),
+        .checks = checks,
+        .timeout_ns = options->timeout_ns,
+        .named = &options->checks,
+        .duration_ns =
+            options->duration_ns ? options->duration_ns : profile_default_duration_ns(options->profile),
+        .fuzz = {.jobs = options->jobs, .programs = options->limit, .reduces_hangs = options->reduce_hangs},
+        .defects = defects,
+        .thorough = options->report != NULL,
+        .ignore_use = options->force};
     Discovery discovery = {0};
     sd_event *loop = loop_open();
     if (loop && discovery_run(&discovery, loop, selector, discovery_timeout_ns(options)))
@@ -55,9 +57,18 @@ static void add_json(const Batch *batch, Text *out) {
 }
 
 static ExitStatus run_checks(const Options *options, Text *out) {
-    if (options->duration_ns && options->profile != PROFILE_SOAK) {
-        log_error("the profile %s has no duration; leave out --duration, or add --profile soak",
+    if (options->duration_ns && !profile_has_duration(options->profile)) {
+        log_error("the profile %s has no duration; leave out --duration, or add --profile soak or fuzz",
                   profile_name(options->profile));
+        return EXIT_USAGE;
+    }
+    if ((options->jobs || options->limit || options->reduce_hangs) && options->profile != PROFILE_FUZZ) {
+        log_error("--jobs, --limit and --reduce-hangs are for generated kernels; leave them out, or add "
+                  "--profile fuzz");
+        return EXIT_USAGE;
+    }
+    if (options->jobs > FUZZ_MAX_JOBS) {
+        log_error("--jobs: %d is the most", FUZZ_MAX_JOBS);
         return EXIT_USAGE;
     }
     if (options->json && options->junit) {
@@ -112,9 +123,14 @@ const Command run_command = {
              "gpu, cpu, all, or ids and name patterns, with commas between them; '!' before one "
              "leaves it out. Default: gpu."},
             {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
-            {FLAG_PROFILE, "quick (seconds), deep (every variant and most of the memory) or soak (full "
-                           "load). Default: quick."},
-            {FLAG_DURATION, "How long a soak lasts. Default: 1m."},
+            {FLAG_PROFILE, "quick (seconds), deep (every variant and most of the memory), soak (full "
+                           "load) or fuzz (generated kernels). Default: quick."},
+            {FLAG_DURATION, "How long soak or fuzz lasts. Default: 1m and 10m."},
+            {FLAG_LIMIT, "End fuzz after this many kernels, if its duration is not up before."},
+            {FLAG_JOBS, "How many processes fuzz builds in, for each device. Default: three quarters of the "
+                        "cores, shared among the devices, and at most 12."},
+            {FLAG_REDUCE_HANGS, "Let fuzz reduce a kernel that hangs a GPU, which hangs it dozens of times. "
+                                "Without it, the run ends there."},
             {FLAG_SEED, "Decimal or 0x. The same seed gives the same inputs. Default: a fresh one."},
             {FLAG_TIMEOUT, "How long one check may take, such as 90s or 5m. Default: the profile's."},
             {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "

@@ -10,6 +10,7 @@ libcommon_a_SOURCES = \
 	common/display.c common/display.h \
 	common/duration.c common/duration.h \
 	common/embedded.c common/embedded.h \
+	common/finding.c common/finding.h \
 	common/incident_text.c common/incident_text.h \
 	common/ini_file.c common/ini_file.h \
 	common/json.c common/json.h \

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "common/clock.h"
+#include "common/finding.h"
+#include "daemon/finding_list.h"
 
 Incident *casebook_find(const Casebook *casebook, int64_t id) {
     for (size_t i = 0; i < casebook->count; i++)
@@ -110,6 +112,9 @@ static void take_passes(Casebook *casebook, const Run *run, const Result *result
 void casebook_take_run(Casebook *casebook, const Run *run, Journal *journal) {
     for (const Result *result = run->results; result < run->results + run->result_count; result++) {
         take_passes(casebook, run, result, journal);
+        /* The card is not to blame, and no job need meet such a kernel. */
+        if (result_is_of_finding(result) && !run_fails_on_findings(run))
+            continue;
         take_faults(casebook, run, result, true, journal);
         take_faults(casebook, run, result, false, journal);
     }

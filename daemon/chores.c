@@ -4,6 +4,7 @@
 
 #include "daemon/driver_cache.h"
 #include "daemon/markers.h"
+#include "daemon/shelf_keeping.h"
 
 typedef struct {
     Job job;
@@ -11,6 +12,7 @@ typedef struct {
     int64_t limit_bytes;
     void (*done)(void *context);
     void *context;
+    TextList needed;
 } Chore;
 
 static void remove_marker(Job *job) {
@@ -21,10 +23,15 @@ static void trim_caches(Job *job) {
     driver_cache_trim(((Chore *)job)->path, ((Chore *)job)->limit_bytes);
 }
 
+static void prune_shelf(Job *job) {
+    shelf_prune(((Chore *)job)->path, &((Chore *)job)->needed, clock_wall_seconds());
+}
+
 static void finish(Job *job) {
     Chore *chore = (Chore *)job;
     if (chore->done)
         chore->done(chore->context);
+    text_list_clear(&chore->needed);
     free(chore->path);
     free(chore);
 }
@@ -42,5 +49,9 @@ void chores_remove_marker(JobQueue *queue, char *path) {
 
 void chores_trim_caches(JobQueue *queue, const char *folder, int64_t limit_bytes, void (*done)(void *context),
                         void *context) {
-    add(queue, (Chore){{.work = trim_caches}, xstrdup(folder), limit_bytes, done, context});
+    add(queue, (Chore){{.work = trim_caches}, xstrdup(folder), limit_bytes, done, context, {0}});
+}
+
+void chores_prune_shelf(JobQueue *queue, const char *state_dir, TextList needed) {
+    add(queue, (Chore){.job.work = prune_shelf, .path = shelf_folder(state_dir), .needed = needed});
 }

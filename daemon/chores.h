@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "common/text.h"
 #include "db/job_queue.h"
 
 /* Takes the path. */
@@ -10,3 +11,5 @@ void chores_remove_marker(JobQueue *queue, char *path);
 /* Calls `done` from the loop afterwards. */
 void chores_trim_caches(JobQueue *queue, const char *folder, int64_t limit_bytes, void (*done)(void *context),
                         void *context);
+/* Takes the list. */
+void chores_prune_shelf(JobQueue *queue, const char *state_dir, TextList needed);

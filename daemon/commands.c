@@ -12,8 +12,6 @@
 #include "daemon/replay.h"
 #include "runner/catalogue.h"
 
-#define USUAL_SOAK_NS (60 * NS_PER_SECOND)
-
 typedef struct {
     Setup *setup;
     Rig *rig;
@@ -70,14 +68,17 @@ static bool read_trigger(const Command *command, Task *task, Problem *problem) {
     const Order *order = &command->order;
     *task = (Task){.kind = TASK_TRIGGER,
                    .seed = order->has_seed ? order->seed : random_fresh_seed(),
-                   .duration_ns = order->duration_ns ? order->duration_ns : USUAL_SOAK_NS};
+                   .duration_ns = order->duration_ns};
     if (*order->profile && !profile_parse(order->profile, &task->profile, problem))
         return false;
     /* The command that a quarantine's notice gives has no profile, and must work for any check. */
     if (task->profile == PROFILE_QUICK && names_quarantine(command))
         task->profile = errand_first_profile(command->setup, order->checks.items[0]);
-    if (order->duration_ns && task->profile != PROFILE_SOAK)
-        return problem_set(problem, "only the profile soak takes a duration");
+    if (order->duration_ns && !profile_has_duration(task->profile))
+        return problem_set(problem, "only the profiles soak and fuzz take a duration");
+    if (!task->duration_ns)
+        task->duration_ns = task->profile == PROFILE_FUZZ ? command->setup->config.fuzz.duration_ns
+                                                          : profile_default_duration_ns(task->profile);
     return selects_checks(command, task->profile, problem);
 }
 

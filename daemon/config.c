@@ -8,8 +8,10 @@
 
 #include "common/clock.h"
 #include "common/duration.h"
+#include "common/finding.h"
 #include "common/ini_file.h"
 #include "common/paths.h"
+#include "common/profile.h"
 #include "common/selector.h"
 
 typedef struct SettingKind {
@@ -86,6 +88,36 @@ static void show_count(const void *field, TextList *values) {
     *APPEND(values->items, values->count) = xasprintf("%" PRId64, *(const int64_t *)field);
 }
 
+static bool read_period(const char *value, void *field, Problem *problem) {
+    *(int64_t *)field = 0;
+    return strcasecmp(value, "never") == 0 || read_delay(value, field, problem) ||
+           problem_set(problem, "%s; or write never", problem->text);
+}
+
+static void show_period(const void *field, TextList *values) {
+    text_list_add(values, *(const int64_t *)field ? duration_format(*(const int64_t *)field).text : "never");
+}
+
+static bool read_jobs(const char *value, void *field, Problem *problem) {
+    const int64_t *jobs = field;
+    return (read_count(value, field, problem) && *jobs >= 1 && *jobs <= FUZZ_MAX_JOBS) ||
+           problem_set(problem, "'%.60s' is no whole number from 1 to %d", value, FUZZ_MAX_JOBS);
+}
+
+static bool read_switch(const char *value, void *field, Problem *problem) {
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(value, words[i]) == 0) {
+            *(bool *)field = i % 2;
+            return true;
+        }
+    return problem_set(problem, "there is no choice '%.60s'; choose from: yes, no", value);
+}
+
+static void show_switch(const void *field, TextList *values) {
+    text_list_add(values, *(const bool *)field ? "yes" : "no");
+}
+
 static bool read_deep_mode(const char *value, void *field, Problem *problem) {
     return deep_mode_parse(value, field, problem);
 }
@@ -116,6 +148,8 @@ static void show_secret(const void *field, TextList *values) {
 }
 
 static const SettingKind command_kind = {read_command, show_text}, webhook_kind = {read_webhook, show_secret};
+static const SettingKind period_kind = {read_period, show_period}, jobs_kind = {read_jobs, show_count},
+                         switch_kind = {read_switch, show_switch};
 static const SettingKind timeout_kind = {read_duration, show_optional_duration},
                          count_kind = {read_count, show_count},
                          deep_mode_kind = {read_deep_mode, show_deep_mode},
@@ -160,6 +194,18 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
      &duration_kind, offsetof(Config, driver_timeout_ns)},
     {"tests", "known_defects", "known-defects", "DIR", "the folder of further known defects", //
      &path_kind, offsetof(Config, known_defects)},
+    {"fuzz", "interval", "fuzz-interval", "DURATION", "time between a device's fuzz runs (never)", //
+     &period_kind, offsetof(Config, fuzz.interval_ns)},
+    {"fuzz", "duration", "fuzz-duration", "DURATION", "how long each lasts (10m)", //
+     &duration_kind, offsetof(Config, fuzz.duration_ns)},
+    {"fuzz", "jobs", "fuzz-jobs", "NUMBER", "how many processes build its kernels (2)", //
+     &jobs_kind, offsetof(Config, fuzz.jobs)},
+    {"fuzz", "findings_fail", "findings-fail", "yes|no",
+     "whether a driver bug that it finds opens an incident (no)", //
+     &switch_kind, offsetof(Config, fuzz.findings_fail)},
+    {"fuzz", "reduce_hangs", "reduce-hangs", "yes|no",
+     "whether it hangs a GPU again and again to reduce a kernel (no)", //
+     &switch_kind, offsetof(Config, fuzz.reduces_hangs)},
     {"notify", "command", "notify-command", "COMMAND", "run this on each change of state (none)", //
      &command_kind, offsetof(Config, notify.command)},
     {"notify", "webhook", NULL, NULL, NULL, &webhook_kind, offsetof(Config, notify.webhook)},
@@ -179,6 +225,7 @@ Config config_defaults(void) {
         .state_dir = paths_default_state_dir(),
         .devices = xstrdup("gpu"),
         .cache_mib = 512,
+        .fuzz = {.duration_ns = profile_default_duration_ns(PROFILE_FUZZ), .jobs = 2},
         .pace = {.interval_ns = NS_PER_SECOND * 15 * 60,
                  .stagger_ns = NS_PER_SECOND * 2,
                  .jitter_ns = NS_PER_SECOND * 60},

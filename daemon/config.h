@@ -9,6 +9,12 @@
 #include "runner/notify_settings.h"
 #include "web/listener.h"
 
+typedef struct {
+    int64_t interval_ns; /* 0: never */
+    int64_t duration_ns, jobs;
+    bool findings_fail, reduces_hangs;
+} FuzzPlan;
+
 /* It owns its strings. */
 typedef struct {
     ListenAddress listen;
@@ -22,6 +28,7 @@ typedef struct {
     DeepPlan deep;
     int64_t timeout_ns, driver_timeout_ns; /* the first is 0 for each profile's own */
     int64_t expected_gpus;
+    FuzzPlan fuzz;
     NotifySettings notify;
 } Config;
 
@@ -32,7 +39,7 @@ typedef struct Setting {
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 21 };
+enum { CONFIG_SETTING_COUNT = 26 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 Config config_defaults(void);

@@ -119,6 +119,7 @@ json_t *device_status_settled(const Rig *rig, const Standing *standing) {
     json_object_set_new(json, "incident_count", json_integer((json_int_t)dossier->casebook.count));
     json_object_set_new(json, "incidents", incidents_to_json(&dossier->casebook));
     json_object_set_new(json, "quarantines", dossier_quarantines_to_json(dossier));
+    json_object_set_new(json, "findings", finding_list_describe(&dossier->findings));
     json_object_set_new(json, "baselines", baselines_in_force(&dossier->baselines));
     json_object_update_new(json, scorecard_to_json(&dossier->scorecard));
     json_object_set_new(json, "last_seen", time_to_json(device->sighting.last_seen));

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "common/clock.h"
+#include "common/finding.h"
 
 /* The wall clock may jump, and a device may go stale, with no event to say so. */
 #define LONGEST_SLEEP_NS (30 * NS_PER_SECOND)
@@ -31,7 +32,8 @@ static bool is_taken(const RigDevice *device) {
 
 /* Such a run lasts as long as someone has asked, which may be many intervals. */
 static bool is_lent_out(const RigDevice *device) {
-    return device->task.kind == TASK_TRIGGER && device->task.profile >= PROFILE_SOAK;
+    return (device->task.kind == TASK_TRIGGER || device->task.kind == TASK_SCHEDULED) &&
+           profile_has_duration(device->task.profile);
 }
 
 /* Under any of its drivers. */
@@ -43,9 +45,9 @@ static bool card_is(const Rig *rig, const RigDevice *device, bool (*condition)(c
     return false;
 }
 
-static bool is_deep_running(const Rig *rig) {
+static bool is_running(const Rig *rig, Profile profile) {
     for (size_t i = 0; i < rig->device_count; i++)
-        if (rig->devices[i].task.kind && rig->devices[i].task.profile == PROFILE_DEEP)
+        if (rig->devices[i].task.kind && rig->devices[i].task.profile == profile)
             return true;
     return false;
 }
@@ -102,7 +104,8 @@ void dispatch_settle(Rig *rig, Moment now) {
 }
 
 static bool assign_trigger(Rig *rig, RigDevice *device) {
-    if (!device->trigger_count || (device->triggers->profile == PROFILE_DEEP && is_deep_running(rig)))
+    if (!device->trigger_count ||
+        (device->triggers->profile == PROFILE_DEEP && is_running(rig, PROFILE_DEEP)))
         return false;
     device->task = *device->triggers;
     memmove(device->triggers, device->triggers + 1, --device->trigger_count * sizeof(Task));
@@ -139,7 +142,7 @@ static bool is_worth_a_retry(const RigDevice *device, const Incident *incident) 
 static TaskKind work_for(const Rig *rig, const RigDevice *device, const RigDevice *owner,
                          const Incident *incident, int64_t now) {
     if (dossier_find_quarantine(&device->dossier, incident->check) ||
-        (incident->profile == PROFILE_DEEP && is_deep_running(rig)))
+        (incident->profile == PROFILE_DEEP && is_running(rig, PROFILE_DEEP)))
         return TASK_NONE;
     if (incident->diagnosis.step == STEP_SIBLING)
         return find_sibling(rig, owner, incident->check) == device && !is_being_served(rig, incident)
@@ -171,7 +174,7 @@ static bool assign_incident_work(Rig *rig, RigDevice *device, int64_t now) {
                            .incident = incident->id,
                            .step = incident->diagnosis.step};
             memcpy(task->check, incident->check, sizeof task->check);
-            if (kind != TASK_NEW_DRIVER)
+            if (kind != TASK_NEW_DRIVER || incident->profile == PROFILE_FUZZ)
                 memcpy(task->variant, incident->variant, sizeof task->variant);
             incident->wants_retry = false;
             return true;
@@ -193,10 +196,41 @@ int64_t dispatch_next_deep(const Rig *rig, const RigDevice *device, int64_t now)
 
 static bool assign_deep(const Rig *rig, RigDevice *device, uint64_t seed, Moment now) {
     /* After a start or a pause, a quick run comes first. */
-    if (!device->turn.round || (device->turn.waiting && !device->last_was_quick) || is_deep_running(rig) ||
-        dispatch_next_deep(rig, device, now.wall) != now.wall)
+    if (!device->turn.round || (device->turn.waiting && !device->last_was_quick) ||
+        is_running(rig, PROFILE_DEEP) || dispatch_next_deep(rig, device, now.wall) != now.wall)
         return false;
     device->task = (Task){.kind = TASK_SCHEDULED, .profile = PROFILE_DEEP, .seed = seed};
+    return true;
+}
+
+static int64_t next_fuzz(const Rig *rig, const RigDevice *device, int64_t now) {
+    const Config *config = rig->config;
+    const Dossier *dossier = &device->dossier;
+    if (!config->fuzz.interval_ns || !dossier->tested_at || dossier_find_quarantine(dossier, FUZZ_CHECK))
+        return 0;
+    DeepPlan plan = {.interval_ns = config->fuzz.interval_ns, .window = config->deep.window};
+    return deep_plan_next(&plan, dossier->fuzzed_at, 0, now);
+}
+
+/* One card at a time, since it is the host's cores that are kept busy. */
+static bool assign_fuzz(const Rig *rig, RigDevice *device, uint64_t seed, Moment now) {
+    if (!device->turn.round || (device->turn.waiting && !device->last_was_quick) ||
+        is_running(rig, PROFILE_FUZZ) || next_fuzz(rig, device, now.wall) != now.wall)
+        return false;
+    device->task = (Task){.kind = TASK_SCHEDULED,
+                          .profile = PROFILE_FUZZ,
+                          .seed = seed,
+                          .duration_ns = rig->config->fuzz.duration_ns};
+    return true;
+}
+
+static bool assign_finding(RigDevice *device) {
+    const Finding *finding = finding_list_next_untried(&device->dossier.findings, &device->sighting.device);
+    if (!finding || !device->turn.round || (device->turn.waiting && !device->last_was_quick))
+        return false;
+    device->task =
+        (Task){.kind = TASK_FINDING, .profile = PROFILE_FUZZ, .seed = finding->seed, .check = FUZZ_CHECK};
+    memcpy(device->task.variant, finding->id, sizeof device->task.variant);
     return true;
 }
 
@@ -207,7 +241,8 @@ bool dispatch_assign(Rig *rig, RigDevice *device, uint64_t seed, Moment now) {
     bool assigned = assign_trigger(rig, device) ||
                     (!device->last_was_quick && assign_quick(rig, device, seed, now)) ||
                     (may_do_extra_work(rig, device) &&
-                     (assign_deep(rig, device, seed, now) || assign_incident_work(rig, device, now.wall))) ||
+                     (assign_deep(rig, device, seed, now) || assign_incident_work(rig, device, now.wall) ||
+                      assign_finding(device) || assign_fuzz(rig, device, seed, now))) ||
                     assign_quick(rig, device, seed, now);
     const Task *task = &device->task;
     if (assigned)
@@ -232,6 +267,9 @@ int64_t dispatch_next_look(const Rig *rig, Moment now) {
         int64_t deep = dispatch_next_deep(rig, device, now.wall);
         if (deep)
             advance_to(&look, start + MIN(deep - now.wall, 3600) * NS_PER_SECOND, start);
+        int64_t fuzz = next_fuzz(rig, device, now.wall);
+        if (fuzz)
+            advance_to(&look, start + MIN(fuzz - now.wall, 3600) * NS_PER_SECOND, start);
         if (device->turn.waiting)
             advance_to(&look, device->turn.due_at, start);
     }

@@ -17,6 +17,7 @@ static const Field fields[] = {FIELD(Dossier, applied_run, INTEGER),
                                FIELD(Dossier, excused, INTEGER),
                                FIELD(Dossier, excused_since, TIME),
                                FIELD(Dossier, deep_at, TIME),
+                               FIELD(Dossier, fuzzed_at, TIME),
                                FIELD(Dossier, caveat, TEXT),
                                FIELD(Dossier, hang_streak, INTEGER),
                                FIELD(Dossier, stuck_worker, INTEGER),
@@ -184,6 +185,9 @@ void dossier_take_run(Dossier *dossier, const Run *run, Journal *journal) {
     for (size_t i = 0; is_whole && i < casebook->count; i++)
         casebook->incidents[i].wants_retry = true;
     casebook_take_run(casebook, run, journal);
+    finding_list_take_run(&dossier->findings, run, journal);
+    if (run->profile == PROFILE_FUZZ && !run_is_rerun(run) && !run_was_put_off(run))
+        dossier->fuzzed_at = run->started;
     if (is_whole)
         take_whole_run(dossier, run, journal);
     if (run_is_rerun(run) || run_was_put_off(run) || run->counts.outcomes[OUTCOME_BUSY])
@@ -244,6 +248,7 @@ void dossier_clear(Dossier *dossier) {
     baselines_clear(&dossier->baselines);
     scorecard_clear(&dossier->scorecard);
     casebook_clear(&dossier->casebook);
+    finding_list_clear(&dossier->findings);
     *dossier = (Dossier){0};
 }
 
@@ -260,13 +265,15 @@ json_t *dossier_to_json(const Dossier *dossier) {
                                            "reference", reference_to_json(&dossier->reference), "baselines",
                                            baselines_to_json(&dossier->baselines)));
     json_object_update_new(json, scorecard_to_json(&dossier->scorecard));
+    json_object_set_new(json, "findings", finding_list_to_json(&dossier->findings));
     return json;
 }
 
 Dossier dossier_from_json(const json_t *json) {
     Dossier dossier = {.reference = reference_from_json(json_object_get(json, "reference")),
                        .baselines = baselines_from_json(json_object_get(json, "baselines")),
-                       .scorecard = scorecard_from_json(json)};
+                       .scorecard = scorecard_from_json(json),
+                       .findings = finding_list_from_json(json_object_get(json, "findings"))};
     fields_from_json(fields, json, &dossier);
     const json_t *list = json_object_get(json, "quarantines");
     for (size_t i = 0; i < json_array_size(list); i++)

@@ -3,6 +3,7 @@
 
 #include "daemon/casebook.h"
 #include "daemon/comparison.h"
+#include "daemon/finding_list.h"
 #include "daemon/scorecard.h"
 
 /* In place of a check: the machine went down while the device was being opened. */
@@ -30,6 +31,7 @@ typedef struct {
     int64_t excused,
         excused_since;   /* seconds spent busy or paused since `tested_at`, and the present spell */
     int64_t deep_at;     /* the last deep run, or the first run of any kind */
+    int64_t fuzzed_at;   /* the last fuzz run that nothing cut short */
     char caveat[128];    /* why a deep run could disturb someone unseen */
     int64_t hang_streak; /* runs in a row that gave up for their timeouts */
     int64_t stuck_worker;
@@ -42,6 +44,7 @@ typedef struct {
     Baselines baselines;
     Scorecard scorecard;
     Casebook casebook;
+    FindingList findings;
     bool unsaved;
 } Dossier;
 

@@ -5,6 +5,7 @@
 #include "common/clock.h"
 #include "common/protocol.h"
 #include "daemon/replay.h"
+#include "daemon/shelf_keeping.h"
 #include "runner/catalogue.h"
 
 Profile errand_first_profile(const Setup *setup, const char *check) {
@@ -32,6 +33,10 @@ static json_t *list_quarantines(const RigDevice *device) {
     return avoid;
 }
 
+static bool is_a_rerun(const Task *task) {
+    return task->incident || task->replayed || task->kind == TASK_FINDING;
+}
+
 void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevice *device,
                   RunCallback *callback, void *context) {
     Task *task = &device->task;
@@ -41,7 +46,7 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
     const TextList *configured = &setup->checks[task->profile];
     TextList own = {0};
     Problem ignored; /* the globs were tried when the trigger was taken */
-    bool is_rerun = task->incident || task->replayed;
+    bool is_rerun = is_a_rerun(task);
     if (task->replayed)
         replay_list_companions(setup, task, &own);
     else if (task->globs.count)
@@ -50,6 +55,9 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
         text_list_add(&own, task->check);
 
     json_t *avoid = list_quarantines(device);
+    char *shelf = shelf_folder(setup->config.state_dir);
+    const FuzzPlan *fuzz = &setup->config.fuzz;
+    task->findings_fail = fuzz->findings_fail;
     device->marker = markers_next_path(markers, device->sighting.device.id);
     RunRequest request = {
         .device = &device->sighting.device,
@@ -66,16 +74,18 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
         .thorough = task->replayed != 0,
         .max_timeouts = DOSSIER_MAX_TIMEOUTS,
         .marker = device->marker,
+        .fuzz = {.jobs = fuzz->jobs, .shelf = shelf, .reduces_hangs = fuzz->reduces_hangs},
         .avoid = avoid};
     device->runner = runner_open(loop, &request, callback, context);
     json_decref(avoid);
+    free(shelf);
     text_list_clear(&own);
 }
 
 void errand_label(const RigDevice *device, Run *run) {
     const Task *task = &device->task;
     json_object_set_new(run->details, "cause",
-                        json_string(task->incident || task->replayed   ? "rerun"
+                        json_string(is_a_rerun(task)                   ? "rerun"
                                     : task->kind == TASK_TRIGGER       ? "trigger"
                                     : task->kind == TASK_DRIVER_CHANGE ? "driver_change"
                                                                        : "schedule"));
@@ -89,8 +99,12 @@ void errand_label(const RigDevice *device, Run *run) {
         json_object_update_new(
             run->details, json_pack("{sI ss}", "replayed", (json_int_t)task->replayed, "step",
                                     task->unoptimised ? diagnosis_step_name(STEP_UNOPTIMISED) : "replay"));
-    else if (task->globs.count || (task->profile == PROFILE_SOAK && !task->incident))
+    else if (task->globs.count || (profile_has_duration(task->profile) && !is_a_rerun(task)))
         json_object_set_new(run->details, "partial", json_true());
+    if (task->kind == TASK_FINDING)
+        json_object_set_new(run->details, "step", json_string("new_driver"));
+    if (task->profile == PROFILE_FUZZ && task->findings_fail)
+        json_object_set_new(run->details, "findings_fail", json_true());
     if (device->pausing && run_was_put_off(run))
         json_object_set_new(run->details, "paused", json_true());
 }

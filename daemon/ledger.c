@@ -1,5 +1,7 @@
 #include "daemon/ledger.h"
 
+#include <stdlib.h>
+
 #include "common/log.h"
 
 static json_t *take(json_t **array) {
@@ -18,13 +20,22 @@ static json_t *take_settings(Rig *rig) {
                      outbox_to_json(&rig->outbox), "passes", passes_to_json(&rig->passes));
 }
 
+/* Takes the ids of the runs that are to be kept. */
+static void pin_findings(json_t *pins, const char *device, json_t *runs) {
+    char *key = xasprintf("findings:%s", device);
+    json_object_set_new(pins, key, runs);
+    free(key);
+}
+
 json_t *ledger_collect(Rig *rig) {
     Journal *journal = &rig->journal;
-    json_t *memories = json_object(), *incidents = take(&journal->closed_incidents);
+    json_t *memories = json_object(), *pins = json_object(), *incidents = take(&journal->closed_incidents);
     for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
         Dossier *dossier = &device->dossier;
         if (dossier->unsaved)
             json_object_set_new(memories, device->sighting.device.id, dossier_to_json(dossier));
+        if (dossier->unsaved && dossier->findings.count)
+            pin_findings(pins, device->sighting.device.id, finding_list_runs(&dossier->findings));
         dossier->unsaved = false;
         for (size_t i = 0; i < dossier->casebook.count; i++) {
             Incident *incident = &dossier->casebook.incidents[i];
@@ -33,11 +44,13 @@ json_t *ledger_collect(Rig *rig) {
             incident->unsaved = false;
         }
     }
+    for (size_t i = 0; i < json_array_size(journal->forgotten); i++)
+        pin_findings(pins, json_string_value(json_array_get(journal->forgotten, i)), json_array());
     bool any = json_object_size(memories) || json_array_size(incidents) ||
                json_array_size(journal->comparisons) || json_array_size(journal->forgotten) ||
                rig->holds_unsaved || rig->outbox.unsaved || rig->passes.unsaved;
-    json_t *changes = json_pack("{so so so so so*}", "memories", memories, "incidents", incidents,
-                                "comparisons", take(&journal->comparisons), "forgotten",
+    json_t *changes = json_pack("{so so so so so so*}", "memories", memories, "pins", pins, "incidents",
+                                incidents, "comparisons", take(&journal->comparisons), "forgotten",
                                 take(&journal->forgotten), "settings", take_settings(rig));
     if (any)
         return changes;

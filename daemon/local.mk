@@ -11,13 +11,17 @@ libdaemon_a_SOURCES = \
 	daemon/config.c daemon/config.h \
 	daemon/courier.c daemon/courier.h \
 	daemon/deep_plan.c daemon/deep_plan.h \
+	daemon/device_status.c daemon/device_status.h \
 	daemon/diagnosis.c daemon/diagnosis.h \
 	daemon/dispatch.c daemon/dispatch.h \
 	daemon/dossier.c daemon/dossier.h \
 	daemon/driver_cache.c daemon/driver_cache.h \
 	daemon/errand.c daemon/errand.h \
 	daemon/fields.c daemon/fields.h \
+	daemon/finding_list.c daemon/finding_list.h \
 	daemon/flags.c daemon/flags.h \
+	daemon/health.c daemon/health.h \
+	daemon/heap.c daemon/heap.h \
 	daemon/holds.c daemon/holds.h \
 	daemon/identity.c daemon/identity.h \
 	daemon/incident.c daemon/incident.h \
@@ -27,17 +31,20 @@ libdaemon_a_SOURCES = \
 	daemon/monitor.c daemon/monitor.h \
 	daemon/order.c daemon/order.h \
 	daemon/outbox.c daemon/outbox.h \
+	daemon/passes.c daemon/passes.h \
 	daemon/replay.c daemon/replay.h \
 	daemon/replies.c daemon/replies.h \
 	daemon/rig.c daemon/rig.h \
 	daemon/schedule.c daemon/schedule.h \
+	daemon/scorecard.c daemon/scorecard.h \
 	daemon/scribe.c daemon/scribe.h \
 	daemon/setup.c daemon/setup.h \
+	daemon/shelf_keeping.c daemon/shelf_keeping.h \
 	daemon/standing.c daemon/standing.h \
 	daemon/state_dir.c daemon/state_dir.h \
 	daemon/status.c daemon/status.h \
-	daemon/verdict.c daemon/verdict.h \
-	daemon/task.h
+	daemon/task.h \
+	daemon/verdict.c daemon/verdict.h
 DAEMON_LIBS = libdaemon.a $(WEB_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS)
 
 bin_PROGRAMS += gpuvetd

@@ -14,6 +14,7 @@
 #include "daemon/errand.h"
 #include "daemon/heap.h"
 #include "daemon/scribe.h"
+#include "daemon/shelf_keeping.h"
 #include "runner/pci.h"
 
 enum { TIMER_ACCURACY_US = 1000 };
@@ -174,6 +175,9 @@ static void tend_storage(Monitor *monitor, Moment now) {
     if (now.monotonic_ns >= monitor->trim_at) {
         monitor->trim_at = now.monotonic_ns + TIDY_INTERVAL_NS;
         monitor->trimming = true;
+        TextList needed = {0};
+        shelf_list_needed(monitor->rig, &needed);
+        chores_prune_shelf(monitor->chores, monitor->parts.state_dir, needed);
         chores_trim_caches(monitor->chores, monitor->parts.cache_dir,
                            monitor->parts.setup->config.cache_mib << 20, on_trimmed, monitor);
     }

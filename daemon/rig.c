@@ -245,6 +245,8 @@ void rig_apply_run(Rig *rig, Run *run, Moment now) {
     take_run(rig, device, run);
     if (task->incident && !run_was_put_off(run))
         serve_incident(rig, device, run);
+    if (task->kind == TASK_FINDING && !run_was_put_off(run))
+        finding_list_note_tried(&device->dossier.findings, task->variant, &run->device);
     if (!run_is_rerun(run)) {
         keep_last_run(device, run);
         device->turns_to_sit_out = rest_after(device->dossier.hang_streak);

@@ -37,12 +37,14 @@ bool setup_add_defects(Setup *setup, const char *path, Problem *problem) {
 }
 
 bool setup_select_checks(Setup *setup, Problem *problem) {
-    /* Soak has checks of its own, which the setting cannot name. */
+    /* Soak and fuzz have checks of their own, which the setting cannot name. */
     return catalogue_select(setup->catalogue, PROFILE_QUICK, &setup->config.checks,
                             &setup->checks[PROFILE_QUICK], problem) &&
            catalogue_select(setup->catalogue, PROFILE_DEEP, &setup->config.checks,
                             &setup->checks[PROFILE_DEEP], problem) &&
            catalogue_select(setup->catalogue, PROFILE_SOAK, &(TextList){0}, &setup->checks[PROFILE_SOAK],
+                            problem) &&
+           catalogue_select(setup->catalogue, PROFILE_FUZZ, &(TextList){0}, &setup->checks[PROFILE_FUZZ],
                             problem);
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     TASK_DIAGNOSIS,  /* a step for a wrong answer, which may be a sibling's */
     TASK_NEW_DRIVER, /* a wrong answer's case under another driver */
     TASK_RETRY,      /* the variant of another fault, which the scheduled run did not meet */
+    TASK_FINDING,    /* a generated kernel that an earlier driver got wrong */
 } TaskKind;
 
 /* How long a soak lasts when it is run again for one check. */
@@ -26,7 +27,8 @@ typedef struct {
     /* For a trigger. It owns the list, which is empty for the configured checks. */
     TextList globs;
     int64_t duration_ns;
-    /* For an incident. */
+    bool findings_fail; /* as configured when it began */
+                        /* For an incident. */
     int64_t incident;
     DiagnosisStep step;
     char check[96], variant[128]; /* with no variant, the whole check */

@@ -167,7 +167,7 @@ static int64_t add_results(Walk *walk, Statement *rows) {
 static void add_check_of_run(Walk *walk, Statement *row, int64_t run) {
     bool is_of_profile = text_equal(sql_read_text(row), walk->profile);
     const char *cell = sql_read_text(row);
-    bool several = text_equal(walk->profile, "fuzz");
+    bool several = text_equal(walk->profile, profile_name(PROFILE_FUZZ));
     if (!is_of_profile || !cell || !*cell || !strchr(several ? "fctekp" : "kp", *cell))
         return;
     sql_bind_integer(&walk->first_result, run);

@@ -4,7 +4,7 @@ nodist_libharness_a_SOURCES = generated/kernel_files.c
 
 pkglibexec_PROGRAMS += gpuvet-worker
 gpuvet_worker_SOURCES = kernels/main.c kernels/request.c kernels/request.h
-gpuvet_worker_LDADD = $(CHECK_LIBS)
+gpuvet_worker_LDADD = libfuzz.a $(CHECK_LIBS)
 CHECK_LIBS = libchecks.a libharness.a $(COMMON_LIBS) $(OPENCL_LIBS) $(MPFR_LIBS) -ldl
 
 KERNEL_FILES =
@@ -20,6 +20,7 @@ include kernels/barrier/local.mk
 include kernels/compiler/local.mk
 include kernels/memory/local.mk
 include kernels/throughput/local.mk
+include kernels/fuzzing/local.mk
 
 EXTRA_DIST += $(KERNEL_FILES)
 CLEANFILES += generated/kernel_files.c

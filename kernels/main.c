@@ -10,6 +10,7 @@
 
 #include "common/log.h"
 #include "kernels/checks.h"
+#include "kernels/fuzzing/campaign.h"
 #include "kernels/harness/capture.h"
 #include "kernels/harness/devices.h"
 #include "kernels/harness/events.h"
@@ -48,7 +49,9 @@ static int run_checks(const char *text) {
     Device device;
     Problem problem;
     bool valid = request_read(json, &request, &device, &problem);
-    if (valid)
+    if (valid && request.profile == PROFILE_FUZZ)
+        campaign_run(&request, json_object_get(json, "fuzz"), &device);
+    else if (valid)
         work_run(&request, &device);
     else
         log_error("%s", problem.text);
@@ -60,7 +63,9 @@ static int run_checks(const char *text) {
 /* The rig's real work comes first, and nothing of a worker outlives its runner. */
 static void become_unobtrusive(void) {
     setpriority(PRIO_PROCESS, 0, MAX(NICENESS, getpriority(PRIO_PROCESS, 0)));
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* Only a limit of 1 also keeps a core from a program that collects them through a pipe. */
+    if (setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) < 0)
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 

@@ -29,7 +29,7 @@ static bool read_checks(const json_t *json, Request *request, Problem *problem) 
     return true;
 }
 
-static char *read_path(const json_t *bytes) {
+char *request_read_path(const json_t *bytes) {
     size_t length = json_array_size(bytes);
     char *path = length ? xcalloc(length + 1, 1) : NULL;
     for (size_t i = 0; i < length; i++)
@@ -49,7 +49,7 @@ bool request_read(const json_t *json, Request *request, Device *device, Problem 
     request->duration_ns = json_get_integer(json, "duration_ns", 0);
     request->only_variant = json_get_text(json, "only_variant");
     request->inquest = json_object_get(json, "inquest");
-    request->marker = read_path(json_object_get(json, "marker"));
+    request->marker = request_read_path(json_object_get(json, "marker"));
     return read_avoidances(json_object_get(json, "avoid"), false, request, problem) &&
            read_avoidances(json_object_get(json, "deadly"), true, request, problem) &&
            read_checks(json, request, problem) && profile_parse(profile, &request->profile, problem) &&

@@ -7,13 +7,14 @@ librunner_a_SOURCES = \
 	runner/delivery.c runner/delivery.h \
 	runner/findings.c runner/findings.h \
 	runner/folder.c runner/folder.h \
+	runner/fuzzing.c runner/fuzzing.h \
 	runner/icd.c runner/icd.h \
 	runner/inquest.c runner/inquest.h \
 	runner/known_defects.c runner/known_defects.h \
 	runner/notify_settings.c runner/notify_settings.h \
 	runner/pci.c runner/pci.h \
 	runner/orders.c runner/orders.h \
-	runner/runner.c runner/runner.h \
+	runner/blame.c runner/proceedings.h runner/runner.c runner/runner.h runner/worker_events.c \
 	runner/spawn.c runner/spawn.h \
 	runner/stuck.c runner/stuck.h \
 	runner/survey.c runner/survey.h \

@@ -10,6 +10,24 @@ static json_t *list_deadly(const RunRequest *request) {
     return deadly;
 }
 
+/* A path need not be UTF-8, as JSON must. */
+static json_t *path_to_json(const char *path) {
+    json_t *bytes = json_array();
+    for (; path && *path; path++)
+        json_array_append_new(bytes, json_integer((unsigned char)*path));
+    return bytes;
+}
+
+static json_t *fuzz_to_json(const RunRequest *request) {
+    const FuzzRequest *fuzz = &request->fuzz;
+    json_int_t jobs = fuzz->jobs ? fuzz->jobs : fuzzing_default_jobs(1);
+    json_int_t timeout_ns =
+        request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(PROFILE_FUZZ);
+    return json_pack("{sb sI sI sI so}", "reduces_hangs", fuzz->reduces_hangs, "jobs", jobs, "programs",
+                     (json_int_t)fuzz->programs, "timeout_ns", timeout_ns, "shelf",
+                     path_to_json(fuzz->shelf));
+}
+
 json_t *orders_make(const RunRequest *request) {
     json_t *orders = json_pack("{so ss so sI sb sb so so}",                     //
                                "device", device_to_json(request->device),       //
@@ -20,11 +38,9 @@ json_t *orders_make(const RunRequest *request) {
                                "ignore_use", request->ignore_use,               //
                                "deadly", list_deadly(request),                  //
                                "avoid", request->avoid ? json_deep_copy(request->avoid) : json_array());
-    /* A path need not be UTF-8, as JSON must. */
-    json_t *marker = json_array();
-    for (const char *byte = request->marker; byte && *byte; byte++)
-        json_array_append_new(marker, json_integer((unsigned char)*byte));
-    json_object_set_new(orders, "marker", marker);
+    json_object_set_new(orders, "marker", path_to_json(request->marker));
+    if (request->profile == PROFILE_FUZZ)
+        json_object_set_new(orders, "fuzz", fuzz_to_json(request));
     if (request->only_check) {
         json_t *checks = json_text_list(request->checks);
         if (!text_list_has(request->checks, request->only_check))

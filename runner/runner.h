@@ -5,6 +5,7 @@
 #include <systemd/sd-event.h>
 
 #include "common/run.h"
+#include "runner/fuzzing.h"
 #include "runner/known_defects.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     const TextList *checks; /* from catalogue_select */
     int64_t timeout_ns;     /* per check; 0 for the profile's default */
     const TextList *named;  /* or NULL: checks that the user gave by name, which run even if known to crash */
-    int64_t duration_ns;    /* of a soak, whose timeout is for each round of about a second */
+    int64_t duration_ns;    /* of soak and fuzz, whose timeouts are for each round, build or launch */
     const KnownDefects *defects; /* must outlive the runner; all else is copied */
 
     /* The rest is optional. */
@@ -31,6 +32,7 @@ typedef struct {
     /* Takes more time to shrink the faults' cases, and shrinks those of known defects too. Without it, a run
      * of `only_check` uses the device for nothing but that check. */
     bool thorough;
+    FuzzRequest fuzz;
 } RunRequest;
 
 typedef struct {

@@ -1,7 +1,10 @@
 #include "runner/stuck.h"
 
+#include <dirent.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/text.h"
 #include "runner/folder.h"
@@ -13,6 +16,20 @@ bool stuck_worker_exists(pid_t pid) {
     /* A zombie counts: its first thread is one while another is in the driver, and a whole one is soon
      * reaped. */
     return folder_read_line(path, line, sizeof line) && strstr(line, name);
+}
+
+pid_t stuck_find_in_group(pid_t group) {
+    DIR *processes = opendir("/proc");
+    pid_t found = 0;
+    /* The youngest is the one that had the driver. */
+    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid > found && getpgid(pid) == group && stuck_worker_exists(pid))
+            found = pid;
+    }
+    if (processes)
+        closedir(processes);
+    return found;
 }
 
 void stuck_listers_add(StuckListers *listers, const char *library, pid_t pid) {

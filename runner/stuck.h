@@ -18,6 +18,8 @@ typedef struct {
 
 /* False once the process has ended, also if another program has its number by now. */
 bool stuck_worker_exists(pid_t pid);
+/* A process that is left of a worker's group, or 0. */
+pid_t stuck_find_in_group(pid_t group);
 void stuck_listers_add(StuckListers *listers, const char *library, pid_t pid);
 /* The pid of one that is still stuck in that driver, or 0. */
 pid_t stuck_listers_find(StuckListers *listers, const char *library);

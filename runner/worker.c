@@ -12,6 +12,7 @@
 #include "common/duration.h"
 #include "common/protocol.h"
 #include "runner/spawn.h"
+#include "runner/stuck.h"
 
 enum { ERRORS_KEPT = 2048, READ_SIZE = 65536, READS_AT_END = 32 };
 /* A process that frees many gigabytes of device memory takes a while to die. */
@@ -26,7 +27,9 @@ struct Worker {
     Text line, error_tail;
     int64_t allowed_ns;
     WorkerFate fate; /* WORKER_EXITED until it is killed */
-    bool is_heard;   /* although it has been killed */
+    bool events_ended;
+    pid_t group;   /* set once it has ended, while a child of its own still holds its pipe */
+    bool is_heard; /* although it has been killed */
     Problem how;
 };
 
@@ -36,7 +39,7 @@ static void set_deadline(Worker *worker, int64_t ns) {
 }
 
 void worker_allow(Worker *worker, int64_t ns) {
-    if (worker->fate != WORKER_EXITED)
+    if (worker->fate != WORKER_EXITED || worker->group)
         return;
     worker->allowed_ns = ns;
     set_deadline(worker, ns);
@@ -55,7 +58,7 @@ static void condemn(Worker *worker, WorkerFate fate) {
 }
 
 void worker_stop(Worker *worker) {
-    if (worker->fate != WORKER_EXITED)
+    if (worker->fate != WORKER_EXITED || worker->group)
         return;
     problem_set(&worker->how, "was stopped");
     worker->is_heard = true;
@@ -110,15 +113,22 @@ static bool read_once(Worker *worker, sd_event_source *source) {
     ssize_t length = read(sd_event_source_get_io_fd(source), bytes, sizeof bytes);
     if (length > 0)
         (source == worker->events ? take_events : take_errors)(worker, bytes, (size_t)length);
-    else if (length == 0 || (errno != EAGAIN && errno != EINTR))
+    bool has_ended = length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR);
+    if (has_ended)
         sd_event_source_set_enabled(source, SD_EVENT_OFF);
+    worker->events_ended |= has_ended && source == worker->events;
     return length > 0;
 }
+
+static void report_end(Worker *worker);
 
 static int on_readable(sd_event_source *source, int descriptor, uint32_t ready, void *context) {
     (void)descriptor;
     (void)ready;
-    read_once(context, source);
+    Worker *worker = context;
+    read_once(worker, source);
+    if (worker->group && worker->events_ended)
+        report_end(worker);
     return 0;
 }
 
@@ -138,8 +148,12 @@ static void release_sources(Worker *worker) {
 static void report_end(Worker *worker) {
     char *errors = text_clean(worker->error_tail.bytes, worker->error_tail.length);
     Problem how = worker->how;
-    WorkerEnd end = {
-        .fate = worker->fate, .how = how.text, .errors = text_trim(errors), .stuck = worker->pid};
+    WorkerEnd end = {.fate = worker->fate,
+                     .how = how.text,
+                     .errors = text_trim(errors),
+                     .stuck = worker->group && !worker->events_ended ? stuck_find_in_group(worker->group)
+                                                                     : worker->pid};
+    worker->group = 0;
     release_sources(worker);
     worker->handlers->end(&end, worker->context);
     free(errors);
@@ -161,7 +175,13 @@ static int on_child(sd_event_source *source, const siginfo_t *info, void *contex
         problem_set(&worker->how, "exited with status %d", info->si_status);
     else if (worker->fate == WORKER_EXITED)
         problem_set(&worker->how, "was killed by SIG%s", signal_name ? signal_name : "RT");
-    report_end(worker);
+    if (worker->events_ended) {
+        report_end(worker);
+    } else {
+        /* The device is not free until its children are gone too. */
+        worker->group = info->si_pid;
+        set_deadline(worker, KILL_GRACE_NS);
+    }
     return 0;
 }
 
@@ -169,7 +189,7 @@ static int on_deadline(sd_event_source *source, uint64_t now, void *context) {
     (void)source;
     (void)now;
     Worker *worker = context;
-    if (worker->fate == WORKER_EXITED) {
+    if (worker->fate == WORKER_EXITED && !worker->group) {
         problem_set(&worker->how, "ran past its limit of %s", duration_format(worker->allowed_ns).text);
         condemn(worker, WORKER_TIMED_OUT);
     } else {

@@ -89,6 +89,7 @@ Sighting strangers_look_during(Strangers *strangers, const Use *use, OwnUse own)
         is_listed ||
         (memory_tells(strangers, use) && use->load != UNKNOWN && strangers->memory_before != UNKNOWN &&
          use->used_memory - strangers->memory_before >= LEAST_CONTEXT_MEMORY);
-    return judge(strangers, use->processes - is_listed, unexplained_memory(strangers, use, own),
-                 unexplained_load(strangers, use, own), LOADED_LOOKS_DURING);
+    return judge(strangers, use->processes - (is_listed ? 1 + own.more_processes : 0),
+                 unexplained_memory(strangers, use, own), unexplained_load(strangers, use, own),
+                 LOADED_LOOKS_DURING);
 }

@@ -9,7 +9,8 @@ enum { LOOKS_PER_SECOND = 10, LOOKS_REMEMBERED = 2 * LOOKS_PER_SECOND };
 /* What this process has done on the device since the look before. */
 typedef struct {
     int64_t working_ns;
-    bool allocated; /* or may have */
+    bool allocated;          /* or may have */
+    unsigned more_processes; /* beyond one, that work for it */
 } OwnUse;
 
 typedef enum {

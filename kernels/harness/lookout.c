@@ -65,17 +65,30 @@ static void account_for_activity(Lookout *lookout) {
 }
 
 void lookout_note(Lookout *lookout, Activity activity) {
+    if (!lookout)
+        return;
     pthread_mutex_lock(&lookout->own_lock);
     account_for_activity(lookout);
     lookout->activity = activity;
     pthread_mutex_unlock(&lookout->own_lock);
 }
 
+void lookout_delegate(Lookout *lookout, unsigned children) {
+    lookout_note(lookout, ACTIVITY_ALLOCATING);
+    pthread_mutex_lock(&lookout->own_lock);
+    lookout->own.more_processes = children ? children - 1 : 0;
+    pthread_mutex_unlock(&lookout->own_lock);
+}
+
+Traits lookout_traits(const Lookout *lookout) {
+    return lookout->card.traits;
+}
+
 static OwnUse take_own_use(Lookout *lookout) {
     pthread_mutex_lock(&lookout->own_lock);
     account_for_activity(lookout);
     OwnUse own = lookout->own;
-    lookout->own = (OwnUse){0};
+    lookout->own = (OwnUse){.more_processes = own.more_processes};
     pthread_mutex_unlock(&lookout->own_lock);
     return own;
 }

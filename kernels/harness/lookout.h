@@ -5,6 +5,7 @@
 #include "common/device.h"
 #include "common/profile.h"
 #include "common/result.h"
+#include "kernels/card/readings.h"
 
 typedef struct Lookout Lookout;
 
@@ -18,8 +19,12 @@ void lookout_close(Lookout *lookout);
 void lookout_add_limits(const Lookout *lookout, Profile profile, DeviceLimits *limits);
 /* Once there is a context: goes on looking from a thread. */
 void lookout_start(Lookout *lookout);
-/* Holds until the next call. Only one thread may call it. */
+/* Holds until the next call. Only one thread may call it. Takes NULL. */
 void lookout_note(Lookout *lookout, Activity activity);
+/* In place of lookout_note, where up to so many children use the device as they please. Only the count of
+ * processes then shows a stranger. */
+void lookout_delegate(Lookout *lookout, unsigned children);
+Traits lookout_traits(const Lookout *lookout);
 /* Turns an `error` into `busy` if another user accounts for it. */
 void lookout_excuse(Lookout *lookout, Result *result);
 /* Right after the last launch: reads the sensors, and looks once more, for a job that spoiled the last

@@ -5,11 +5,11 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { CHEAP_CHECK, driversEnvironment, faultLayer, temporaryFolder } from '../scenarios/support/programs.js';
+import { CHEAP_CHECK, faultLayer, oclgrindEnvironment, temporaryFolder } from '../scenarios/support/programs.js';
 import { runChecks } from '../scenarios/support/runs.js';
 
 const oclgrind = {
-    ...driversEnvironment(process.env.GPUVET_OCLGRIND_ICD ?? '/usr/lib/oclgrind/liboclgrind-rt-icd.so'),
+    ...oclgrindEnvironment(),
     OCLGRIND_DATA_RACES: '1',
     OCLGRIND_UNIFORM_WRITES: '1',
 };
@@ -73,4 +73,16 @@ test('the kernels in which items share memory are clean in all their variants', 
 test('the kernels that only deep and soak have are clean', async () => {
     assertClean(await examine(oclgrind, ['arithmetic.all_floats_fabs'], '--profile', 'deep'), 1);
     assertClean(await examine(oclgrind, [], '--profile', 'soak', '--duration', '1s'), 1);
+});
+
+test('generated kernels are clean', async () => {
+    // So it sees every access that was written, and nothing of its own optimiser's that it cannot run.
+    const unoptimised = { ...oclgrind, OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable' };
+    const count = process.env.GPUVET_GENERATED_KERNELS ?? '100';
+    const flags = ['--profile', 'fuzz', '--limit', count, '--duration', '2h', '--timeout', '1m'];
+    const { results, complaints } = await examine(unoptimised, [], ...flags);
+    assert.deepEqual(complaints.slice(0, 3), []);
+    const faults = results.filter((result) => result.outcome !== 'pass');
+    assert.deepEqual(faults.map((fault) => `${fault.variant}: ${fault.message}\n${fault.evidence.case?.source}`), []);
+    assert.equal(results[0].metrics.programs.value, Number(count));
 });

@@ -19,3 +19,8 @@ check_PROGRAMS += tests/fakes/clock.so
 tests_fakes_clock_so_SOURCES = tests/fakes/clock.c
 tests_fakes_clock_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_fakes_clock_so_LDFLAGS = -shared
+
+check_PROGRAMS += tests/fakes/hostname.so
+tests_fakes_hostname_so_SOURCES = tests/fakes/hostname.c
+tests_fakes_hostname_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
+tests_fakes_hostname_so_LDFLAGS = -shared

@@ -44,3 +44,7 @@ generated/database_dumps.c: $(database_dumps) scripts/embed
 	$(EMBED) database_dumps $$(for file in $(database_dumps); do echo "$${file##*/}=$(srcdir)/$$file"; done)
 CLEANFILES += generated/database_dumps.c
 EXTRA_DIST += $(database_dumps)
+
+check_PROGRAMS += tests/unit/health_test
+TESTS += tests/unit/health_test
+tests_unit_health_test_LDADD = $(SERVICE_TEST_LIBS)

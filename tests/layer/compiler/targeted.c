@@ -17,6 +17,7 @@ const Miscompilation targeted_miscompilations[] = {
      "out[index - first] = convert_float_rtz(index);"},
     {"ignored_early_return", "if (index >= end)", .replacement = "if (index > end)"},
     {"ignored_bounds", "if (first + j < ELEMENTS)", .replacement = "if (first + j <= ELEMENTS)"},
+    {"xor_is_or", " ^ ", .replacement = " | "},
     {"syntax_error", "", .prefix = "#error <b>\"planted\"</b> \xff\n"},
     /* Clang escapes a wrong byte in a message, but not in a file's name. */
     {"hostile_log", "", .prefix = "#line 1 \"<img src=x>'\\377\"\n#error */ <b>\"planted\"</b>\n"},

@@ -57,6 +57,11 @@ export function poclEnvironment() {
     return driversEnvironment(POCL);
 }
 
+/** @returns {Environment} Oclgrind, which builds a small kernel in a tenth of PoCL's time */
+export function oclgrindEnvironment() {
+    return driversEnvironment(process.env.GPUVET_OCLGRIND_ICD ?? '/usr/lib/oclgrind/liboclgrind-rt-icd.so');
+}
+
 /** Why tests of the collective built-ins cannot run here, or false. CI must have them. */
 export const withoutPocl7 =
     !process.env.GPUVET_POCL7_VENDORS && !process.env.CI && 'set GPUVET_POCL7_VENDORS to the vendors folder of PoCL 7';

@@ -1,0 +1,24 @@
+/* The results of the profile `fuzz`. They share one check, and differ by variant. */
+#pragma once
+
+#include "common/result.h"
+
+#define FUZZ_CHECK "fuzz.generated"
+/* Says how many programs were right. */
+#define FUZZ_SUMMARY_VARIANT "programs"
+/* Starts the variant of a fault that did not repeat. */
+#define FUZZ_FLEETING_PREFIX "once-"
+/* Of a wrong answer that repeats. */
+#define SIGNATURE_MISCOMPILED "miscompiled"
+
+enum { FINDING_MAX_NAME = 100, FUZZ_MAX_JOBS = 64 };
+
+/* Whether it is about a generated kernel whose fault repeated: the fault itself, or a later try of it. */
+bool result_is_of_finding(const Result *result);
+
+typedef struct {
+    char text[24];
+} FindingStem;
+
+/* The start of the name of the file that keeps a fault's case. The device's id and ".json" follow. */
+FindingStem finding_file_stem(uint64_t seed, const char *variant);

@@ -1,0 +1,11 @@
+/* The folder in which workers keep the cases of generated kernels, so that they can be run again. */
+#pragma once
+
+#include "daemon/rig.h"
+
+/* The caller frees it. */
+char *shelf_folder(const char *state_dir);
+/* Adds the start of the name of each file that a finding or an open incident needs. */
+void shelf_list_needed(const Rig *rig, TextList *stems);
+/* Removes the other files once their results have expired too. It waits for the disk. */
+void shelf_prune(const char *folder, const TextList *needed, int64_t now);

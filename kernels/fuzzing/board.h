@@ -1,0 +1,24 @@
+/* What all processes of a campaign share. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_FINDINGS = 64 };
+
+typedef struct {
+    _Atomic uint64_t drawn, started; /* numbers of programs given out; those that went into a batch */
+    _Atomic uint64_t right, values, reducing; /* programs and their values; kernels tried for reductions */
+    _Atomic bool is_over;
+    struct {
+        _Atomic uint64_t traits, weight;
+    } findings[MAX_FINDINGS];
+} Board;
+
+/* Zeroed, and shared with the processes that are forked later. NULL if there is no memory. */
+Board *board_open(void);
+void board_close(Board *board);
+/* A program with all the traits of a finding would most likely show that again. The more often it has been
+ * found, the fewer such programs are tested. `luck` is a random number. */
+bool board_wants(const Board *board, uint64_t traits, uint64_t luck);

@@ -1,0 +1,252 @@
+#include "kernels/fuzzing/campaign.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/finding.h"
+#include "common/protocol.h"
+#include "kernels/fuzzing/lane.h"
+#include "kernels/fuzzing/scratch.h"
+#include "kernels/fuzzing/shelf.h"
+#include "kernels/harness/events.h"
+#include "kernels/harness/marker.h"
+#include "kernels/request.h"
+
+/* A context takes up to a quarter of this on a large card. */
+#define MEMORY_FOR_A_LANE (UINT64_C(2) << 30)
+/* After so many faults that do not repeat, the card has had its say. */
+enum { MAX_FLEETING = 5, HEARTBEAT_MS = 500 };
+
+typedef struct {
+    const Request *request;
+    Mission mission;
+    const char *shelf; /* or NULL */
+    Board *board;
+    Lookout *lookout;
+    Channel lanes[FUZZ_MAX_JOBS];
+    size_t lane_count, lanes_done;
+    int64_t began_ns;
+    bool is_open;
+    Result refusal; /* the last failure to open the device */
+    Result findings[MAX_FINDINGS];
+    size_t finding_count, fleeting_count;
+} Campaign;
+
+static void send_summary(const Campaign *campaign, size_t lanes_lost) {
+    const Board *board = campaign->board;
+    uint64_t right = board->right, reducing = board->reducing;
+    Result summary = result_new(FUZZ_CHECK, FUZZ_SUMMARY_VARIANT);
+    summary.wall_ns = clock_monotonic_ns() - campaign->began_ns;
+    summary.values_checked = (int64_t)board->values;
+    if (right)
+        result_set(&summary, OUTCOME_PASS, NULL, NULL, "%" PRIu64 " generated kernel%s right", right,
+                   right == 1 ? " was" : "s were");
+    else
+        result_set(&summary, OUTCOME_SKIP, NULL, NULL, "no generated kernel has been found right");
+    /* A lane loads no driver, so its death is no fault of one. */
+    if (lanes_lost)
+        result_set(&summary, summary.outcome, NULL, NULL, "%s; %zu of gpuvet's own processes died early",
+                   summary.message, lanes_lost);
+    result_set_metric(&summary, "programs", (double)right, "kernels");
+    result_set_metric(&summary, "rate", (double)right * NS_PER_SECOND / (double)summary.wall_ns, "kernels/s");
+    result_set_metric(&summary, "reduction_trials", (double)reducing, "kernels");
+    events_send("variant", result_to_json(&summary));
+    result_clear(&summary);
+}
+
+static size_t source_size(const Result *fault) {
+    return strlen(json_get_text_or_empty(json_object_get(fault->evidence, "case"), "source"));
+}
+
+/* Takes the fault. Gives the smallest of its group, or NULL if there are too many groups. */
+static const Result *group(Campaign *campaign, Result fault, uint64_t traits) {
+    size_t at = 0;
+    while (at < campaign->finding_count && !text_equal(campaign->findings[at].variant, fault.variant))
+        at++;
+    if (at == MAX_FINDINGS) {
+        result_clear(&fault);
+        return NULL;
+    }
+    Result *kept = &campaign->findings[at];
+    int64_t count = json_get_integer(kept->evidence, "count", 0) + 1;
+    bool is_smaller = at == campaign->finding_count || source_size(&fault) < source_size(kept);
+    campaign->finding_count = MAX(campaign->finding_count, at + 1);
+    campaign->board->findings[at].traits = traits;
+    campaign->board->findings[at].weight += fault.outcome == OUTCOME_TIMEOUT ? 3 : 1;
+    result_clear(is_smaller ? kept : &fault);
+    if (is_smaller)
+        *kept = fault;
+    json_object_set_new(kept->evidence, "count", json_integer(count));
+    return kept;
+}
+
+static void take_fault(Campaign *campaign, const json_t *message) {
+    Result fault;
+    if (!result_from_json(json_object_get(message, "result"), &fault))
+        return;
+    lookout_excuse(campaign->lookout, &fault);
+    campaign->fleeting_count += !result_is_of_finding(&fault);
+    const Result *kept = group(campaign, fault, (uint64_t)json_get_integer(message, "traits", 0));
+    if (!kept || campaign->fleeting_count >= MAX_FLEETING)
+        campaign->board->is_over = true;
+    if (!kept)
+        return;
+    if (campaign->shelf && !campaign->mission.retried)
+        shelf_store(campaign->shelf, campaign->mission.seed, campaign->mission.device->id, kept);
+    events_send("variant", result_to_json(kept));
+}
+
+static void take_message(Campaign *campaign, json_t *message) {
+    const char *event = json_get_text(message, "event");
+    Result refusal;
+    campaign->lanes_done += text_equal(event, "done");
+    if (text_equal(event, "fault")) {
+        take_fault(campaign, message);
+    } else if (text_equal(event, "not_opened") && result_from_json(message, &refusal)) {
+        result_clear(&campaign->refusal);
+        campaign->refusal = refusal;
+    } else if (text_equal(event, "opened") && !campaign->is_open) {
+        campaign->is_open = true;
+        events_send("opened", json_incref(message));
+        lookout_start(campaign->lookout);
+    }
+    json_decref(message);
+}
+
+/* False once every lane has ended. */
+static bool listen_to_lanes(Campaign *campaign) {
+    struct pollfd sockets[FUZZ_MAX_JOBS];
+    nfds_t count = 0;
+    for (Channel *lane = campaign->lanes; lane < campaign->lanes + campaign->lane_count; lane++) {
+        for (json_t *message; (message = channel_receive(lane, 0));)
+            take_message(campaign, message);
+        if (!lane->has_ended)
+            sockets[count++] = (struct pollfd){lane->socket, POLLIN, 0};
+    }
+    lookout_delegate(campaign->lookout, (unsigned)count);
+    if (count)
+        poll(sockets, count, HEARTBEAT_MS);
+    return count > 0;
+}
+
+/* Before the lookout begins, since a process that has threads or has loaded NVML must not fork. */
+static void fork_lanes(Campaign *campaign, size_t count, const char *scratch) {
+    for (; campaign->lane_count < count; campaign->lane_count++) {
+        Channel *channel = &campaign->lanes[campaign->lane_count];
+        pid_t pid = channel_fork(channel);
+        if (pid < 0)
+            return;
+        if (pid > 0)
+            continue;
+        lane_work(&campaign->mission, campaign->board, channel,
+                  xasprintf("%s/%zu", scratch, campaign->lane_count));
+        channel_send(channel, "done", json_object());
+        _exit(EXIT_SUCCESS);
+    }
+}
+
+static void start_lanes(Campaign *campaign) {
+    Traits traits = lookout_traits(campaign->lookout);
+    campaign->began_ns = clock_monotonic_ns();
+    for (size_t i = 0; i < campaign->lane_count; i++) {
+        int64_t end_ns =
+            traits.exclusive && i ? 0 : campaign->began_ns + MAX(campaign->request->duration_ns, 1);
+        channel_send(&campaign->lanes[i], "go",
+                     json_pack("{sI sb}", "end_ns", (json_int_t)end_ns, "display", traits.display));
+    }
+}
+
+static void finish(Campaign *campaign) {
+    Result *refusal = &campaign->refusal;
+    bool ended_early = clock_monotonic_ns() < campaign->began_ns + campaign->request->duration_ns;
+    lookout_excuse(campaign->lookout, refusal);
+    if (!campaign->is_open) {
+        events_send("not_opened", result_to_json(refusal));
+        return;
+    }
+    if (!campaign->mission.retried)
+        send_summary(campaign, campaign->lane_count - campaign->lanes_done);
+    /* One lane that finds no room on the device is no fault; a device that none can open any more is. */
+    if (campaign->mission.retried ? !campaign->finding_count
+                                  : refusal->phase && ended_early && !campaign->mission.program_limit)
+        events_send("variant", result_to_json(refusal));
+    events_send("check_done", json_pack("{ss}", "check", FUZZ_CHECK));
+    lookout_finish(campaign->lookout);
+}
+
+static void conduct(Campaign *campaign, size_t lanes, const char *scratch) {
+    Marker marker = marker_open(campaign->request->marker);
+    marker_set(&marker, FUZZ_CHECK);
+    fork_lanes(campaign, lanes, scratch);
+    campaign->lookout = lookout_open(campaign->mission.device, campaign->request->ignore_use);
+    start_lanes(campaign);
+    while (listen_to_lanes(campaign))
+        if (campaign->is_open) {
+            events_send("round", json_object());
+            if (!campaign->mission.retried)
+                send_summary(campaign, 0);
+        } else {
+            events_send("looked", json_object());
+        }
+    finish(campaign);
+    lookout_close(campaign->lookout);
+    marker_close(&marker);
+}
+
+static const char *find_obstacle(const Campaign *campaign, const char *scratch) {
+    const Request *request = campaign->request;
+    for (size_t i = 0; i < request->avoidance_count; i++)
+        if (text_equal(request->avoidances[i].check, FUZZ_CHECK) &&
+            !request->avoidances[i].unless_singled_out)
+            return request->avoidances[i].reason;
+    if (!(campaign->mission.device->limits.features & FEATURE_INT64))
+        return "the device lacks 64-bit integers";
+    if (campaign->mission.retried_variant && !campaign->mission.retried)
+        return "its kernel is no longer kept";
+    return campaign->board && scratch ? NULL : "no folder can be made for the driver's cache";
+}
+
+void campaign_run(const Request *request, const json_t *settings, const Device *surveyed) {
+    char *shelf = request_read_path(json_object_get(settings, "shelf")), *scratch = scratch_open();
+    const char *variant =
+        text_equal(request->only_variant, FUZZ_SUMMARY_VARIANT) ? NULL : request->only_variant;
+    json_t *retried = variant && shelf ? shelf_load(shelf, request->seed, surveyed->id, variant) : NULL;
+    Campaign campaign = {
+        .request = request,
+        .mission = {.device = surveyed,
+                    .seed = request->seed,
+                    .program_limit = (uint64_t)json_get_integer(settings, "programs", 0),
+                    .limit_ns = json_get_integer(settings, "timeout_ns", NS_PER_SECOND),
+                    .reduces_hangs = json_is_true(json_object_get(settings, "reduces_hangs")),
+                    .retried = retried,
+                    .retried_variant = variant,
+                    .unoptimised = request->unoptimised},
+        .shelf = shelf,
+        .board = board_open(),
+        .refusal = result_new(FUZZ_CHECK, variant)};
+    const char *obstacle = find_obstacle(&campaign, scratch);
+    result_set(&campaign.refusal, OUTCOME_SKIP, NULL, NULL, "%s",
+               obstacle ? obstacle : "no process could test it");
+    uint64_t lanes = variant ? 1 : (uint64_t)json_get_integer(settings, "jobs", 1);
+    if (surveyed->type != DEVICE_CPU)
+        lanes = MIN(lanes, surveyed->limits.global_memory / MEMORY_FOR_A_LANE);
+    if (obstacle)
+        events_send("not_opened", result_to_json(&campaign.refusal));
+    else
+        conduct(&campaign, MIN(MAX(lanes, 1), FUZZ_MAX_JOBS), scratch);
+
+    for (size_t i = 0; i < campaign.lane_count; i++)
+        channel_close(&campaign.lanes[i]);
+    for (size_t i = 0; i < campaign.finding_count; i++)
+        result_clear(&campaign.findings[i]);
+    result_clear(&campaign.refusal);
+    if (scratch)
+        scratch_remove(scratch);
+    if (campaign.board)
+        board_close(campaign.board);
+    json_decref(retried);
+    free(scratch);
+    free(shelf);
+}

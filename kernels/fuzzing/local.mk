@@ -1,0 +1,12 @@
+include fuzz/local.mk
+libchecks_a_SOURCES += kernels/fuzzing/generated.c
+gpuvet_worker_SOURCES += \
+	kernels/fuzzing/batch.c kernels/fuzzing/batch.h \
+	kernels/fuzzing/board.c kernels/fuzzing/board.h \
+	kernels/fuzzing/campaign.c kernels/fuzzing/campaign.h \
+	kernels/fuzzing/channel.c kernels/fuzzing/channel.h \
+	kernels/fuzzing/investigate.c \
+	kernels/fuzzing/lane.c kernels/fuzzing/lane.h \
+	kernels/fuzzing/scratch.c kernels/fuzzing/scratch.h \
+	kernels/fuzzing/shelf.c kernels/fuzzing/shelf.h \
+	kernels/fuzzing/tester.c kernels/fuzzing/tester.h kernels/fuzzing/tester_process.c

@@ -1,0 +1,34 @@
+/* A process that holds the driver and runs cases for its parent, which so outlives crashes and hangs. */
+#pragma once
+
+#include "common/case.h"
+#include "common/device.h"
+#include "common/result.h"
+#include "kernels/fuzzing/channel.h"
+
+typedef struct {
+    /* Set by the owner: */
+    const Device *device;
+    const char *cache; /* a folder that need not exist, and is emptied after each process */
+    int64_t open_limit_ns;
+    int64_t abandon_ns; /* by the monotonic clock: work that is not done by then is a skip */
+
+    pid_t pid; /* 0 while there is no process */
+    Channel channel;
+    int errors;     /* a file with its standard error */
+    uint64_t built; /* a hash of the program that it has, or 0 */
+    unsigned builds;
+    Device opened;
+    bool is_stuck; /* a process outlived SIGKILL, and no other is started */
+} Tester;
+
+/* Starts a process unless there is one. A pass, or what went wrong in the phase `open`. */
+Result tester_open(Tester *tester);
+/* Opens, builds the case's source unless that is the last one built, and runs the case. The build and the run
+ * each have the limit. */
+Result tester_run(Tester *tester, const Case *test, int64_t limit_ns);
+/* Ends the process, if there is one. */
+void tester_close(Tester *tester);
+
+/* The process's side. */
+_Noreturn void tester_serve(Channel *channel, const Device *device);
