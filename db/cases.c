@@ -2,8 +2,12 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "db/records.h"
+
+/* A shrunk case is well below this, and one whole case may take the room of hundreds of those. */
+#define LARGE_BYTES "65536"
 
 /* What a fault's repeats have in common. The caller frees it. */
 static char *kind_of(const Run *run, const Result *result) {
@@ -52,6 +56,41 @@ void cases_store(Interner *texts, const Run *run, const Result *result) {
     free(kind);
     free(text);
     json_decref(rest);
+}
+
+static int64_t count_excess(Sql *sql) {
+    int64_t devices = MAX(sql_integer(sql, "SELECT count(*) FROM devices"), CASES_FEWEST_DEVICES);
+    return sql_integer(sql, "SELECT sum(length(packed)) FROM texts"
+                            " WHERE id IN (SELECT rest FROM cases UNION ALL SELECT source FROM cases)") -
+           devices * CASES_BYTES_PER_DEVICE;
+}
+
+/* A case is spare if its result can borrow a newer one that is as large or as small, and will last as long.
+ * A shared text counts for each of its cases here, so this may free too little. */
+static bool drop_cases(Sql *sql, int64_t bytes) {
+    Statement delete = sql_prepare(
+        sql, "WITH weighed AS (SELECT result, kind,"
+             " (SELECT sum(length(packed)) FROM texts WHERE id IN (rest, source)) AS bytes,"
+             " run IN (SELECT run FROM kept_runs UNION ALL SELECT run FROM pins) AS lasts FROM cases),"
+             " judged AS (SELECT result, bytes, coalesce(max(lasts) OVER (PARTITION BY kind,"
+             " bytes > " LARGE_BYTES " ORDER BY result DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)"
+             " >= lasts, 0) AS spare FROM weighed),"
+             " queued AS (SELECT result, sum(bytes) OVER (ORDER BY spare DESC, bytes > " LARGE_BYTES
+             " DESC, result) - bytes AS freed_before FROM judged)"
+             " DELETE FROM cases WHERE result IN (SELECT result FROM queued WHERE freed_before < ?)");
+    sql_bind_integer(&delete, bytes);
+    sql_run(&delete);
+    return !sql->error && sqlite3_changes(sql->connection);
+}
+
+void cases_fit_room(Sql *sql, const Run *run) {
+    bool brought_any = false;
+    for (size_t i = 0; i < run->result_count; i++)
+        brought_any |= json_is_object(json_object_get(run->results[i].evidence, "case"));
+    for (bool dropping = brought_any; dropping;) {
+        int64_t excess = count_excess(sql);
+        dropping = excess > 0 && drop_cases(sql, excess);
+    }
 }
 
 json_t *cases_read(Sql *sql, const Run *run, const Result *result, int64_t *owner) {

@@ -189,6 +189,7 @@ bool store_run(Sql *sql, Run *run) {
     sql_begin(sql, SQL_READ_WRITE);
     run->id = insert_run(sql, run);
     insert_results(sql, run);
+    cases_fit_room(sql, run);
     days_add_run(sql, run);
     if (counts_as_test(run))
         mark_tested(sql, run);

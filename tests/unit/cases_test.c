@@ -150,6 +150,46 @@ TEST(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_see
     sql_close(&sql);
 }
 
+/* Its case is then made to take that share of the room, since compressing as much would take seconds. */
+static void store_with_share(Sql *sql, const char *variant, uint64_t seed, int percent) {
+    Run *run = run_with_case("a", "f", seed);
+    run->results->variant = xstrdup(variant);
+    store(sql, run);
+    Statement grow = sql_prepare(sql, "UPDATE texts SET packed = zeroblob(?1) WHERE ?1 AND id ="
+                                      " (SELECT rest FROM cases ORDER BY result DESC LIMIT 1)");
+    sql_bind_integer(&grow, (int64_t)CASES_FEWEST_DEVICES * CASES_BYTES_PER_DEVICE / 100 * percent);
+    sql_run(&grow);
+}
+
+static void assert_cases_of(Sql *sql, const char *results) {
+    Statement row =
+        sql_prepare(sql, "SELECT group_concat(result, ' ') FROM (SELECT result FROM cases ORDER BY 1)");
+    assert_true(sql_step(&row));
+    assert_string_equal(sql_read_text(&row), results);
+    sql_finish(&row);
+}
+
+TEST(cases_beyond_their_room_go_even_from_an_incident_and_the_spare_and_the_large_first) {
+    Sql sql = open_file(":memory:");
+    change(&sql, "{'incidents': [{'id': 1, 'device': 'acme-a',"
+                 " 'faults': [{'run': 1}, {'run': 2}, {'run': 3}, {'run': 4}, {'run': 5}]}]}");
+    store_with_share(&sql, "x", 1, 0);
+    store_with_share(&sql, "y", 2, 30);
+    for (uint64_t seed = 3; seed <= 5; seed++)
+        store_with_share(&sql, "x", seed, 20);
+    store_with_share(&sql, "x", 6, 25);
+    assert_cases_of(&sql, "1 2 3 4 5 6");
+    /* No more go than must. */
+    store_with_share(&sql, "z", 7, 40);
+    assert_cases_of(&sql, "1 2 4 5 6 7");
+    /* The sixth will expire, so the fifth is not spare; nor is the first, which is the only small one. */
+    store_with_share(&sql, "w", 8, 0);
+    assert_cases_of(&sql, "1 5 6 7 8");
+    assert_int_equal(case_of(&sql, 2), -1);
+    assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts WHERE id < 0"), 5);
+    sql_close(&sql);
+}
+
 TEST(a_run_stays_while_any_key_or_a_comparison_pins_it) {
     Sql sql = open_file(":memory:");
     for (int i = 0; i < 5; i++)
@@ -252,6 +292,7 @@ int main(void) {
         cmocka_unit_test(a_replay_keeps_its_case_which_was_shrunk_on_request),
         cmocka_unit_test(no_case_is_borrowed_from_another_device_variant_outcome_or_build),
         cmocka_unit_test(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_seed),
+        cmocka_unit_test(cases_beyond_their_room_go_even_from_an_incident_and_the_spare_and_the_large_first),
         cmocka_unit_test(a_run_stays_while_any_key_or_a_comparison_pins_it),
         cmocka_unit_test(a_fault_dates_from_the_last_pass_of_its_device_and_profile),
         cmocka_unit_test(a_fault_that_comes_and_goes_dates_from_its_incident),
