@@ -25,8 +25,10 @@ static void draw_uses(Generator *generator, const DeviceLimits *limits) {
     generator->uniform_percent = meets ? draw(generator, 40, 80) : 20;
     /* Some programs are about control flow, and some about arithmetic. */
     generator->expression_depth = draw(generator, 1, meets ? 3 : 4);
-    for (size_t i = 0; i < MAX_FAVOURITES; i++)
-        generator->favourites[i] = draw(generator, FIRST_BUILT_IN, OP_UPSAMPLE);
+    for (size_t i = 0; i < MAX_FAVOURITES; i++) {
+        Operation favourite = draw(generator, FIRST_BUILT_IN, OP_UPSAMPLE);
+        generator->favourites[i] = favourite == OP_POPCOUNT && limits->c_version < 120 ? OP_CLZ : favourite;
+    }
 }
 
 static void draw_styles(Generator *generator, const DeviceLimits *limits) {
@@ -200,7 +202,8 @@ static void add_kernel(Generator *generator) {
 }
 
 Program *generate_program(uint64_t seed, const DeviceLimits *limits) {
-    Generator generator = {.random = {random_mix(seed)}, .program = program_new()};
+    Generator generator = {
+        .random = {random_mix(seed)}, .program = program_new(), .local_memory = limits->local_memory};
     draw_styles(&generator, limits);
     draw_uses(&generator, limits);
     draw_launch(&generator, limits);

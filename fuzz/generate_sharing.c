@@ -4,7 +4,10 @@
 
 #include "fuzz/generator.h"
 
-enum { MAX_TILE_BYTES = 4096 };
+/* C lets nothing else reach what is changed through a restricted pointer, and each item has its own. */
+static void forgo_restrict(Generator *generator) {
+    generator->program->styles &= ~(unsigned)STYLE_RESTRICT;
+}
 
 static Node *make_barrier(Generator *generator, Fence needed) {
     Node *barrier = node_leaf(NODE_BARRIER, NO_TYPE);
@@ -54,6 +57,8 @@ static void add_exchange(Generator *generator, Node *block, Context context) {
         type.lanes = 1;
     bool is_global = chance(generator, 25), closes = may_nest(generator, context) && chance(generator, 50);
     Fence fence = is_global ? FENCE_GLOBAL : FENCE_LOCAL;
+    if (is_global)
+        forgo_restrict(generator);
     Node *place = is_global ? generator_new_output(generator, type)
                             : own_element(generator, add_tile(generator, type, items));
     if (context.repeats && !closes)
@@ -186,6 +191,7 @@ static void add_atomic(Generator *generator, Node *block, Context context) {
     if (!generator->counters) {
         Variable counters = {.space = SPACE_OUTPUT, .layout.count = 4};
         draw_atomic(generator, &counters);
+        forgo_restrict(generator);
         generator->counters = program_add_variable(generator->program, counters);
     }
     node_add(block, make_atomic(generator, generator->counters));

@@ -1,6 +1,6 @@
 #include "fuzz/generator.h"
 
-/* Each output costs a buffer, and all local arrays must fit the 32 KiB that every device has. */
+/* Each output costs a buffer. */
 enum { MAX_SHARED = 7 };
 
 unsigned draw(Generator *generator, unsigned low, unsigned high) {
@@ -34,8 +34,10 @@ void generator_bind(Generator *generator, Binding binding) {
     generator->bindings[generator->binding_count++] = binding;
 }
 
+/* The room of one array is left to the driver, whose work-group functions need some. */
 bool generator_may_share(const Generator *generator) {
-    return generator->shared_count < MAX_SHARED;
+    return generator->shared_count < MAX_SHARED &&
+           generator->shared_count + 2 <= generator->local_memory / MAX_TILE_BYTES;
 }
 
 Node *generator_new_output(Generator *generator, ValueType type) {

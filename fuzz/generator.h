@@ -58,7 +58,7 @@ typedef struct {
     unsigned depth, trips;
 } Context;
 
-enum { MAX_TYPES = 4, MAX_FAVOURITES = 4 };
+enum { MAX_TYPES = 4, MAX_FAVOURITES = 4, MAX_TILE_BYTES = 4096 };
 
 typedef struct {
     Random random;
@@ -69,6 +69,7 @@ typedef struct {
     unsigned uniform_percent, expression_depth;
     unsigned zeros, small_arguments[2], trace, counters; /* variables; `counters` is 0 until it is needed */
     unsigned shared_count;                               /* of outputs and local arrays */
+    uint64_t local_memory;                               /* of the device */
 
     Binding bindings[MAX_VARIABLES];
     size_t binding_count;

@@ -15,6 +15,8 @@ typedef struct {
 
 struct History {
     Touch touches[ACCESS_KIND_COUNT];
+    unsigned last_user; /* one more than the item's id, or 0 */
+    bool has_several_users, is_changed;
 };
 
 static size_t cell_count(Layout layout) {
@@ -90,6 +92,16 @@ static bool is_unordered(const Machine *machine, const Touch *touch, uint32_t ep
             (touch->epoch == epoch && (touch->by_several || touch->item != machine->item)));
 }
 
+/* Each item has a pointer of its own, so not even a barrier lets two share what one of them changes. */
+static void note_restricted_access(Machine *machine, History *history, Access access) {
+    unsigned user = machine->group * machine->group_items + machine->item + 1;
+    history->has_several_users |= history->last_user && history->last_user != user;
+    history->is_changed |= access != ACCESS_READ;
+    history->last_user = user;
+    if (history->has_several_users && history->is_changed)
+        machine_object(machine, "two items share memory through restricted pointers");
+}
+
 static void note_access(Machine *machine, History *history, Space space, Access access) {
     uint32_t epoch = space == SPACE_LOCAL ? machine->local_epoch : machine->global_epoch;
     for (Access other = 0; other < ACCESS_KIND_COUNT; other++)
@@ -98,6 +110,8 @@ static void note_access(Machine *machine, History *history, Space space, Access 
             machine_object(machine, "two items race");
     if (space == SPACE_LOCAL && access != ACCESS_WRITE && !history->touches[ACCESS_WRITE].happened)
         machine_object(machine, "local memory is read before it is written");
+    if (space == SPACE_OUTPUT && machine->program->styles & STYLE_RESTRICT)
+        note_restricted_access(machine, history, access);
     Touch *touch = &history->touches[access];
     *touch =
         (Touch){.happened = true,

@@ -101,8 +101,9 @@ typedef struct {
 static void note_needs(Node *node, void *context) {
     Needs *needs = context;
     needs->doubles |= node->type.lanes && node->type.scalar == TYPE_DOUBLE;
+    /* A sum may be fused even where no product is written: a compiler makes one of fma(a, b, -0.0). */
     needs->contraction |=
-        node->kind == NODE_OPERATION && node->operation == OP_MULTIPLY && type_is_float(node->type.scalar);
+        node->kind == NODE_OPERATION && type_is_float(node->type.scalar) && node->operation <= OP_MULTIPLY;
     needs->record |=
         node->kind == NODE_DECLARE && !needs->program->variables[node->variable].layout.type.lanes;
 }

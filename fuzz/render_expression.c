@@ -1,6 +1,5 @@
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
+#include <math.h>
 
 #include "fuzz/writer.h"
 
@@ -32,10 +31,14 @@ static void write_cast(Writer *writer, ValueType type) {
     text_add(writer->out, ")");
 }
 
+/* Exactly, since C does not say which way a compiler rounds a literal. */
 static void write_floating(Text *out, Type type, uint64_t bits) {
-    char digits[40];
-    snprintf(digits, sizeof digits, "%.*g", type == TYPE_FLOAT ? 9 : 17, type_to_double(type, bits));
-    text_printf(out, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", type == TYPE_FLOAT ? "f" : "");
+    double number = type_to_double(type, bits);
+    if (fabs(number) < 1e9 && 4 * number == floor(4 * number))
+        text_printf(out, "%.*f", 2 * number == floor(2 * number) ? 1 : 2, number);
+    else
+        text_printf(out, "%a", number);
+    text_add(out, type == TYPE_FLOAT ? "f" : "");
 }
 
 static void write_number(Text *out, Type type, uint64_t bits) {

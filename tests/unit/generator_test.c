@@ -9,8 +9,11 @@
 #include "fuzz/render.h"
 #include "fuzz/traits.h"
 
-static const DeviceLimits able = {
-    .c_version = 300, .max_group_size = 256, .max_item_sizes = {256, 256, 64}, .features = UINT32_MAX};
+static const DeviceLimits able = {.c_version = 300,
+                                  .max_group_size = 256,
+                                  .max_item_sizes = {256, 256, 64},
+                                  .local_memory = 32768,
+                                  .features = UINT32_MAX};
 
 static char *source_of(const Program *program) {
     Text source = {0};
@@ -59,15 +62,20 @@ TEST(a_seed_gives_one_program_in_which_every_loop_has_fuel) {
 }
 
 TEST(programs_keep_to_the_device) {
-    const DeviceLimits poor = {.c_version = 120, .max_group_size = 6, .max_item_sizes = {6, 2, 1}};
+    const DeviceLimits poor = {
+        .c_version = 110, .max_group_size = 6, .max_item_sizes = {6, 2, 1}, .local_memory = 1024};
     for (uint64_t seed = 0; seed < 300; seed++) {
         Program *program = generate_program(seed, &poor);
         char *source = source_of(program), *options = render_options(program);
         assert_null(interpret(program, NULL));
         assert_true(launch_group_items(&program->launch) <= 6);
         assert_true(program->launch.local[1] <= 2 && program->launch.local[2] == 1);
-        assert_false(strstr(source, "double") || strstr(source, "float") ||
-                     strstr(source, "work_group_reduce") || strstr(options, "-cl-std"));
+        static const char *const lacking[] = {"double",   "float",  "work_group_reduce",
+                                              "popcount", "static", "local "};
+        for (size_t i = 0; i < COUNT_OF(lacking); i++)
+            if (strstr(source, lacking[i]))
+                fail_msg("seed %u has %s", (unsigned)seed, lacking[i]);
+        assert_null(strstr(options, "-cl-std"));
         free(source);
         free(options);
         program_free(program);

@@ -3,6 +3,7 @@
 
 #include "fuzz/generator.h"
 #include "fuzz/interpret.h"
+#include "fuzz/render.h"
 
 #define NONE UINT64_C(0xdead)
 #define NEGATIVE(number) ((uint64_t)(-(int64_t)(number)))
@@ -154,6 +155,39 @@ TEST(atomics_race_only_with_plain_accesses) {
     }
 }
 
+TEST(items_share_nothing_through_restricted_pointers) {
+    for (unsigned styles = 0; styles <= STYLE_RESTRICT; styles += STYLE_RESTRICT) {
+        begin();
+        program->styles = styles;
+        node_add(body(), store_own(plain(VARIABLE_LID)));
+        node_add(body(), barrier(FENCE_GLOBAL));
+        assert_null(interpret(program, NULL));
+        Node *neighbour = element(OUT, make_with_number(OP_XOR, plain(VARIABLE_ID), 1));
+        node_add(body(), make_assignment(element(TILE, plain(VARIABLE_LID)), neighbour));
+        if (styles)
+            assert_rejected("restricted");
+        else
+            assert_output((const uint64_t[]){0, 1, 2, 3, 0, 1, 2, 3});
+    }
+}
+
+static Node *floating(double number) {
+    return node_literal(SCALAR(TYPE_FLOAT), type_from_double(TYPE_FLOAT, number));
+}
+
+TEST(the_source_leaves_no_rounding_to_the_compiler) {
+    begin();
+    Node *product = make_binary(OP_FMA, floating(0x1.000002p40), floating(0.25));
+    node_add(product, floating(-0.0));
+    node_add(body(), store_own(node_convert(make_binary(OP_ADD, product, floating(16777216)), TYPE_UINT)));
+    Text source = {0};
+    render_program(&source, program, "");
+    assert_contains(source.bytes, "#pragma OPENCL FP_CONTRACT OFF\n");
+    assert_contains(source.bytes, "fma(0x1.000002p+40f, 0.25f, -0.0f) + 16777216.0f");
+    free(source.bytes);
+    program_free(program);
+}
+
 TEST(a_barrier_is_for_all_items_of_a_group_or_none) {
     begin();
     node_add(body(), make_if(make_with_number(OP_LESS, plain(VARIABLE_ID), 4), barrier(FENCE_LOCAL)));
@@ -224,6 +258,8 @@ int main(void) {
         cmocka_unit_test(an_exchange_needs_a_barrier_with_its_fence),
         cmocka_unit_test(no_barrier_orders_two_groups),
         cmocka_unit_test(atomics_race_only_with_plain_accesses),
+        cmocka_unit_test(items_share_nothing_through_restricted_pointers),
+        cmocka_unit_test(the_source_leaves_no_rounding_to_the_compiler),
         cmocka_unit_test(a_barrier_is_for_all_items_of_a_group_or_none),
         cmocka_unit_test(items_meet_only_in_the_same_trip),
         cmocka_unit_test(fuel_ends_a_loop),
