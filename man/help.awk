@@ -4,7 +4,7 @@
 
 /^  --/ {
 	help = substr($0, length("  " $1) + 1)
-	has_value = help ~ /^ [A-Z]/
+	has_value = help ~ /^ ([A-Z]|[a-z]+\|)/
 	if (has_value) help = substr(help, length(" " $2) + 1)
 	sub(/^ +/, "", help)
 	print ".TP"

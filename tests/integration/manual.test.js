@@ -38,6 +38,8 @@ test('gpuvet(1) has the whole help of every command', async () => {
 test('gpuvetd(1) has every option, and no path of the build', async () => {
     const page = await render('gpuvetd.1');
     for (const line of all(helps.get('gpuvetd') ?? '', /^( {2}.*)/gm)) assert.ok(page.includes(wordsOf(line)), line);
+    const source = fs.readFileSync(path.join(buildDir, 'man/gpuvetd.1'), 'utf8').replace(/\\f[BIR]|\\/g, '');
+    assert.deepEqual(all(source, /^\.TP\n(--.*)/gm), all(helps.get('gpuvetd') ?? '', /^ {2}(--\S+(?: \S+)?)/gm));
     assert.doesNotMatch(page, /@\w+@/);
     assert.ok(!page.includes(path.dirname(buildDir)));
 });
@@ -95,7 +97,8 @@ for (const shell of ['bash', 'zsh']) {
     });
 
     test(`${shell} offers only values that the programs take`, async () => {
-        const [modes, outcomes] = await offers('gpuvetd --deep ', 'gpuvet history --outcome ');
+        const [modes, outcomes, answers] = await offers('gpuvetd --deep ', 'gpuvet history --outcome ', 'gpuvetd --findings-fail ');
+        assert.deepEqual(answers, ['no', 'yes']);
         const refusal = await execute(gpuvetd, ['--config', '/dev/null', '--deep', '?']);
         assert.deepEqual(modes, all(refusal.stderr.replace(/.*(choose from:|write|give) /, ''), /\b(?!or\b)([a-z]+)/g));
         const run = await execute(gpuvet, ['run', '--json', '--devices', 'all', '--check', CHEAP_CHECK]);
