@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/finding.h"
 #include "common/profile.h"
-#include "common/result.h"
 
 /* As for the daemon's baselines. */
 #define FIGURE_TOLERANCE 0.08
@@ -51,6 +51,8 @@ static void index_fault(json_t *check, const json_t *source) {
     if (!is_fault(source))
         return;
     json_t *fault = finding_of(source, outcome_of(source));
+    if (flag(json_object_get(source, "evidence"), "repeatable"))
+        json_object_set_new(fault, "finding", json_true());
     /* After these the runner goes on with the next check. */
     if (!text_equal(outcome_of(fault), "fail") && !json_get_text(fault, "known"))
         json_object_set_new(check, "cut_short", json_true());
@@ -128,6 +130,19 @@ typedef struct {
     bool regression;
 } Change;
 
+static double kernels_found_right(const Side *side) {
+    const json_t *metrics = json_object_get(json_object_get(side->checks, FUZZ_CHECK), "metrics");
+    return json_number_value(json_object_get(json_object_get(metrics, "programs"), "value"));
+}
+
+/* A seed gives the same kernels only up to a run's first finding, and one bug may have several names. */
+static bool old_search_was_clean_and_longer(const Comparison *comparison) {
+    const Side *old = &comparison->before, *new = &comparison->after;
+    return agree(old->run, new->run, "seed") && agree(old->run, new->run, "version") &&
+           !json_object_size(json_object_get(json_object_get(old->checks, FUZZ_CHECK), "faults")) &&
+           kernels_found_right(old) > kernels_found_right(new);
+}
+
 static Change judge_fault(const Comparison *comparison, const char *name, const json_t *before,
                           const json_t *after) {
     bool known = json_get_text(after, "known");
@@ -138,6 +153,8 @@ static Change judge_fault(const Comparison *comparison, const char *name, const 
     /* A known defect in a variant that only this seed chose is no news. */
     if (!json_object_get(comparison->before.checks, name) || text_equal(outcome_of(before), "busy") ||
         (known && text_equal(outcome_of(before), "unknown")))
+        return (Change){"unconfirmed", false};
+    if (flag(after, "finding") && !old_search_was_clean_and_longer(comparison))
         return (Change){"unconfirmed", false};
     return (Change){"newly_failing", true};
 }
@@ -241,6 +258,11 @@ json_t *compare_checks(const json_t *before, const json_t *after) {
                     "so do the inputs, and in quick the variants; give both runs one --seed");
     note_difference(&comparison, "profile", "only what both ran can be compared");
     note_difference(&comparison, "version", "gpuvet's checks may have changed");
+    if (json_object_size(json_object_get(json_object_get(comparison.after.checks, FUZZ_CHECK), "faults")) &&
+        !old_search_was_clean_and_longer(&comparison))
+        json_array_append_new(comparison.notes,
+                              json_string("a finding is a regression only after a run with none, with the "
+                                          "same --seed and --limit"));
     note_gaps(&comparison, &comparison.before, &comparison.after, "old");
     note_gaps(&comparison, &comparison.after, &comparison.before, "new");
 

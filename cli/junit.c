@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/clock.h"
+#include "common/finding.h"
 
 typedef enum { CASE_PASSED, CASE_FAILURE, CASE_ERROR, CASE_SKIPPED, CASE_KIND_COUNT } CaseKind;
 
@@ -101,6 +102,11 @@ static char *describe(const Run *run, const Result *result, const char *summary)
     if (json_array_size(json_object_get(result->evidence, "faults")) > 1)
         add_entries(&facts, result, "faults",
                     (const char *[]){"variant", "outcome", "known", "message", NULL});
+    if (json_is_true(json_object_get(result->evidence, "reduced"))) {
+        const json_t *test = json_object_get(result->evidence, "case");
+        add_fact(&facts, "options", json_get_text(test, "options"));
+        text_printf(&facts, "kernel:\n%s\n", json_get_text_or_empty(test, "source"));
+    }
     add_fact(&facts, "build log", json_get_text(result->evidence, "build_log"));
     add_fact(&facts, "stderr", json_get_text(result->evidence, "stderr"));
     text_printf(&facts,
@@ -118,17 +124,16 @@ static char *summarise(const Result *result) {
     return xasprintf("%s%s", result->outcome == OUTCOME_BUSY ? "the device was busy: " : "", message);
 }
 
-/* A name must not change with the outcome, so only a check with several results gets their variants. */
-static char *name_of(const Run *run, const Result *result) {
-    for (const Result *other = run->results; other < run->results + run->result_count; other++)
-        if (other != result && result->variant && text_equal(other->check, result->check))
-            return xasprintf("%s[%s]", result->check, result->variant);
-    return xstrdup(result->check);
+/* A name must not change with the outcome, so only the check with several results gets their variants. */
+static char *name_of(const Result *result) {
+    return result->variant && text_equal(result->check, FUZZ_CHECK)
+               ? xasprintf("%s[%s]", result->check, result->variant)
+               : xstrdup(result->check);
 }
 
 static void add_case(Text *out, const Run *run, const Result *result) {
     CaseKind kind = kind_of(result);
-    char *name = name_of(run, result), *summary = summarise(result), *facts = describe(run, result, summary);
+    char *name = name_of(result), *summary = summarise(result), *facts = describe(run, result, summary);
     text_add(out, "    <testcase");
     add_attribute(out, "classname", run->device.id);
     add_attribute(out, "name", name);

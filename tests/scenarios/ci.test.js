@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { card, startDaemon } from './support/daemon.js';
 import { CHEAP_CHECK, OTHER_CHEAP_CHECK } from './support/programs.js';
-import { driversEnvironment, execute, faultLayer, gpuvet, poclEnvironment, temporaryFolder } from './support/programs.js';
+import { driversEnvironment, execute, faultLayer, gpuvet, oclgrindEnvironment, poclEnvironment, temporaryFolder } from './support/programs.js';
 import { runChecks, withDefects } from './support/runs.js';
 
 const SKIPPED_CHECK = 'collective.unadvertised_any';
@@ -77,6 +77,17 @@ test('--junit is not green when nothing was tested', async () => {
     }
 });
 
+test('--junit names the cases of a search alike with and without a finding, and shows its kernel', async () => {
+    const base = { ...oclgrindEnvironment(), OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable' };
+    const flags = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1', '--limit', '1'];
+    const clean = await junit(base, ...flags);
+    assert.deepEqual(await clean.ask('//testcase/@name'), ['fuzz.generated[programs]']);
+    const { status, ask } = await junit(faultLayer({ faults: ['xor_is_or'] }, base).env, ...flags);
+    const [summaries, failure] = await ask('count(//testcase[@name="fuzz.generated[programs]"])', '//*[@name="fuzz.generated[wrong-plain]"]/failure');
+    assert.deepEqual([status, summaries], [1, '1']);
+    assert.match(failure, /^kernel:\n[^]*kernel void generated[^]* \^ /m);
+});
+
 /**
  * @param {string | Buffer | object} before @param {string | Buffer | object} after
  * @returns {Promise<any>} the comparison, with the exit `status`
@@ -126,11 +137,16 @@ function runWith(result, more = {}) {
     return { device: { id: 'acme-1', name: 'Käärme 𝕏' }, profile: 'quick', seed: '0x1', version: '1', results, ...more };
 }
 
+/** @param {any} device @returns {string[]} "!" marks a regression */
+function changesOf(device) {
+    return device.changes.map((each) => `${each.regression ? '!' : ''}${each.kind} ${each.variant}`);
+}
+
 test('compare judges each variant, and claims only what both runs can show', async () => {
     const known = { known: 'entry' };
     const skipping = { ...PASS, evidence: { skipped: [{ variant: 'half', reason: 'no fp16' }] } };
     const otherSeed = { seed: '0x2' };
-    /** @type {[object, object, string[], object?][]} "!" marks a regression */
+    /** @type {[object, object, string[], object?][]} */
     const cases = [
         [failing(fault('int')), failing(fault('int')), []],
         [failing(fault('int')), failing(fault('long')), ['fixed int', '!newly_failing long']],
@@ -160,12 +176,33 @@ test('compare judges each variant, and claims only what both runs can show', asy
         cases.map(([, after, , more], i) => runWith(after, { device: { id: `acme-${i}` }, ...more })).reverse(),
     );
     assert.equal(status, 1);
-    assert.deepEqual(
-        devices.map(({ changes }) => changes.map((each) => `${each.regression ? '!' : ''}${each.kind} ${each.variant}`)),
-        cases.map(([, , expected]) => expected),
-    );
+    assert.deepEqual(devices.map(changesOf), cases.map(([, , expected]) => expected));
     assert.deepEqual(devices[0].notes, []);
     assert.match(devices[18].notes.join('\n'), /^the seeds differ .*\nthe profiles differ \(quick, then deep\)/);
+});
+
+test('a finding is a regression only after a clean search of the same kernels', async () => {
+    /** @param {number} right @param {string[]} faults @returns {object[]} */
+    const search = (right, ...faults) => [
+        { variant: 'programs', outcome: 'pass', metrics: { programs: { value: right, unit: 'kernels' } } },
+        ...faults.map((variant) => ({ variant, outcome: 'fail', evidence: { repeatable: !variant.startsWith('once-') } })),
+    ].map((result) => ({ check: 'fuzz.generated', ...result }));
+    /** @type {[object[], object[], string[], object?][]} */
+    const cases = [
+        [search(100), search(99, 'wrong-a'), ['!newly_failing wrong-a']],
+        [search(100), search(99, 'wrong-a'), ['unconfirmed wrong-a'], { seed: '0x2' }],
+        [search(100), search(500, 'wrong-a'), ['unconfirmed wrong-a']],
+        [search(99, 'wrong-a'), search(98, 'wrong-a', 'wrong-b'), ['unconfirmed wrong-b']],
+        [search(99, 'wrong-a'), search(100), ['unconfirmed wrong-a']],
+        [search(100), search(500, 'once-1'), ['!newly_failing once-1']],
+    ];
+    const { devices } = await compare(
+        cases.map(([results], i) => runWith(null, { device: { id: `acme-${i}` }, profile: 'fuzz', results })),
+        cases.map(([, results, , more], i) => runWith(null, { device: { id: `acme-${i}` }, profile: 'fuzz', results, ...more })),
+    );
+    assert.deepEqual(devices.map(changesOf), cases.map(([, , expected]) => expected));
+    assert.deepEqual(devices[0].notes, []);
+    assert.match(devices[2].notes[0], /only after a run with none/);
 });
 
 test('compare shows changes of speed, which are no regressions', async () => {
