@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/finding.h"
 #include "common/protocol.h"
 
 /* A driver's bug may well spoil every check of a small selection. */
@@ -35,12 +36,21 @@ static bool sweeps_memory(const char *check) {
     return false;
 }
 
+/* The search has tried such a kernel again already, and it may have joined the incident of a finding. */
+static bool has_fleeting_kernel(const Incident *incident) {
+    for (size_t i = 0; text_equal(incident->check, FUZZ_CHECK) && i < json_array_size(incident->cases); i++)
+        if (strncmp(json_get_text_or_empty(json_array_get(incident->cases, i), "variant"),
+                    FUZZ_FLEETING_PREFIX, strlen(FUZZ_FLEETING_PREFIX)) == 0)
+            return true;
+    return false;
+}
+
 /* Mildest first. */
 typedef enum { FAULT_OF_DRIVER, FAULT_UNDIAGNOSED, FAULT_GRAVE } Weight;
 
 static Weight weigh(const Incident *incident, int64_t now) {
     if (incident->passed_before || incident->irregular || text_equal(incident->phase, PHASE_OPEN) ||
-        text_equal(incident->signature, "crash:machine"))
+        text_equal(incident->signature, "crash:machine") || has_fleeting_kernel(incident))
         return FAULT_GRAVE;
     Cause cause;
     if (incident_cause(incident, &cause)) {

@@ -203,6 +203,14 @@ SIMULATED(a_steady_error_in_memory_needs_a_second_card_to_blame_the_driver, 1) {
     assert_health(rig, SEVERITY_WARNING, "memory.walking_bit");
 }
 
+SIMULATED(a_generated_kernel_whose_fault_did_not_repeat_is_critical_at_once, 1) {
+    run_with(rig, "p", 1);
+    take_variants(rig, "fuzz.generated", "programs", "wrong-plain");
+    assert_health(rig, SEVERITY_WARNING, "fuzz.generated");
+    take_variants(rig, "fuzz.generated", "programs", "once-00000000000000ff");
+    assert_health(rig, SEVERITY_CRITICAL, "wrong answer in fuzz.generated");
+}
+
 SIMULATED(a_warning_hides_no_missing_card, 1) {
     run_with(rig, "pf", 2);
     assert_health(rig, SEVERITY_WARNING, "driver fault");
@@ -318,6 +326,7 @@ int main(void) {
         cmocka_unit_test(a_crash_that_a_run_has_just_met_is_not_tried_again),
         cmocka_unit_test(reruns_that_never_happen_do_not_excuse_a_fault_for_ever),
         cmocka_unit_test(a_steady_error_in_memory_needs_a_second_card_to_blame_the_driver),
+        cmocka_unit_test(a_generated_kernel_whose_fault_did_not_repeat_is_critical_at_once),
         cmocka_unit_test(a_warning_hides_no_missing_card),
         cmocka_unit_test(a_device_that_gets_no_runs_is_not_ok),
         cmocka_unit_test(a_run_that_was_mostly_busy_makes_nothing_fresh),
