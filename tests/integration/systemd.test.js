@@ -151,8 +151,9 @@ test('the life of the service', async (t) => {
     });
 });
 
-test('kernels are built and run in the sandbox, on PoCL and on Rusticl', async (t) => {
-    const machine = await prepare(t, ['Environment=OCL_ICD_VENDORS=/opt/vendors RUSTICL_ENABLE=llvmpipe LP_CL=1']);
+test('checks and generated kernels are built and run in the sandbox, on PoCL and on Rusticl', async (t) => {
+    const drivers = 'Environment=OCL_ICD_VENDORS=/opt/vendors RUSTICL_ENABLE=llvmpipe LP_CL=1';
+    const machine = await prepare(t, [drivers]);
     if (!machine) return;
     machine.write('/opt/vendors/pocl.icd', 'libpocl.so.2\n');
     machine.write('/opt/vendors/rusticl.icd', 'libRusticlOpenCL.so.1\n');
@@ -161,6 +162,14 @@ test('kernels are built and run in the sandbox, on PoCL and on Rusticl', async (
     const { devices } = await machine.get('status');
     const seen = devices.map((/** @type {any} */ device) => [device.id.split('-')[0], device.state, device.last_run.counts.pass]);
     assert.deepEqual(seen.sort(), [['pocl', 'ok', 1], ['rusticl', 'ok', 1]], JSON.stringify(devices));
+
+    // ExecStartPost= has the same sandbox, and only `gpuvet run` can end a search by count.
+    const search = `${bin}/gpuvet run --json --devices all --profile fuzz --seed 1 --jobs 1 --limit 1 --timeout 2m`;
+    await machine.dropIn([drivers, `ExecStartPost=/bin/sh -c '${search} >/var/lib/gpuvet/search'`]);
+    await machine.run('systemctl restart gpuvet');
+    const { runs } = JSON.parse(await machine.run('cat /var/lib/gpuvet/search'));
+    assert.deepEqual(runs.map((/** @type {any} */ run) => run.results[0].metrics.programs.value), [1, 1]);
+    await machine.until('! ls -d /var/cache/gpuvet/gpuvet-fuzz-*');
 });
 
 test('a command, and a webhook over TLS to a host name, work from the sandbox', async (t) => {
