@@ -90,7 +90,8 @@ static void make_all(const Device *device, Profile profile, uint64_t seed, const
     Request request = {.profile = profile, .seed = seed};
     for (size_t i = 0; i < json_array_size(list); i++) {
         const Check *check = checks_find(json_get_text(json_array_get(list, i), "name"));
-        if (check && strncmp(check->name, prefix, strlen(prefix)) == 0 &&
+        /* Generated kernels have no maker of cases. */
+        if (check && check->from != PROFILE_FUZZ && strncmp(check->name, prefix, strlen(prefix)) == 0 &&
             (check->from != PROFILE_DEEP || profile == PROFILE_DEEP))
             *APPEND(request.checks, request.check_count) = check;
     }
