@@ -155,6 +155,14 @@ static void add_faults(Exposition *page, const json_t *device) {
     }
 }
 
+static void add_findings(Exposition *page, const json_t *device) {
+    const json_t *findings = json_object_get(device, "findings");
+    double open = 0;
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        open += text_equal(json_get_text(json_array_get(findings, i), "state"), "open");
+    exposition_add(page, open, LABELS("device", id_of(device)));
+}
+
 static void add_outcomes(Exposition *page, const json_t *device) {
     const char *family;
     json_t *counts;
@@ -209,6 +217,8 @@ static const struct {
     {"gpuvet_device_info", "1, with what the driver says of the device and of itself.", add_identity},
     {"gpuvet_device_fault", "1 for the check and likely cause of each of the oldest ten open incidents.",
      add_faults},
+    {"gpuvet_device_findings", "Driver bugs that generated kernels have found, and that are not fixed.",
+     add_findings},
     {"gpuvet_checks", "Checks by their outcome in the last whole quick run.", add_outcomes},
     {"gpuvet_known_defects", "How many of the faults in gpuvet_checks are known defects.", add_known_defects},
     {"gpuvet_baseline_ratio", "The latest figure over the device's own baseline.", add_baseline_ratios},
