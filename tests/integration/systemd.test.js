@@ -166,7 +166,7 @@ test('checks and generated kernels are built and run in the sandbox, on PoCL and
     // ExecStartPost= has the same sandbox, and only `gpuvet run` can end a search by count.
     const search = `${bin}/gpuvet run --json --devices all --profile fuzz --seed 1 --jobs 1 --limit 1 --timeout 2m`;
     await machine.dropIn([drivers, `ExecStartPost=/bin/sh -c '${search} >/var/lib/gpuvet/search'`]);
-    await machine.run('systemctl restart gpuvet');
+    await machine.run('install -d -o gpuvet -g gpuvet /var/cache/gpuvet/gpuvet-fuzz-left && systemctl restart gpuvet');
     const { runs } = JSON.parse(await machine.run('cat /var/lib/gpuvet/search'));
     assert.deepEqual(runs.map((/** @type {any} */ run) => run.results[0].metrics.programs.value), [1, 1]);
     await machine.until('! ls -d /var/cache/gpuvet/gpuvet-fuzz-*');
