@@ -8,6 +8,10 @@
 #define FUZZ_SUMMARY_VARIANT "programs"
 /* Starts the variant of a fault that did not repeat. */
 #define FUZZ_FLEETING_PREFIX "once-"
+/* Starts that of a finding whose kernel is not built. */
+#define FUZZ_BUILD_PREFIX "build-"
+/* A skip, for the faults that did not repeat and that the card cannot be blamed for. */
+#define FUZZ_UNCONFIRMED_VARIANT "unconfirmed"
 /* Of a wrong answer that repeats. */
 #define SIGNATURE_MISCOMPILED "miscompiled"
 

@@ -59,6 +59,9 @@ static void take_faults(Casebook *casebook, const Run *run, const Result *result
         Incident *incident = find_open(casebook, result->check, wrong_answers,
                                        json_get_text(json_array_get(faults, 0), "variant"));
         if (incident) {
+            /* A driver that mends the incident's first kernel says nothing of a fault that did not repeat. */
+            incident->irregular |= text_equal(result->check, FUZZ_CHECK) && !result_is_of_finding(result) &&
+                                   !text_equal(result->variant, incident->variant);
             incident_join(incident, run, result, faults);
         } else {
             incident = APPEND(casebook->incidents, casebook->count);

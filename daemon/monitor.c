@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "common/clock.h"
+#include "common/finding.h"
 #include "daemon/announcer.h"
 #include "daemon/bulletin.h"
 #include "daemon/chores.h"
@@ -52,8 +53,12 @@ bool monitor_is_saved(const Monitor *monitor) {
     return !monitor->scribe.saving;
 }
 
-/* A shutdown may kill a worker before it signals the daemon, but it cannot make an answer wrong. */
-static bool has_wrong_answer(const Run *run) {
+/* A shutdown may kill a worker before it signals the daemon, but it cannot make an answer wrong, nor a
+ * generated kernel fail again and again. */
+static bool has_sure_fault(const Run *run) {
+    for (size_t i = 0; i < run->result_count; i++)
+        if (result_is_of_finding(&run->results[i]) && outcome_is_fault(run->results[i].outcome))
+            return true;
     const Result *worst = run_worst_fault(run);
     return worst && worst->outcome == OUTCOME_FAIL;
 }
@@ -68,7 +73,7 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
     chores_remove_marker(monitor->chores, device->marker);
     device->marker = NULL;
     errand_label(device, run);
-    if (monitor->stopped && run_was_put_off(run) && !has_wrong_answer(run))
+    if (monitor->stopped && run_was_put_off(run) && !has_sure_fault(run))
         run_free(run);
     else
         scribe_store_run(&monitor->scribe, run);

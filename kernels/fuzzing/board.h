@@ -11,6 +11,9 @@ typedef struct {
     _Atomic uint64_t drawn, started; /* numbers of programs given out; those that went into a batch */
     _Atomic uint64_t right, values, reducing; /* programs and their values; kernels tried for reductions */
     _Atomic bool is_over;
+    _Atomic bool is_turn_taken;
+    _Atomic unsigned turns_wanted; /* by lanes that have the turn or wait for it */
+    _Atomic int64_t hung_ns;       /* when a kernel was last known to hang the GPU, or 0 */
     struct {
         _Atomic uint64_t traits, weight;
     } findings[MAX_FINDINGS];
@@ -22,3 +25,9 @@ void board_close(Board *board);
 /* A program with all the traits of a finding would most likely show that again. The more often it has been
  * found, the fewer such programs are tested. `luck` is a random number. */
 bool board_wants(const Board *board, uint64_t traits, uint64_t luck);
+
+/* A kernel that hangs a GPU may take those of other lanes with it, so lanes look into such faults in turn. */
+void board_take_turn(Board *board);
+void board_end_turn(Board *board);
+/* Until no lane has or wants the turn. */
+void board_await_turns(const Board *board);

@@ -26,7 +26,7 @@ typedef struct {
     Board *board;
     Lookout *lookout;
     Channel lanes[FUZZ_MAX_JOBS];
-    size_t lane_count, lanes_done;
+    size_t lane_count, lanes_started, lanes_refused, lanes_done;
     int64_t began_ns;
     bool is_open;
     Result refusal; /* the last failure to open the device */
@@ -87,13 +87,13 @@ static void take_fault(Campaign *campaign, const json_t *message) {
     if (!result_from_json(json_object_get(message, "result"), &fault))
         return;
     lookout_excuse(campaign->lookout, &fault);
-    campaign->fleeting_count += !result_is_of_finding(&fault);
+    campaign->fleeting_count += outcome_is_fault(fault.outcome) && !result_is_of_finding(&fault);
     const Result *kept = group(campaign, fault, (uint64_t)json_get_integer(message, "traits", 0));
     if (!kept || campaign->fleeting_count >= MAX_FLEETING)
         campaign->board->is_over = true;
     if (!kept)
         return;
-    if (campaign->shelf && !campaign->mission.retried)
+    if (campaign->shelf && !campaign->mission.retried && outcome_is_fault(kept->outcome))
         shelf_store(campaign->shelf, campaign->mission.seed, campaign->mission.device->id, kept);
     events_send("variant", result_to_json(kept));
 }
@@ -107,6 +107,7 @@ static void take_message(Campaign *campaign, json_t *message) {
     } else if (text_equal(event, "not_opened") && result_from_json(message, &refusal)) {
         result_clear(&campaign->refusal);
         campaign->refusal = refusal;
+        campaign->lanes_refused++;
     } else if (text_equal(event, "opened") && !campaign->is_open) {
         campaign->is_open = true;
         events_send("opened", json_incref(message));
@@ -119,15 +120,16 @@ static void take_message(Campaign *campaign, json_t *message) {
 static bool listen_to_lanes(Campaign *campaign) {
     struct pollfd sockets[FUZZ_MAX_JOBS];
     nfds_t count = 0;
-    for (Channel *lane = campaign->lanes; lane < campaign->lanes + campaign->lane_count; lane++) {
-        for (json_t *message; (message = channel_receive(lane, 0));)
-            take_message(campaign, message);
+    Channel *end = campaign->lanes + campaign->lane_count;
+    for (const Channel *lane = campaign->lanes; lane < end; lane++)
         if (!lane->has_ended)
             sockets[count++] = (struct pollfd){lane->socket, POLLIN, 0};
-    }
     lookout_delegate(campaign->lookout, (unsigned)count);
     if (count)
         poll(sockets, count, HEARTBEAT_MS);
+    for (Channel *lane = campaign->lanes; lane < end; lane++)
+        for (json_t *message; (message = channel_receive(lane, 0));)
+            take_message(campaign, message);
     return count > 0;
 }
 
@@ -153,6 +155,7 @@ static void start_lanes(Campaign *campaign) {
     for (size_t i = 0; i < campaign->lane_count; i++) {
         int64_t end_ns =
             traits.exclusive && i ? 0 : campaign->began_ns + MAX(campaign->request->duration_ns, 1);
+        campaign->lanes_started += end_ns != 0;
         channel_send(&campaign->lanes[i], "go",
                      json_pack("{sI sb}", "end_ns", (json_int_t)end_ns, "display", traits.display));
     }
@@ -160,7 +163,6 @@ static void start_lanes(Campaign *campaign) {
 
 static void finish(Campaign *campaign) {
     Result *refusal = &campaign->refusal;
-    bool ended_early = clock_monotonic_ns() < campaign->began_ns + campaign->request->duration_ns;
     lookout_excuse(campaign->lookout, refusal);
     if (!campaign->is_open) {
         events_send("not_opened", result_to_json(refusal));
@@ -170,7 +172,7 @@ static void finish(Campaign *campaign) {
         send_summary(campaign, campaign->lane_count - campaign->lanes_done);
     /* One lane that finds no room on the device is no fault; a device that none can open any more is. */
     if (campaign->mission.retried ? !campaign->finding_count
-                                  : refusal->phase && ended_early && !campaign->mission.program_limit)
+                                  : campaign->lanes_refused == campaign->lanes_started)
         events_send("variant", result_to_json(refusal));
     events_send("check_done", json_pack("{ss}", "check", FUZZ_CHECK));
     lookout_finish(campaign->lookout);
@@ -203,6 +205,8 @@ static const char *find_obstacle(const Campaign *campaign, const char *scratch) 
             return request->avoidances[i].reason;
     if (!(campaign->mission.device->limits.features & FEATURE_INT64))
         return "the device lacks 64-bit integers";
+    if (campaign->mission.device->limits.c_version == 100)
+        return "the device lacks OpenCL C 1.1";
     if (campaign->mission.retried_variant && !campaign->mission.retried)
         return "its kernel is no longer kept";
     return campaign->board && scratch ? NULL : "no folder can be made for the driver's cache";

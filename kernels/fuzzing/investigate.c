@@ -1,83 +1,96 @@
 /* From a fault in a batch to a finding. Every verdict that counts is made in a new process, since a
  * miscompiled kernel may have damaged the last one. */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
-#include "common/case_json.h"
-#include "common/clock.h"
 #include "common/finding.h"
 #include "common/protocol.h"
 #include "fuzz/program_case.h"
-#include "fuzz/traits.h"
-#include "kernels/fuzzing/lane.h"
+#include "kernels/fuzzing/inquiry.h"
 
 #define REDUCTION_LIMIT_NS (5 * 60 * NS_PER_SECOND)
 /* While a hang is reduced each step waits this long, if the limit is not shorter. */
 #define HANG_LIMIT_NS (1500 * NS_PER_MS)
-enum { ROUNDS = 4, REPEATS_NEEDED = 2, READABLE_LINES = 25 };
+enum { ROUNDS = 4, REPEATS_NEEDED = 2, MAX_MISSED_TRIES = 3, SHORT_ENOUGH_LINES = 12 };
 
 /* Some miscompilations show only with other kernels in the program. */
 typedef enum { COMPANY_NONE, COMPANY_TWIN, COMPANY_BATCH, COMPANY_COUNT } Company;
-
-typedef struct {
-    Lane *lane;
-    Suspect suspect;
-    Program *program;
-    Result fault; /* as it last showed */
-    Case *test;   /* in which it did; NULL for the suspect's own */
-    unsigned tries, failures;
-    int64_t end_ns;
-    bool has_shrunk;
-} Inquiry;
 
 /* The fault must be of the kernel, and not of opening the device. */
 static bool is_kernel_fault(const Result *result) {
     return outcome_is_fault(result->outcome) && !text_equal(result->phase, PHASE_OPEN);
 }
 
+static bool is_on_gpu(const Inquiry *inquiry, const Result *result) {
+    return inquiry->lane->mission->device->type != DEVICE_CPU && is_kernel_fault(result) &&
+           !text_equal(result->phase, PHASE_BUILD);
+}
+
+/* A GPU that hangs may freeze a desktop, or need a reset. */
+static bool spares_gpu(const Lane *lane) {
+    return lane->has_display || !lane->mission->reduces_hangs;
+}
+
+/* `is_known` if the kernel is to blame, and not another lane's or the card. */
+static void note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
+    Board *board = inquiry->lane->board;
+    if (result->outcome != OUTCOME_TIMEOUT || !is_on_gpu(inquiry, result))
+        return;
+    if (is_known)
+        board->hung_ns = clock_monotonic_ns();
+    if (spares_gpu(inquiry->lane))
+        board->is_over = inquiry->ends_run = true;
+}
+
+/* Another lane notices that a hang has struck it only when its own limit is up. */
+static bool was_near_a_hang(const Inquiry *inquiry) {
+    int64_t hung_ns = inquiry->lane->board->hung_ns;
+    return hung_ns && hung_ns + 2 * GPU_LAUNCH_LIMIT_NS > inquiry->began_ns;
+}
+
+/* With the kernels that ran before it, since a miscompiled one may read what they left behind. */
+static Result run_in_batch(const Inquiry *inquiry) {
+    Lane *lane = inquiry->lane;
+    for (size_t which = 0;; which++) {
+        Result result = batch_run(inquiry->suspect.batch, which, &lane->tester, lane->mission->limit_ns);
+        if (which == inquiry->suspect.which || (result.outcome != OUTCOME_FAIL && result.phase))
+            return result;
+        result_clear(&result);
+    }
+}
+
 static bool fails_afresh(Inquiry *inquiry, Program *program, Company company) {
     Lane *lane = inquiry->lane;
-    const Suspect *suspect = &inquiry->suspect;
     program->styles = (program->styles & ~(unsigned)STYLE_TWIN) | (company == COMPANY_TWIN ? STYLE_TWIN : 0);
     Case *test = company == COMPANY_BATCH ? NULL : program_case_alone(program);
     tester_close(&lane->tester);
     lane->tester.abandon_ns = INT64_MAX;
-    Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns)
-                         : batch_run(suspect->batch, suspect->which, &lane->tester, lane->mission->limit_ns);
-    bool fails = is_kernel_fault(&result);
-    inquiry->tries++;
+    Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_in_batch(inquiry);
+    note_hang(inquiry, &result, true);
+    bool fails = is_kernel_fault(&result), was_made = fails || result.outcome == OUTCOME_PASS;
+    inquiry->tries += was_made;
+    inquiry->missed_tries += !was_made;
     inquiry->failures += fails;
-    result_clear(fails ? &inquiry->fault : &result);
+    Result *kept = fails ? &inquiry->fault : was_made ? NULL : &inquiry->obstacle;
+    result_clear(kept ? kept : &result);
+    if (kept)
+        *kept = result;
     Case *spare = fails ? inquiry->test : test;
     if (spare)
         case_free(spare);
-    if (fails) {
-        inquiry->fault = result;
+    if (fails)
         inquiry->test = test;
-    }
     return fails;
-}
-
-/* A GPU that hangs may freeze a desktop, or need a reset. */
-static bool must_not_recur(const Inquiry *inquiry) {
-    const Lane *lane = inquiry->lane;
-    return lane->mission->device->type != DEVICE_CPU && inquiry->fault.outcome == OUTCOME_TIMEOUT &&
-           !text_equal(inquiry->fault.phase, PHASE_BUILD) &&
-           (lane->has_display || !lane->mission->reduces_hangs);
 }
 
 /* The least company in which the fault repeats, or COMPANY_COUNT. */
 static Company find_company(Inquiry *inquiry) {
-    /* A hang is too dear to wait for twice more. */
-    unsigned needed = inquiry->fault.outcome == OUTCOME_TIMEOUT ? 1 : REPEATS_NEEDED,
-             failures[COMPANY_COUNT] = {0};
+    unsigned failures[COMPANY_COUNT] = {0};
     Company last = inquiry->suspect.batch->count > 1 ? COMPANY_BATCH : COMPANY_TWIN;
     for (unsigned round = 0; round < ROUNDS; round++)
-        for (Company company = 0; company <= last; company++)
+        for (Company company = 0; company <= last && inquiry->missed_tries < MAX_MISSED_TRIES; company++)
             while (fails_afresh(inquiry, inquiry->program, company))
-                if (++failures[company] == needed)
+                /* A hang is too dear to wait for twice more. */
+                if (++failures[company] == REPEATS_NEEDED || inquiry->fault.outcome == OUTCOME_TIMEOUT)
                     return company;
     return COMPANY_COUNT;
 }
@@ -109,9 +122,7 @@ static int find_faulty(Program *const *candidates, size_t count, void *context) 
         Result result = batch_run(&batch, i - first, &lane->tester, limit_ns);
         lane->board->reducing++;
         /* A candidate may hang where the kernel itself only went wrong. */
-        if (result.outcome == OUTCOME_TIMEOUT && !has_the_fault(inquiry, &result) &&
-            lane->mission->device->type != DEVICE_CPU)
-            inquiry->end_ns = 0;
+        note_hang(inquiry, &result, true);
         if (batch.count > 1 && text_equal(result.phase, PHASE_BUILD)) {
             batch_clear(&batch);
             at_once = 1;
@@ -127,18 +138,11 @@ static int find_faulty(Program *const *candidates, size_t count, void *context) 
     return found == TRIAL_NONE_FAILS && !lane_has_time(lane) ? TRIAL_OUT_OF_TIME : found;
 }
 
-static unsigned count_lines(const char *source) {
-    unsigned lines = 0;
-    for (; (source = strchr(source, '\n')); source++)
-        lines++;
-    return lines;
-}
-
 /* False if the program stays as it was, or is still long when time runs out. */
 static bool reduce_fault(Inquiry *inquiry) {
     const Lane *lane = inquiry->lane;
     bool is_cpu = lane->mission->device->type == DEVICE_CPU;
-    if (must_not_recur(inquiry))
+    if (inquiry->ends_run)
         return false;
     const json_t *mismatch = json_array_get(json_object_get(inquiry->fault.evidence, "mismatches"), 0);
     Reduction reduction = {.find_faulty = find_faulty,
@@ -156,66 +160,48 @@ static bool reduce_fault(Inquiry *inquiry) {
     }
     program_free(inquiry->program);
     inquiry->program = reduced;
-    return is_finished || count_lines(inquiry->test->source) < READABLE_LINES / 2;
+    return is_finished || case_source_lines(inquiry->test) < SHORT_ENOUGH_LINES;
 }
 
-void describe_fault(Result *fault, const Case *test, bool repeats) {
-    json_object_update_new(fault->evidence, json_pack("{sb si}", "repeatable", repeats, "lines",
-                                                      (int)count_lines(test->source)));
-    json_object_del(fault->evidence, "output_hash");
-    if (outcome_is_fault(fault->outcome))
-        json_object_set_new(fault->evidence, "case", case_to_json(test));
-    if (repeats && fault->outcome == OUTCOME_FAIL)
-        result_set(fault, OUTCOME_FAIL, fault->phase, SIGNATURE_MISCOMPILED, "%s", fault->message);
-}
-
-static char *name_finding(const Result *fault, bool is_reduced, uint64_t traits) {
-    Text name = {0};
-    text_printf(&name, "%s%s-", text_equal(fault->phase, PHASE_BUILD) ? "build-" : "",
-                fault->outcome == OUTCOME_FAIL      ? "wrong"
-                : fault->outcome == OUTCOME_TIMEOUT ? "hang"
-                                                    : outcome_name(fault->outcome));
-    if (is_reduced)
-        traits_name(&name, traits);
-    else
-        text_add(&name, "unreduced");
-    name.bytes[MIN(name.length, FINDING_MAX_NAME)] = '\0';
-    return text_take(&name);
+/* Why the card is not to blame for a fault that did not repeat, or NULL. */
+static const char *find_excuse(const Inquiry *inquiry, bool was_killed) {
+    const Result *fault = &inquiry->fault;
+    if (text_equal(fault->phase, PHASE_BUILD))
+        return "a build takes place on the host";
+    if (was_killed)
+        return "the host may have run out of memory";
+    if (fault->outcome == OUTCOME_TIMEOUT && !is_on_gpu(inquiry, fault))
+        return "the host may have been busy";
+    if (!inquiry->tries && inquiry->obstacle.outcome == OUTCOME_BUSY)
+        return "another job has the device";
+    if (is_on_gpu(inquiry, fault))
+        board_await_turns(inquiry->lane->board);
+    return was_near_a_hang(inquiry) ? "another kernel has hung the GPU" : NULL;
 }
 
 void investigate(Lane *lane, Suspect suspect, Result fault) {
-    Inquiry inquiry = {
-        .lane = lane, .suspect = suspect, .program = program_copy(suspect.program), .fault = fault};
-    if (must_not_recur(&inquiry))
-        lane->board->is_over = true;
-    Company company = find_company(&inquiry);
-    bool repeats = company != COMPANY_COUNT;
-    unsigned tries = inquiry.tries, failures = inquiry.failures;
-    unsigned lines_before =
-        count_lines((inquiry.test ? inquiry.test : suspect.batch->cases[suspect.which])->source);
-    bool is_reduced = company < COMPANY_BATCH && reduce_fault(&inquiry);
+    Inquiry inquiry = {.lane = lane,
+                       .suspect = suspect,
+                       .program = program_copy(suspect.program),
+                       .fault = fault,
+                       .obstacle = result_new(FUZZ_CHECK, NULL),
+                       .began_ns = clock_monotonic_ns()};
+    bool was_killed = lane->tester.was_killed;
+    bool takes_turn = is_on_gpu(&inquiry, &fault) && fault.outcome != OUTCOME_FAIL;
+    note_hang(&inquiry, &fault, false);
+    if (takes_turn)
+        board_take_turn(lane->board);
+    bool may_try = !takes_turn || !spares_gpu(lane) || !was_near_a_hang(&inquiry);
+    Company company = may_try ? find_company(&inquiry) : COMPANY_COUNT;
+    inquiry.repeats = company != COMPANY_COUNT;
+    inquiry.lines_before = case_source_lines(inquiry_case(&inquiry));
+    inquiry.is_reduced = company < COMPANY_BATCH && reduce_fault(&inquiry);
     tester_close(&lane->tester);
+    if (takes_turn)
+        board_end_turn(lane->board);
 
-    const Case *test = inquiry.test ? inquiry.test : suspect.batch->cases[suspect.which];
-    uint64_t traits = traits_essential(traits_of(inquiry.program));
-    Result *result = &inquiry.fault;
-    describe_fault(result, test, repeats);
-    json_object_update_new(result->evidence,
-                           json_pack("{so sb si}", "program", json_hex(suspect.seed), "reduced", is_reduced,
-                                     "lines_before", (int)lines_before));
-    result->variant = repeats ? name_finding(result, is_reduced, traits)
-                              : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, suspect.seed);
-    if (repeats)
-        result_set(result, result->outcome, result->phase, result->signature,
-                   "in a generated kernel of %u lines, %s", count_lines(test->source), result->message);
-    else
-        result_set(result, result->outcome, result->phase, result->signature,
-                   "in a generated kernel, %s; it showed again in %u of %u tries, which points at the card",
-                   result->message, failures, tries);
-    if (must_not_recur(&inquiry))
-        result_set(result, result->outcome, result->phase, result->signature,
-                   "%s; the run ends here, so as not to hang the GPU again", result->message);
-    lane_report(lane, *result, is_reduced ? traits : UINT64_MAX);
+    inquiry_report(&inquiry, inquiry.repeats ? NULL : find_excuse(&inquiry, was_killed));
+    result_clear(&inquiry.obstacle);
     if (inquiry.test)
         case_free(inquiry.test);
     program_free(inquiry.program);

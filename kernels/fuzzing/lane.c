@@ -1,13 +1,16 @@
 #include "kernels/fuzzing/lane.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/case_json.h"
 #include "common/clock.h"
+#include "common/finding.h"
 #include "common/protocol.h"
 #include "common/random.h"
 #include "fuzz/generate.h"
 #include "fuzz/traits.h"
+#include "kernels/fuzzing/inquiry.h"
 
 #define OPEN_LIMIT_NS (60 * NS_PER_SECOND)
 enum { WAITING_ROOMS = OPTION_STYLES + 1, RETRIES = 3 };
@@ -113,7 +116,15 @@ static void try_again(Lane *lane) {
         tester_close(&lane->tester);
         result = tester_run(&lane->tester, test, mission->limit_ns);
     }
-    describe_fault(&result, test, repeats);
+    /* The kernel was made for another driver's version of the language, and for its extensions. */
+    if (result.outcome == OUTCOME_ERROR && text_equal(result.phase, PHASE_BUILD) &&
+        strncmp(mission->retried_variant, FUZZ_BUILD_PREFIX, strlen(FUZZ_BUILD_PREFIX)) != 0)
+        result_set(&result, OUTCOME_SKIP, NULL, NULL, "this driver does not build the kernel: %s",
+                   result.message);
+    static const char *const history[] = {"program", "reduced", "lines_before"};
+    for (size_t i = 0; i < COUNT_OF(history); i++)
+        json_object_set(result.evidence, history[i], json_object_get(mission->retried, history[i]));
+    describe_fault(&result, test, repeats && !text_equal(result.phase, PHASE_OPEN));
     result.variant = xstrdup(mission->retried_variant);
     lane_report(lane, result, 0);
     case_free(test);

@@ -42,5 +42,3 @@ typedef struct {
 
 /* Finds out whether the fault repeats, reduces it if so, and reports it. Takes the result. */
 void investigate(Lane *lane, Suspect suspect, Result fault);
-/* Names the wrong answer as a finding's, and adds the case. */
-void describe_fault(Result *fault, const Case *test, bool repeats);

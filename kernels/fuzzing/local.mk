@@ -5,7 +5,7 @@ gpuvet_worker_SOURCES += \
 	kernels/fuzzing/board.c kernels/fuzzing/board.h \
 	kernels/fuzzing/campaign.c kernels/fuzzing/campaign.h \
 	kernels/fuzzing/channel.c kernels/fuzzing/channel.h \
-	kernels/fuzzing/investigate.c \
+	kernels/fuzzing/inquiry.c kernels/fuzzing/inquiry.h kernels/fuzzing/investigate.c \
 	kernels/fuzzing/lane.c kernels/fuzzing/lane.h \
 	kernels/fuzzing/scratch.c kernels/fuzzing/scratch.h \
 	kernels/fuzzing/shelf.c kernels/fuzzing/shelf.h \

@@ -19,8 +19,6 @@
 #include "common/random.h"
 #include "kernels/fuzzing/scratch.h"
 
-/* A launch takes microseconds, and a hung one holds the card. A CPU's driver compiles as it launches. */
-#define GPU_LAUNCH_LIMIT_NS (5 * NS_PER_SECOND)
 #define DYING_LIMIT_NS (10 * NS_PER_SECOND)
 enum { LOOK_MS = 250, STARVATION_FACTOR = 10, ERRORS_KEPT = 2000 };
 /* Drivers leak with every build. */
@@ -60,6 +58,7 @@ static Result record_death(Tester *tester, const char *phase, int64_t missed_lim
     Result result = result_new(FUZZ_CHECK, NULL);
     char *errors = last_errors(tester), signature[32];
     int status = end_process(tester);
+    tester->was_killed = !missed_limit_ns && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     Outcome outcome = missed_limit_ns ? OUTCOME_TIMEOUT : OUTCOME_CRASH;
     const char *signal_name = WIFSIGNALED(status) ? sigabbrev_np(WTERMSIG(status)) : NULL;
     char *how = missed_limit_ns ? xasprintf("ran past its limit of %s", duration_format(missed_limit_ns).text)
@@ -149,6 +148,7 @@ Result tester_open(Tester *tester) {
 
 Result tester_run(Tester *tester, const Case *test, int64_t limit_ns) {
     uint64_t program = hash_text(hash_text(0, test->options), test->source) | 1;
+    tester->was_killed = false;
     if (tester->built != program && tester->builds >= BUILDS_FOR_A_PROCESS)
         tester_close(tester);
     Result result = tester_open(tester);

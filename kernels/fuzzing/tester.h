@@ -2,9 +2,13 @@
 #pragma once
 
 #include "common/case.h"
+#include "common/clock.h"
 #include "common/device.h"
 #include "common/result.h"
 #include "kernels/fuzzing/channel.h"
+
+/* A launch takes microseconds, and a hung one holds the card. A CPU's driver compiles as it launches. */
+#define GPU_LAUNCH_LIMIT_NS (5 * NS_PER_SECOND)
 
 typedef struct {
     /* Set by the owner: */
@@ -19,7 +23,8 @@ typedef struct {
     uint64_t built; /* a hash of the program that it has, or 0 */
     unsigned builds;
     Device opened;
-    bool is_stuck; /* a process outlived SIGKILL, and no other is started */
+    bool was_killed; /* the last case ended by a SIGKILL from outside, as when the host is out of memory */
+    bool is_stuck;   /* a process outlived SIGKILL, and no other is started */
 } Tester;
 
 /* Starts a process unless there is one. A pass, or what went wrong in the phase `open`. */

@@ -69,6 +69,7 @@ static const char *key_of(cl_device_info name) {
                 {PCI_BUS_INFO, "pci"},
                 {CL_DEVICE_ADDRESS_BITS, "addressBits"},
                 {CL_DEVICE_MAX_WORK_GROUP_SIZE, "groupLimit"},
+                {CL_DEVICE_GLOBAL_MEM_SIZE, "memory"},
                 {CL_DEVICE_MAX_MEM_ALLOC_SIZE, "allocationLimit"}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i].name == name)
@@ -105,6 +106,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
     case CL_DEVICE_ADDRESS_BITS:
         return give_info(&(cl_uint){(cl_uint)strtoul(value, NULL, 10)}, sizeof(cl_uint), room, out, size_out);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+    case CL_DEVICE_GLOBAL_MEM_SIZE:
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return give_info(&(cl_ulong){strtoull(value, NULL, 10)}, sizeof(cl_ulong), room, out, size_out);
     default:

@@ -10,7 +10,7 @@ import { Contract } from './support/openapi.js';
 import { execute, faultLayer, gpuvet, oclgrindEnvironment, temporaryFolder } from './support/programs.js';
 import { runChecks } from './support/runs.js';
 
-const ONE_LANE = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1'];
+const ONE_LANE = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1', '--duration', '2m'];
 
 /**
  * @param {import('./support/programs.js').Plan} plan
@@ -25,7 +25,7 @@ function planted(plan) {
 /**
  * @param {import('./support/programs.js').Plan} plan
  * @param {...string} flags
- * @returns {Promise<{status: number | null, right: number, faults: any[]}>}
+ * @returns {Promise<{status: number | null, right: number, faults: any[], notes: string[]}>}
  */
 async function fuzz(plan, ...flags) {
     const layer = planted(plan);
@@ -33,11 +33,13 @@ async function fuzz(plan, ...flags) {
     await eventually(() => fs.readdirSync(layer.cache).length === 0);
     const summary = results.find((result) => result.variant === 'programs');
     assert.doesNotMatch(summary?.message ?? '', /died/);
-    return { status, right: summary?.metrics.programs.value, faults: results.filter((result) => result !== summary) };
+    const faults = results.filter((result) => result !== summary);
+    return { status, right: summary?.metrics.programs.value, faults, notes: layer.notes() };
 }
 
 test('a sound driver passes as many kernels as were asked for', async () => {
-    assert.deepEqual(await fuzz({}, '--limit', '12', '--jobs', '2'), { status: 0, right: 12, faults: [] });
+    const { status, right, faults } = await fuzz({}, '--limit', '12', '--jobs', '2');
+    assert.deepEqual([status, right, faults], [0, 12, []]);
 });
 
 test('wrong answers are reduced and grouped, and the reproducer shows them', async () => {
@@ -64,20 +66,32 @@ test('a crash of the compiler is reduced, and the search goes on', async () => {
     assert.equal(right + faults[0].evidence.count, 8);
 });
 
-test('a hang is reduced, but on a GPU only when asked', async () => {
-    const plan = { devices: [card(1)], faults: [{ name: 'hang', only: 'generated' }] };
-    const spared = await fuzz(plan, '--timeout', '1s');
-    assert.deepEqual(spared.faults.map((fault) => [fault.variant, fault.signature]), [['hang-unreduced', 'timeout:launch']]);
-    assert.match(spared.faults[0].message, /the run ends here/);
-    const reduced = await fuzz(plan, '--timeout', '500ms', '--limit', '1', '--reduce-hangs');
-    assert.deepEqual(reduced.faults.map((fault) => [fault.variant, fault.evidence.lines]), [['hang-plain', 2]]);
+test('a crash of the compiler that does not repeat is not put down to the card', async () => {
+    const { status, faults } = await fuzz({ faults: [{ name: 'crash_building', once: true }] }, '--limit', '2');
+    assert.deepEqual([status, faults.map((fault) => [fault.variant, fault.outcome])], [0, [['unconfirmed', 'skip']]]);
+    assert.match(faults[0].message, /SIGSEGV in the build phase.*on the host/);
+});
+
+const HANGING = { devices: [{ ...card(1), memory: 2 ** 32 }], faults: [{ name: 'hang', only: 'generated' }] };
+
+test('a kernel that hangs a GPU is tried once more, by one process, and the run ends', async () => {
+    const { faults, notes } = await fuzz(HANGING, '--timeout', '2s', '--jobs', '2');
+    const [hang, ...others] = faults.filter((fault) => fault.outcome !== 'skip');
+    assert.deepEqual([hang.variant, hang.signature, hang.evidence.count, others], ['hang-unreduced', 'timeout:launch', 1, []]);
+    assert.match(hang.message, /the run ends here/);
+    assert.equal(notes.filter((note) => note === 'hang').length, faults.length + 1);
+});
+
+test('a hang is reduced on a GPU when that is asked for', async () => {
+    const { faults } = await fuzz(HANGING, '--timeout', '1s', '--limit', '1', '--reduce-hangs');
+    assert.deepEqual(faults.map((fault) => [fault.variant, fault.evidence.lines]), [['hang-plain', 2]]);
 });
 
 test('what was found is printed when the run is stopped, and nothing is left behind', async () => {
     const layer = planted({});
     const child = spawn(gpuvet, ['run', '--devices', 'all', ...ONE_LANE], { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
     const output = child.stdout.toArray();
-    await eventually(() => layer.notes().filter((note) => note === 'built').length > 1);
+    await eventually(() => layer.notes().filter((note) => note === 'built').length > 3);
     child.kill('SIGINT');
     assert.deepEqual(await once(child, 'close'), [null, 'SIGINT']);
     assert.match((await output).join(''), /generated kernel[^]*gpuvet was stopped/);
@@ -93,69 +107,58 @@ test('its flags are refused with another profile', async () => {
 });
 
 /**
- * Ends the scheduled fuzz run once it has a fault, by a hold that is then lifted.
+ * Stops the daemon in the middle of its run, once the worker has stored a fault and has gone back to waiting.
  * @param {import('./support/daemon.js').Daemon} daemon
  */
-async function awaitFault(daemon) {
+async function stopAtFault(daemon) {
     const shelf = path.join(daemon.stateDir, 'findings');
     await eventually(() => fs.existsSync(shelf) && fs.readdirSync(shelf).some((name) => name.endsWith('.json')), () => daemon.log);
-    await daemon.command('pause', {});
+    const { pid } = daemon.process;
+    const [worker] = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
+    await eventually(() => /^State:\s+S/m.test(fs.readFileSync(`/proc/${worker}/status`, 'utf8')));
+    await daemon.stop();
 }
 
-/**
- * @param {import('node:test').TestContext} context
- * @param {import('./support/programs.js').Layer} layer
- * @param {...string} args
- * @returns {Promise<import('./support/daemon.js').Daemon>} paused, after a triggered run has found a fault
- */
-async function daemonWithFault(context, layer, ...args) {
-    const daemon = await startDaemon(context, { env: layer.env, args: ['--fuzz-jobs', '1', ...args] });
-    await daemon.deviceWhen((device) => device.state === 'ok');
-    await daemon.command('runs', { profile: 'fuzz', seed: '1' }, 202);
-    await awaitFault(daemon);
-    return daemon;
-}
+test('the daemon keeps a finding through a restart, stays ok, and tries it again under each new driver', async (context) => {
+    const crashing = [{ name: 'crash', only: 'generated' }];
+    const layer = planted({ devices: [{ ...card(1), driver: '1' }], faults: crashing });
+    const first = await startDaemon(context, { env: layer.env, args: ['--fuzz-jobs', '1'] });
+    await first.deviceWhen((device) => device.state === 'ok');
+    await first.command('runs', { profile: 'fuzz', seed: '1' }, 202);
+    await stopAtFault(first);
 
-const MISCOMPILING = { name: 'xor_is_or', only: 'void generated' };
-
-test('the daemon lists a finding, stays ok, and tries it again under each new driver', async (context) => {
-    const layer = planted({ devices: [{ ...card(1), driver: '1' }], faults: [MISCOMPILING] });
-    const first = await daemonWithFault(context, layer);
-    const found = await first.deviceWhen((device) => device.findings.length > 0);
-    const [finding] = found.findings;
-    assert.deepEqual([found.state, found.incident_count, finding.id, finding.state], ['ok', 0, 'wrong-plain', 'open']);
-    const contract = new Contract(first, await first.get('openapi.json'));
+    /** @type {(driver: string, faults: typeof crashing, ...args: string[]) => ReturnType<typeof startDaemon>} */
+    const restart = (driver, faults, ...args) => {
+        layer.change({ devices: [{ ...card(1), driver }], faults });
+        return startDaemon(context, { env: layer.env, stateDir: first.stateDir, args });
+    };
+    const same = await restart('1', crashing);
+    const { findings: [finding], incident_count: incidents } = await same.deviceWhen(({ state }) => state === 'ok');
+    assert.deepEqual([incidents, finding.id, finding.state], [0, 'crash-plain', 'open']);
+    const contract = new Contract(same, await same.get('openapi.json'));
     for (const route of ['status', `runs/${finding.run}`, `results/${finding.result}`, `results/${finding.result}/reproducer.c`])
         await contract.ask(`/api/v1/${route}`, 200);
-    await first.command('resume', {});
-    await first.stop();
+    await same.stop();
 
-    for (const [driver, faults, state] of /** @type {const} */ ([['2', [MISCOMPILING], 'open'], ['3', [], 'fixed']])) {
-        layer.change({ devices: [{ ...card(1), driver }], faults: [...faults] });
-        const daemon = await startDaemon(context, { env: layer.env, stateDir: first.stateDir });
-        const { findings } = await daemon.deviceWhen(({ findings: [own] }) => own.state === state && own.driver.endsWith(' 2'));
-        assert.equal(findings[0].first_seen, finding.first_seen);
-        await daemon.stop();
-    }
-});
+    // Its kernel writes nothing, and is fixed once it ends.
+    const mended = await restart('2', []);
+    await mended.deviceWhen(({ findings: [own] }) => own.state === 'fixed');
+    await mended.stop();
 
-test('with findings_fail a finding opens an incident', async (context) => {
-    const daemon = await daemonWithFault(context, planted({ devices: [card(1)], faults: [MISCOMPILING] }), '--findings-fail', 'yes');
-    const device = await daemon.deviceWhen(({ state }) => state === 'failing');
-    assert.deepEqual([device.incidents[0].variant, device.findings[0].id], ['wrong-plain', 'wrong-plain']);
+    const strict = await restart('3', crashing, '--findings-fail', 'yes');
+    const { findings: [again], incidents: [incident] } = await strict.deviceWhen(({ state }) => state === 'failing');
+    assert.deepEqual([incident.variant, again.state, again.driver, again.first_seen], ['crash-plain', 'open', 'Oclgrind 3', finding.first_seen]);
+    assert.equal(again.message, finding.message);
 });
 
 test('a scheduled run whose fault does not repeat opens an incident that blames the card', async (context) => {
-    const layer = planted({ devices: [card(1)], faults: [{ name: 'flipped_bit', only: 'generated', once: true }] });
-    const args = ['--fuzz-interval', '24h', '--fuzz-jobs', '1'];
-    const first = await startDaemon(context, { env: layer.env, args });
-    await awaitFault(first);
-    await first.command('resume', {});
-    await first.stop();
+    const layer = planted({ devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', once: true }] });
+    const first = await startDaemon(context, { env: layer.env, args: ['--fuzz-interval', '24h', '--fuzz-jobs', '1'] });
+    await stopAtFault(first);
     const daemon = await startDaemon(context, { env: layer.env, stateDir: first.stateDir });
     const device = await daemon.deviceWhen(({ incidents }) => incidents[0]?.cause);
     assert.equal(device.state, 'failing');
     assert.match(device.incidents[0].variant, /^once-[0-9a-f]{16}$/);
     assert.equal(device.incidents[0].cause.kind, 'card');
-    assert.deepEqual(device.findings.filter((/** @type {any} */ each) => each.id.startsWith('once-')), []);
+    assert.deepEqual(device.findings, []);
 });

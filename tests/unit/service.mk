@@ -9,6 +9,7 @@ service_tests = \
 	tests/unit/charts_test \
 	tests/unit/database_test \
 	tests/unit/export_test \
+	tests/unit/findings_test \
 	tests/unit/driver_cache_test \
 	tests/unit/recovery_test \
 	tests/unit/retention_test \
@@ -24,6 +25,7 @@ TESTS += $(service_tests)
 tests_unit_cases_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_charts_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_export_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_findings_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_recovery_test_LDADD = $(SERVICE_TEST_LIBS)

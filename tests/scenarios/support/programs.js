@@ -82,6 +82,7 @@ export function pocl7Environment() {
  * @property {number} [addressBits]
  * @property {number} [groupLimit]
  * @property {number} [allocationLimit]
+ * @property {number} [memory]
  *
  * @typedef {object} Fault
  * @property {string} name from tests/layer: flipped_bit, hang, crash, garble, hang_listing, no_devices, …

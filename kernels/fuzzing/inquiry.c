@@ -1,0 +1,81 @@
+#include "kernels/fuzzing/inquiry.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/case_json.h"
+#include "common/finding.h"
+#include "common/protocol.h"
+#include "fuzz/traits.h"
+
+unsigned case_source_lines(const Case *test) {
+    unsigned lines = 0;
+    for (const char *at = test->source; (at = strchr(at, '\n')); at++)
+        lines++;
+    return lines;
+}
+
+const Case *inquiry_case(const Inquiry *inquiry) {
+    return inquiry->test ? inquiry->test : inquiry->suspect.batch->cases[inquiry->suspect.which];
+}
+
+void describe_fault(Result *fault, const Case *test, bool repeats) {
+    unsigned lines = case_source_lines(test);
+    json_object_update_new(fault->evidence, json_pack("{sb si}", "repeatable", repeats, "lines", (int)lines));
+    json_object_del(fault->evidence, "output_hash");
+    if (!outcome_is_fault(fault->outcome))
+        return;
+    json_object_set_new(fault->evidence, "case", case_to_json(test));
+    result_set(fault, fault->outcome, fault->phase,
+               repeats && fault->outcome == OUTCOME_FAIL ? SIGNATURE_MISCOMPILED : fault->signature,
+               "in a generated kernel of %u lines, %s", lines, fault->message);
+}
+
+static char *name_finding(const Result *fault, bool is_reduced, uint64_t traits) {
+    Text name = {0};
+    text_printf(&name, "%s%s-", text_equal(fault->phase, PHASE_BUILD) ? FUZZ_BUILD_PREFIX : "",
+                fault->outcome == OUTCOME_FAIL      ? "wrong"
+                : fault->outcome == OUTCOME_TIMEOUT ? "hang"
+                                                    : outcome_name(fault->outcome));
+    if (is_reduced)
+        traits_name(&name, traits);
+    else
+        text_add(&name, "unreduced");
+    name.bytes[MIN(name.length, FINDING_MAX_NAME)] = '\0';
+    return text_take(&name);
+}
+
+static void add_conclusion(const Inquiry *inquiry, Result *fault, const char *excuse) {
+    Text words = {0};
+    text_add(&words, fault->message);
+    if (excuse)
+        text_printf(&words, "; it is not known to repeat, and %s", excuse);
+    else if (!inquiry->tries)
+        text_printf(&words, "; it could not be tried again: %s", inquiry->obstacle.message);
+    else if (!inquiry->repeats)
+        text_printf(&words, "; it showed again in %u of %u tries, which points at the card",
+                    inquiry->failures, inquiry->tries);
+    if (inquiry->ends_run)
+        text_add(&words, "; the run ends here, so as not to hang the GPU again");
+    result_set(fault, excuse ? OUTCOME_SKIP : fault->outcome, excuse ? NULL : fault->phase,
+               excuse ? NULL : fault->signature, "%s", words.bytes);
+    free(words.bytes);
+}
+
+void inquiry_report(Inquiry *inquiry, const char *excuse) {
+    uint64_t traits = traits_essential(traits_of(inquiry->program)), seed = inquiry->suspect.seed;
+    Result *fault = &inquiry->fault;
+    describe_fault(fault, inquiry_case(inquiry), inquiry->repeats);
+    json_object_update_new(fault->evidence,
+                           json_pack("{so sb si}", "program", json_hex(seed), "reduced", inquiry->is_reduced,
+                                     "lines_before", (int)inquiry->lines_before));
+    if (excuse)
+        json_object_del(fault->evidence, "case");
+    fault->variant = inquiry->repeats ? name_finding(fault, inquiry->is_reduced, traits)
+                     : excuse         ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
+                                      : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, seed);
+    add_conclusion(inquiry, fault, excuse);
+    lane_report(inquiry->lane, *fault, inquiry->is_reduced ? traits : UINT64_MAX);
+}

@@ -1,0 +1,24 @@
+/* What is known of one fault, and how it is put into words. */
+#pragma once
+
+#include "kernels/fuzzing/lane.h"
+
+typedef struct {
+    Lane *lane;
+    Suspect suspect;
+    Program *program;
+    Result fault;    /* as it last showed */
+    Case *test;      /* in which it did; NULL for the suspect's own */
+    Result obstacle; /* to the last try that could not be made */
+    unsigned tries, failures, missed_tries, lines_before;
+    int64_t began_ns, end_ns; /* the end is that of its reduction */
+    bool repeats, has_shrunk, is_reduced;
+    bool ends_run; /* it has hung a GPU that is to be spared */
+} Inquiry;
+
+unsigned case_source_lines(const Case *test);
+const Case *inquiry_case(const Inquiry *inquiry);
+/* Tells the campaign, and takes the fault. With an `excuse` it is no fault, but a skip that says so. */
+void inquiry_report(Inquiry *inquiry, const char *excuse);
+/* Adds the case and its size to a result. A wrong answer that repeats gets a finding's signature. */
+void describe_fault(Result *fault, const Case *test, bool repeats);

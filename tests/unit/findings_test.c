@@ -1,0 +1,144 @@
+/* What the daemon makes of the results of generated kernels. */
+#include "tests/unit/samples.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "common/finding.h"
+#include "daemon/shelf_keeping.h"
+
+enum { DAY = 24 * 3600 };
+
+typedef struct {
+    Device device;
+    Dossier dossier;
+    Journal journal;
+    bool findings_fail;
+    int64_t runs;
+} Card;
+
+static Card card_new(void) {
+    return (Card){.device = sample_device("u", "", ""), .journal = journal_new(0)};
+}
+
+static void card_clear(Card *card) {
+    dossier_clear(&card->dossier);
+    journal_clear(&card->journal);
+}
+
+static void upgrade(Card *card, const char *version) {
+    text_copy_line(card->device.driver_version, sizeof card->device.driver_version, version);
+}
+
+/* `outcome` is a letter, as for sample_run. */
+static void take(Card *card, const char *outcome, const char *variant, uint64_t seed, int lines) {
+    Run *run = sample_run(&card->device, outcome, ++card->runs);
+    run->id = run->results->id = card->runs;
+    run->profile = PROFILE_FUZZ;
+    run->seed = seed;
+    json_object_update_new(run->details,
+                           json_pack("{sb sb}", "partial", true, "findings_fail", card->findings_fail));
+    free(run->results->check);
+    free(run->results->variant);
+    run->results->check = xstrdup(FUZZ_CHECK);
+    run->results->variant = xstrdup(variant);
+    json_decref(run->results->evidence);
+    run->results->evidence =
+        json_pack("{sb si}", "repeatable", !strstr(variant, FUZZ_FLEETING_PREFIX), "lines", lines);
+    dossier_take_run(&card->dossier, run, &card->journal);
+    run_free(run);
+}
+
+TEST(a_finding_keeps_its_shortest_kernel_and_only_that_passing_under_a_new_driver_fixes_it) {
+    Card card = card_new();
+    take(&card, "f", "wrong-loop", 1, 9);
+    take(&card, "f", "wrong-loop", 2, 5);
+    take(&card, "f", "wrong-loop", 3, 7);
+    const FindingList *list = &card.dossier.findings;
+    const Finding *finding = list->items;
+    assert_true(list->count == 1 && finding->count == 3 && finding->seed == 2 && finding->run == 2);
+    assert_int_equal(card.dossier.casebook.count, 0);
+    take(&card, "p", "wrong-loop", 2, 5);
+    assert_false(finding->is_fixed || finding_list_next_untried(list, &card.device));
+
+    upgrade(&card, "2.0");
+    assert_ptr_equal(finding_list_next_untried(list, &card.device), finding);
+    take(&card, "p", "wrong-loop", 1, 9);
+    take(&card, "s", "wrong-loop", 2, 5);
+    assert_false(finding->is_fixed);
+    take(&card, "p", "wrong-loop", 2, 5);
+    assert_true(finding->is_fixed);
+
+    upgrade(&card, "3.0");
+    assert_ptr_equal(finding_list_next_untried(list, &card.device), finding);
+    take(&card, "f", "wrong-loop", 2, 5);
+    assert_true(!finding->is_fixed && finding->first_seen == 1);
+    card_clear(&card);
+}
+
+TEST(a_full_list_loses_a_fixed_finding_before_the_oldest) {
+    Card card = card_new();
+    char name[32];
+    for (int i = 0; i < FINDING_LIST_MAX; i++) {
+        snprintf(name, sizeof name, "crash-%d", i);
+        take(&card, "c", name, 1, 3);
+    }
+    upgrade(&card, "2.0");
+    take(&card, "p", "crash-1", 1, 3);
+    const FindingList *list = &card.dossier.findings;
+    take(&card, "c", "crash-more", 1, 3);
+    assert_string_equal(list->items[0].id, "crash-0");
+    assert_string_equal(list->items[1].id, "crash-2");
+    take(&card, "c", "crash-still-more", 1, 3);
+    assert_string_equal(list->items[0].id, "crash-2");
+    assert_int_equal(list->count, FINDING_LIST_MAX);
+    card_clear(&card);
+}
+
+TEST(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card) {
+    Card card = card_new();
+    card.findings_fail = true;
+    take(&card, "f", "wrong-loop", 1, 9);
+    take(&card, "f", "wrong-switch", 1, 9);
+    Incident *incident = card.dossier.casebook.incidents;
+    incident->diagnosis = (Diagnosis){.reruns = DIAGNOSIS_FEW_RERUNS, .repeats = DIAGNOSIS_FEW_RERUNS};
+    assert_true(incident_repeats_every_time(incident));
+    take(&card, "f", FUZZ_FLEETING_PREFIX "1", 1, 50);
+    upgrade(&card, "2.0");
+    assert_int_equal(card.dossier.casebook.count, 1);
+    assert_false(casebook_awaits_new_driver(incident, &card.device));
+    card_clear(&card);
+}
+
+TEST(the_shelf_loses_only_old_kernels_that_nothing_needs) {
+    const char *folder = *state;
+    assert_int_equal(mkdir(folder, 0700), 0);
+    char *paths[2];
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        paths[seed] = xasprintf("%s/%sacme.json", folder, finding_file_stem(seed, "wrong-loop").text);
+        assert_int_equal(close(creat(paths[seed], 0600)), 0);
+    }
+    RigDevice device = {.dossier.findings = {&(Finding){.id = "wrong-loop", .seed = 1}, 1}};
+    TextList needed = {0};
+    shelf_list_needed(&(Rig){.devices = &device, .device_count = 1}, &needed);
+    shelf_prune(folder, &needed, time(NULL) + 14 * DAY);
+    assert_int_equal(access(paths[0], F_OK), 0);
+    shelf_prune(folder, &needed, time(NULL) + 16 * DAY);
+    assert_int_equal(access(paths[0], F_OK), -1);
+    assert_int_equal(unlink(paths[1]), 0);
+    assert_int_equal(rmdir(folder), 0);
+    text_list_clear(&needed);
+    free(paths[0]);
+    free(paths[1]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(
+            a_finding_keeps_its_shortest_kernel_and_only_that_passing_under_a_new_driver_fixes_it),
+        cmocka_unit_test(a_full_list_loses_a_fixed_finding_before_the_oldest),
+        cmocka_unit_test(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card),
+        TEST_WITH_FILE(the_shelf_loses_only_old_kernels_that_nothing_needs),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
