@@ -47,7 +47,7 @@ describe('a rig with a good card and a bad one', () => {
         assert.deepEqual(rest, {
             ...card(1),
             ...{ state: 'ok', reason: '1 check passed', activity: 'idle', activity_reason: null, progress: null },
-            ...{ incidents: [], incident_count: 0, quarantines: [], baselines: [], next_deep: null },
+            ...{ incidents: [], incident_count: 0, quarantines: [], findings: [], baselines: [], next_deep: null },
             ...{ severity: 'ok', missing: false, queued: 0, figures: [], families_run: lastRun.id },
         });
         assert.deepEqual(families, { barrier: lastRun.counts });
