@@ -59,10 +59,10 @@ static void add_device(Text *out, const json_t *subject) {
     const json_t *run = json_object_get(subject, "run"), *limits = json_object_get(run, "limits");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         add_row(out, rows[i][0], text_of(run, "device", rows[i][1]));
-    if (json_get_integer(limits, "compute_units", 0))
-        text_printf(out, "| Size | %" PRId64 " compute units, %" PRId64 " MiB |\n",
-                    json_get_integer(limits, "compute_units", 0),
-                    json_get_integer(limits, "global_memory", 0) >> 20);
+    int64_t units = json_get_integer(limits, "compute_units", 0);
+    if (units)
+        text_printf(out, "| Size | %" PRId64 " compute unit%s, %" PRId64 " MiB |\n", units,
+                    units == 1 ? "" : "s", json_get_integer(limits, "global_memory", 0) >> 20);
     add_row(out, "Host", json_get_text(subject, "host"));
     add_row(out, "Linux kernel", json_get_text(run, "kernel"));
     add_row(out, "gpuvet", json_get_text(run, "version"));
@@ -121,7 +121,7 @@ static void add_findings(Text *out, const json_t *subject) {
     const json_t *evidence = json_object_get(subject, "evidence");
     const char *bits = json_get_text(evidence, "wrong_bits");
     text_add(out, "| | |\n|---|---|\n");
-    add_row(out, "When", text_of(subject, "run", "started"));
+    add_row(out, "When", text_of(subject, "run", "finished"));
     add_row(out, "Variant", json_get_text(subject, "variant"));
     add_row(out, "Profile", text_of(subject, "run", "profile"));
     add_row(out, "Seed", text_of(subject, "run", "seed"));
@@ -154,13 +154,20 @@ static bool add_rate(Text *out, const char *label, const json_t *counts, const c
     return total;
 }
 
+/* Only a generated kernel's fault says so. */
+static bool is_finding(const json_t *subject) {
+    return json_is_true(member(subject, "evidence", "repeatable"));
+}
+
 static void add_history(Text *out, const json_t *subject) {
     const json_t *history = json_object_get(subject, "history");
     bool repeated = add_rate(out, "Repeat rate of the check with the same seed",
                              json_object_get(subject, "reruns"), "failed", "total");
     repeated |= add_rate(out, "Repeat rate of the reproducer's case",
                          member(subject, "evidence", "shrinking"), "failed", "total");
-    if (!repeated)
+    if (is_finding(subject))
+        text_add(out, "- The fault repeats: gpuvet confirmed it in new processes.\n");
+    else if (!repeated)
         text_add(out, "- Repeat rate with the same seed: not measured.\n");
     add_rate(out, "In this device's history", history, "faults", "runs");
     if (!json_is_object(history)) {
@@ -178,11 +185,23 @@ static void add_cause(Text *out, const json_t *subject) {
     add_between(out, out->length ? "\n\nIt matches the known defect " : "It matches the known defect ",
                 text_of(subject, "known", "id"), "");
     add_between(out, ": ", text_of(subject, "known", "note"), "");
+    if (!out->length && is_finding(subject))
+        text_add(out, "**driver**: the kernel is free of undefined behaviour, and its fault repeats");
     if (!out->length)
         text_add(
             out,
             "gpuvet has not told a fault of the driver from one of the card here. If the reproducer also "
             "fails on another card with this driver, it is the driver's.");
+}
+
+/* A result's number means nothing to a vendor. */
+static void add_portable_command(Text *out, const json_t *subject) {
+    const json_t *run = json_object_get(subject, "run");
+    char *command = xasprintf("gpuvet run --devices all --check %s --profile %s --seed %s",
+                              json_get_text_or_empty(subject, "check"),
+                              json_get_text_or_empty(run, "profile"), json_get_text_or_empty(run, "seed"));
+    add_log(out, "On another machine, this does:", "sh", command);
+    free(command);
 }
 
 static void add_reproduction(Text *out, const json_t *subject) {
@@ -197,6 +216,8 @@ static void add_reproduction(Text *out, const json_t *subject) {
     add_between(out, "\n", json_get_text(shrinking, "summary"), "\n");
     add_between(out, "It launches ", json_get_text(shrinking, "launch"), ".\n");
     add_log(out, "With gpuvet, this runs the check again:", "sh", json_get_text(subject, "replay"));
+    if (source && json_is_object(json_object_get(subject, "history")))
+        add_portable_command(out, subject);
     if (source && strlen(source) <= MAX_SOURCE_SHOWN)
         add_log(out, "## Kernel source", "c", source);
 }

@@ -48,7 +48,7 @@ static void set_summary(json_t *slots, const json_t *subject) {
     c_add_paragraph(&text, "Known:  ", json_get_text_or_empty(json_object_get(subject, "known"), "note"));
     if (json_get_text(run, "seed"))
         add_paragraph(&text, "Found:  ", "%s by gpuvet %s, profile %s, seed %s",
-                      json_get_text_or_empty(run, "started"), json_get_text_or_empty(run, "version"),
+                      json_get_text_or_empty(run, "finished"), json_get_text_or_empty(run, "version"),
                       json_get_text_or_empty(run, "profile"), json_get_text_or_empty(run, "seed"));
     const json_t *lender = json_object_get(subject, "case_from");
     if (json_is_object(lender))
@@ -82,6 +82,7 @@ static int64_t deadline_seconds(const json_t *subject) {
 static int count_attempts(const json_t *subject, const Case *test) {
     const json_t *shrinking = shrinking_of(subject);
     bool is_rare = text_equal(json_get_text(shrinking, "state"), "unrepeated") ||
+                   json_is_false(json_object_get(json_object_get(subject, "evidence"), "repeatable")) ||
                    json_get_integer(shrinking, "failed", 0) < json_get_integer(shrinking, "total", 0);
     return is_rare ? PATIENT_ATTEMPTS : test->shared_source ? 2 : 1;
 }

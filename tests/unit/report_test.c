@@ -13,7 +13,8 @@ static json_t *stored_subject(void) {
         " 'case_from': {'seed': '0x2a', 'at': '2026-01-01T00:00:00Z'},"
         " 'history': {'faults': 3, 'runs': 9, 'first_bad': {'run': 7, 'at': '2026-02-02', 'driver': 'D 2'},"
         "             'last_good': {'run': null, 'at': '2026-02-01', 'driver': 'D 1'}},"
-        " 'run': {'device': {'id': 'nvidia-77aa', 'uuid': '0123abcd-beef', 'name': 'Card 0123abcdbeef'}},"
+        " 'run': {'profile': 'deep', 'seed': '0x7',"
+        "         'device': {'id': 'nvidia-77aa', 'uuid': '0123abcd-beef', 'name': 'Card 0123abcdbeef'}},"
         " 'evidence': {'stderr': '```\\nat rig7.example.org', 'case': {'source': '', 'options': ''}}}";
     char *json = xstrdup(text);
     for (char *quote = json; (quote = strchr(quote, '\''));)
@@ -34,6 +35,7 @@ TEST(a_report_tells_the_history) {
     assert_contains(report, "Last good run: 2026-02-01, with the driver D 1.");
     assert_contains(report, "**card**: nvidia-77aa alone");
     assert_contains(report, "same fault with the seed 0x2a");
+    assert_contains(report, "\ngpuvet run --devices all --check a.b --profile deep --seed 0x7\n");
     assert_contains(report, "````text\n```\nat rig7.example.org\n````\n");
     free(report);
     json_decref(subject);
@@ -52,6 +54,21 @@ TEST(an_anonymous_report_and_any_reproducer_name_no_machine) {
     }
     assert_string_equal(json_get_text(subject, "host"), "rig7.example.org");
     json_decref(subject);
+}
+
+TEST(a_generated_kernel_blames_the_driver_if_it_repeats_and_else_is_tried_often) {
+    for (int repeats = 0; repeats <= 1; repeats++) {
+        Problem problem;
+        json_t *subject = json_pack("{s{sb s{ss ss}}}", "evidence", "repeatable", repeats, "case", "source",
+                                    "", "options", "");
+        char *report = report_markdown(subject, false), *reproducer = report_reproducer(subject, &problem);
+        assert_contains(report, repeats ? "The fault repeats" : "not measured");
+        assert_contains(report, repeats ? "**driver**" : "gpuvet has not told");
+        assert_contains(reproducer, repeats ? "ATTEMPTS 1\n" : "ATTEMPTS 20\n");
+        free(report);
+        free(reproducer);
+        json_decref(subject);
+    }
 }
 
 TEST(any_member_may_be_missing) {
@@ -94,6 +111,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_report_tells_the_history),
         cmocka_unit_test(an_anonymous_report_and_any_reproducer_name_no_machine),
+        cmocka_unit_test(a_generated_kernel_blames_the_driver_if_it_repeats_and_else_is_tried_often),
         cmocka_unit_test(any_member_may_be_missing),
         cmocka_unit_test(text_stays_text),
     };
