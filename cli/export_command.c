@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "cli/remote.h"
 #include "common/clock.h"
@@ -21,7 +22,8 @@ static void add_time(Text *route, const char *name, const char *value) {
     int64_t ago_ns;
     Problem ignored;
     if (value && duration_parse(value, &ago_ns, &ignored))
-        remote_add_parameter(route, name, clock_format(clock_wall_seconds() - ago_ns / NS_PER_SECOND).text);
+        remote_add_parameter(route, name,
+                             clock_format(MAX(clock_wall_seconds() - ago_ns / NS_PER_SECOND, 0)).text);
     else
         remote_add_parameter(route, name, value);
 }
