@@ -9,6 +9,7 @@ import { runChecks } from '../scenarios/support/runs.js';
  * @property {string} check one that must catch it
  * @property {boolean} [needsPocl7] else the distribution's PoCL will do
  * @property {number} [seed] one whose slice meets it, where not all do
+ * @property {boolean} [races] it strikes only while two threads run at once, which a loaded machine may not allow
  * @property {string} [profile] where `quick` on a CPU cannot meet it
  *
  * @typedef {[name: string, meaning: string, more?: Partial<PlantedFault>]} Row
@@ -18,6 +19,7 @@ import { runChecks } from '../scenarios/support/runs.js';
 const SEED = '1';
 
 const POCL_7 = { needsPocl7: true };
+const RACES = { races: true };
 /** `quick` takes this type or width, or this function, for only some seeds. */
 const WIDTH_4 = { seed: 2 };
 const SLICE_OF_FRACT = { seed: 0 };
@@ -90,12 +92,12 @@ const faultsByCheck = {
     ],
     'collective.sub_group_shuffle': [['shuffle_within_quads', 'shuffle_xor uses two bits of its mask', POCL_7]],
     'collective.atomic_global': [
-        ['atomic_sub_slow_and_not_atomic', 'atomic_sub is a load, a pause and a store'],
+        ['atomic_sub_slow_and_not_atomic', 'atomic_sub is a load, a pause and a store', RACES],
         ['atomic_xor_returns_new', 'atomic_xor on an int returns the new value'],
         ['atomic_add_32_bits', 'atom_add on a ulong changes only the low half'],
     ],
     'collective.atomic_float': [['float_xchg_converts', 'atomic_xchg on a float drops the fraction']],
-    'collective.atomic_contention': [['atomic_add_not_atomic', 'atomic_add is a plain load and store']],
+    'collective.atomic_contention': [['atomic_add_not_atomic', 'atomic_add is a plain load and store', RACES]],
     'collective.atomic_local': [
         ['atomic_max_signed', 'atomic_max on a local uint compares with sign'],
         ['cmpxchg_compares_32_bits', 'atom_cmpxchg on a local long compares only the low half'],
