@@ -13,7 +13,8 @@ libchecks_a_SOURCES += \
 	kernels/barrier/rehearsal.h \
 	kernels/barrier/returns.c \
 	kernels/barrier/shape.c \
-	kernels/barrier/shape.h
+	kernels/barrier/shape.h \
+	kernels/barrier/specimens.c
 KERNEL_FILES += \
 	kernels/barrier/between_loops.cl \
 	kernels/barrier/both_arms.cl \
@@ -21,6 +22,8 @@ KERNEL_FILES += \
 	kernels/barrier/captured_counter.cl \
 	kernels/barrier/checked_reduction.cl \
 	kernels/barrier/conditional_in_loops.cl \
+	kernels/barrier/falling_into_loop.cl \
+	kernels/barrier/first_trip_only.cl \
 	kernels/barrier/fma_pair.cl \
 	kernels/barrier/group_return.cl \
 	kernels/barrier/guarded_sum.cl \
@@ -41,7 +44,9 @@ KERNEL_FILES += \
 	kernels/barrier/shared_condition.cl \
 	kernels/barrier/skipped_loop.cl \
 	kernels/barrier/stale_load.cl \
+	kernels/barrier/stale_private_load.cl \
 	kernels/barrier/switch_between.cl \
 	kernels/barrier/switch_cases.cl \
 	kernels/barrier/uneven_trips.cl \
+	kernels/barrier/untaken_barrier.cl \
 	kernels/barrier/untaken_return.cl

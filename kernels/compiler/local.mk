@@ -3,9 +3,11 @@ libchecks_a_SOURCES += \
 	kernels/compiler/checks.def \
 	kernels/compiler/divergence.c \
 	kernels/compiler/exercises.c \
-	kernels/compiler/foldings.c \
 	kernels/compiler/layout.c \
 	kernels/compiler/long_loop.c \
+	kernels/compiler/specimen.c \
+	kernels/compiler/specimen.h \
+	kernels/compiler/specimens.c \
 	kernels/compiler/struct_copies.c \
 	kernels/compiler/swizzles.c
 KERNEL_FILES += \
@@ -16,7 +18,9 @@ KERNEL_FILES += \
 	kernels/compiler/constant_tables.cl \
 	kernels/compiler/divergent_loop.cl \
 	kernels/compiler/id_bounds.cl \
+	kernels/compiler/inner_overwrite.cl \
 	kernels/compiler/layout.cl \
+	kernels/compiler/literal_abs_diff.cl \
 	kernels/compiler/long_loop.cl \
 	kernels/compiler/loop_jumps.cl \
 	kernels/compiler/narrow_negation.cl \

@@ -4,7 +4,7 @@ typedef struct {
     int words[2];
 } Padded;
 
-kernel void padded_initialiser(global int *out) {
+kernel void padded_initialiser(global uint *out, global const uint *in) {
     uint item = get_global_id(0);
     Padded padded = {(int3)(1), {2, 3}};
     out[item] = padded.words[item];

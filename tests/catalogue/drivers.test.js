@@ -38,6 +38,7 @@ const drivers = [
         bugs: {
             'indexing.dimension_out_of_range': 'size_of_zero',
             'indexing.literal_dimension_out_of_range': 'size_of_zero',
+            'compiler.literal_abs_diff': 'unwritten',
             'barrier.nested_return': 'unexplained',
         },
         deadly: ['barrier.joined_tail', 'barrier.large_private_array'],
@@ -50,8 +51,11 @@ const drivers = [
             'collective.sub_group_enqueued_count': 'always_one',
             'collective.sub_group_required_size': 'partial_sub_group_ignored',
             'barrier.nested_return': 'unexplained',
+            'barrier.untaken_barrier': 'unexplained',
+            'barrier.first_trip_only': 'unexplained',
+            'barrier.stale_private_load': 'unexplained',
         },
-        deadly: ['barrier.joined_tail', 'barrier.large_private_array'],
+        deadly: ['barrier.joined_tail', 'barrier.large_private_array', 'barrier.falling_into_loop'],
     },
     {
         name: 'Rusticl 22.3',

@@ -1,5 +1,5 @@
-/* Small expressions that compilers fold wrongly. The inputs are fixed, so a known fault has one output. */
-#include "kernels/harness/check.h"
+/* The smallest kernels that compilers are known to get wrong. */
+#include "kernels/compiler/specimen.h"
 
 static void make_narrow_negation(Case *test, Maker *maker) {
     (void)maker;
@@ -37,18 +37,12 @@ const Check compiler_constant_halves = {
     .make = make_constant_halves,
 };
 
-static void make_padded_initialiser(Case *test, Maker *maker) {
-    (void)maker;
-    Buffer *out = case_output(test, "out", TYPE_INT, 2);
-    case_launch(test, "padded_initialiser", range_1d(2, 1), ARG_BUFFER(out));
-    Comparison *expected = case_expect(test, out);
-    expect_value(expected, 0, 2);
-    expect_value(expected, 1, 3);
-}
+SPECIMEN_CHECK(compiler, padded_initialiser,
+               "The members after a vector of three are where a struct's initialiser put them.", 1, 2, 3);
 
-const Check compiler_padded_initialiser = {
-    .name = "compiler.padded_initialiser",
-    .description = "The members after a vector of three are where a struct's initialiser put them.",
-    .source = "compiler/padded_initialiser.cl",
-    .make = make_padded_initialiser,
-};
+SPECIMEN_CHECK(compiler, literal_abs_diff,
+               "abs_diff of two constant ints is right when it needs all 32 bits.", 1, 0x80000001);
+
+SPECIMEN_CHECK(compiler, inner_overwrite,
+               "An inner loop that only some items enter overwrites a value from the outer one.", 8, 0x7fffe,
+               18, 18, 18, 18, 18, 18, 18);
