@@ -61,6 +61,7 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     await headingAppears(page, `Incident 1: ${CHEAP_CHECK} gave wrong answers`);
     await page.getByText(devices[0].incidents[0].cause.reason).waitFor();
     await page.getByText('Keep real work off this card.').waitFor();
+    assert.match(fs.readFileSync(await download(page, 'report.md'), 'utf8'), /^\*\*card\*\*: /m);
     await assertSound(page);
 
     await page.getByRole('link', { name: 'All the evidence' }).click();
@@ -88,6 +89,8 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     const struck = map.counts.findIndex(Boolean);
     const box = await page.locator('.error-map .wrong').evaluate((mark) => [mark.getBBox().x, mark.getBBox().y]);
     assert.deepEqual(box.map(Math.floor), [struck % map.columns, Math.floor(struck / map.columns)]);
+    const scale = (await page.locator('.error-map .across span').allInnerTexts()).map((end) => end.replaceAll(',', ''));
+    assert.deepEqual(scale, ['0', 'work-item x →', map.extent[0]]);
     assert.equal(await page.locator('.source').textContent(), smallest.source.trimEnd());
     await assertSound(page);
 
@@ -141,7 +144,11 @@ test('on a dark phone, a hostile name, build log and note show as text, and the 
     assert.equal(new Set([...signs, await page.locator('.legend .good path').getAttribute('d')]).size, 4);
     await assertTame();
 
-    await page.locator('.card h3 a').click();
+    await page.getByRole('link', { name: /^Incidents/ }).click();
+    const row = page.getByRole('row', { name: /met a driver error .*(ago|now) ?, on <img/ });
+    await row.waitFor();
+    await assertTame();
+    await row.locator('.narrow a').click();
     await headingAppears(page, `${name}\ufffd is failing`);
     assert.ok((await page.title()).startsWith(`${name}\ufffd`));
     await assertTame();
@@ -221,6 +228,7 @@ test('a run in progress shows, as does the loss of the daemon and its return', a
     const daemon = await startDaemon(t, { env: layer.env, checks, args: ['--timeout', '1h'] });
     const { page } = await openPage(t, browser, daemon.url);
     await page.getByText(`1 of 2: ${CHEAP_CHECK}`).waitFor();
+    await page.getByText('a quick run').waitFor();
     await headingAppears(page, /is untested$/);
 
     await daemon.stop();

@@ -64,7 +64,7 @@ export interface Evidence {
     case?: { source?: string; options?: string };
     map?: ErrorMap;
     reduced?: boolean;
-    shrinking?: { summary: string; launch?: string };
+    shrinking?: { state: string; summary: string; launch?: string };
 }
 
 export interface Result {

@@ -76,7 +76,10 @@ export async function assertSound(page) {
     await page.locator('main[aria-busy=false]').waitFor();
     const where = page.url();
     assert.deepEqual(await violations(page), [], where);
-    assert.equal(await page.locator('html').evaluate((html) => html.scrollWidth - html.clientWidth), 0, where);
+    const overflowing = await page
+        .locator('html, #places, .heat')
+        .evaluateAll((all) => all.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.tagName));
+    assert.deepEqual(overflowing, [], where);
     assert.doesNotMatch(
         await page.locator('body').innerText(),
         /undefined|NaN|\bnull\b|\[object|cannot be (read|shown)/,

@@ -44,15 +44,16 @@ function lastRun(run, now) {
     return element('span.last-run', {}, run.id ? link(runUrl(run.id), words) : words, tally(run.counts));
 }
 
-/** @param {NonNullable<Device["progress"]>} progress */
-function liveProgress({ done, total, check, phase }) {
+/** @param {NonNullable<Device["progress"]>} progress @param {string | null} purpose of the run */
+function liveProgress({ done, total, check, phase }, purpose) {
     const step = [check, phase].filter(Boolean).join(', ');
-    return element(
+    const bar = element(
         'span.live',
         {},
         element('progress', { max: total, value: done, 'aria-label': 'Checks done' }),
         element('span', { title: step }, `${done} of ${total}`, step && `: ${step}`),
     );
+    return element('span', {}, purpose, bar);
 }
 
 /** @param {string} time @param {string} now */
@@ -71,7 +72,9 @@ function nextRun({ activity, activity_reason: reason, next_run: next }, now) {
 export function scheduleFacts(device, now) {
     return [
         ['Last run', lastRun(device.last_run, now)],
-        device.progress ? ['Running', liveProgress(device.progress)] : ['Next run', nextRun(device, now)],
+        device.progress
+            ? ['Running', liveProgress(device.progress, device.activity_reason)]
+            : ['Next run', nextRun(device, now)],
         ['Queued', device.queued > 0 && plural(device.queued, 'run')],
     ];
 }

@@ -54,8 +54,10 @@ function axis(grid) {
     /** @param {number} column */
     const at = (column) => `left: ${(100 * (total - count + column)) / total}%;`;
     const ticks = [];
-    for (let column = Math.max(count - step, 0); column >= 0; column -= step)
+    for (let column = count - step; column >= 0; column -= step)
         ticks.push(element('span', { style: at(column) }, columnTime(grid, column)));
+    // The first few runs leave no room for a time after their tick.
+    if (!ticks.length) ticks.push(element('span.before', { style: at(0) }, columnTime(grid, 0)));
     // A narrow screen has this in place of the ticks.
     const extent = element('small', {}, `${columnTime(grid, 0)} to ${columnTime(grid, count - 1)}`);
     const changes = driverChanges(grid).map(({ driver, column }) =>

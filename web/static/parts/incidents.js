@@ -73,6 +73,12 @@ export function incidentTable(incidents, status, ofSeveralDevices) {
                 {},
                 `${check} ${outcomeWords(outcome)}`,
                 closed && element('span.muted', {}, `; ${closingWords(closed)}`),
+                element(
+                    'small.narrow',
+                    {},
+                    relativeTime(opened, status.now),
+                    ofSeveralDevices && element('span', {}, ', on ', deviceLink(status, device)),
+                ),
             ),
             ofSeveralDevices ? deviceLink(status, device) : driver,
             cause?.kind ?? '–',

@@ -39,12 +39,18 @@ function stripCell(run) {
     return element(`a.${look(label).tone}`, attributes, label !== 'pass' && sign(label));
 }
 
+/** @param {Run[]} runs */
+function stripWords(runs) {
+    const passed = runs.filter((run) => run.outcome === 'pass').length;
+    if (runs.length > 1) return `${passed} of the last ${runs.length} passed`;
+    return runs.length ? `one run, which ${passed ? 'passed' : 'did not pass'}` : 'no runs yet';
+}
+
 /** @param {Run[]} history newest first @param {string} now */
 export function runStrip(history, now) {
     const runs = history.slice(0, STRIP_LENGTH).reverse();
     const blanks = Array.from({ length: STRIP_LENGTH - runs.length }, () => element('span'));
     const age = Math.max(Date.parse(now) - Date.parse(runs[0]?.started), 0) / 1000;
-    const passed = runs.filter((run) => run.outcome === 'pass').length;
     return element(
         'div.strip',
         { 'data-key': 'strip' },
@@ -57,7 +63,7 @@ export function runStrip(history, now) {
         element(
             'div.ends',
             {},
-            element('span', {}, runs.length ? `${passed} of the last ${runs.length} passed` : 'no runs yet'),
+            element('span', {}, stripWords(runs)),
             runs.length > 0 && element('span', {}, `over ${formatSpan(age)}`),
         ),
     );

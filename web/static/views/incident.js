@@ -8,7 +8,7 @@ import { closingWords, incidentButtons } from '../parts/incidents.js';
 import { box, breadcrumbs, code, deviceLink, facts, link, relativeTime, scroller } from '../parts/widgets.js';
 import { section, table, unreadable, verdict, wholeTime } from '../parts/widgets.js';
 import { resultUrl } from '../routes.js';
-import { reproducerLink, sightingLink, wrongValues } from './result.js';
+import { reportLink, reproducerLink, sightingLink, wrongValues } from './result.js';
 
 /** @import { FullResult, Incident, Route, Status, View } from "../types.js" */
 
@@ -88,6 +88,7 @@ export async function incidentView(status, route) {
                 message,
                 ...incidentButtons(incident),
                 evidence,
+                first && reportLink(first),
                 first && reproducerLink(first),
             ),
             answers(status, incident, first),

@@ -19,6 +19,7 @@ import { deviceUrl, incidentUrl, resultUrl, runUrl } from '../routes.js';
 
 /** A reduced kernel of up to this many lines is shown whole. */
 const SHORT_SOURCE = 60;
+const REPLAY_SHRINKS = ' A replay has more time to cut it down, and its result gets the smaller reproducer.';
 
 /** @param {FullResult} result */
 function isGenerated({ check }) {
@@ -28,6 +29,11 @@ function isGenerated({ check }) {
 /** @param {FullResult} result */
 export function reproducerLink({ id, reproducer }) {
     return reproducer && download(apiUrl(`results/${id}/reproducer.c`), 'reproducer.c', 'button.primary');
+}
+
+/** @param {FullResult} result */
+export function reportLink({ id }) {
+    return download(apiUrl(`results/${id}/report.md`), 'report.md');
 }
 
 /** Of an old one only the day is known. @param {Sighting} sighting @param {string} now */
@@ -119,11 +125,12 @@ function reportSection(result) {
     const { id, reproducer, replay, case_from: lender, evidence } = result;
     const files = toolbar(
         reproducerLink(result),
-        download(apiUrl(`results/${id}/report.md`), 'report.md'),
+        reportLink(result),
         download(apiUrl(`results/${id}/report.md`, { anonymous: 1 }), 'report.md without host name and UUID'),
     );
+    const mayShrink = evidence.shrinking?.state === 'untried' && result.outcome !== 'timeout';
     const how = facts([
-        ['Its case', evidence.shrinking?.summary],
+        ['Its case', evidence.shrinking && `${evidence.shrinking.summary}${mayShrink ? REPLAY_SHRINKS : ''}`],
         ['Its launch', code(evidence.shrinking?.launch)],
         [
             'Taken from',
@@ -135,7 +142,7 @@ function reportSection(result) {
     ]);
     const words = reproducer
         ? 'The reproducer is one C file that needs no gpuvet. It exits 1 while the fault is there, and 0 once it is gone.'
-        : 'No case was stored with this fault, so it has no reproducer.';
+        : 'No case of this fault is stored, so it has no reproducer. A replay may make one.';
     return section(
         'Reproduce and report',
         null,
