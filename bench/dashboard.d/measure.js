@@ -7,6 +7,8 @@ import { launchBrowser } from '../../tests/integration/support/browser.js';
 /** @typedef {{name: string, hash: string, shows: Record<string, number>}} View `shows` has the least count for each selector */
 
 const TARGET_MS = 300;
+const RUNS_PER_DAY = 96;
+const OLDEST_MS = 30 * 3600_000;
 const SCREEN = { width: 1920, height: 1080 };
 const [url, loads] = [process.argv[2], Number(process.argv[3])];
 
@@ -20,6 +22,9 @@ async function listViews() {
     const [{ id: incident, device }] = (await get('incidents')).incidents;
     const [{ result }] = (await get(`incidents/${incident}`)).faults;
     const { runs } = await get(`runs?device=${device}&limit=200`);
+    // Else the views of a day and a week would be quick for want of runs.
+    if (Date.now() - Date.parse(runs[RUNS_PER_DAY].finished) > OLDEST_MS)
+        throw new Error('the history has too few recent runs; remove history-8, and a new one is made');
     const deep = runs.find((/** @type {any} */ run) => run.profile === 'deep');
     const history = { '.heat .cells': 8, '.chart': 8, '.comparison': 1, '.siblings': 1 };
     return [
