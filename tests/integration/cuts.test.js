@@ -15,6 +15,14 @@ import {
 const SEED = process.env.GPUVET_TEST_SEED ?? '1';
 /** Each costs a build, so CI takes one of each check. */
 const VARIANTS = process.env.GPUVET_TEST_VARIANTS ?? '1';
+/** Much like another check, and so cut only once that variable is set. */
+const TWINS = [
+    /^collective\.(all|scan|local_reduce|chain|behind_guard|unadvertised_.*|atomic_(local|c11_(global|contention)))$/,
+    /^collective\.sub_group_(enqueued_count|reduce|relative_shuffle|ballot_readings|chain|behind_guard)$/,
+    /^arithmetic\.(long_mad_sat|integer_built_ins|float_literals|math)$/,
+    /^memory\.(own_address|walking_bit)$/,
+    /^indexing\.(many_groups|guards|literal_dimension_out_of_range)$/,
+];
 
 /**
  * @param {'honest' | 'lie'} manner
@@ -39,7 +47,8 @@ test('cut cases pass on a correct driver', { skip: withoutPocl7 }, async () => {
     const quick = catalogue.filter(({ profiles }) => profiles.includes('quick')).map(({ name }) => name);
     // The shapes of control flow share one maker, and some crash PoCL; the sizes beyond 32 bits take seconds.
     const alike = /^barrier\.(?!both_arms|local_exchange|global_exchange)|^compiler\.(?!layout|swizzles|switches)/;
-    const checks = quick.filter((name) => !alike.test(name) && !/^indexing.*32_bits|^throughput/.test(name));
+    const spared = [alike, /^indexing.*32_bits|^throughput/, ...(process.env.GPUVET_TEST_VARIANTS ? [] : TWINS)];
+    const checks = quick.filter((name) => !spared.some((pattern) => pattern.test(name)));
     const halves = [0, 1].map((half) => checks.filter((_, i) => i % 2 === half));
     const lines = (await Promise.all(halves.map((half) => tryCuts('honest', half, pocl7Environment())))).flat();
     // On a CPU, kernels that ignore their groups have groups of one already.

@@ -12,6 +12,7 @@ import {
     execute,
     faultLayer,
     gpuvet,
+    oclgrindEnvironment,
     pocl7Environment,
     poclEnvironment,
     temporaryFolder,
@@ -80,8 +81,7 @@ const SAMPLE = [
     'lost_last_group',
     'signed_32_bit_id',
     'store_past_end',
-    'ignored_last_voter',
-    'sub_group_scan_inclusive',
+    'vote_reads_low_byte',
     'narrow_printf',
     'bit_stuck_at_1',
     'queued_launch_lost',
@@ -112,7 +112,7 @@ describe('wrong answers', { concurrency }, () => {
 
     test('an operation on one value is cut down to that', async () => {
         const plan = { faults: ['half_load_flushes'] };
-        const found = await find(plan, 'arithmetic.half_storage');
+        const found = await find(plan, 'arithmetic.half_storage', { base: oclgrindEnvironment() });
         const { shrinking, case: stored, mismatches, map } = found.result.evidence;
         assert.deepEqual([shrinking.state, shrinking.failed, shrinking.total], ['shrunk', 10, 10]);
         assert.match(shrinking.launch, /^apply: global 1x1, local 1x1/);
@@ -129,7 +129,7 @@ describe('wrong answers', { concurrency }, () => {
     for (const shrink of ['10m', '0']) {
         test(`a miscompilation of only a shared program, with GPUVET_SHRINK=${shrink}`, async () => {
             const plan = { faults: [{ name: 'lost_carry', only: 'carry_64_u' }] };
-            const found = await find(plan, 'arithmetic.carry_64', { shrink });
+            const found = await find(plan, 'arithmetic.carry_64', { shrink, base: oclgrindEnvironment() });
             assert.equal(found.result.evidence.shrinking.state, shrink === '0' ? 'untried' : 'shrunk');
             await assertTellsApart(found, plan);
         });
@@ -147,15 +147,16 @@ describe('wrong answers', { concurrency }, () => {
     test('a known defect gets a small case without the device', async () => {
         const plan = { faults: ['lost_carry'] };
         const flags = withDefects(
-            '[carry]\ndriver = Portable*\nversions = any\ncheck = arithmetic.carry_64\nsignature = lost_carry\nnote = n\n',
+            '[carry]\ndriver = Oclgrind*\nversions = any\ncheck = arithmetic.carry_64\nsignature = lost_carry\nnote = n\n',
         );
-        const layer = faultLayer(plan);
+        const base = oclgrindEnvironment();
+        const layer = faultLayer(plan, base);
         const report = await runChecks({ ...layer.env, GPUVET_SHRINK: '10m' }, ['arithmetic.carry_64'], ...flags);
         const { known, evidence } = report.result('arithmetic.carry_64');
         assert.deepEqual([report.status, known?.id, evidence.shrinking.state], [0, 'carry', 'untried']);
         assert.ok(JSON.stringify(evidence.case).length < 6000);
         assert.equal(layer.notes().filter((note) => note === 'built').length, 1);
-        await assertTellsApart(await find(plan, 'arithmetic.carry_64', { flags, shrink: '0' }), plan);
+        await assertTellsApart(await find(plan, 'arithmetic.carry_64', { flags, shrink: '0', base }), plan);
     });
 });
 
@@ -172,7 +173,7 @@ describe('breakdowns', { concurrency }, () => {
     ];
     for (const [name, signature, output] of breakdowns) {
         test(name, async () => {
-            const found = await find({ faults: [name] }, OTHER_CHEAP_CHECK);
+            const found = await find({ faults: [name] }, OTHER_CHEAP_CHECK, { base: oclgrindEnvironment() });
             assert.equal(found.result.signature, signature);
             assert.match(found.markdown, /same seed: the fault came in 3 of 3 runs/);
             assert.equal(found.result.evidence.shrinking?.state, name === 'crash_opening' ? undefined : 'shrunk');
@@ -196,7 +197,7 @@ describe('breakdowns', { concurrency }, () => {
 
     test('a crash while shrinking changes no verdict, and loses no case', async () => {
         const plan = { faults: ['half_load_flushes', { name: 'crash_building', only: 'OPERATIONS OPERATION(' }] };
-        const found = await find(plan, 'arithmetic.half_storage');
+        const found = await find(plan, 'arithmetic.half_storage', { base: oclgrindEnvironment() });
         assert.ok(found.layer.notes().includes('crash_building'));
         assert.deepEqual([found.result.outcome, found.result.evidence.stderr], ['fail', undefined]);
         await assertTellsApart(found, plan);
