@@ -35,11 +35,13 @@ uint64_t machine_apply(Machine *machine, Operation operation, Type type, uint64_
     return result & type_mask(type);
 }
 
-static uint64_t vote(const Node *node, const Value *operand) {
+static uint64_t vote(Machine *machine, const Node *node) {
     ValueType type = node->kids[0]->type;
+    Value operand = {0};
+    machine_evaluate(machine, node->kids[0], &operand);
     unsigned negative = 0;
     for (unsigned lane = 0; lane < type.lanes; lane++)
-        negative += type_extend(type.scalar, operand->lanes[lane]) < 0;
+        negative += type_extend(type.scalar, operand.lanes[lane]) < 0;
     return node->operation == OP_ANY ? negative > 0 : negative == type.lanes;
 }
 
@@ -50,13 +52,13 @@ static void evaluate_operation(Machine *machine, Node *node, Value *value) {
         value->lanes[0] = decides ? first : machine_scalar(machine, node->kids[1]) != 0;
         return;
     }
+    if (node->operation == OP_ANY || node->operation == OP_ALL) {
+        value->lanes[0] = vote(machine, node);
+        return;
+    }
     Value operands[3];
     for (size_t i = 0; i < node->kid_count; i++)
         machine_evaluate(machine, node->kids[i], &operands[i]);
-    if (node->operation == OP_ANY || node->operation == OP_ALL) {
-        value->lanes[0] = vote(node, operands);
-        return;
-    }
     for (unsigned lane = 0; lane < node->type.lanes; lane++) {
         uint64_t of_lane[3] = {0};
         for (size_t i = 0; i < node->kid_count; i++)

@@ -3,6 +3,7 @@
  */
 #include "fuzz/interpret.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,9 +116,10 @@ static void run_simple(Machine *machine, Node *node) {
 
 static Mask those_where(Machine *machine, Node *condition, Mask active) {
     Mask chosen = {0};
-    FOR_EACH_ITEM(machine, active)
-    if (machine_scalar(machine, condition))
-        mask_add(&chosen, machine->item);
+    FOR_EACH_ITEM(machine, active) {
+        if (machine_scalar(machine, condition))
+            mask_add(&chosen, machine->item);
+    }
     return chosen;
 }
 
@@ -125,10 +127,11 @@ static Mask those_going_on(Machine *machine, Node *loop, Mask active) {
     if (loop->kind != NODE_FOR)
         return those_where(machine, loop->kids[0], active);
     Mask chosen = {0};
-    FOR_EACH_ITEM(machine, active)
-    if (machine_apply(machine, loop->operation, loop->kids[0]->type.scalar,
-                      *machine_private(machine, loop->variable), machine_scalar(machine, loop->kids[1])))
-        mask_add(&chosen, machine->item);
+    FOR_EACH_ITEM(machine, active) {
+        if (machine_apply(machine, loop->operation, loop->kids[0]->type.scalar,
+                          *machine_private(machine, loop->variable), machine_scalar(machine, loop->kids[1])))
+            mask_add(&chosen, machine->item);
+    }
     return chosen;
 }
 
@@ -142,9 +145,11 @@ static Mask run_loop(Machine *machine, Node *loop, Mask active, Exits exits) {
     Mask finished = {0}, continued;
     exits.broken = &finished;
     exits.continued = &continued;
-    if (loop->kind == NODE_FOR)
-        FOR_EACH_ITEM(machine, active)
-    evaluate_into(machine, loop->kids[0], machine_private(machine, loop->variable));
+    if (loop->kind == NODE_FOR) {
+        FOR_EACH_ITEM(machine, active) {
+            evaluate_into(machine, loop->kids[0], machine_private(machine, loop->variable));
+        }
+    }
     bool has_fuel = loop->form != FUEL_NONE;
     uint64_t limit = has_fuel ? machine->program->variables[VARIABLE_FUEL].value : UNFUELLED_TRIP_LIMIT;
     for (uint64_t trip = 0; trip < limit && mask_count(active); trip++) {
@@ -153,9 +158,11 @@ static Mask run_loop(Machine *machine, Node *loop, Mask active, Exits exits) {
         continued = (Mask){0};
         active = run(machine, loop->kids[loop->kid_count - 1], going_on, exits);
         mask_join(&active, continued);
-        if (loop->kind == NODE_FOR)
-            FOR_EACH_ITEM(machine, active)
-        step_counter(machine, loop);
+        if (loop->kind == NODE_FOR) {
+            FOR_EACH_ITEM(machine, active) {
+                step_counter(machine, loop);
+            }
+        }
     }
     if (!has_fuel && mask_count(active))
         machine_object(machine, "a loop does not end");
@@ -184,16 +191,19 @@ static void run_call(Machine *machine, Node *call, Mask active) {
     const Function *function = &machine->program->functions[call->value];
     for (unsigned i = 0; i < function->parameter_count; i++) {
         unsigned parameter = function->parameters[i];
-        if (machine->program->variables[parameter].space == SPACE_POINTER)
+        if (machine->program->variables[parameter].space == SPACE_POINTER) {
             machine->homes[parameter] = machine->homes[call->kids[i + 1]->variable];
-        else
-            FOR_EACH_ITEM(machine, active)
-        evaluate_into(machine, call->kids[i + 1], machine_private(machine, parameter));
+        } else {
+            FOR_EACH_ITEM(machine, active) {
+                evaluate_into(machine, call->kids[i + 1], machine_private(machine, parameter));
+            }
+        }
     }
     Value *results = xcalloc(machine->group_items, sizeof *results);
     run(machine, function->body, active, (Exits){.results = results});
-    FOR_EACH_ITEM(machine, active)
-    store(machine, call->kids[0], &results[machine->item]);
+    FOR_EACH_ITEM(machine, active) {
+        store(machine, call->kids[0], &results[machine->item]);
+    }
     free(results);
 }
 
@@ -241,9 +251,12 @@ static void run_jump(Machine *machine, Node *node, Mask active, Exits exits) {
                                                   : NULL;
     if (waiting)
         mask_join(waiting, active);
-    else if (node->kid_count && exits.results)
-        FOR_EACH_ITEM(machine, active)
-    machine_evaluate(machine, node->kids[0], &exits.results[machine->item]);
+    if (!node->kid_count)
+        return;
+    assert(exits.results);
+    FOR_EACH_ITEM(machine, active) {
+        machine_evaluate(machine, node->kids[0], &exits.results[machine->item]);
+    }
 }
 
 static Mask run(Machine *machine, Node *node, Mask active, Exits exits) {
@@ -287,8 +300,9 @@ static Mask run(Machine *machine, Node *node, Mask active, Exits exits) {
         run_call(machine, node, active);
         break;
     default:
-        FOR_EACH_ITEM(machine, active)
-        run_simple(machine, node);
+        FOR_EACH_ITEM(machine, active) {
+            run_simple(machine, node);
+        }
     }
     mask_join(&active, others);
     return active;
@@ -303,7 +317,8 @@ const char *interpret(const Program *program, Answers *answers) {
     Mask everyone = {0};
     for (unsigned item = 0; item < machine.group_items; item++)
         mask_add(&everyone, item);
-    for (unsigned group = 0; group < launch_items(&program->launch) / machine.group_items; group++) {
+    const unsigned *groups = program->launch.groups;
+    for (unsigned group = 0; group < groups[0] * groups[1] * groups[2]; group++) {
         machine_begin_group(&machine, group);
         run(&machine, program->functions[KERNEL_FUNCTION].body, everyone, (Exits){0});
     }

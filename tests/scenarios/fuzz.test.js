@@ -119,6 +119,14 @@ async function stopAtFault(daemon) {
     await daemon.stop();
 }
 
+/**
+ * @param {import('./support/daemon.js').Daemon} daemon
+ * @param {number} count in its metrics
+ */
+async function awaitOpenFindings(daemon, count) {
+    await eventually(async () => (await daemon.request('/metrics')).body.match(/^gpuvet_device_findings\{.*\} (\d+)$/m)?.[1] === `${count}`);
+}
+
 test('the daemon keeps a finding through a restart, stays ok, and tries it again under each new driver', async (context) => {
     const crashing = [{ name: 'crash', only: 'generated' }];
     const layer = planted({ devices: [{ ...card(1), driver: '1' }], faults: crashing });
@@ -138,11 +146,13 @@ test('the daemon keeps a finding through a restart, stays ok, and tries it again
     const contract = new Contract(same, await same.get('openapi.json'));
     for (const route of ['status', `runs/${finding.run}`, `results/${finding.result}`, `results/${finding.result}/reproducer.c`])
         await contract.ask(`/api/v1/${route}`, 200);
+    await awaitOpenFindings(same, 1);
     await same.stop();
 
     // Its kernel writes nothing, and is fixed once it ends.
     const mended = await restart('2', []);
     await mended.deviceWhen(({ findings: [own] }) => own.state === 'fixed');
+    await awaitOpenFindings(mended, 0);
     await mended.stop();
 
     const strict = await restart('3', crashing, '--findings-fail', 'yes');
