@@ -80,6 +80,18 @@ static void add_incident(Table *table, const json_t *incident, const char *devic
     free(cause);
 }
 
+static void add_findings(Table *table, const json_t *findings) {
+    size_t open = 0;
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (text_equal(json_get_text(finding, "state"), "open") && ++open <= INCIDENTS_SHOWN)
+            table_note(table, STYLE_WARNING, "driver bug %s: see `gpuvet report %" PRId64 "`",
+                       json_get_text_or_empty(finding, "id"), json_get_integer(finding, "result", 0));
+    }
+    if (open > INCIDENTS_SHOWN)
+        table_note(table, STYLE_WARNING, "and %zu more; see the dashboard", open - INCIDENTS_SHOWN);
+}
+
 static void add_notes(Table *table, const json_t *device) {
     const json_t *incidents = json_object_get(device, "incidents"),
                  *notices = json_object_get(device, "notices");
@@ -92,6 +104,7 @@ static void add_notes(Table *table, const json_t *device) {
     if (incident_count > INCIDENTS_SHOWN)
         table_note(table, STYLE_BAD, "and %" PRId64 " more; see `gpuvet history --incidents`",
                    incident_count - INCIDENTS_SHOWN);
+    add_findings(table, json_object_get(device, "findings"));
     if (*why)
         table_note(table, STYLE_PLAIN, "%s: %s", json_get_text_or_empty(device, "activity"), why);
     for (size_t i = 0; i < json_array_size(notices); i++)

@@ -130,7 +130,9 @@ static void the_status_shows_incidents_activity_notices_and_holds(void **state) 
             "  'activity_reason': 'pid 7 uses it', 'notices': ['it drives a display'], 'incidents': ["
             "   {'id': 3, 'outcome': 'fail', 'check': 'a.b', 'variant': 'int', 'count': 4,"
             "    'cause': {'kind': 'card', 'reason': 'sibling clean'}},"
-            "   {'id': 4, 'outcome': 'crash', 'check': 'a.c', 'count': 1, 'cause': null}]}],"
+            "   {'id': 4, 'outcome': 'crash', 'check': 'a.c', 'count': 1, 'cause': null}],"
+            "  'findings': [{'id': 'wrong-loop', 'state': 'open', 'result': 9}, {'id': 'x', 'state': "
+            "'fixed'}]}],"
             " 'holds': [{'name': 'job', 'devices': 'h100', 'since': '2026-12-25T10:14:00Z',"
             "            'until': '2026-12-25T10:27:00Z', 'reason': 'training'}, {'name': 'manual'}]}",
             false),
@@ -141,6 +143,7 @@ static void the_status_shows_incidents_activity_notices_and_holds(void **state) 
         "         incident 3: fail in a.b (int), 4 times\n"
         "         likely cause: card (sibling clean)\n"
         "         incident 4: crash in a.c\n"
+        "         driver bug wrong-loop: see `gpuvet report 9`\n"
         "         busy: pid 7 uses it\n"
         "         note: it drives a display\n"
         "         a-0, no driver\n"
