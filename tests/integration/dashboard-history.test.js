@@ -50,6 +50,8 @@ test('a card that a new driver slows down', async (t) => {
         await chart.locator('canvas').first().waitFor();
         assert.deepEqual(await page.evaluate('[...written].sort()'), ['NVIDIA CUDA 2.0 →', 'slow below the band']);
         assert.match(await page.locator('.comparison').innerText(), /CUDA 1\.0[^]*CUDA 2\.0[^]*−20% FP32 rate/);
+        const compared = await page.locator('.siblings tbody th').allInnerTexts();
+        assert.deepEqual([compared.includes('FP32 rate'), compared.includes('throughput')], [true, false]);
         await assertSound(page);
     });
 

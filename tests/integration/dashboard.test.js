@@ -57,6 +57,11 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     ]);
     await assertSound(page);
 
+    await page.locator('.card h3 a').first().click();
+    const unlike = page.locator('.siblings').getByRole('row', { name: /^barrier/ });
+    await unlike.getByRole('link', { name: 'barrier: 1 fault' }).waitFor();
+    await page.goBack();
+
     await incident.click();
     await headingAppears(page, `Incident 1: ${CHEAP_CHECK} gave wrong answers`);
     await page.getByText(devices[0].incidents[0].cause.reason).waitFor();

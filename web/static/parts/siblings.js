@@ -1,7 +1,7 @@
 // Devices side by side. Among those of one model, the one that differs is marked.
 
 import { element } from '../dom.js';
-import { figureName, formatChange, formatDuration, formatQuantity } from '../format.js';
+import { familyOf, figureName, formatChange, formatDuration, formatQuantity } from '../format.js';
 import { sensorReadings } from './card.js';
 import { familiesOf, familyCell } from './families.js';
 import { badge, marked } from './looks.js';
@@ -55,9 +55,21 @@ function sensorRows(devices) {
     return [...names].map((name) => [name, readings.map((each) => each.get(name) ?? '–')]);
 }
 
-/** @param {Status} status @param {Device[]} devices @param {Device} [own] the one whose page this is */
+/** @param {Device[]} devices @param {string} family */
+function differIn(devices, family) {
+    const records = devices.map(({ families, incidents }) =>
+        JSON.stringify([families?.[family], incidents.some(({ check }) => familyOf(check) === family)]),
+    );
+    return new Set(records).size > 1;
+}
+
+/**
+ * @param {Status} status @param {Device[]} devices
+ * @param {Device} [own] the one whose page this is, which has its own families above and so lists only differences
+ */
 export function siblingTable(status, devices, own) {
     const alike = devices.every(({ name }) => name === devices[0].name);
+    const families = familiesOf(devices).filter((family) => !own || differIn(devices, family));
     /** @type {Row[]} */
     const rows = [
         ['State', devices.map(({ state }) => badge(state))],
@@ -68,9 +80,7 @@ export function siblingTable(status, devices, own) {
             devices.map(({ last_run: run }) => (run ? `${formatDuration(run.wall_ns)} (${run.profile})` : '–')),
         ],
         ...sensorRows(devices),
-        ...familiesOf(devices).map(
-            (family) => /** @type {Row} */ ([family, devices.map((device) => familyCell(device, family))]),
-        ),
+        ...families.map((family) => /** @type {Row} */ ([family, devices.map((each) => familyCell(each, family))])),
     ];
     const head = devices.map((device) =>
         element(

@@ -118,10 +118,8 @@ async function comparisonSection(status, { id }) {
 /** @param {Status} status @param {Device} device */
 function siblingSection(status, device) {
     const alike = byModel(status.devices).find((model) => model.includes(device)) ?? [];
-    return (
-        alike.length > 1 &&
-        section('Siblings', 'Devices of the same model, as last measured', siblingTable(status, alike, device))
-    );
+    const scope = 'Devices of the same model, and the families in which they differ';
+    return alike.length > 1 && section('Siblings', scope, siblingTable(status, alike, device));
 }
 
 /** @param {Status} status @param {Route} route @returns {Promise<View>} */
