@@ -1,7 +1,7 @@
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "cli/remote.h"
 #include "common/clock.h"
@@ -17,15 +17,20 @@ static void add_list(Text *route, const char *name, const TextList *list) {
     free(joined.bytes);
 }
 
-/* A duration counts back from now. Anything else is left to the daemon. */
-static void add_time(Text *route, const char *name, const char *value) {
+/* A duration counts back from now. What is not meant as one is left to the daemon. */
+static bool add_time(Text *route, const char *name, const char *value) {
     int64_t ago_ns;
-    Problem ignored;
-    if (value && duration_parse(value, &ago_ns, &ignored))
-        remote_add_parameter(route, name,
-                             clock_format(MAX(clock_wall_seconds() - ago_ns / NS_PER_SECOND, 0)).text);
-    else
-        remote_add_parameter(route, name, value);
+    Problem problem;
+    if (value && duration_parse(value, &ago_ns, &problem)) {
+        remote_add_parameter(route, name, clock_format(clock_wall_seconds() - ago_ns / NS_PER_SECOND).text);
+        return true;
+    }
+    if (value && isdigit((unsigned char)*value) && !strchr(value, '-')) {
+        log_error("--%s: %s, or a day such as 2026-12-25", name, problem.text);
+        return false;
+    }
+    remote_add_parameter(route, name, value);
+    return true;
 }
 
 /* A device that was forgotten, or a check of an earlier release, is known only to the days. */
@@ -90,9 +95,8 @@ static ExitStatus download(const Remote *remote, bool as_json) {
     const Options *options = remote->options;
     Text route = {0};
     text_add(&route, as_json ? "/api/v1/export.json" : "/api/v1/export.csv");
-    add_time(&route, "from", options->from);
-    add_time(&route, "to", options->to);
-    ExitStatus status = add_devices(remote, options->devices.bytes, &route);
+    bool has_times = add_time(&route, "from", options->from) && add_time(&route, "to", options->to);
+    ExitStatus status = has_times ? add_devices(remote, options->devices.bytes, &route) : EXIT_USAGE;
     if (status == EXIT_OK)
         status = add_checks(remote, &options->checks, &route);
     if (status == EXIT_OK)

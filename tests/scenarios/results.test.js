@@ -154,8 +154,7 @@ describe('a wrong answer on one card of two', () => {
         assert.deepEqual([days, ...new Set(results.map((each) => `${each.device} ${each.check}`))], [[], `${bad.run.device.id} ${CHEAP_CHECK}`]);
         assert.deepEqual(results.slice(0, 2).map((each) => [each.result, each.outcome]), [[good.results[1].id, 'pass'], [bad.id, 'fail']]);
         assert.match((await cli(daemon, 'export', '--to', '2001-01-01')).stdout, /^kind,time,device,[\w,]+\r\n$/);
-        const sinceLongAgo = await cli(daemon, 'export', ...flags.slice(0, -1), '30000d');
-        assert.deepEqual(JSON.parse(sinceLongAgo.stdout).results, results);
+        assertComplaint(await cli(daemon, 'export', '--from', '400d'), 2, /--from: .*'400d' is out of range.*or a day/);
         assertComplaint(await cli(daemon, 'export', '--check', 'barier'), 2, /no check matches 'barier'/);
         assertComplaint(await cli(daemon, 'export', '--devices', 'Card 3'), 2, /selects no device/);
         assertComplaint(await cli(daemon, 'export', '--from', 'yesterday'), 2, /from must be a day or a time/);
