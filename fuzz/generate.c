@@ -201,9 +201,11 @@ static void add_kernel(Generator *generator) {
     kernel->body = body;
 }
 
-Program *generate_program(uint64_t seed, const DeviceLimits *limits) {
-    Generator generator = {
-        .random = {random_mix(seed)}, .program = program_new(), .local_memory = limits->local_memory};
+Program *generate_program(uint64_t seed, const DeviceLimits *limits, bool spares_gpu) {
+    Generator generator = {.spares_gpu = spares_gpu,
+                           .random = {random_mix(seed)},
+                           .program = program_new(),
+                           .local_memory = limits->local_memory};
     draw_styles(&generator, limits);
     draw_uses(&generator, limits);
     draw_launch(&generator, limits);

@@ -4,5 +4,5 @@
 #include "common/device.h"
 #include "fuzz/program.h"
 
-/* The same seed and limits give the same program. */
-Program *generate_program(uint64_t seed, const DeviceLimits *limits);
+/* The same arguments give the same program. `spares_gpu` leaves out what is known to hang one. */
+Program *generate_program(uint64_t seed, const DeviceLimits *limits, bool spares_gpu);

@@ -115,6 +115,9 @@ static void add_tree(Generator *generator, Node *block, Context context) {
 const StatementMaker tree_maker = {tree_weight, add_tree};
 
 static unsigned uneven_loop_weight(const Generator *generator, Context context) {
+    /* Kernels with such a loop have hung NVIDIA's driver 580, and no fuel ends a wait at a barrier. */
+    if (generator->spares_gpu)
+        return 0;
     return barrier_weight(generator, context) && generator->uses[USE_DISGUISES] &&
                    may_loop(generator, context)
                ? 2
@@ -123,8 +126,6 @@ static unsigned uneven_loop_weight(const Generator *generator, Context context) 
 
 /* Items make different numbers of trips, and meet on those that all make. */
 static void add_uneven_loop(Generator *generator, Node *block, Context context) {
-    /* With the hint, such a loop has hung NVIDIA's driver 580, and no fuel ends a wait at a barrier. */
-    generator->program->styles &= ~(unsigned)STYLE_UNROLL_HINTS;
     unsigned common = draw(generator, 1, 3);
     size_t outer = generator->binding_count;
     Node *bound = make_with_number(OP_ADD, generate_below(generator, 3, false), common);

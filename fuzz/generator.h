@@ -63,7 +63,7 @@ enum { MAX_TYPES = 4, MAX_FAVOURITES = 4, MAX_TILE_BYTES = 4096 };
 typedef struct {
     Random random;
     Program *program;
-    bool uses[USE_COUNT];
+    bool uses[USE_COUNT], spares_gpu;
     ValueType types[MAX_TYPES];
     Operation favourites[MAX_FAVOURITES]; /* of the built-ins */
     unsigned uniform_percent, expression_depth;

@@ -25,11 +25,6 @@ static bool is_on_gpu(const Inquiry *inquiry, const Result *result) {
            !text_equal(result->phase, PHASE_BUILD);
 }
 
-/* A GPU that hangs may freeze a desktop, or need a reset. */
-static bool spares_gpu(const Lane *lane) {
-    return lane->has_display || !lane->mission->reduces_hangs;
-}
-
 /* `is_known` if the kernel is to blame, and not another lane's or the card. */
 static void note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
     Board *board = inquiry->lane->board;
@@ -37,7 +32,7 @@ static void note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
         return;
     if (is_known)
         board->hung_ns = clock_monotonic_ns();
-    if (spares_gpu(inquiry->lane))
+    if (lane_spares_gpu(inquiry->lane))
         board->is_over = inquiry->ends_run = true;
 }
 
@@ -191,7 +186,7 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
     note_hang(&inquiry, &fault, false);
     if (takes_turn)
         board_take_turn(lane->board);
-    bool may_try = !takes_turn || !spares_gpu(lane) || !was_near_a_hang(&inquiry);
+    bool may_try = !takes_turn || !lane_spares_gpu(lane) || !was_near_a_hang(&inquiry);
     Company company = may_try ? find_company(&inquiry) : COMPANY_COUNT;
     inquiry.repeats = company != COMPANY_COUNT;
     inquiry.lines_before = case_source_lines(inquiry_case(&inquiry));

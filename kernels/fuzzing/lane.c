@@ -22,6 +22,10 @@ typedef struct {
     size_t count;
 } Room;
 
+bool lane_spares_gpu(const Lane *lane) {
+    return lane->mission->device->type != DEVICE_CPU && (lane->has_display || !lane->mission->reduces_hangs);
+}
+
 bool lane_has_time(const Lane *lane) {
     return !lane->board->is_over && !lane->tester.is_stuck && clock_monotonic_ns() < lane->end_ns;
 }
@@ -82,7 +86,7 @@ static void explore(Lane *lane) {
     Room rooms[WAITING_ROOMS] = {0};
     while (lane_has_time(lane)) {
         uint64_t seed = hash_number(mission->seed, lane->board->drawn++);
-        Program *program = generate_program(seed, &mission->device->limits);
+        Program *program = generate_program(seed, &mission->device->limits, lane_spares_gpu(lane));
         bool is_wanted = board_wants(lane->board, traits_of(program), random_mix(seed + 1));
         if (!is_wanted || (mission->program_limit && lane->board->started++ >= mission->program_limit)) {
             program_free(program);

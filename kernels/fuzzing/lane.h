@@ -29,6 +29,8 @@ typedef struct {
 /* Waits for the campaign's `go`, and works until the time in it is up. */
 void lane_work(const Mission *mission, Board *board, Channel *campaign, const char *cache);
 bool lane_has_time(const Lane *lane);
+/* Whether hangs must be avoided: a GPU that hangs may freeze a desktop, or need a reset. */
+bool lane_spares_gpu(const Lane *lane);
 /* Takes the result. */
 void lane_report(Lane *lane, Result fault, uint64_t traits);
 

@@ -82,7 +82,7 @@ test('generated kernels are clean', async (t) => {
     // So it sees every access that was written, and nothing of its own optimiser's that it cannot run.
     const unoptimised = { ...oclgrind, OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable' };
     const count = process.env.GPUVET_GENERATED_KERNELS ?? '100';
-    const flags = ['--profile', 'fuzz', '--limit', count, '--duration', '2h', '--timeout', '1m'];
+    const flags = ['--profile', 'fuzz', '--limit', count, '--duration', '2h', '--timeout', '1m', '--reduce-hangs'];
     const { results, complaints } = await examine(unoptimised, [], ...flags);
     assert.deepEqual(complaints.slice(0, 3), []);
     const faults = results.filter((result) => result.outcome !== 'pass');

@@ -31,7 +31,7 @@ static size_t count_of(const char *text, const char *part) {
 TEST(programs_are_valid_by_construction_and_have_every_trait) {
     uint64_t traits = 0;
     for (uint64_t seed = 0; seed < 1000; seed++) {
-        Program *program = generate_program(seed, &able);
+        Program *program = generate_program(seed, &able, false);
         const char *objection = interpret(program, NULL);
         if (objection)
             fail_msg("seed %u: %s", (unsigned)seed, objection);
@@ -47,7 +47,7 @@ TEST(programs_are_valid_by_construction_and_have_every_trait) {
 TEST(a_seed_gives_one_program_in_which_every_loop_has_fuel) {
     size_t loops = 0;
     for (uint64_t seed = 0; seed < 200; seed++) {
-        Program *first = generate_program(seed, &able), *second = generate_program(seed, &able);
+        Program *first = generate_program(seed, &able, false), *second = generate_program(seed, &able, false);
         char *source = source_of(first), *again = source_of(second);
         assert_string_equal(source, again);
         size_t count = count_of(source, "for (") + count_of(source, "while (");
@@ -61,11 +61,28 @@ TEST(a_seed_gives_one_program_in_which_every_loop_has_fuel) {
     assert_true(loops > 100);
 }
 
+static size_t count_uneven_loops(bool spares_gpu) {
+    size_t count = 0;
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        Program *program = generate_program(seed, &able, spares_gpu);
+        char *source = source_of(program);
+        count += count_of(source, " % 3u) + 1u); i") + count_of(source, " % 3u) + 2u); i");
+        free(source);
+        program_free(program);
+    }
+    return count;
+}
+
+TEST(a_gpu_can_be_spared_barriers_in_loops_of_uneven_trips) {
+    assert_true(count_uneven_loops(false) > 5);
+    assert_int_equal(count_uneven_loops(true), 0);
+}
+
 TEST(programs_keep_to_the_device) {
     const DeviceLimits poor = {
         .c_version = 110, .max_group_size = 6, .max_item_sizes = {6, 2, 1}, .local_memory = 1024};
     for (uint64_t seed = 0; seed < 300; seed++) {
-        Program *program = generate_program(seed, &poor);
+        Program *program = generate_program(seed, &poor, false);
         char *source = source_of(program), *options = render_options(program);
         assert_null(interpret(program, NULL));
         assert_true(launch_group_items(&program->launch) <= 6);
@@ -111,7 +128,7 @@ static int find_faulty(Program *const *candidates, size_t count, void *context) 
 
 static Program *next_with(const Bug *bug, uint64_t *seed) {
     for (;;) {
-        Program *program = generate_program((*seed)++, &able);
+        Program *program = generate_program((*seed)++, &able, false);
         if (has_bug(program, bug) && launch_items(&program->launch) <= 32)
             return program;
         program_free(program);
@@ -166,6 +183,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(programs_are_valid_by_construction_and_have_every_trait),
         cmocka_unit_test(a_seed_gives_one_program_in_which_every_loop_has_fuel),
+        cmocka_unit_test(a_gpu_can_be_spared_barriers_in_loops_of_uneven_trips),
         cmocka_unit_test(programs_keep_to_the_device),
         cmocka_unit_test(reduction_leaves_what_the_fault_needs),
         cmocka_unit_test(reduction_can_be_cut_short_and_can_keep_the_fuel),
