@@ -131,7 +131,7 @@ static Result start_process(Tester *tester) {
     if (pid == 0) {
         dup2(tester->errors, STDERR_FILENO);
         scratch_use(tester->cache);
-        tester_serve(&tester->channel, tester->device);
+        tester_serve(&tester->channel, tester->device, tester->cache);
     }
     tester->pid = pid;
     return await_answer(tester, PHASE_OPEN, tester->open_limit_ns);

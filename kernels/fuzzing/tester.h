@@ -36,4 +36,4 @@ Result tester_run(Tester *tester, const Case *test, int64_t limit_ns);
 void tester_close(Tester *tester);
 
 /* The process's side. */
-_Noreturn void tester_serve(Channel *channel, const Device *device);
+_Noreturn void tester_serve(Channel *channel, const Device *device, const char *scratch);

@@ -1,10 +1,13 @@
 /* The one process of a lane that loads a driver. It builds and runs what it is sent, with the harness. */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "common/case_json.h"
 #include "common/finding.h"
+#include "common/log.h"
 #include "common/protocol.h"
 #include "kernels/fuzzing/tester.h"
 #include "kernels/harness/capture.h"
@@ -68,7 +71,7 @@ static void answer(Result *result) {
     *result = result_new(FUZZ_CHECK, NULL);
 }
 
-void tester_serve(Channel *channel, const Device *device) {
+void tester_serve(Channel *channel, const Device *device, const char *scratch) {
     /* The harness names its phases to the parent. The runner's pipe stays open: by its end the runner knows
      * that no process is left on the device. */
     fcntl(PROTOCOL_FD, F_DUPFD_CLOEXEC, PROTOCOL_FD + 1);
@@ -79,6 +82,10 @@ void tester_serve(Channel *channel, const Device *device) {
     bool is_open = session_open(&session, device_strongest_key(device), &result);
     if (is_open)
         events_send("opened", device_to_json(&session.device));
+    /* PoCL drops a file in the working folder whenever its compiler gives up. Only now, since a relative path
+     * may have led to the driver. */
+    if (chdir(scratch) < 0)
+        log_error("cannot enter %s: %s", scratch, strerror(errno));
     answer(&result);
     Unit *unit = NULL;
     for (json_t *order; is_open && (order = channel_receive(channel, -1)); json_decref(order)) {

@@ -92,7 +92,10 @@ test('what was found is printed when the run is stopped, and nothing is left beh
     const child = spawn(gpuvet, ['run', '--devices', 'all', ...ONE_LANE], { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
     const output = child.stdout.toArray();
     await eventually(() => layer.notes().filter((note) => note === 'built').length > 3);
+    // What a driver drops in its working folder goes with the cache.
+    const { stdout: folders } = await execute('sh', ['-c', 'readlink /proc/[0-9]*/cwd']);
     child.kill('SIGINT');
+    assert.ok(folders.includes(`${fs.realpathSync(layer.cache)}/gpuvet-fuzz-`));
     assert.deepEqual(await once(child, 'close'), [null, 'SIGINT']);
     assert.match((await output).join(''), /generated kernel[^]*gpuvet was stopped/);
     await eventually(() => fs.readdirSync(layer.cache).length === 0);
