@@ -46,3 +46,52 @@ SPECIMEN_CHECK(compiler, literal_abs_diff,
 SPECIMEN_CHECK(compiler, inner_overwrite,
                "An inner loop that only some items enter overwrites a value from the outer one.", 8, 0x7fffe,
                18, 18, 18, 18, 18, 18, 18);
+
+SPECIMEN_CHECK(compiler, negated_shift, "A negated number that is shifted right is rounded down.", 1, -1U,
+               -2U, -2U, -3U);
+
+SPECIMEN_CHECK(compiler, summed_mad_hi, "A sum of mad_hi over an unrolled loop has the term of every trip.",
+               1, 5, 5);
+
+SPECIMEN_CHECK(compiler, short_leading_zeros, "clz of a short that is never positive counts in 16 bits.", 1,
+               16, 16, 0, 0);
+
+SPECIMEN_CHECK(compiler, saturated_literal,
+               "A literal float keeps its value when it is saturated to a short.", 1, 1);
+
+SPECIMEN_CHECK(compiler, inverted_in_loop,
+               "An exclusive or with a converted constant inverts a value on every trip.", 1, INT32_MAX,
+               0x80000000, INT32_MAX, 0x80000000);
+
+SPECIMEN_CHECK(compiler, callee_copy,
+               "A struct that is passed by value keeps its contents, also where an earlier one has lain.", 1,
+               0, 0);
+
+static bool is_in_lane_13(const Model *model, const Mismatch *mismatch) {
+    (void)model;
+    return mismatch->index % 16 == 13;
+}
+
+static void make_lanes_in_struct(Case *test, Maker *maker) {
+    enum { ITEMS = 2, LANES = 16 * ITEMS };
+    if (maker_group_size(maker, ITEMS) < ITEMS) {
+        case_skip(test, "the device allows no group of %d items", ITEMS);
+        return;
+    }
+    Buffer *out = case_output(test, "out", TYPE_USHORT, LANES);
+    case_launch(test, "lanes_in_struct", range_1d(ITEMS, ITEMS), ARG_BUFFER(out));
+    Comparison *expected = case_expect(test, out);
+    for (size_t lane = 0; lane < LANES; lane++)
+        expect_value(expected, lane, 3);
+    /* What that lane gets was left by earlier kernels, so no hash can stand for it. */
+    case_model(test, (Model){.name = "stale_lane",
+                             .meaning = "lane 13 of each vector is wrong, and no other",
+                             .explains = is_in_lane_13});
+}
+
+const Check compiler_lanes_in_struct = {
+    .name = "compiler.lanes_in_struct",
+    .description = "Every lane of a ushort16 in a private struct takes part in a sum across barriers.",
+    .source = "compiler/lanes_in_struct.cl",
+    .make = make_lanes_in_struct,
+};
