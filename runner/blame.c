@@ -145,3 +145,9 @@ void blame_settle_suspicion(Runner *runner) {
                "%s; it was also building for other checks, and none did this again alone", death->message);
     blame_record(runner, runner->suspect, result);
 }
+
+/* Only a run of `fuzz` has any, and it has one check. */
+void blame_settle_pending(Runner *runner) {
+    for (size_t i = 0; i < runner->pending.count; i++)
+        blame_record(runner, 0, result_copy(&runner->pending.variants[i]));
+}

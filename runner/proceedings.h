@@ -36,6 +36,7 @@ struct Runner {
     WorkerState state;
     unsigned open_failures; /* in a row */
     json_t *trail;          /* what the present variant has taken from the device; or NULL */
+    Findings pending;       /* faults of generated kernels that are still being reduced */
     Inquest *inquest;
     bool thorough;
     pid_t stuck_worker;
@@ -63,3 +64,4 @@ void blame_death(Runner *runner, const WorkerEnd *end);
 bool blame_is_isolating(const Runner *runner);
 /* At the end of the run. */
 void blame_settle_suspicion(Runner *runner);
+void blame_settle_pending(Runner *runner);

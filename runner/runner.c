@@ -42,6 +42,7 @@ static void hold_inquest(Runner *runner) {
 
 static void finish(Runner *runner, pid_t stuck_worker) {
     blame_settle_suspicion(runner);
+    blame_settle_pending(runner);
     Run *run = runner->run;
     for (size_t i = 0; i < runner->checks.count; i++) {
         if (run->profile == PROFILE_FUZZ) {
@@ -158,6 +159,7 @@ void runner_close(Runner *runner) {
     for (size_t i = 0; i < runner->checks.count; i++)
         findings_clear(&runner->findings[i]);
     findings_clear(&runner->suspicion);
+    findings_clear(&runner->pending);
     free(runner->findings);
     json_decref(runner->orders);
     free(runner->interruption);

@@ -114,6 +114,20 @@ static bool take_variant(Runner *runner, const json_t *event) {
     return true;
 }
 
+static bool take_pending(Runner *runner, const json_t *event) {
+    const json_t *faults = json_object_get(event, "faults");
+    if (runner->run->profile != PROFILE_FUZZ || json_array_size(faults) > MAX_VARIANTS)
+        return false;
+    findings_clear(&runner->pending);
+    for (size_t i = 0; i < json_array_size(faults); i++) {
+        Result fault;
+        if (!read_result(runner, json_array_get(faults, i), &fault))
+            return false;
+        findings_add(&runner->pending, fault);
+    }
+    return true;
+}
+
 static bool take_retire(Runner *runner, const json_t *event) {
     (void)event;
     if (!runner->variants_done)
@@ -151,7 +165,7 @@ bool runner_take_event(const char *name, const json_t *event, void *context) {
         {"variant", true, take_variant}, {"check_done", true, take_check_done},
         {"round", true, take_round},     {"retire", true, take_retire},
         {"looked", false, take_looked},  {"trail", true, take_trail},
-        {"note", true, take_note},
+        {"note", true, take_note},       {"pending", true, take_pending},
     };
     Runner *runner = context;
     /* These two may come at any time, even after the last check. */

@@ -2,12 +2,12 @@
 
 #include <poll.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "common/finding.h"
 #include "common/protocol.h"
 #include "kernels/fuzzing/lane.h"
+#include "kernels/fuzzing/ledger.h"
 #include "kernels/fuzzing/scratch.h"
 #include "kernels/fuzzing/shelf.h"
 #include "kernels/harness/events.h"
@@ -16,13 +16,11 @@
 
 /* A context takes up to a quarter of this on a large card. */
 #define MEMORY_FOR_A_LANE (UINT64_C(2) << 30)
-/* After so many faults that do not repeat, the card has had its say. */
-enum { MAX_FLEETING = 5, HEARTBEAT_MS = 500 };
+enum { HEARTBEAT_MS = 500 };
 
 typedef struct {
     const Request *request;
     Mission mission;
-    const char *shelf; /* or NULL */
     Board *board;
     Lookout *lookout;
     Channel lanes[FUZZ_MAX_JOBS];
@@ -30,8 +28,7 @@ typedef struct {
     int64_t began_ns;
     bool is_open;
     Result refusal; /* the last failure to open the device */
-    Result findings[MAX_FINDINGS];
-    size_t finding_count, fleeting_count;
+    Ledger ledger;
 } Campaign;
 
 static void send_summary(const Campaign *campaign, size_t lanes_lost) {
@@ -56,54 +53,33 @@ static void send_summary(const Campaign *campaign, size_t lanes_lost) {
     result_clear(&summary);
 }
 
-static size_t source_size(const Result *fault) {
-    return strlen(json_get_text_or_empty(json_object_get(fault->evidence, "case"), "source"));
-}
-
-/* Takes the fault. Gives the smallest of its group, or NULL if there are too many groups. */
-static const Result *group(Campaign *campaign, Result fault, uint64_t traits) {
-    size_t at = 0;
-    while (at < campaign->finding_count && !text_equal(campaign->findings[at].variant, fault.variant))
-        at++;
-    if (at == MAX_FINDINGS) {
-        result_clear(&fault);
-        return NULL;
-    }
-    Result *kept = &campaign->findings[at];
-    int64_t count = json_get_integer(kept->evidence, "count", 0) + 1;
-    bool is_smaller = at == campaign->finding_count || source_size(&fault) < source_size(kept);
-    campaign->finding_count = MAX(campaign->finding_count, at + 1);
-    campaign->board->findings[at].traits = traits;
-    campaign->board->findings[at].weight += fault.outcome == OUTCOME_TIMEOUT ? 3 : 1;
-    result_clear(is_smaller ? kept : &fault);
-    if (is_smaller)
-        *kept = fault;
-    json_object_set_new(kept->evidence, "count", json_integer(count));
-    return kept;
-}
-
-static void take_fault(Campaign *campaign, const json_t *message) {
+static void take_fault(Campaign *campaign, size_t lane, const json_t *message) {
     Result fault;
     if (!result_from_json(json_object_get(message, "result"), &fault))
         return;
     lookout_excuse(campaign->lookout, &fault);
-    campaign->fleeting_count += outcome_is_fault(fault.outcome) && !result_is_of_finding(&fault);
-    const Result *kept = group(campaign, fault, (uint64_t)json_get_integer(message, "traits", 0));
-    if (!kept || campaign->fleeting_count >= MAX_FLEETING)
-        campaign->board->is_over = true;
-    if (!kept)
-        return;
-    if (campaign->shelf && !campaign->mission.retried && outcome_is_fault(kept->outcome))
-        shelf_store(campaign->shelf, campaign->mission.seed, campaign->mission.device->id, kept);
-    events_send("variant", result_to_json(kept));
+    ledger_enter(&campaign->ledger, lane, fault, (uint64_t)json_get_integer(message, "traits", 0));
 }
 
-static void take_message(Campaign *campaign, json_t *message) {
+static void take_pending(Campaign *campaign, size_t lane, const json_t *message) {
+    Result fault;
+    if (!result_from_json(message, &fault))
+        return;
+    lookout_excuse(campaign->lookout, &fault);
+    if (outcome_is_fault(fault.outcome))
+        ledger_hold(&campaign->ledger, lane, fault);
+    else
+        result_clear(&fault);
+}
+
+static void take_message(Campaign *campaign, size_t lane, json_t *message) {
     const char *event = json_get_text(message, "event");
     Result refusal;
     campaign->lanes_done += text_equal(event, "done");
     if (text_equal(event, "fault")) {
-        take_fault(campaign, message);
+        take_fault(campaign, lane, message);
+    } else if (text_equal(event, "pending")) {
+        take_pending(campaign, lane, message);
     } else if (text_equal(event, "not_opened") && result_from_json(message, &refusal)) {
         result_clear(&campaign->refusal);
         campaign->refusal = refusal;
@@ -129,7 +105,7 @@ static bool listen_to_lanes(Campaign *campaign) {
         poll(sockets, count, HEARTBEAT_MS);
     for (Channel *lane = campaign->lanes; lane < end; lane++)
         for (json_t *message; (message = channel_receive(lane, 0));)
-            take_message(campaign, message);
+            take_message(campaign, (size_t)(lane - campaign->lanes), message);
     return count > 0;
 }
 
@@ -171,7 +147,7 @@ static void finish(Campaign *campaign) {
     if (!campaign->mission.retried)
         send_summary(campaign, campaign->lane_count - campaign->lanes_done);
     /* One lane that finds no room on the device is no fault; a device that none can open any more is. */
-    if (campaign->mission.retried ? !campaign->finding_count
+    if (campaign->mission.retried ? !campaign->ledger.finding_count
                                   : campaign->lanes_refused == campaign->lanes_started)
         events_send("variant", result_to_json(refusal));
     events_send("check_done", json_pack("{ss}", "check", FUZZ_CHECK));
@@ -227,9 +203,9 @@ void campaign_run(const Request *request, const json_t *settings, const Device *
                     .retried = retried,
                     .retried_variant = variant,
                     .unoptimised = request->unoptimised},
-        .shelf = shelf,
         .board = board_open(),
         .refusal = result_new(FUZZ_CHECK, variant)};
+    campaign.ledger = (Ledger){.mission = &campaign.mission, .board = campaign.board, .shelf = shelf};
     const char *obstacle = find_obstacle(&campaign, scratch);
     result_set(&campaign.refusal, OUTCOME_SKIP, NULL, NULL, "%s",
                obstacle ? obstacle : "no process could test it");
@@ -243,8 +219,7 @@ void campaign_run(const Request *request, const json_t *settings, const Device *
 
     for (size_t i = 0; i < campaign.lane_count; i++)
         channel_close(&campaign.lanes[i]);
-    for (size_t i = 0; i < campaign.finding_count; i++)
-        result_clear(&campaign.findings[i]);
+    ledger_clear(&campaign.ledger);
     result_clear(&campaign.refusal);
     if (scratch)
         scratch_remove(scratch);

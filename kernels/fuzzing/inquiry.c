@@ -64,18 +64,30 @@ static void add_conclusion(const Inquiry *inquiry, Result *fault, const char *ex
     free(words.bytes);
 }
 
-void inquiry_report(Inquiry *inquiry, const char *excuse) {
-    uint64_t traits = traits_essential(traits_of(inquiry->program)), seed = inquiry->suspect.seed;
-    Result *fault = &inquiry->fault;
-    describe_fault(fault, inquiry_case(inquiry), inquiry->repeats);
-    json_object_update_new(fault->evidence,
+static Result conclude(const Inquiry *inquiry, uint64_t traits, const char *excuse) {
+    uint64_t seed = inquiry->suspect.seed;
+    Result fault = result_copy(&inquiry->fault);
+    describe_fault(&fault, inquiry_case(inquiry), inquiry->repeats);
+    json_object_update_new(fault.evidence,
                            json_pack("{so sb si}", "program", json_hex(seed), "reduced", inquiry->is_reduced,
                                      "lines_before", (int)inquiry->lines_before));
     if (excuse)
-        json_object_del(fault->evidence, "case");
-    fault->variant = inquiry->repeats ? name_finding(fault, inquiry->is_reduced, traits)
-                     : excuse         ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
-                                      : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, seed);
-    add_conclusion(inquiry, fault, excuse);
-    lane_report(inquiry->lane, *fault, inquiry->is_reduced ? traits : UINT64_MAX);
+        json_object_del(fault.evidence, "case");
+    fault.variant = inquiry->repeats ? name_finding(&fault, inquiry->is_reduced, traits)
+                    : excuse         ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
+                                     : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, seed);
+    add_conclusion(inquiry, &fault, excuse);
+    return fault;
+}
+
+void inquiry_report_pending(const Inquiry *inquiry) {
+    Result fault = conclude(inquiry, 0, NULL);
+    json_object_set_new(fault.evidence, "count", json_integer(1));
+    channel_send(inquiry->lane->campaign, "pending", result_to_json(&fault));
+    result_clear(&fault);
+}
+
+void inquiry_report(const Inquiry *inquiry, const char *excuse) {
+    uint64_t traits = traits_essential(traits_of(inquiry->program));
+    lane_report(inquiry->lane, conclude(inquiry, traits, excuse), inquiry->is_reduced ? traits : UINT64_MAX);
 }

@@ -18,7 +18,9 @@ typedef struct {
 
 unsigned case_source_lines(const Case *test);
 const Case *inquiry_case(const Inquiry *inquiry);
-/* Tells the campaign, and takes the fault. With an `excuse` it is no fault, but a skip that says so. */
-void inquiry_report(Inquiry *inquiry, const char *excuse);
+/* Tells the campaign of a fault that repeats, in case the run is stopped before it is reduced. */
+void inquiry_report_pending(const Inquiry *inquiry);
+/* Tells the campaign. With an `excuse` it is no fault, but a skip that says so. */
+void inquiry_report(const Inquiry *inquiry, const char *excuse);
 /* Adds the case and its size to a result. A wrong answer that repeats gets a finding's signature. */
 void describe_fault(Result *fault, const Case *test, bool repeats);

@@ -139,6 +139,7 @@ static bool reduce_fault(Inquiry *inquiry) {
     bool is_cpu = lane->mission->device->type == DEVICE_CPU;
     if (inquiry->ends_run)
         return false;
+    inquiry_report_pending(inquiry);
     const json_t *mismatch = json_array_get(json_object_get(inquiry->fault.evidence, "mismatches"), 0);
     Reduction reduction = {.find_faulty = find_faulty,
                            .context = inquiry,
@@ -196,6 +197,7 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
         board_end_turn(lane->board);
 
     inquiry_report(&inquiry, inquiry.repeats ? NULL : find_excuse(&inquiry, was_killed));
+    result_clear(&inquiry.fault);
     result_clear(&inquiry.obstacle);
     if (inquiry.test)
         case_free(inquiry.test);

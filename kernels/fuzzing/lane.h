@@ -1,5 +1,6 @@
 /* One of a campaign's processes. It makes programs, has its tester run them, and looks into the faults. It
- * tells the campaign `opened` or `not_opened`, and then each `fault`. */
+ * tells the campaign `opened` or `not_opened`, and then each `fault`; one that it
+ * sets out to reduce is `pending` first. */
 #pragma once
 
 #include "kernels/fuzzing/batch.h"

@@ -24,6 +24,8 @@ void misbehave(const char *place, const char *subject) {
         signal(SIGSEGV, SIG_DFL);
         raise(SIGSEGV);
     }
+    if (fires_at("killed", place, subject))
+        raise(SIGKILL);
     if (fires_at("exit", place, subject))
         _exit(0);
     if (fires_at("garble", place, subject))

@@ -35,7 +35,7 @@ cl_mem argument_note_buffer(cl_mem buffer);
 /* Damages the output of the launch that has just been enqueued. */
 void memory_faults_strike(cl_command_queue queue, cl_mem output, cl_kernel kernel);
 
-/* Hangs, crashes or babbles if the plan asks for "hang", "crash", "exit" or "garble" followed by `place`. */
+/* Hangs, dies or babbles if the plan asks for "hang", "crash", "killed", "exit" or "garble", then `place`. */
 void misbehave(const char *place, const char *subject);
 typedef struct {
     char text[128];

@@ -72,6 +72,19 @@ test('a crash of the compiler that does not repeat is not put down to the card',
     assert.match(faults[0].message, /SIGSEGV in the build phase.*on the host/);
 });
 
+test('a timeout on a CPU that does not repeat is not put down to the card', async () => {
+    const plan = { devices: [{ ...card(1), type: 'cpu' }], faults: [{ name: 'hang', only: 'generated', once: true }] };
+    const { status, faults } = await fuzz(plan, '--limit', '2', '--timeout', '2s');
+    assert.deepEqual([status, faults.map((fault) => [fault.variant, fault.outcome])], [0, [['unconfirmed', 'skip']]]);
+    assert.match(faults[0].message, /past its limit.*host may have been busy/);
+});
+
+test('a process that is killed from outside is not put down to the card', async () => {
+    const { status, faults } = await fuzz({ devices: [card(1)], faults: [{ name: 'killed', only: 'generated', once: true }] }, '--limit', '2');
+    assert.deepEqual([status, faults.map((fault) => [fault.variant, fault.outcome])], [0, [['unconfirmed', 'skip']]]);
+    assert.match(faults[0].message, /SIGKILL.*out of memory/);
+});
+
 const HANGING = { devices: [{ ...card(1), memory: 2 ** 32 }], faults: [{ name: 'hang', only: 'generated' }] };
 
 test('a kernel that hangs a GPU is tried once more, by one process, and the run ends', async () => {
@@ -101,6 +114,23 @@ test('what was found is printed when the run is stopped, and nothing is left beh
     await eventually(() => fs.readdirSync(layer.cache).length === 0);
 });
 
+test('a fault that is being reduced when the run is stopped is kept whole', async () => {
+    const layer = planted(HANGING);
+    const args = ['run', '--devices', 'all', '--json', ...ONE_LANE, '--timeout', '2s', '--reduce-hangs'];
+    const child = spawn(gpuvet, args, { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const output = child.stdout.toArray();
+    // The first shows it, the second confirms it, and the third is a step of its reduction.
+    await eventually(() => layer.notes().filter((note) => note === 'hang').length >= 3);
+    child.kill('SIGINT');
+    /** @type {import('./support/runs.js').Result[]} */
+    const results = JSON.parse((await output).join('')).runs[0].results;
+    const [fault, ...others] = results.filter((result) => result.outcome === 'timeout');
+    assert.deepEqual([fault?.variant, others], ['hang-unreduced', []]);
+    const { repeatable, reduced, lines, lines_before: linesBefore, count } = fault.evidence;
+    assert.deepEqual([repeatable, reduced, lines, count], [true, false, linesBefore, 1]);
+    assert.match(fault.evidence.case.source, /kernel void generated/);
+});
+
 test('its flags are refused with another profile', async () => {
     for (const flags of [['--jobs', '2'], ['--limit', '2'], ['--reduce-hangs'], ['--profile', 'fuzz', '--jobs', '65']]) {
         const { status, stderr } = await execute(gpuvet, ['run', ...flags]);
@@ -110,12 +140,14 @@ test('its flags are refused with another profile', async () => {
 });
 
 /**
- * Stops the daemon in the middle of its run, once the worker has stored a fault and has gone back to waiting.
+ * Stops the daemon in the middle of its run, once the worker is done with a fault and has gone back to waiting.
  * @param {import('./support/daemon.js').Daemon} daemon
  */
 async function stopAtFault(daemon) {
     const shelf = path.join(daemon.stateDir, 'findings');
-    await eventually(() => fs.existsSync(shelf) && fs.readdirSync(shelf).some((name) => name.endsWith('.json')), () => daemon.log);
+    /** @type {(name: string) => boolean} */
+    const isDone = (name) => name.endsWith('.json') && /"reduced":true|"repeatable":false/.test(fs.readFileSync(path.join(shelf, name), 'utf8'));
+    await eventually(() => fs.existsSync(shelf) && fs.readdirSync(shelf).some(isDone), () => daemon.log);
     const { pid } = daemon.process;
     const [worker] = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
     await eventually(() => /^State:\s+S/m.test(fs.readFileSync(`/proc/${worker}/status`, 'utf8')));
