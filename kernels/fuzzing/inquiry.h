@@ -11,8 +11,8 @@ typedef struct {
     Case *test;      /* in which it did; NULL for the suspect's own */
     Result obstacle; /* to the last try that could not be made */
     unsigned tries, failures, missed_tries, lines_before;
-    int64_t began_ns, end_ns; /* the end is that of its reduction */
-    bool repeats, has_shrunk, is_reduced;
+    int64_t began_ns;
+    bool repeats, is_reduced;
     bool ends_run; /* it has hung a GPU that is to be spared */
 } Inquiry;
 

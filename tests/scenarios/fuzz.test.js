@@ -58,6 +58,16 @@ test('wrong answers are reduced and grouped, and the reproducer shows them', asy
     assert.match(fs.readFileSync(source, 'utf8'), / \^ /);
 });
 
+test('a reduction that goes astray among other kernels ends in one that fails alone', async () => {
+    // Only kernels that share a program have a number in their names.
+    const plan = { faults: ['xor_is_or', { name: 'store_before_start', only: 'generated_' }] };
+    const { faults, notes } = await fuzz(plan, '--limit', '1');
+    assert.ok(notes.includes('store_before_start'));
+    assert.deepEqual(faults.map((fault) => [fault.variant, fault.evidence.reduced]), [['wrong-plain', true]]);
+    assert.ok(faults[0].evidence.lines <= 4);
+    assert.match(faults[0].evidence.case.source, / \^ /);
+});
+
 test('a crash of the compiler is reduced, and the search goes on', async () => {
     const { status, right, faults } = await fuzz({ faults: [{ name: 'crash_building', only: 'switch (' }] }, '--limit', '8');
     assert.equal(status, 1);

@@ -1,0 +1,73 @@
+#include "kernels/fuzzing/confirm.h"
+
+#include "common/protocol.h"
+#include "fuzz/program_case.h"
+
+enum { ROUNDS = 4, REPEATS_NEEDED = 2, MAX_MISSED_TRIES = 3 };
+
+/* The fault must be of the kernel, and not of opening the device. */
+static bool is_kernel_fault(const Result *result) {
+    return outcome_is_fault(result->outcome) && !text_equal(result->phase, PHASE_OPEN);
+}
+
+bool confirm_is_on_gpu(const Inquiry *inquiry, const Result *result) {
+    return inquiry->lane->mission->device->type != DEVICE_CPU && is_kernel_fault(result) &&
+           !text_equal(result->phase, PHASE_BUILD);
+}
+
+void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
+    Board *board = inquiry->lane->board;
+    if (result->outcome != OUTCOME_TIMEOUT || !confirm_is_on_gpu(inquiry, result))
+        return;
+    if (is_known)
+        board->hung_ns = clock_monotonic_ns();
+    if (lane_spares_gpu(inquiry->lane))
+        board->is_over = inquiry->ends_run = true;
+}
+
+/* With the kernels that ran before it, since a miscompiled one may read what they left behind. */
+static Result run_in_batch(const Inquiry *inquiry) {
+    Lane *lane = inquiry->lane;
+    for (size_t which = 0;; which++) {
+        Result result = batch_run(inquiry->suspect.batch, which, &lane->tester, lane->mission->limit_ns);
+        if (which == inquiry->suspect.which || (result.outcome != OUTCOME_FAIL && result.phase))
+            return result;
+        result_clear(&result);
+    }
+}
+
+bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
+    Lane *lane = inquiry->lane;
+    program->styles = (program->styles & ~(unsigned)STYLE_TWIN) | (company == COMPANY_TWIN ? STYLE_TWIN : 0);
+    Case *test = company == COMPANY_BATCH ? NULL : program_case_alone(program);
+    tester_close(&lane->tester);
+    lane->tester.abandon_ns = INT64_MAX;
+    Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_in_batch(inquiry);
+    confirm_note_hang(inquiry, &result, true);
+    bool fails = is_kernel_fault(&result), was_made = fails || result.outcome == OUTCOME_PASS;
+    inquiry->tries += was_made;
+    inquiry->missed_tries += !was_made;
+    inquiry->failures += fails;
+    Result *kept = fails ? &inquiry->fault : was_made ? NULL : &inquiry->obstacle;
+    result_clear(kept ? kept : &result);
+    if (kept)
+        *kept = result;
+    Case *spare = fails ? inquiry->test : test;
+    if (spare)
+        case_free(spare);
+    if (fails)
+        inquiry->test = test;
+    return fails;
+}
+
+Company confirm_company(Inquiry *inquiry) {
+    unsigned failures[COMPANY_COUNT] = {0};
+    Company last = inquiry->suspect.batch->count > 1 ? COMPANY_BATCH : COMPANY_TWIN;
+    for (unsigned round = 0; round < ROUNDS; round++)
+        for (Company company = 0; company <= last && inquiry->missed_tries < MAX_MISSED_TRIES; company++)
+            while (confirm_afresh(inquiry, inquiry->program, company))
+                /* A hang is too dear to wait for twice more. */
+                if (++failures[company] == REPEATS_NEEDED || inquiry->fault.outcome == OUTCOME_TIMEOUT)
+                    return company;
+    return COMPANY_COUNT;
+}

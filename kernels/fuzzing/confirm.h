@@ -1,0 +1,17 @@
+/* Whether a fault repeats. Every verdict that counts is made in a new process, since a miscompiled kernel may
+ * have damaged the last one. */
+#pragma once
+
+#include "kernels/fuzzing/inquiry.h"
+
+/* Some miscompilations show only with other kernels in the program. */
+typedef enum { COMPANY_NONE, COMPANY_TWIN, COMPANY_BATCH, COMPANY_COUNT } Company;
+
+/* Whether the result is a fault of a kernel that ran on a GPU. */
+bool confirm_is_on_gpu(const Inquiry *inquiry, const Result *result);
+/* `is_known` if the kernel is to blame, and not another lane's or the card. */
+void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known);
+/* One try. If the program fails, that becomes the inquiry's fault. */
+bool confirm_afresh(Inquiry *inquiry, Program *program, Company company);
+/* The least company in which the fault repeats, or COMPANY_COUNT. */
+Company confirm_company(Inquiry *inquiry);
