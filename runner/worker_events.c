@@ -103,19 +103,8 @@ static bool take_note(Runner *runner, const json_t *event) {
            json_array_append(notes, json_object_get(event, "bytes")) == 0;
 }
 
-static bool take_variant(Runner *runner, const json_t *event) {
-    Result variant;
-    if (runner->findings[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
-        return false;
-    runner_hand_over_trail(runner, &variant);
-    blame_record(runner, runner->current, variant);
-    runner->variants_done++;
-    runner->state.since_ns = clock_monotonic_ns();
-    return true;
-}
-
 static bool take_pending(Runner *runner, const json_t *event) {
-    const json_t *faults = json_object_get(event, "faults");
+    const json_t *faults = json_object_get(event, "pending");
     if (runner->run->profile != PROFILE_FUZZ || json_array_size(faults) > MAX_VARIANTS)
         return false;
     findings_clear(&runner->pending);
@@ -126,6 +115,17 @@ static bool take_pending(Runner *runner, const json_t *event) {
         findings_add(&runner->pending, fault);
     }
     return true;
+}
+
+static bool take_variant(Runner *runner, const json_t *event) {
+    Result variant;
+    if (runner->findings[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
+        return false;
+    runner_hand_over_trail(runner, &variant);
+    blame_record(runner, runner->current, variant);
+    runner->variants_done++;
+    runner->state.since_ns = clock_monotonic_ns();
+    return !json_object_get(event, "pending") || take_pending(runner, event);
 }
 
 static bool take_retire(Runner *runner, const json_t *event) {

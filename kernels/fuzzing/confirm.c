@@ -44,7 +44,10 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     lane->tester.abandon_ns = INT64_MAX;
     Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_in_batch(inquiry);
     confirm_note_hang(inquiry, &result, true);
-    bool fails = is_kernel_fault(&result), was_made = fails || result.outcome == OUTCOME_PASS;
+    /* One timeout may be another lane's doing, and does not turn a known fault into a hang. */
+    bool is_stray =
+        inquiry->repeats && result.outcome == OUTCOME_TIMEOUT && inquiry->fault.outcome != OUTCOME_TIMEOUT;
+    bool fails = is_kernel_fault(&result) && !is_stray, was_made = fails || result.outcome == OUTCOME_PASS;
     inquiry->tries += was_made;
     inquiry->missed_tries += !was_made;
     inquiry->failures += fails;

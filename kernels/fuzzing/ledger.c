@@ -48,7 +48,7 @@ static void shelve(const Ledger *ledger, const Result *fault) {
 }
 
 /* A name has one result and one place on the shelf, so a finding or an earlier lane keeps it. */
-static void send_pending(const Ledger *ledger) {
+static json_t *list_pending(const Ledger *ledger) {
     json_t *faults = json_array();
     for (size_t lane = 0; lane < COUNT_OF(ledger->pending); lane++) {
         const Result *fault = &ledger->pending[lane];
@@ -58,13 +58,13 @@ static void send_pending(const Ledger *ledger) {
         shelve(ledger, fault);
         json_array_append_new(faults, result_to_json(fault));
     }
-    events_send("pending", json_pack("{so}", "faults", faults));
+    return faults;
 }
 
 void ledger_hold(Ledger *ledger, size_t lane, Result fault) {
     result_clear(&ledger->pending[lane]);
     ledger->pending[lane] = fault;
-    send_pending(ledger);
+    events_send("pending", json_pack("{so}", "pending", list_pending(ledger)));
 }
 
 void ledger_enter(Ledger *ledger, size_t lane, Result fault, uint64_t traits) {
@@ -72,12 +72,13 @@ void ledger_enter(Ledger *ledger, size_t lane, Result fault, uint64_t traits) {
     const Result *kept = group(ledger, fault, traits);
     if (!kept || ledger->fleeting_count >= MAX_FLEETING)
         ledger->board->is_over = true;
-    if (kept) {
+    result_clear(&ledger->pending[lane]);
+    /* In one event, so that a worker that is stopped leaves no fault both pending and found. */
+    json_t *news = kept ? result_to_json(kept) : json_object();
+    json_object_set_new(news, "pending", list_pending(ledger));
+    if (kept)
         shelve(ledger, kept);
-        events_send("variant", result_to_json(kept));
-    }
-    if (ledger->pending[lane].variant)
-        ledger_hold(ledger, lane, (Result){0});
+    events_send(kept ? "variant" : "pending", news);
 }
 
 void ledger_clear(Ledger *ledger) {

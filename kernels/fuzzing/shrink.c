@@ -31,10 +31,22 @@ static bool has_the_fault(Inquiry *inquiry, Result result) {
     return is_same;
 }
 
+static bool has_time(const Shrinking *shrinking) {
+    return lane_has_time(shrinking->inquiry->lane) && clock_monotonic_ns() < shrinking->end_ns;
+}
+
+/* Also once time is up, but not on a GPU that has hung and is to be spared. */
+static bool may_confirm(const Lane *lane) {
+    return !lane->board->hung_ns || !lane_spares_gpu(lane);
+}
+
 static bool has_it_afresh(const Shrinking *shrinking, const Program *program) {
     Tester *tester = &shrinking->inquiry->lane->tester;
+    if (!has_time(shrinking))
+        return false;
     Case *test = program_case_alone(program);
     tester_close(tester);
+    tester->abandon_ns = shrinking->inquiry->lane->end_ns;
     bool has_it = has_the_fault(shrinking->inquiry, tester_run(tester, test, shrinking->limit_ns));
     case_free(test);
     return has_it;
@@ -71,7 +83,7 @@ static int find_faulty(Program *const *candidates, size_t count, void *context) 
         }
     }
     batch_clear(&batch);
-    return found == TRIAL_NONE_FAILS && !lane_has_time(lane) ? TRIAL_OUT_OF_TIME : found;
+    return found == TRIAL_NONE_FAILS && !has_time(shrinking) ? TRIAL_OUT_OF_TIME : found;
 }
 
 static void keep_steps(Shrinking *shrinking, size_t count) {
@@ -97,11 +109,8 @@ static bool add_steps(Shrinking *shrinking) {
 
 /* By bisection, to a step that fails in a new process where the next does not. */
 static void step_back(Shrinking *shrinking) {
-    Lane *lane = shrinking->inquiry->lane;
     size_t sound = 0;
-    lane->tester.abandon_ns = INT64_MAX;
-    for (size_t astray = shrinking->step_count;
-         sound + 1 < astray && !lane->board->is_over && !lane->tester.is_stuck;) {
+    for (size_t astray = shrinking->step_count; sound + 1 < astray;) {
         size_t middle = (sound + astray) / 2;
         if (has_it_afresh(shrinking, shrinking->steps[middle - 1]))
             sound = middle;
@@ -114,8 +123,11 @@ static void step_back(Shrinking *shrinking) {
 static bool adopt_last_step(Shrinking *shrinking) {
     Inquiry *inquiry = shrinking->inquiry;
     Program *last = shrinking->step_count ? shrinking->steps[shrinking->step_count - 1] : NULL;
-    if (!last ||
-        (!confirm_afresh(inquiry, last, COMPANY_NONE) && !confirm_afresh(inquiry, last, COMPANY_TWIN)))
+    bool fails = false;
+    for (Company company = 0; last && !fails && company <= COMPANY_TWIN && may_confirm(inquiry->lane);
+         company++)
+        fails = confirm_afresh(inquiry, last, company);
+    if (!fails)
         return false;
     program_free(inquiry->program);
     inquiry->program = last;

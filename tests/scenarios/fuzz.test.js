@@ -105,6 +105,14 @@ test('a kernel that hangs a GPU is tried once more, by one process, and the run 
     assert.equal(notes.filter((note) => note === 'hang').length, faults.length + 1);
 });
 
+test('once a step of a reduction has hung a GPU, no other is launched', async () => {
+    const plan = { ...HANGING, faults: ['xor_is_or', { name: 'hang', only: 'generated_' }] };
+    const { faults: [fault, ...others], notes } = await fuzz(plan, '--timeout', '2s', '--limit', '1');
+    assert.deepEqual([fault.variant, fault.evidence.lines, others], ['wrong-unreduced', fault.evidence.lines_before, []]);
+    assert.match(fault.message, /the run ends here/);
+    assert.deepEqual(notes.slice(notes.indexOf('hang')), ['hang']);
+});
+
 test('a hang is reduced on a GPU when that is asked for', async () => {
     const { faults } = await fuzz(HANGING, '--timeout', '1s', '--limit', '1', '--reduce-hangs');
     assert.deepEqual(faults.map((fault) => [fault.variant, fault.evidence.lines]), [['hang-plain', 2]]);
