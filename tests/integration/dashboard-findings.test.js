@@ -1,10 +1,9 @@
 /** The dashboard shows what generated kernels find. */
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import { test } from 'node:test';
-import { card, eventually, startDaemon } from '../scenarios/support/daemon.js';
+import { card, startDaemon } from '../scenarios/support/daemon.js';
 import { faultLayer, oclgrindEnvironment } from '../scenarios/support/programs.js';
+import { awaitSettledFault } from '../scenarios/support/shelf.js';
 import { act, assertSound, headingAppears, launchBrowser, openPage, tokenOf } from './support/browser.js';
 
 test('a finding is counted on its card, and leads to its reduced kernel', async (t) => {
@@ -18,8 +17,7 @@ test('a finding is counted on its card, and leads to its reduced kernel', async 
     const browser = await launchBrowser();
     t.after(() => browser.close());
     const { page, errors } = await openPage(t, browser, daemon.url);
-    const shelf = path.join(daemon.stateDir, 'findings');
-    await eventually(() => fs.existsSync(shelf) && fs.readdirSync(shelf).some((name) => name.endsWith('.json')));
+    await awaitSettledFault(daemon);
     await act(page, 'Pause', { Token: tokenOf(daemon) });
     const { findings } = await daemon.deviceWhen((device) => device.findings.length > 0);
     const finding = findings.find((/** @type {any} */ each) => each.id === 'wrong-plain');

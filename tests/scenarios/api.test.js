@@ -220,10 +220,10 @@ describe('a rig with a long history', () => {
         const stalls = ['', 'GET /heal', 'GET /healthz HTTP/1.1\r\nHost: rig\r\nContent-Length: 9\r\n\r\nhalf'];
         const idle = await Promise.all(Array.from({ length: 256 }, (_, i) => connect(daemon.url, stalls[i % 3])));
         const closings = idle.map((socket) => once(socket.resume(), 'close'));
-        const served = daemon.request('/healthz');
-        const first = await Promise.race([served.then(() => 'served'), Promise.any(closings).then(() => 'closed')]);
-        assert.equal(first, 'closed');
-        assert.equal((await served).status, 200);
+        assert.equal((await daemon.request('/healthz')).status, 200);
+        // What arrived before the answer may be read after it, but no later than the loop's next turn.
+        for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => setImmediate(resolve));
+        assert.ok(idle.some((socket) => socket.readableEnded || socket.destroyed), 'it was served before any was closed');
         await Promise.all(closings);
     });
 });

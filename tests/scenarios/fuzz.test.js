@@ -9,6 +9,7 @@ import { card, eventually, startDaemon } from './support/daemon.js';
 import { Contract } from './support/openapi.js';
 import { execute, faultLayer, gpuvet, oclgrindEnvironment, temporaryFolder } from './support/programs.js';
 import { runChecks } from './support/runs.js';
+import { awaitSettledFault } from './support/shelf.js';
 
 const ONE_LANE = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1', '--duration', '2m'];
 
@@ -162,10 +163,7 @@ test('its flags are refused with another profile', async () => {
  * @param {import('./support/daemon.js').Daemon} daemon
  */
 async function stopAtFault(daemon) {
-    const shelf = path.join(daemon.stateDir, 'findings');
-    /** @type {(name: string) => boolean} */
-    const isDone = (name) => name.endsWith('.json') && /"reduced":true|"repeatable":false/.test(fs.readFileSync(path.join(shelf, name), 'utf8'));
-    await eventually(() => fs.existsSync(shelf) && fs.readdirSync(shelf).some(isDone), () => daemon.log);
+    await awaitSettledFault(daemon);
     const { pid } = daemon.process;
     const [worker] = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
     await eventually(() => /^State:\s+S/m.test(fs.readFileSync(`/proc/${worker}/status`, 'utf8')));

@@ -1,0 +1,15 @@
+/** The folder in which a daemon's worker keeps the faults of generated kernels, while its run still goes on. */
+import fs from 'node:fs';
+import path from 'node:path';
+import { eventually } from './daemon.js';
+
+/**
+ * Until one is reduced, or has not repeated. One that is still being reduced is kept there too.
+ * @param {import('./daemon.js').Daemon} daemon
+ */
+export async function awaitSettledFault(daemon) {
+    const shelf = path.join(daemon.stateDir, 'findings');
+    /** @type {(name: string) => boolean} */
+    const isDone = (name) => name.endsWith('.json') && /"reduced":true|"repeatable":false/.test(fs.readFileSync(path.join(shelf, name), 'utf8'));
+    await eventually(() => fs.existsSync(shelf) && fs.readdirSync(shelf).some(isDone), () => daemon.log);
+}
