@@ -120,13 +120,22 @@ static void step_back(Shrinking *shrinking) {
     keep_steps(shrinking, sound);
 }
 
+/* A try that could not be made is no sign that the kernel needs other company, so it is made once more. */
+static bool fails_in(Inquiry *inquiry, Program *program, Company company) {
+    unsigned missed_tries = inquiry->missed_tries;
+    if (confirm_afresh(inquiry, program, company))
+        return true;
+    return inquiry->missed_tries > missed_tries && may_confirm(inquiry->lane) &&
+           confirm_afresh(inquiry, program, company);
+}
+
 static bool adopt_last_step(Shrinking *shrinking) {
     Inquiry *inquiry = shrinking->inquiry;
     Program *last = shrinking->step_count ? shrinking->steps[shrinking->step_count - 1] : NULL;
     bool fails = false;
     for (Company company = 0; last && !fails && company <= COMPANY_TWIN && may_confirm(inquiry->lane);
          company++)
-        fails = confirm_afresh(inquiry, last, company);
+        fails = fails_in(inquiry, last, company);
     if (!fails)
         return false;
     program_free(inquiry->program);

@@ -105,12 +105,24 @@ static bool is_first_firing(const char *fault) {
     return marker >= 0 && close(marker) == 0;
 }
 
+/* Across all processes: each chance adds a byte to a file. */
+static bool has_waited(const char *fault, const char *chances) {
+    char suffix[96];
+    snprintf(suffix, sizeof suffix, "%s.chances", fault);
+    int tally = open_beside_plan(suffix, O_APPEND);
+    if (tally < 0)
+        return false;
+    bool is_due = write(tally, ".", 1) == 1 && lseek(tally, 0, SEEK_CUR) > strtol(chances, NULL, 10);
+    close(tally);
+    return is_due;
+}
+
 static const Line *fire(const char *fault, const char *subject) {
     for (const Line *line = faults; line < faults + fault_count; line++) {
         const char *name = setting(line, "name"), *device = setting(line, "device"),
-                   *only = setting(line, "only");
+                   *only = setting(line, "only"), *after = setting(line, "after");
         if (name && strcmp(name, fault) == 0 && (!device || strtoul(device, NULL, 10) == selected_device) &&
-            (!only || (subject && strstr(subject, only))) &&
+            (!only || (subject && strstr(subject, only))) && (!after || has_waited(fault, after)) &&
             (!setting(line, "once") || is_first_firing(fault))) {
             plan_note("%s", fault);
             return line;

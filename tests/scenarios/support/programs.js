@@ -88,6 +88,7 @@ export function pocl7Environment() {
  * @property {string} name from tests/layer: flipped_bit, hang, crash, garble, hang_listing, no_devices, …
  * @property {number} [device] strikes only this one, by its place in the driver's list
  * @property {string} [only] strikes only kernels, or programs, that contain this
+ * @property {number} [after] lets so many chances go by first
  * @property {boolean} [once]
  * @property {number} [factor] for `slow`: how many times as long launches take; `steady` makes that exact
  *
