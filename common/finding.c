@@ -10,6 +10,12 @@ bool result_is_of_finding(const Result *result) {
            json_is_true(json_object_get(result->evidence, "repeatable"));
 }
 
+uint64_t finding_case_hash(const json_t *evidence) {
+    uint64_t hash;
+    Problem ignored;
+    return random_parse_seed(json_get_text_or_empty(evidence, "case_hash"), &hash, &ignored) ? hash : 0;
+}
+
 FindingStem finding_file_stem(uint64_t seed, const char *variant) {
     FindingStem stem;
     snprintf(stem.text, sizeof stem.text, "%016" PRIx64 "-", hash_text(seed, variant));

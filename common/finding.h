@@ -20,9 +20,12 @@ enum { FINDING_MAX_NAME = 100, FUZZ_MAX_JOBS = 64 };
 /* Whether it is about a generated kernel whose fault repeated: the fault itself, or a later try of it. */
 bool result_is_of_finding(const Result *result);
 
+/* Tells a fault's case from another of the same name. 0 if its evidence does not say. */
+uint64_t finding_case_hash(const json_t *evidence);
+
 typedef struct {
     char text[24];
 } FindingStem;
 
-/* The start of the name of the file that keeps a fault's case. The device's id and ".json" follow. */
+/* The start of the name of the file that keeps a fault's case. The device's id follows. */
 FindingStem finding_file_stem(uint64_t seed, const char *variant);

@@ -228,8 +228,11 @@ static bool assign_finding(RigDevice *device) {
     const Finding *finding = finding_list_next_untried(&device->dossier.findings, &device->sighting.device);
     if (!finding || !device->turn.round || (device->turn.waiting && !device->last_was_quick))
         return false;
-    device->task =
-        (Task){.kind = TASK_FINDING, .profile = PROFILE_FUZZ, .seed = finding->seed, .check = FUZZ_CHECK};
+    device->task = (Task){.kind = TASK_FINDING,
+                          .profile = PROFILE_FUZZ,
+                          .seed = finding->seed,
+                          .case_hash = finding->case_hash,
+                          .check = FUZZ_CHECK};
     memcpy(device->task.variant, finding->id, sizeof device->task.variant);
     return true;
 }

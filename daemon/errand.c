@@ -74,7 +74,10 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
         .thorough = task->replayed != 0,
         .max_timeouts = DOSSIER_MAX_TIMEOUTS,
         .marker = device->marker,
-        .fuzz = {.jobs = fuzz->jobs, .shelf = shelf, .reduces_hangs = fuzz->reduces_hangs},
+        .fuzz = {.jobs = fuzz->jobs,
+                 .shelf = shelf,
+                 .case_hash = task->case_hash,
+                 .reduces_hangs = fuzz->reduces_hangs},
         .avoid = avoid};
     device->runner = runner_open(loop, &request, callback, context);
     json_decref(avoid);

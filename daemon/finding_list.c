@@ -17,8 +17,11 @@ static const Field shown_fields[] = {FIELD(Finding, id, TEXT),
                                      FIELD(Finding, last_seen, TIME),
                                      FIELD(Finding, count, INTEGER),
                                      {0}};
-static const Field hidden_fields[] = {
-    FIELD(Finding, tried_under, TEXT), FIELD(Finding, seed, SEED), FIELD(Finding, is_fixed, FLAG), {0}};
+static const Field hidden_fields[] = {FIELD(Finding, tried_under, TEXT),
+                                      FIELD(Finding, seed, SEED),
+                                      FIELD(Finding, case_hash, SEED),
+                                      FIELD(Finding, is_fixed, FLAG),
+                                      {0}};
 
 bool run_fails_on_findings(const Run *run) {
     return json_is_true(json_object_get(run->details, "findings_fail"));
@@ -61,6 +64,7 @@ static void take_fault(FindingList *list, const Run *run, const Result *result, 
         text_copy_line(finding->outcome, sizeof finding->outcome, outcome_name(result->outcome));
         text_copy_line(finding->message, sizeof finding->message, result->message ? result->message : "");
         finding->seed = run->seed;
+        finding->case_hash = finding_case_hash(result->evidence);
         finding->run = run->id;
         finding->result = result->id;
         finding->lines = lines;
@@ -70,6 +74,10 @@ static void take_fault(FindingList *list, const Run *run, const Result *result, 
     finding->last_seen = run->finished;
     finding->count += json_get_integer(result->evidence, "count", 1);
     finding->is_fixed = false;
+}
+
+static bool is_its_kernel(const Finding *finding, const Run *run, const Result *result) {
+    return finding->seed == run->seed && finding->case_hash == finding_case_hash(result->evidence);
 }
 
 static void take_pass(Finding *finding, const Run *run, Journal *journal) {
@@ -86,7 +94,7 @@ void finding_list_take_run(FindingList *list, const Run *run, Journal *journal) 
         Finding *finding = text_equal(result->check, FUZZ_CHECK) ? find(list, result->variant) : NULL;
         if (result_is_of_finding(result) && outcome_is_fault(result->outcome) && result->variant)
             take_fault(list, run, result, journal);
-        else if (finding && finding->seed == run->seed && result->outcome == OUTCOME_PASS)
+        else if (finding && result->outcome == OUTCOME_PASS && is_its_kernel(finding, run, result))
             take_pass(finding, run, journal);
     }
 }

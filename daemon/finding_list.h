@@ -12,6 +12,7 @@ typedef struct {
     char driver[sizeof(DriverName)];      /* under which it last showed */
     char tried_under[sizeof(DriverName)]; /* the last driver that ran it */
     uint64_t seed;                        /* of the run that made its kernel */
+    uint64_t case_hash;                   /* or 0 */
     int64_t run, result, lines;           /* of that kernel */
     int64_t first_seen, last_seen, count;
     bool is_fixed;

@@ -28,7 +28,9 @@ typedef struct {
     TextList globs;
     int64_t duration_ns;
     bool findings_fail; /* as configured when it began */
-                        /* For an incident. */
+    uint64_t case_hash; /* of the generated kernel that is run again, or 0 */
+
+    /* For an incident. */
     int64_t incident;
     DiagnosisStep step;
     char check[96], variant[128]; /* with no variant, the whole check */

@@ -103,16 +103,17 @@ bool subject_find_recipe(Sql *sql, int64_t id, json_t **recipe) {
     Run *run = history_read_result(sql, id);
     *recipe = NULL;
     if (run)
-        *recipe = json_pack("{sI so so so ss so so sI sb so}", "result", (json_int_t)id, //
-                            "device", json_text(run->device.id),                         //
-                            "check", json_text(run->results->check),                     //
-                            "variant", json_text(run->results->variant),                 //
-                            "profile", profile_name(run->profile),                       //
-                            "seed", json_sprintf("0x%016" PRIx64, run->seed),            //
-                            "version", json_text(run->version),                          //
-                            "wall_ns", (json_int_t)run->results->wall_ns,                //
-                            "unoptimised", stored_run_is_unoptimised(run),               //
-                            "built_with", list_companions(sql, id));
+        *recipe = json_pack("{sI so so so ss so so sI sb so sO*}", "result", (json_int_t)id, //
+                            "device", json_text(run->device.id),                             //
+                            "check", json_text(run->results->check),                         //
+                            "variant", json_text(run->results->variant),                     //
+                            "profile", profile_name(run->profile),                           //
+                            "seed", json_sprintf("0x%016" PRIx64, run->seed),                //
+                            "version", json_text(run->version),                              //
+                            "wall_ns", (json_int_t)run->results->wall_ns,                    //
+                            "unoptimised", stored_run_is_unoptimised(run),                   //
+                            "built_with", list_companions(sql, id),                          //
+                            "case_hash", json_object_get(run->results->evidence, "case_hash"));
     run_free(run);
     return sql_end_answer(sql, recipe);
 }

@@ -23,9 +23,9 @@ static json_t *fuzz_to_json(const RunRequest *request) {
     json_int_t jobs = fuzz->jobs ? fuzz->jobs : fuzzing_default_jobs(1);
     json_int_t timeout_ns =
         request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(PROFILE_FUZZ);
-    return json_pack("{sb sI sI sI so}", "reduces_hangs", fuzz->reduces_hangs, "jobs", jobs, "programs",
-                     (json_int_t)fuzz->programs, "timeout_ns", timeout_ns, "shelf",
-                     path_to_json(fuzz->shelf));
+    return json_pack("{sb sI sI sI so so}", "reduces_hangs", fuzz->reduces_hangs, "jobs", jobs, "programs",
+                     (json_int_t)fuzz->programs, "timeout_ns", timeout_ns, "shelf", path_to_json(fuzz->shelf),
+                     "case_hash", json_hex(fuzz->case_hash));
 }
 
 json_t *orders_make(const RunRequest *request) {

@@ -189,10 +189,11 @@ static const char *find_obstacle(const Campaign *campaign, const char *scratch) 
 }
 
 void campaign_run(const Request *request, const json_t *settings, const Device *surveyed) {
-    char *shelf = request_read_path(json_object_get(settings, "shelf")), *scratch = scratch_open();
+    char *folder = request_read_path(json_object_get(settings, "shelf")), *scratch = scratch_open();
+    Shelf shelf = {.folder = folder, .seed = request->seed, .device = surveyed->id};
     const char *variant =
         text_equal(request->only_variant, FUZZ_SUMMARY_VARIANT) ? NULL : request->only_variant;
-    json_t *retried = variant && shelf ? shelf_load(shelf, request->seed, surveyed->id, variant) : NULL;
+    json_t *retried = variant ? shelf_load(&shelf, variant, finding_case_hash(settings)) : NULL;
     Campaign campaign = {
         .request = request,
         .mission = {.device = surveyed,
@@ -205,7 +206,7 @@ void campaign_run(const Request *request, const json_t *settings, const Device *
                     .unoptimised = request->unoptimised},
         .board = board_open(),
         .refusal = result_new(FUZZ_CHECK, variant)};
-    campaign.ledger = (Ledger){.mission = &campaign.mission, .board = campaign.board, .shelf = shelf};
+    campaign.ledger = (Ledger){.mission = &campaign.mission, .board = campaign.board, .shelf = &shelf};
     const char *obstacle = find_obstacle(&campaign, scratch);
     result_set(&campaign.refusal, OUTCOME_SKIP, NULL, NULL, "%s",
                obstacle ? obstacle : "no process could test it");
@@ -227,5 +228,6 @@ void campaign_run(const Request *request, const json_t *settings, const Device *
         board_close(campaign.board);
     json_decref(retried);
     free(scratch);
-    free(shelf);
+    shelf_clear(&shelf);
+    free(folder);
 }

@@ -8,6 +8,7 @@
 #include "common/case_json.h"
 #include "common/finding.h"
 #include "common/protocol.h"
+#include "common/random.h"
 #include "fuzz/traits.h"
 
 unsigned case_source_lines(const Case *test) {
@@ -64,6 +65,12 @@ static void add_conclusion(const Inquiry *inquiry, Result *fault, const char *ex
     free(words.bytes);
 }
 
+static void add_case_hash(json_t *evidence) {
+    char *text = json_to_line(json_object_get(evidence, "case"));
+    json_object_set_new(evidence, "case_hash", json_hex(hash_text(0, text)));
+    free(text);
+}
+
 static Result conclude(const Inquiry *inquiry, uint64_t traits, const char *excuse) {
     uint64_t seed = inquiry->suspect.seed;
     Result fault = result_copy(&inquiry->fault);
@@ -73,6 +80,8 @@ static Result conclude(const Inquiry *inquiry, uint64_t traits, const char *excu
                                      "lines_before", (int)inquiry->lines_before));
     if (excuse)
         json_object_del(fault.evidence, "case");
+    else
+        add_case_hash(fault.evidence);
     fault.variant = inquiry->repeats ? name_finding(&fault, inquiry->is_reduced, traits)
                     : excuse         ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
                                      : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, seed);

@@ -125,7 +125,7 @@ static void try_again(Lane *lane) {
         strncmp(mission->retried_variant, FUZZ_BUILD_PREFIX, strlen(FUZZ_BUILD_PREFIX)) != 0)
         result_set(&result, OUTCOME_SKIP, NULL, NULL, "this driver does not build the kernel: %s",
                    result.message);
-    static const char *const history[] = {"program", "reduced", "lines_before"};
+    static const char *const history[] = {"program", "reduced", "lines_before", "case_hash"};
     for (size_t i = 0; i < COUNT_OF(history); i++)
         json_object_set(result.evidence, history[i], json_object_get(mission->retried, history[i]));
     describe_fault(&result, test, repeats && !text_equal(result.phase, PHASE_OPEN));

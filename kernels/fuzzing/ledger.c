@@ -3,7 +3,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "kernels/fuzzing/shelf.h"
 #include "kernels/harness/events.h"
 
 /* After so many faults that do not repeat, the card has had its say. */
@@ -42,9 +41,8 @@ static const Result *group(Ledger *ledger, Result fault, uint64_t traits) {
 }
 
 static void shelve(const Ledger *ledger, const Result *fault) {
-    const Mission *mission = ledger->mission;
-    if (ledger->shelf && !mission->retried && outcome_is_fault(fault->outcome))
-        shelf_store(ledger->shelf, mission->seed, mission->device->id, fault);
+    if (!ledger->mission->retried && outcome_is_fault(fault->outcome))
+        shelf_store(ledger->shelf, fault);
 }
 
 /* A name has one result and one place on the shelf, so a finding or an earlier lane keeps it. */

@@ -3,12 +3,13 @@
 
 #include "common/finding.h"
 #include "kernels/fuzzing/lane.h"
+#include "kernels/fuzzing/shelf.h"
 
 typedef struct {
     /* Set by the owner: */
     const Mission *mission;
     Board *board;
-    const char *shelf; /* or NULL */
+    Shelf *shelf;
 
     Result findings[MAX_FINDINGS];
     size_t finding_count, fleeting_count;

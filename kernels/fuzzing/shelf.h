@@ -1,10 +1,22 @@
-/* Where the case of each fault waits to be tried again: a file for each seed, variant and device. */
+/* Where the case of each fault waits to be tried again: a file for each seed, variant and device. A second
+ * run on a seed may find another case under the same name, so it moves the first run's file aside. */
 #pragma once
 
 #include "common/case.h"
 #include "common/result.h"
 
+typedef struct {
+    /* Set by the owner: */
+    const char *folder; /* or NULL, and nothing is kept */
+    uint64_t seed;
+    const char *device;
+
+    TextList stored; /* the variants whose files are this run's */
+} Shelf;
+
 /* Keeps the fault's case and whether it repeated. A failure is ignored: the result has the case too. */
-void shelf_store(const char *folder, uint64_t seed, const char *device, const Result *fault);
-/* The evidence as it was stored, for this device or else for any. NULL if there is none. */
-json_t *shelf_load(const char *folder, uint64_t seed, const char *device, const char *variant);
+void shelf_store(Shelf *shelf, const Result *fault);
+/* The evidence as it was stored: that with the hash, or else this device's latest, or else any. NULL if there
+ * is none. */
+json_t *shelf_load(const Shelf *shelf, const char *variant, uint64_t case_hash);
+void shelf_clear(Shelf *shelf);

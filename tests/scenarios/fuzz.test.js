@@ -96,6 +96,23 @@ test('a process that is killed from outside is not put down to the card', async 
     assert.match(faults[0].message, /SIGKILL.*out of memory/);
 });
 
+test('a fault that cannot be tried again, since a job has taken the device, is not put down to the card', async () => {
+    const plan = { devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated' }, { name: 'held_elsewhere', after: 1 }] };
+    const { status, faults } = await fuzz(plan, '--limit', '1');
+    // Its only kernel proved nothing, so the run counts as untested.
+    assert.deepEqual([status, faults.map((fault) => [fault.variant, fault.outcome])], [3, [['unconfirmed', 'skip']]]);
+    assert.match(faults[0].message, /another job has the device/);
+});
+
+test('one timeout in the last try of a reduced kernel does not turn a wrong answer into a hang', async () => {
+    const rehearsal = await fuzz({ faults: ['xor_is_or'] }, '--limit', '1');
+    const builds = rehearsal.notes.filter((note) => note === 'built').length;
+    const plan = { faults: ['xor_is_or', { name: 'hang_building', after: builds - 1, once: true }] };
+    const { faults, notes } = await fuzz(plan, '--limit', '1', '--timeout', '2s');
+    assert.ok(notes.includes('hang_building'));
+    assert.deepEqual(faults.map((fault) => [fault.variant, fault.signature, fault.evidence.reduced]), [['wrong-plain', 'miscompiled', true]]);
+});
+
 const HANGING = { devices: [{ ...card(1), memory: 2 ** 32 }], faults: [{ name: 'hang', only: 'generated' }] };
 
 test('a kernel that hangs a GPU is tried once more, by one process, and the run ends', async () => {
@@ -161,9 +178,10 @@ test('its flags are refused with another profile', async () => {
 /**
  * Stops the daemon in the middle of its run, once the worker is done with a fault and has gone back to waiting.
  * @param {import('./support/daemon.js').Daemon} daemon
+ * @param {number} [earlier] how many faults it has from other runs
  */
-async function stopAtFault(daemon) {
-    await awaitSettledFault(daemon);
+async function stopAtFault(daemon, earlier = 0) {
+    await awaitSettledFault(daemon, earlier);
     const { pid } = daemon.process;
     const [worker] = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
     await eventually(() => /^State:\s+S/m.test(fs.readFileSync(`/proc/${worker}/status`, 'utf8')));
@@ -210,6 +228,38 @@ test('the daemon keeps a finding through a restart, stays ok, and tries it again
     const { findings: [again], incidents: [incident] } = await strict.deviceWhen(({ state }) => state === 'failing');
     assert.deepEqual([incident.variant, again.state, again.driver, again.first_seen], ['crash-plain', 'open', 'Oclgrind 3', finding.first_seen]);
     assert.equal(again.message, finding.message);
+});
+
+test('a replay runs the kernel of its own result, when a later run on the seed has found another of that name', async (context) => {
+    const layer = planted({});
+    const stateDir = temporaryFolder();
+    const crashes = [' ^ ', ' | '].map((only) => ({ name: 'crash_building', only }));
+    const start = () => startDaemon(context, { env: layer.env, stateDir, args: ['--fuzz-jobs', '1'] });
+    for (const [earlier, crash] of crashes.entries()) {
+        layer.change({ devices: [card(1)], faults: [crash] });
+        const daemon = await start();
+        await daemon.deviceWhen(Boolean);
+        await daemon.command('runs', { profile: 'fuzz', seed: '1' }, 202);
+        await stopAtFault(daemon, earlier);
+    }
+
+    layer.change({ devices: [card(1)], faults: crashes });
+    const daemon = await start();
+    /** @type {() => Promise<any[]>} */
+    const fuzzRuns = async () => {
+        /** @type {{runs: {id: number, profile: string}[]}} */
+        const { runs } = await daemon.get('runs');
+        return Promise.all(runs.filter((run) => run.profile === 'fuzz').map((run) => daemon.get(`runs/${run.id}`)));
+    };
+    /** @type {(run: any) => Promise<any>} */
+    const faultOf = (run) => daemon.get(`results/${run.results.find((/** @type {any} */ result) => result.variant === 'build-crash-plain').id}`);
+    const found = await Promise.all((await fuzzRuns()).map(faultOf));
+    assert.equal(new Set(found.map((fault) => fault.evidence.case.source)).size, 2);
+    for (const fault of found) {
+        await daemon.command(`results/${fault.id}/replay`, {}, 202);
+        const { evidence } = await faultOf(await eventually(async () => (await fuzzRuns()).find((run) => run.replayed === fault.id)));
+        assert.deepEqual([evidence.case.source, evidence.case_hash], [fault.evidence.case.source, fault.evidence.case_hash]);
+    }
 });
 
 test('a scheduled run whose fault does not repeat opens an incident that blames the card', async (context) => {

@@ -15,6 +15,7 @@ typedef struct {
     Journal journal;
     bool findings_fail;
     int64_t runs;
+    uint64_t case_hash; /* of the next result's kernel */
 } Card;
 
 static Card card_new(void) {
@@ -45,6 +46,8 @@ static void take(Card *card, const char *outcome, const char *variant, uint64_t 
     json_decref(run->results->evidence);
     run->results->evidence =
         json_pack("{sb si}", "repeatable", !strstr(variant, FUZZ_FLEETING_PREFIX), "lines", lines);
+    if (card->case_hash)
+        json_object_set_new(run->results->evidence, "case_hash", json_hex(card->case_hash));
     dossier_take_run(&card->dossier, run, &card->journal);
     run_free(run);
 }
@@ -73,6 +76,22 @@ TEST(a_finding_keeps_its_shortest_kernel_and_only_that_passing_under_a_new_drive
     assert_ptr_equal(finding_list_next_untried(list, &card.device), finding);
     take(&card, "f", "wrong-loop", 2, 5);
     assert_true(!finding->is_fixed && finding->first_seen == 1);
+    card_clear(&card);
+}
+
+TEST(another_kernel_of_the_same_seed_and_name_does_not_fix_a_finding) {
+    Card card = card_new();
+    card.case_hash = UINT64_MAX;
+    take(&card, "f", "wrong-loop", 1, 5);
+    card.case_hash = 2;
+    take(&card, "f", "wrong-loop", 1, 9);
+    upgrade(&card, "2.0");
+    take(&card, "p", "wrong-loop", 1, 9);
+    const Finding *finding = card.dossier.findings.items;
+    assert_false(finding->is_fixed);
+    card.case_hash = UINT64_MAX;
+    take(&card, "p", "wrong-loop", 1, 5);
+    assert_true(finding->is_fixed);
     card_clear(&card);
 }
 
@@ -136,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             a_finding_keeps_its_shortest_kernel_and_only_that_passing_under_a_new_driver_fixes_it),
+        cmocka_unit_test(another_kernel_of_the_same_seed_and_name_does_not_fix_a_finding),
         cmocka_unit_test(a_full_list_loses_a_fixed_finding_before_the_oldest),
         cmocka_unit_test(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card),
         TEST_WITH_FILE(the_shelf_loses_only_old_kernels_that_nothing_needs),
