@@ -120,13 +120,13 @@ static void step_back(Shrinking *shrinking) {
     keep_steps(shrinking, sound);
 }
 
-/* A try that could not be made is no sign that the kernel needs other company, so it is made once more. */
+/* A stray timeout is no sign that the kernel needs other company, so that try is made once more. */
 static bool fails_in(Inquiry *inquiry, Program *program, Company company) {
     unsigned missed_tries = inquiry->missed_tries;
     if (confirm_afresh(inquiry, program, company))
         return true;
-    return inquiry->missed_tries > missed_tries && may_confirm(inquiry->lane) &&
-           confirm_afresh(inquiry, program, company);
+    bool was_stray = inquiry->missed_tries > missed_tries && !text_equal(inquiry->obstacle.phase, PHASE_OPEN);
+    return was_stray && may_confirm(inquiry->lane) && confirm_afresh(inquiry, program, company);
 }
 
 static bool adopt_last_step(Shrinking *shrinking) {
