@@ -27,5 +27,12 @@ typedef struct {
     char text[24];
 } FindingStem;
 
-/* The start of the name of the file that keeps a fault's case. The device's id follows. */
+typedef struct {
+    char text[24];
+} FindingEnding;
+
+/* The start of the name of the file that keeps a fault's case. The device's id follows, and then ".json", or
+ * finding_file_ending() once a later run has taken that name. */
 FindingStem finding_file_stem(uint64_t seed, const char *variant);
+FindingEnding finding_file_ending(uint64_t case_hash);
+bool finding_file_has_ending(const char *name);

@@ -171,6 +171,7 @@ static bool assign_incident_work(Rig *rig, RigDevice *device, int64_t now) {
             *task = (Task){.kind = kind,
                            .profile = incident->profile,
                            .seed = incident->seed,
+                           .case_hash = incident_case_hash(incident),
                            .incident = incident->id,
                            .step = incident->diagnosis.step};
             memcpy(task->check, incident->check, sizeof task->check);

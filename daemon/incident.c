@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/clock.h"
@@ -9,25 +10,16 @@
 
 enum { MAX_CASES = 256 };
 
-static const Field fields[] = {FIELD(Incident, id, INTEGER),
-                               FIELD(Incident, device, TEXT),
-                               FIELD(Incident, check, TEXT),
-                               FIELD(Incident, variant, TEXT),
-                               FIELD(Incident, phase, TEXT),
-                               FIELD(Incident, signature, TEXT),
-                               FIELD(Incident, message, TEXT),
-                               FIELD(Incident, driver, TEXT),
-                               FIELD(Incident, opened, TIME),
-                               FIELD(Incident, last_fault, TIME),
-                               FIELD(Incident, count, INTEGER),
-                               FIELD(Incident, run, INTEGER),
-                               FIELD(Incident, seed, SEED),
-                               FIELD(Incident, mismatch_hash, TEXT),
-                               FIELD(Incident, irregular, FLAG),
-                               FIELD(Incident, recurring, FLAG),
-                               FIELD(Incident, passed_before, FLAG),
-                               FIELD(Incident, passes, INTEGER),
-                               {0}};
+static const Field fields[] = {FIELD(Incident, id, INTEGER),     FIELD(Incident, device, TEXT),
+                               FIELD(Incident, check, TEXT),     FIELD(Incident, variant, TEXT),
+                               FIELD(Incident, phase, TEXT),     FIELD(Incident, signature, TEXT),
+                               FIELD(Incident, message, TEXT),   FIELD(Incident, driver, TEXT),
+                               FIELD(Incident, opened, TIME),    FIELD(Incident, last_fault, TIME),
+                               FIELD(Incident, count, INTEGER),  FIELD(Incident, run, INTEGER),
+                               FIELD(Incident, seed, SEED),      FIELD(Incident, mismatch_hash, TEXT),
+                               FIELD(Incident, case_hash, TEXT), FIELD(Incident, irregular, FLAG),
+                               FIELD(Incident, recurring, FLAG), FIELD(Incident, passed_before, FLAG),
+                               FIELD(Incident, passes, INTEGER), {0}};
 
 json_t *incident_new_faults(const Result *result, bool wrong_answers) {
     json_t *faults = json_array(), *fault;
@@ -68,6 +60,8 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
     text_copy_line(incident.message, sizeof incident.message, json_get_text_or_empty(first, "message"));
     text_copy_line(incident.mismatch_hash, sizeof incident.mismatch_hash,
                    json_get_text_or_empty(result->evidence, "mismatch_hash"));
+    text_copy_line(incident.case_hash, sizeof incident.case_hash,
+                   json_get_text_or_empty(result->evidence, "case_hash"));
     if (!incident_is_wrong_answer(&incident) || text_equal(incident.check, INCIDENT_ECC_CHECK))
         incident.diagnosis.step = STEP_DONE;
     incident_join(&incident, run, result, faults);
@@ -124,6 +118,10 @@ void incident_clear(Incident *incident) {
     *incident = (Incident){0};
 }
 
+uint64_t incident_case_hash(const Incident *incident) {
+    return strtoull(incident->case_hash, NULL, 16);
+}
+
 bool incident_is_wrong_answer(const Incident *incident) {
     return incident->outcome == OUTCOME_FAIL;
 }
@@ -135,7 +133,8 @@ static bool has_passed(const Result *result, const char *variant) {
 }
 
 bool incident_variant_passed(const Incident *incident, const Result *result) {
-    return has_passed(result, incident->variant);
+    return has_passed(result, incident->variant) &&
+           text_equal(incident->case_hash, json_get_text_or_empty(result->evidence, "case_hash"));
 }
 
 bool incident_any_case_passed(const Incident *incident, const Result *result) {

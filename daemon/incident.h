@@ -18,6 +18,7 @@ typedef struct {
     Outcome outcome;
     Profile profile;
     uint64_t seed;
+    char case_hash[24]; /* of a generated kernel */
 
     json_t *faults; /* the first and the last few */
     json_t *cases;  /* each distinct {"variant", "signature", "output_hash"} */
@@ -39,6 +40,8 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
 void incident_join(Incident *incident, const Run *run, const Result *result, const json_t *faults);
 void incident_clear(Incident *incident);
 
+/* 0 if it has none. */
+uint64_t incident_case_hash(const Incident *incident);
 bool incident_is_wrong_answer(const Incident *incident);
 /* Whether the result shows a pass of the variant that first failed; or of any that has failed. */
 bool incident_variant_passed(const Incident *incident, const Result *result);

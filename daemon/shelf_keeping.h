@@ -5,7 +5,7 @@
 
 /* The caller frees it. */
 char *shelf_folder(const char *state_dir);
-/* Adds the start of the name of each file that a finding or an open incident needs. */
-void shelf_list_needed(const Rig *rig, TextList *stems);
+/* Adds a pattern for the file of each finding and open incident. */
+void shelf_list_needed(const Rig *rig, TextList *needed);
 /* Removes the other files once their results have expired too. It waits for the disk. */
 void shelf_prune(const char *folder, const TextList *needed, int64_t now);

@@ -8,7 +8,7 @@ typedef struct {
     int64_t jobs;       /* processes that build at once; 0 for fuzzing_default_jobs(1) */
     int64_t programs;   /* it ends after so many, unless this is 0 */
     const char *shelf;  /* or NULL: a folder where each fault's case is kept, for `only_variant` to find */
-    uint64_t case_hash; /* which of the cases of `only_variant`, or 0 */
+    uint64_t case_hash; /* which of the cases of `only_variant` */
     bool reduces_hangs; /* also on a GPU */
 } FuzzRequest;
 

@@ -1,7 +1,6 @@
 #include "kernels/fuzzing/shelf.h"
 
 #include <dirent.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,18 +8,16 @@
 
 #include "common/finding.h"
 
-static char *path_of(const Shelf *shelf, const char *variant, const char *suffix) {
-    return xasprintf("%s/%s%s%s.json", shelf->folder, finding_file_stem(shelf->seed, variant).text,
-                     shelf->device, suffix);
+static char *path_of(const Shelf *shelf, const char *variant, const char *ending) {
+    return xasprintf("%s/%s%s%s", shelf->folder, finding_file_stem(shelf->seed, variant).text, shelf->device,
+                     ending);
 }
 
 static void move_aside(const Shelf *shelf, const char *variant, const char *path) {
     json_t *earlier = json_load_file(path, 0, NULL);
     if (!earlier)
         return;
-    char suffix[24];
-    snprintf(suffix, sizeof suffix, ".%016" PRIx64, finding_case_hash(earlier));
-    char *aside = path_of(shelf, variant, suffix);
+    char *aside = path_of(shelf, variant, finding_file_ending(finding_case_hash(earlier)).text);
     rename(path, aside);
     free(aside);
     json_decref(earlier);
@@ -29,7 +26,7 @@ static void move_aside(const Shelf *shelf, const char *variant, const char *path
 void shelf_store(Shelf *shelf, const Result *fault) {
     if (!shelf->folder)
         return;
-    char *path = path_of(shelf, fault->variant, "");
+    char *path = path_of(shelf, fault->variant, ".json");
     char *draft = xasprintf("%s/.draft-%s", shelf->folder, shelf->device);
     mkdir(shelf->folder, 0700);
     if (json_dump_file(fault->evidence, draft, JSON_COMPACT) == 0) {
@@ -43,31 +40,31 @@ void shelf_store(Shelf *shelf, const Result *fault) {
     free(path);
 }
 
-static bool has_hash(const json_t *evidence, uint64_t case_hash) {
-    return evidence && finding_case_hash(evidence) == case_hash;
+/* Frees `path`. */
+static json_t *load_if_it_is(char *path, uint64_t case_hash) {
+    json_t *evidence = json_load_file(path, 0, NULL);
+    free(path);
+    if (finding_case_hash(evidence) == case_hash)
+        return evidence;
+    json_decref(evidence);
+    return NULL;
 }
 
 json_t *shelf_load(const Shelf *shelf, const char *variant, uint64_t case_hash) {
-    DIR *entries = shelf->folder ? opendir(shelf->folder) : NULL;
-    if (!entries)
+    if (!shelf->folder)
         return NULL;
+    /* The device's own come first, since cases without a hash all look alike. */
+    json_t *evidence = load_if_it_is(path_of(shelf, variant, ".json"), case_hash);
+    if (!evidence)
+        evidence = load_if_it_is(path_of(shelf, variant, finding_file_ending(case_hash).text), case_hash);
     FindingStem stem = finding_file_stem(shelf->seed, variant);
-    char *path = path_of(shelf, variant, "");
-    json_t *best = json_load_file(path, 0, NULL);
-    for (const struct dirent *entry; !has_hash(best, case_hash) && (entry = readdir(entries));) {
-        if (strncmp(entry->d_name, stem.text, strlen(stem.text)) != 0)
-            continue;
-        free(path);
-        path = xasprintf("%s/%s", shelf->folder, entry->d_name);
-        json_t *other = json_load_file(path, 0, NULL);
-        bool is_better = !best || has_hash(other, case_hash);
-        json_decref(is_better ? best : other);
-        if (is_better)
-            best = other;
-    }
-    closedir(entries);
-    free(path);
-    return best;
+    DIR *entries = evidence ? NULL : opendir(shelf->folder);
+    for (const struct dirent *entry; entries && !evidence && (entry = readdir(entries));)
+        if (strncmp(entry->d_name, stem.text, strlen(stem.text)) == 0)
+            evidence = load_if_it_is(xasprintf("%s/%s", shelf->folder, entry->d_name), case_hash);
+    if (entries)
+        closedir(entries);
+    return evidence;
 }
 
 void shelf_clear(Shelf *shelf) {

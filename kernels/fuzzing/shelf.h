@@ -16,7 +16,6 @@ typedef struct {
 
 /* Keeps the fault's case and whether it repeated. A failure is ignored: the result has the case too. */
 void shelf_store(Shelf *shelf, const Result *fault);
-/* The evidence as it was stored: that with the hash, or else this device's latest, or else any. NULL if there
- * is none. */
+/* The evidence with that hash as it was stored, for this device or else for any. NULL if there is none. */
 json_t *shelf_load(const Shelf *shelf, const char *variant, uint64_t case_hash);
 void shelf_clear(Shelf *shelf);

@@ -129,26 +129,55 @@ TEST(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card) {
     card_clear(&card);
 }
 
+TEST(only_its_own_kernel_passing_under_a_new_driver_closes_an_incident) {
+    Card card = card_new();
+    card.findings_fail = true;
+    card.case_hash = UINT64_MAX;
+    take(&card, "f", "wrong-loop", 1, 9);
+    Incident *incident = card.dossier.casebook.incidents;
+    assert_true(incident_case_hash(incident) == UINT64_MAX);
+    Result pass = result_new(FUZZ_CHECK, "wrong-loop");
+    text_list_add(&pass.passed_variants, "wrong-loop");
+    json_object_set_new(pass.evidence, "case_hash", json_hex(2));
+    assert_false(incident_variant_passed(incident, &pass));
+    json_object_set_new(pass.evidence, "case_hash", json_hex(UINT64_MAX));
+    assert_true(incident_variant_passed(incident, &pass));
+    result_clear(&pass);
+    card_clear(&card);
+}
+
 TEST(the_shelf_loses_only_old_kernels_that_nothing_needs) {
     const char *folder = *state;
     assert_int_equal(mkdir(folder, 0700), 0);
-    char *paths[2];
-    for (uint64_t seed = 0; seed < 2; seed++) {
-        paths[seed] = xasprintf("%s/%sacme.json", folder, finding_file_stem(seed, "wrong-loop").text);
-        assert_int_equal(close(creat(paths[seed], 0600)), 0);
+    const struct {
+        uint64_t seed;
+        const char *ending;
+        bool is_needed;
+    } files[] = {{0, ".json", false},
+                 {0, ".00000000000000ab.json", false},
+                 {1, ".json", true},
+                 {1, ".00000000000000ab.json", true},
+                 {1, ".00000000000000cd.json", false}};
+    char *paths[COUNT_OF(files)];
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        paths[i] = xasprintf("%s/%sacme%s", folder, finding_file_stem(files[i].seed, "wrong-loop").text,
+                             files[i].ending);
+        assert_int_equal(close(creat(paths[i], 0600)), 0);
     }
-    RigDevice device = {.dossier.findings = {&(Finding){.id = "wrong-loop", .seed = 1}, 1}};
+    RigDevice device = {
+        .dossier.findings = {&(Finding){.id = "wrong-loop", .seed = 1, .case_hash = 0xab}, 1}};
     TextList needed = {0};
     shelf_list_needed(&(Rig){.devices = &device, .device_count = 1}, &needed);
     shelf_prune(folder, &needed, time(NULL) + 14 * DAY);
-    assert_int_equal(access(paths[0], F_OK), 0);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_int_equal(access(paths[i], F_OK), 0);
     shelf_prune(folder, &needed, time(NULL) + 16 * DAY);
-    assert_int_equal(access(paths[0], F_OK), -1);
-    assert_int_equal(unlink(paths[1]), 0);
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        assert_int_equal(unlink(paths[i]) == 0, files[i].is_needed);
+        free(paths[i]);
+    }
     assert_int_equal(rmdir(folder), 0);
     text_list_clear(&needed);
-    free(paths[0]);
-    free(paths[1]);
 }
 
 int main(void) {
@@ -158,6 +187,7 @@ int main(void) {
         cmocka_unit_test(another_kernel_of_the_same_seed_and_name_does_not_fix_a_finding),
         cmocka_unit_test(a_full_list_loses_a_fixed_finding_before_the_oldest),
         cmocka_unit_test(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card),
+        cmocka_unit_test(only_its_own_kernel_passing_under_a_new_driver_closes_an_incident),
         TEST_WITH_FILE(the_shelf_loses_only_old_kernels_that_nothing_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ service_tests = \
 	tests/unit/rig_test \
 	tests/unit/schedule_test \
 	tests/unit/schema_test \
+	tests/unit/shelf_test \
 	tests/unit/verdict_test
 check_PROGRAMS += $(service_tests)
 TESTS += $(service_tests)
@@ -26,6 +27,8 @@ tests_unit_cases_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_charts_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_export_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_findings_test_LDADD = $(SERVICE_TEST_LIBS)
+tests_unit_shelf_test_SOURCES = tests/unit/shelf_test.c kernels/fuzzing/shelf.c
+tests_unit_shelf_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_recovery_test_LDADD = $(SERVICE_TEST_LIBS)
