@@ -1,5 +1,6 @@
 /* Where the case of each fault waits to be tried again: a file for each seed, variant and device. A second
- * run on a seed may find another case under the same name, so it moves the first run's file aside. */
+ * run on a seed may find another case under the same name, so it moves the first run's file aside. Were
+ * every file named by its case, a run would leave one for each case that a shorter one has replaced. */
 #pragma once
 
 #include "common/case.h"
