@@ -78,6 +78,8 @@ test('a fleet', async (t) => {
         await queryWhenAny(`sum(gpuvet_rig_state{state="ok"}) == ${ECHOES + 3}`);
         assert.equal((await queryWhenAny('gpuvet_device_info{instance="quiet"}'))[0].metric.model, AWKWARD_NAME);
         await queryWhenAny('gpuvet:speed_over_model_median');
+        // With its shortened wait this one can fire before the first scrape, until the rules are next evaluated.
+        await queryWhenAny('absent(ALERTS{alertname="GpuvetNoRigs"})');
         // On a loaded machine a scrape may miss its shortened deadline.
         assert.deepEqual(await query('ALERTS{alertname!="GpuvetRigSilent"}'), []);
     });
