@@ -103,7 +103,8 @@ static void take_passes(Casebook *casebook, const Run *run, const Result *result
             should_have_failed(incident, run))
             incident->irregular = incident->unsaved = true;
         bool is_as_hard = run->profile == incident->profile || incident->profile == PROFILE_QUICK;
-        if (incident_is_wrong_answer(incident) || !is_as_hard || !incident_variant_passed(incident, result))
+        if (incident_is_wrong_answer(incident) || !is_as_hard || !incident_variant_passed(incident, result) ||
+            incident_has_other_kernel(incident, &run->device))
             continue;
         incident->wants_retry = false;
         incident->unsaved = true;
@@ -173,8 +174,7 @@ void casebook_take_new_driver(Casebook *casebook, Incident *incident, const Run 
         casebook_close(casebook, incident, "driver", note, run->finished, journal);
         free(note);
     } else {
-        memcpy(incident->driver, driver.text, sizeof incident->driver);
-        incident->unsaved = true;
+        incident_move_to_driver(incident, &run->device);
     }
 }
 

@@ -135,6 +135,7 @@ static bool is_costly(const Incident *incident) {
 
 static bool is_worth_a_retry(const RigDevice *device, const Incident *incident) {
     return incident->wants_retry && !incident_is_wrong_answer(incident) && !incident->recurring &&
+           !incident_has_other_kernel(incident, &device->sighting.device) &&
            (!is_costly(incident) || incident->passes || incident->count < COSTLY_FAULTS_TO_RETRY ||
             !text_equal(incident->driver, device_driver(&device->sighting.device).text));
 }

@@ -68,33 +68,55 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
     return incident;
 }
 
-static void add_case(Incident *incident, const json_t *fault, bool same_driver) {
+static bool agree_in(const json_t *one, const json_t *other, const char *key) {
+    return text_equal(json_get_text(one, key), json_get_text(other, key));
+}
+
+static bool is_of_earlier_driver(const json_t *known) {
+    return json_is_true(json_object_get(known, "earlier_driver"));
+}
+
+static void add_case(Incident *incident, const Result *result, const json_t *fault, bool same_driver) {
     /* A model's hash may follow the seed; it takes no part in matching. */
     bool is_unexplained = text_equal(json_get_text(fault, "signature"), SIGNATURE_UNEXPLAINED);
-    json_t *added = json_pack("{ss ss ss}", "variant", json_get_text_or_empty(fault, "variant"), "signature",
-                              json_get_text_or_empty(fault, "signature"), "output_hash",
-                              is_unexplained ? json_get_text_or_empty(fault, "output_hash") : ""),
+    json_t *added = json_pack("{ss ss ss ss*}", "variant", json_get_text_or_empty(fault, "variant"),
+                              "signature", json_get_text_or_empty(fault, "signature"), "output_hash",
+                              is_unexplained ? json_get_text_or_empty(fault, "output_hash") : "", "case_hash",
+                              json_get_text(result->evidence, "case_hash")),
            *known;
-    bool is_new = true;
-    size_t i;
+    size_t i, place = json_array_size(incident->cases);
+    bool has_failed_alike = false, has_failed_otherwise = false;
     json_array_foreach(incident->cases, i, known) {
-        is_new &= !json_equal(known, added);
+        if (!agree_in(known, added, "variant"))
+            continue;
+        bool is_alike = agree_in(known, added, "signature") && agree_in(known, added, "output_hash");
+        place = is_alike ? i : place;
+        has_failed_alike |= is_alike && !is_of_earlier_driver(known);
+        has_failed_otherwise |= !is_alike && !is_of_earlier_driver(known);
     }
-    json_array_foreach(incident->cases, i, known) {
-        incident->irregular |=
-            is_new && same_driver &&
-            text_equal(json_get_text_or_empty(known, "variant"), json_get_text_or_empty(fault, "variant"));
-    }
-    if (is_new && json_array_size(incident->cases) < MAX_CASES)
+    incident->irregular |= same_driver && has_failed_otherwise && !has_failed_alike;
+    if (place < json_array_size(incident->cases))
+        json_array_set(incident->cases, place, added);
+    else if (place < MAX_CASES)
         json_array_append(incident->cases, added);
     json_decref(added);
 }
 
-void incident_join(Incident *incident, const Run *run, const Result *result, const json_t *faults) {
-    DriverName driver = device_driver(&run->device);
-    for (size_t i = 0; i < json_array_size(faults); i++)
-        add_case(incident, json_array_get(faults, i), text_equal(incident->driver, driver.text));
+void incident_move_to_driver(Incident *incident, const Device *device) {
+    DriverName driver = device_driver(device);
+    if (text_equal(incident->driver, driver.text))
+        return;
+    for (size_t i = 0; i < json_array_size(incident->cases); i++)
+        json_object_set_new(json_array_get(incident->cases, i), "earlier_driver", json_true());
     memcpy(incident->driver, driver.text, sizeof incident->driver);
+    incident->unsaved = true;
+}
+
+void incident_join(Incident *incident, const Run *run, const Result *result, const json_t *faults) {
+    bool same_driver = text_equal(incident->driver, device_driver(&run->device).text);
+    incident_move_to_driver(incident, &run->device);
+    for (size_t i = 0; i < json_array_size(faults); i++)
+        add_case(incident, result, json_array_get(faults, i), same_driver);
     incident->last_fault = run->finished;
     incident->count++;
     incident->passes = 0;
@@ -137,10 +159,28 @@ bool incident_variant_passed(const Incident *incident, const Result *result) {
            text_equal(incident->case_hash, json_get_text_or_empty(result->evidence, "case_hash"));
 }
 
+static bool may_be_of_kernel(const json_t *known, const char *case_hash) {
+    return !json_get_text(known, "case_hash") || text_equal(json_get_text(known, "case_hash"), case_hash);
+}
+
 bool incident_any_case_passed(const Incident *incident, const Result *result) {
-    for (size_t i = 0; i < json_array_size(incident->cases); i++)
-        if (has_passed(result, json_get_text_or_empty(json_array_get(incident->cases, i), "variant")))
+    for (size_t i = 0; i < json_array_size(incident->cases); i++) {
+        const json_t *known = json_array_get(incident->cases, i);
+        if (!is_of_earlier_driver(known) && has_passed(result, json_get_text_or_empty(known, "variant")) &&
+            may_be_of_kernel(known, json_get_text(result->evidence, "case_hash")))
             return true;
+    }
+    return false;
+}
+
+bool incident_has_other_kernel(const Incident *incident, const Device *device) {
+    if (!text_equal(incident->driver, device_driver(device).text))
+        return false;
+    for (size_t i = 0; i < json_array_size(incident->cases); i++) {
+        const json_t *known = json_array_get(incident->cases, i);
+        if (!is_of_earlier_driver(known) && !may_be_of_kernel(known, incident->case_hash))
+            return true;
+    }
     return false;
 }
 

@@ -21,7 +21,9 @@ typedef struct {
     char case_hash[24]; /* of a generated kernel */
 
     json_t *faults; /* the first and the last few */
-    json_t *cases;  /* each distinct {"variant", "signature", "output_hash"} */
+    /* Each distinct {"variant", "signature", "output_hash"}, with the "case_hash" of the generated kernel
+     * that last failed so, and "earlier_driver" if it has not shown under `driver`. */
+    json_t *cases;
     Diagnosis diagnosis;
     bool irregular; /* a variant that failed has also passed, or failed otherwise, under the same driver */
     bool recurring; /* it keeps coming back, so passes do not close it */
@@ -38,14 +40,18 @@ json_t *incident_new_faults(const Result *result, bool wrong_answers);
 /* `faults` is from incident_new_faults, and not empty. */
 Incident incident_open(int64_t id, const Run *run, const Result *result, const json_t *faults);
 void incident_join(Incident *incident, const Run *run, const Result *result, const json_t *faults);
+void incident_move_to_driver(Incident *incident, const Device *device);
 void incident_clear(Incident *incident);
 
 /* 0 if it has none. */
 uint64_t incident_case_hash(const Incident *incident);
 bool incident_is_wrong_answer(const Incident *incident);
-/* Whether the result shows a pass of the variant that first failed; or of any that has failed. */
+/* Whether the result shows a pass of the variant that first failed; or of any that has failed under the
+ * incident's driver. */
 bool incident_variant_passed(const Incident *incident, const Result *result);
 bool incident_any_case_passed(const Incident *incident, const Result *result);
+/* Under the device's driver, a generated kernel has failed last that is not the one which retries run. */
+bool incident_has_other_kernel(const Incident *incident, const Device *device);
 /* It has come back on every occasion so far. */
 bool incident_repeats_every_time(const Incident *incident);
 /* False until there is one. */

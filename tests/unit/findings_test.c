@@ -32,7 +32,7 @@ static void upgrade(Card *card, const char *version) {
 }
 
 /* `outcome` is a letter, as for sample_run. */
-static void take(Card *card, const char *outcome, const char *variant, uint64_t seed, int lines) {
+static Run *make_run(Card *card, const char *outcome, const char *variant, uint64_t seed, int lines) {
     Run *run = sample_run(&card->device, outcome, ++card->runs);
     run->id = run->results->id = card->runs;
     run->profile = PROFILE_FUZZ;
@@ -48,8 +48,42 @@ static void take(Card *card, const char *outcome, const char *variant, uint64_t 
         json_pack("{sb si}", "repeatable", !strstr(variant, FUZZ_FLEETING_PREFIX), "lines", lines);
     if (card->case_hash)
         json_object_set_new(run->results->evidence, "case_hash", json_hex(card->case_hash));
+    if (run->results->outcome == OUTCOME_PASS)
+        text_list_add(&run->results->passed_variants, variant);
+    return run;
+}
+
+static void take(Card *card, const char *outcome, const char *variant, uint64_t seed, int lines) {
+    Run *run = make_run(card, outcome, variant, seed, lines);
     dossier_take_run(&card->dossier, run, &card->journal);
     run_free(run);
+}
+
+static void take_kernel(Card *card, const char *outcome, const char *variant, uint64_t case_hash) {
+    card->case_hash = case_hash;
+    take(card, outcome, variant, 1, 9);
+}
+
+/* As the run that the first incident gets under a new driver. */
+static void try_new_driver(Card *card, const char *version, const char *outcome, uint64_t case_hash) {
+    Casebook *casebook = &card->dossier.casebook;
+    upgrade(card, version);
+    assert_true(casebook_awaits_new_driver(casebook->incidents, &card->device));
+    card->case_hash = case_hash;
+    Run *run = make_run(card, outcome, casebook->incidents->variant, 1, 9);
+    dossier_take_run(&card->dossier, run, &card->journal);
+    casebook_take_new_driver(casebook, casebook->incidents, run, &card->journal);
+    run_free(run);
+}
+
+/* With an incident of the kernel 0xa, which has failed in every rerun. */
+static Card card_with_wrong_loop(void) {
+    Card card = card_new();
+    card.findings_fail = true;
+    take_kernel(&card, "f", "wrong-loop", 0xa);
+    card.dossier.casebook.incidents->diagnosis =
+        (Diagnosis){.reruns = DIAGNOSIS_FEW_RERUNS, .repeats = DIAGNOSIS_FEW_RERUNS};
+    return card;
 }
 
 TEST(a_finding_keeps_its_shortest_kernel_and_only_that_passing_under_a_new_driver_fixes_it) {
@@ -130,19 +164,70 @@ TEST(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card) {
 }
 
 TEST(only_its_own_kernel_passing_under_a_new_driver_closes_an_incident) {
+    Card card = card_with_wrong_loop();
+    try_new_driver(&card, "2.0", "p", 0xb);
+    assert_int_equal(card.dossier.casebook.count, 1);
+    try_new_driver(&card, "3.0", "p", 0xa);
+    assert_int_equal(card.dossier.casebook.count, 0);
+    card_clear(&card);
+}
+
+TEST(a_driver_that_mends_part_of_an_incident_leaves_the_next_to_close_it) {
+    Card card = card_with_wrong_loop();
+    take_kernel(&card, "f", "wrong-switch", 0xb);
+    take_kernel(&card, "f", "wrong-switch", 0xc);
+    try_new_driver(&card, "2.0", "f", 0xa);
+    take_kernel(&card, "p", "wrong-switch", 0xc);
+    take_kernel(&card, "f", "wrong-switch", 0xb);
+    take_kernel(&card, "p", "wrong-switch", 0xc);
+    try_new_driver(&card, "3.0", "p", 0xa);
+    assert_int_equal(card.dossier.casebook.count, 0);
+    card_clear(&card);
+}
+
+TEST(a_kernel_that_fails_and_passes_under_a_later_driver_has_not_repeated_every_time) {
+    Card card = card_with_wrong_loop();
+    try_new_driver(&card, "2.0", "f", 0xa);
+    assert_true(incident_repeats_every_time(card.dossier.casebook.incidents));
+    take_kernel(&card, "p", "wrong-loop", 0xa);
+    assert_false(incident_repeats_every_time(card.dossier.casebook.incidents));
+    card_clear(&card);
+}
+
+TEST(passes_of_one_kernel_do_not_close_a_crash_while_another_of_its_name_crashes) {
     Card card = card_new();
     card.findings_fail = true;
-    card.case_hash = UINT64_MAX;
-    take(&card, "f", "wrong-loop", 1, 9);
-    Incident *incident = card.dossier.casebook.incidents;
-    assert_true(incident_case_hash(incident) == UINT64_MAX);
-    Result pass = result_new(FUZZ_CHECK, "wrong-loop");
-    text_list_add(&pass.passed_variants, "wrong-loop");
-    json_object_set_new(pass.evidence, "case_hash", json_hex(2));
-    assert_false(incident_variant_passed(incident, &pass));
-    json_object_set_new(pass.evidence, "case_hash", json_hex(UINT64_MAX));
-    assert_true(incident_variant_passed(incident, &pass));
-    result_clear(&pass);
+    take_kernel(&card, "c", "crash-plain", 0xa);
+    upgrade(&card, "2.0");
+    take_kernel(&card, "c", "crash-plain", 0xb);
+    for (int i = 0; i < INCIDENT_PASSES_TO_CLOSE; i++)
+        take_kernel(&card, "p", "crash-plain", 0xa);
+    assert_int_equal(card.dossier.casebook.count, 1);
+    upgrade(&card, "3.0");
+    for (int i = 0; i < INCIDENT_PASSES_TO_CLOSE; i++)
+        take_kernel(&card, "p", "crash-plain", 0xa);
+    assert_int_equal(card.dossier.casebook.count, 0);
+    card_clear(&card);
+}
+
+static void take_signature(Card *card, const char *variant, const char *signature) {
+    Run *run = sample_run(&card->device, "f", ++card->runs);
+    run->results->variant = xstrdup(variant);
+    result_set(run->results, OUTCOME_FAIL, NULL, signature, "wrong");
+    dossier_take_run(&card->dossier, run, &card->journal);
+    run_free(run);
+}
+
+TEST(a_variant_is_irregular_only_if_it_fails_in_two_ways_under_one_driver) {
+    Card card = card_new();
+    take_signature(&card, "int", "wraps");
+    take_signature(&card, "long", "wraps");
+    upgrade(&card, "2.0");
+    take_signature(&card, "int", "wraps");
+    take_signature(&card, "long", "saturates");
+    assert_false(card.dossier.casebook.incidents->irregular);
+    take_signature(&card, "long", "wraps");
+    assert_true(card.dossier.casebook.incidents->irregular);
     card_clear(&card);
 }
 
@@ -157,15 +242,19 @@ TEST(the_shelf_loses_only_old_kernels_that_nothing_needs) {
                  {0, ".00000000000000ab.json", false},
                  {1, ".json", true},
                  {1, ".00000000000000ab.json", true},
-                 {1, ".00000000000000cd.json", false}};
+                 {1, ".00000000000000cd.json", false},
+                 {2, ".00000000000000ab.json", false},
+                 {2, ".00000000000000cd.json", true}};
     char *paths[COUNT_OF(files)];
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         paths[i] = xasprintf("%s/%sacme%s", folder, finding_file_stem(files[i].seed, "wrong-loop").text,
                              files[i].ending);
         assert_int_equal(close(creat(paths[i], 0600)), 0);
     }
+    Finding finding = {.id = "wrong-loop", .seed = 1, .case_hash = 0xab};
+    Incident incident = {.check = FUZZ_CHECK, .variant = "wrong-loop", .seed = 2, .case_hash = "0xcd"};
     RigDevice device = {
-        .dossier.findings = {&(Finding){.id = "wrong-loop", .seed = 1, .case_hash = 0xab}, 1}};
+        .dossier = {.findings = {&finding, 1}, .casebook = {.incidents = &incident, .count = 1}}};
     TextList needed = {0};
     shelf_list_needed(&(Rig){.devices = &device, .device_count = 1}, &needed);
     shelf_prune(folder, &needed, time(NULL) + 14 * DAY);
@@ -188,6 +277,10 @@ int main(void) {
         cmocka_unit_test(a_full_list_loses_a_fixed_finding_before_the_oldest),
         cmocka_unit_test(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card),
         cmocka_unit_test(only_its_own_kernel_passing_under_a_new_driver_closes_an_incident),
+        cmocka_unit_test(a_driver_that_mends_part_of_an_incident_leaves_the_next_to_close_it),
+        cmocka_unit_test(a_kernel_that_fails_and_passes_under_a_later_driver_has_not_repeated_every_time),
+        cmocka_unit_test(passes_of_one_kernel_do_not_close_a_crash_while_another_of_its_name_crashes),
+        cmocka_unit_test(a_variant_is_irregular_only_if_it_fails_in_two_ways_under_one_driver),
         TEST_WITH_FILE(the_shelf_loses_only_old_kernels_that_nothing_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
