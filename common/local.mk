@@ -23,6 +23,7 @@ libcommon_a_SOURCES = \
 	common/result.c common/result.h \
 	common/run.c common/run.h \
 	common/selector.c common/selector.h \
+	common/shelf.c common/shelf.h \
 	common/status_table.c common/status_table.h \
 	common/table.c common/table.h \
 	common/tally.c common/tally.h \

@@ -13,6 +13,7 @@
 #include "daemon/driver_cache.h"
 #include "daemon/monitor.h"
 #include "daemon/replies.h"
+#include "daemon/shelf_keeping.h"
 #include "daemon/state_dir.h"
 #include "daemon/status.h"
 #include "runner/catalogue.h"
@@ -104,14 +105,17 @@ static bool open_history(Daemon *daemon, Problem *problem) {
     char *path = state_dir_path(daemon->state_dir, "gpuvet.db");
     Stored stored;
     daemon->database = database_open(daemon->loop, path, &stored, problem);
-    free(path);
-    if (!daemon->database)
+    if (!daemon->database) {
+        free(path);
         return false;
+    }
     Moment now = moment_now();
     struct utsname system;
     daemon->rig = rig_new(&daemon->setup.config, &stored, random_fresh_seed(), now);
     text_copy_line(daemon->rig.kernel, sizeof daemon->rig.kernel, uname(&system) == 0 ? system.release : "");
     rig_close_known(&daemon->rig, daemon->setup.defects, now.wall);
+    shelf_restock(&daemon->rig, daemon->state_path, path);
+    free(path);
     return true;
 }
 

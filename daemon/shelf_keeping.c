@@ -1,12 +1,17 @@
 #include "daemon/shelf_keeping.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/finding.h"
+#include "common/log.h"
+#include "common/shelf.h"
+#include "db/cases.h"
+#include "db/history.h"
 #include "runner/folder.h"
 
 enum { KEPT_SECONDS = 15 * 24 * 3600 };
@@ -15,27 +20,87 @@ char *shelf_folder(const char *state_dir) {
     return xasprintf("%s/findings", state_dir);
 }
 
-static void add_needed(TextList *needed, uint64_t seed, const char *variant, uint64_t case_hash) {
-    char *pattern =
-        xasprintf("%s*%s", finding_file_stem(seed, variant).text, finding_file_ending(case_hash).text);
-    text_list_add(needed, pattern);
-    free(pattern);
-}
+/* The kernel of a finding or of an open incident. */
+typedef struct {
+    const char *device, *variant;
+    uint64_t seed, case_hash;
+    int64_t run;
+} Need;
 
-void shelf_list_needed(const Rig *rig, TextList *needed) {
+static void visit_needs(const Rig *rig, void (*visit)(Need need, void *context), void *context) {
     for (const RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
+        const char *id = device->sighting.device.id;
         const FindingList *findings = &device->dossier.findings;
         const Casebook *casebook = &device->dossier.casebook;
         for (size_t i = 0; i < findings->count; i++) {
             const Finding *finding = &findings->items[i];
-            add_needed(needed, finding->seed, finding->id, finding->case_hash);
+            visit((Need){id, finding->id, finding->seed, finding->case_hash, finding->run}, context);
         }
         for (size_t i = 0; i < casebook->count; i++) {
             const Incident *incident = &casebook->incidents[i];
             if (text_equal(incident->check, FUZZ_CHECK))
-                add_needed(needed, incident->seed, incident->variant, incident_case_hash(incident));
+                visit((Need){id, incident->variant, incident->seed, incident_case_hash(incident),
+                             incident->run},
+                      context);
         }
     }
+}
+
+static void add_pattern(Need need, void *patterns) {
+    char *pattern = xasprintf("%s*%s", finding_file_stem(need.seed, need.variant).text,
+                              finding_file_ending(need.case_hash).text);
+    text_list_add(patterns, pattern);
+    free(pattern);
+}
+
+void shelf_list_needed(const Rig *rig, TextList *needed) {
+    visit_needs(rig, add_pattern, needed);
+}
+
+typedef struct {
+    const char *folder, *database;
+    Sql sql; /* opened only if a kernel is missing */
+} Restocking;
+
+static void store_from_history(Sql *sql, Shelf *shelf, Need need) {
+    Run *run = history_read_run(sql, need.run, RUN_WITH_RESULTS);
+    for (size_t i = 0; run && i < run->result_count; i++) {
+        Result *result = &run->results[i];
+        if (!text_equal(result->variant, need.variant))
+            continue;
+        int64_t owner;
+        json_t *found = cases_read(sql, run, result, &owner);
+        if (found && owner == result->id) {
+            json_object_set(result->evidence, "case", found);
+            shelf_store(shelf, result);
+        }
+        json_decref(found);
+    }
+    run_free(run);
+}
+
+static void restock(Need need, void *context) {
+    Restocking *restocking = context;
+    Sql *sql = &restocking->sql;
+    Shelf shelf = {.folder = restocking->folder, .seed = need.seed, .device = need.device};
+    json_t *kept = shelf_load(&shelf, need.variant, need.case_hash);
+    if (!kept && (sql->connection || sql_open(sql, restocking->database, SQL_READ_ONLY))) {
+        sql_begin(sql, SQL_READ_ONLY);
+        store_from_history(sql, &shelf, need);
+        if (!sql_end(sql))
+            log_error("cannot read the kernel of %s from run %" PRId64 ": %s", need.variant, need.run,
+                      sql->problem.text);
+    }
+    json_decref(kept);
+    shelf_clear(&shelf);
+}
+
+void shelf_restock(const Rig *rig, const char *state_dir, const char *database) {
+    char *folder = shelf_folder(state_dir);
+    Restocking restocking = {.folder = folder, .database = database};
+    visit_needs(rig, restock, &restocking);
+    sql_close(&restocking.sql);
+    free(folder);
 }
 
 /* The name of a device's latest file does not say which case it holds, so the stem is enough for that. */

@@ -6,10 +6,10 @@
 
 #include "common/finding.h"
 #include "common/protocol.h"
+#include "common/shelf.h"
 #include "kernels/fuzzing/lane.h"
 #include "kernels/fuzzing/ledger.h"
 #include "kernels/fuzzing/scratch.h"
-#include "kernels/fuzzing/shelf.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/marker.h"
 #include "kernels/request.h"

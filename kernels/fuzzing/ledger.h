@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/finding.h"
+#include "common/shelf.h"
 #include "kernels/fuzzing/lane.h"
-#include "kernels/fuzzing/shelf.h"
 
 typedef struct {
     /* Set by the owner: */

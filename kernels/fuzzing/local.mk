@@ -10,6 +10,5 @@ gpuvet_worker_SOURCES += \
 	kernels/fuzzing/lane.c kernels/fuzzing/lane.h \
 	kernels/fuzzing/ledger.c kernels/fuzzing/ledger.h \
 	kernels/fuzzing/scratch.c kernels/fuzzing/scratch.h \
-	kernels/fuzzing/shelf.c kernels/fuzzing/shelf.h \
 	kernels/fuzzing/shrink.c kernels/fuzzing/shrink.h \
 	kernels/fuzzing/tester.c kernels/fuzzing/tester.h kernels/fuzzing/tester_process.c

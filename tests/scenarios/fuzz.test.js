@@ -218,6 +218,8 @@ test('the daemon keeps a finding through a restart, stays ok, and tries it again
     await awaitOpenFindings(same, 1);
     await same.stop();
 
+    // As after a restore from a backup.
+    fs.rmSync(path.join(first.stateDir, 'findings'), { recursive: true });
     // Its kernel writes nothing, and is fixed once it ends.
     const mended = await restart('2', []);
     await mended.deviceWhen(({ findings: [own] }) => own.state === 'fixed');
@@ -266,6 +268,7 @@ test('a scheduled run whose fault does not repeat opens an incident that blames 
     const layer = planted({ devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', once: true }] });
     const first = await startDaemon(context, { env: layer.env, args: ['--fuzz-interval', '24h', '--fuzz-jobs', '1'] });
     await stopAtFault(first);
+    fs.rmSync(path.join(first.stateDir, 'findings'), { recursive: true });
     const daemon = await startDaemon(context, { env: layer.env, stateDir: first.stateDir });
     const device = await daemon.deviceWhen(({ incidents }) => incidents[0]?.cause);
     assert.equal(device.state, 'failing');

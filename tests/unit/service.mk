@@ -27,7 +27,6 @@ tests_unit_cases_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_charts_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_export_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_findings_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_shelf_test_SOURCES = tests/unit/shelf_test.c kernels/fuzzing/shelf.c
 tests_unit_shelf_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
 tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)

@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "kernels/fuzzing/shelf.h"
+#include "common/shelf.h"
 #include "runner/folder.h"
 
 /* As one run. The case is known by its count of lines. A hash of 0 is left out. */

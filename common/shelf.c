@@ -1,4 +1,4 @@
-#include "kernels/fuzzing/shelf.h"
+#include "common/shelf.h"
 
 #include <dirent.h>
 #include <stdio.h>
