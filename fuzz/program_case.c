@@ -12,7 +12,9 @@ static const char *keep(Case *test, char *text) {
     return copy;
 }
 
-static Argument make_argument(Case *test, const Program *program, unsigned number, const Answers *answers) {
+/* The buffers of a forerunner have its suffix in their names, and are not compared. */
+static Argument make_argument(Case *test, const Program *program, unsigned number, const Answers *answers,
+                              const char *forerunner_suffix) {
     const Variable *variable = &program->variables[number];
     Type type = variable->layout.type.scalar;
     if (variable->space == SPACE_ARGUMENT) {
@@ -21,6 +23,8 @@ static Argument make_argument(Case *test, const Program *program, unsigned numbe
         return ARG_BYTES(bytes, type_size(type));
     }
     const char *name = keep(test, render_name(program, number));
+    if (forerunner_suffix)
+        name = case_text(test, "%s%s", name, forerunner_suffix);
     size_t count = (size_t)answers->reaches[number] * variable->layout.type.lanes;
     if (variable->space == SPACE_INPUT) {
         Buffer *input = case_input(test, name, type, count);
@@ -29,25 +33,24 @@ static Argument make_argument(Case *test, const Program *program, unsigned numbe
         return ARG_BUFFER(input);
     }
     Buffer *output = case_output(test, name, type, count);
+    if (forerunner_suffix)
+        return ARG_BUFFER(output);
     Comparison *comparison = case_expect(test, output);
     for (size_t i = 0; i < count; i++)
         expect_value(comparison, i, answers->outputs[number][i]);
     return ARG_BUFFER(output);
 }
 
-Case *program_case(const Program *program, const char *source, const char *suffix) {
+bool program_add_launch(Case *test, const Program *program, const char *suffix, LaunchRole role) {
     Answers answers;
     if (interpret(program, &answers))
-        return NULL;
-    Case *test = case_new("", "");
-    test->source = case_text(test, "%s", source);
-    test->options = keep(test, render_options(program));
-    test->seeded = true;
+        return false;
     unsigned variables[MAX_VARIABLES];
     Argument arguments[MAX_VARIABLES];
     size_t count = render_arguments(program, variables);
     for (size_t i = 0; i < count; i++)
-        arguments[i] = make_argument(test, program, variables[i], &answers);
+        arguments[i] =
+            make_argument(test, program, variables[i], &answers, role == LAUNCH_FORERUNNER ? suffix : NULL);
     const Launch *launch = &program->launch;
     Range range = {.dimensions = launch->dimensions};
     for (unsigned i = 0; i < 3; i++) {
@@ -57,7 +60,23 @@ Case *program_case(const Program *program, const char *source, const char *suffi
     }
     case_launch_with(test, case_text(test, KERNEL_NAME "%s", suffix), range, arguments, count);
     answers_clear(&answers);
+    return true;
+}
+
+Case *program_empty_case(const Program *program, const char *source) {
+    Case *test = case_new("", "");
+    test->source = case_text(test, "%s", source);
+    test->options = keep(test, render_options(program));
+    test->seeded = true;
     return test;
+}
+
+Case *program_case(const Program *program, const char *source, const char *suffix) {
+    Case *test = program_empty_case(program, source);
+    if (program_add_launch(test, program, suffix, LAUNCH_COMPARED))
+        return test;
+    case_free(test);
+    return NULL;
 }
 
 Case *program_case_alone(const Program *program) {

@@ -9,5 +9,12 @@
 Case *program_case(const Program *program, const char *source, const char *suffix);
 /* The same, for the program built by itself. */
 Case *program_case_alone(const Program *program);
+
+/* The parts of program_case, for a case with several launches. A forerunner only leaves its traces. */
+typedef enum { LAUNCH_FORERUNNER, LAUNCH_COMPARED } LaunchRole;
+Case *program_empty_case(const Program *program, const char *source);
+/* False, with nothing added, if the program is invalid. */
+bool program_add_launch(Case *test, const Program *program, const char *suffix, LaunchRole role);
+
 /* The variable that is the case's buffer of this name, or 0. */
 unsigned program_find_output(const Program *program, const char *name);

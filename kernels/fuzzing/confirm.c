@@ -25,8 +25,13 @@ void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
         board->is_over = inquiry->ends_run = true;
 }
 
-/* With the kernels that ran before it, since a miscompiled one may read what they left behind. */
-static Result run_in_batch(const Inquiry *inquiry) {
+static Case *make_case(const Inquiry *inquiry, const Program *program, Company company) {
+    return company == COMPANY_SERIES  ? NULL
+           : company == COMPANY_BATCH ? batch_case_up_to(inquiry->suspect.batch, inquiry->suspect.which)
+                                      : program_case_alone(program);
+}
+
+static Result run_series(const Inquiry *inquiry) {
     Lane *lane = inquiry->lane;
     for (size_t which = 0;; which++) {
         Result result = batch_run(inquiry->suspect.batch, which, &lane->tester, lane->mission->limit_ns);
@@ -39,10 +44,10 @@ static Result run_in_batch(const Inquiry *inquiry) {
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     Lane *lane = inquiry->lane;
     program->styles = (program->styles & ~(unsigned)STYLE_TWIN) | (company == COMPANY_TWIN ? STYLE_TWIN : 0);
-    Case *test = company == COMPANY_BATCH ? NULL : program_case_alone(program);
+    Case *test = make_case(inquiry, program, company);
     tester_close(&lane->tester);
     lane->tester.abandon_ns = INT64_MAX;
-    Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_in_batch(inquiry);
+    Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_series(inquiry);
     confirm_note_hang(inquiry, &result, true);
     /* One timeout may be another lane's doing, and does not turn a known fault into a hang. */
     bool is_stray =
@@ -65,7 +70,9 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
 
 Company confirm_company(Inquiry *inquiry) {
     unsigned failures[COMPANY_COUNT] = {0};
-    Company last = inquiry->suspect.batch->count > 1 ? COMPANY_BATCH : COMPANY_TWIN;
+    Company last = inquiry->suspect.which              ? COMPANY_SERIES
+                   : inquiry->suspect.batch->count > 1 ? COMPANY_BATCH
+                                                       : COMPANY_TWIN;
     for (unsigned round = 0; round < ROUNDS; round++)
         for (Company company = 0; company <= last && inquiry->missed_tries < MAX_MISSED_TRIES; company++)
             while (confirm_afresh(inquiry, inquiry->program, company))

@@ -4,8 +4,14 @@
 
 #include "kernels/fuzzing/inquiry.h"
 
-/* Some miscompilations show only with other kernels in the program. */
-typedef enum { COMPANY_NONE, COMPANY_TWIN, COMPANY_BATCH, COMPANY_COUNT } Company;
+/* Some miscompilations show only with other kernels in the program, or read what those left behind. */
+typedef enum {
+    COMPANY_NONE,
+    COMPANY_TWIN,
+    COMPANY_BATCH,  /* after the launches that came before it, all in one case */
+    COMPANY_SERIES, /* after their cases, each with its buffers made and freed, as it first ran */
+    COMPANY_COUNT
+} Company;
 
 /* Whether the result is a fault of a kernel that ran on a GPU. */
 bool confirm_is_on_gpu(const Inquiry *inquiry, const Result *result);

@@ -41,6 +41,7 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
     bool may_try = !takes_turn || !lane_spares_gpu(lane) || !was_near_a_hang(&inquiry);
     Company company = may_try ? confirm_company(&inquiry) : COMPANY_COUNT;
     inquiry.repeats = company != COMPANY_COUNT;
+    inquiry.needs_series = company == COMPANY_SERIES;
     inquiry.lines_before = case_source_lines(inquiry_case(&inquiry));
     inquiry.is_reduced = company < COMPANY_BATCH && shrink_fault(&inquiry);
     tester_close(&lane->tester);

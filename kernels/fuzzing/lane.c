@@ -125,7 +125,12 @@ static void try_again(Lane *lane) {
         strncmp(mission->retried_variant, FUZZ_BUILD_PREFIX, strlen(FUZZ_BUILD_PREFIX)) != 0)
         result_set(&result, OUTCOME_SKIP, NULL, NULL, "this driver does not build the kernel: %s",
                    result.message);
-    static const char *const history[] = {"program", "reduced", "lines_before", "case_hash"};
+    if (result.outcome == OUTCOME_PASS &&
+        json_is_true(json_object_get(mission->retried, "needs_earlier_runs")))
+        result_set(&result, OUTCOME_SKIP, NULL, NULL,
+                   "it passed, but its fault showed only after other kernels' runs, which are not kept");
+    static const char *const history[] = {"program", "reduced", "lines_before", "case_hash",
+                                          "needs_earlier_runs"};
     for (size_t i = 0; i < COUNT_OF(history); i++)
         json_object_set(result.evidence, history[i], json_object_get(mission->retried, history[i]));
     describe_fault(&result, test, repeats && !text_equal(result.phase, PHASE_OPEN));

@@ -120,7 +120,7 @@ static void step_back(Shrinking *shrinking) {
     keep_steps(shrinking, sound);
 }
 
-/* A stray timeout is no sign that the kernel needs other company, so that try is made once more. */
+/* A try without a verdict, as after a stray timeout, is no sign that the kernel needs other company. */
 static bool fails_in(Inquiry *inquiry, Program *program, Company company) {
     unsigned missed_tries = inquiry->missed_tries;
     if (confirm_afresh(inquiry, program, company))

@@ -166,8 +166,10 @@ Result tester_run(Tester *tester, const Case *test, int64_t limit_ns) {
     Case without_source = *test;
     without_source.source = "";
     channel_send(&tester->channel, "run", json_pack("{so}", "case", case_to_json(&without_source)));
+    /* A CPU's driver may compile each kernel at its launch. */
     result = await_answer(tester, PHASE_PREPARE,
-                          tester->device->type == DEVICE_CPU ? limit_ns : MIN(limit_ns, GPU_LAUNCH_LIMIT_NS));
+                          tester->device->type == DEVICE_CPU ? limit_ns * (int64_t)test->step_count
+                                                             : MIN(limit_ns, GPU_LAUNCH_LIMIT_NS));
     /* The context may be lost. */
     if (result.outcome == OUTCOME_ERROR)
         tester_close(tester);

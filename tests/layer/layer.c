@@ -77,6 +77,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     transfer_faults_install(&calls);
     rectangle_faults_install(&calls);
     mapping_faults_install(&calls);
+    memory_faults_install(&calls);
     timing_faults_install(&calls);
     cl_uint own_entries = sizeof calls / sizeof(void *);
     *num_entries_ret = num_entries < own_entries ? num_entries : own_entries;

@@ -18,6 +18,7 @@ void argument_faults_install(cl_icd_dispatch *calls);
 void transfer_faults_install(cl_icd_dispatch *calls);
 void rectangle_faults_install(cl_icd_dispatch *calls);
 void mapping_faults_install(cl_icd_dispatch *calls);
+void memory_faults_install(cl_icd_dispatch *calls);
 void timing_faults_install(cl_icd_dispatch *calls);
 
 /* Every argument that is a value, every launch and every wait must pass through these. */

@@ -9,6 +9,8 @@ typedef struct {
     size_t origin;
 } Memory;
 
+static bool has_released_memory;
+
 /* `position` counts from the start of the output, and may lie in the guard zones around it. */
 static cl_uchar load(const Memory *memory, ptrdiff_t position) {
     cl_uchar byte = 0;
@@ -75,5 +77,16 @@ void memory_faults_strike(cl_command_queue queue, cl_mem output, cl_kernel kerne
         flip_bit(&memory, (ptrdiff_t)size + 2);
     if (plan_fires("store_before_start", kernel_name))
         flip_bit(&memory, -1);
+    if (has_released_memory && plan_fires("reused_memory_dirty", kernel_name))
+        flip_bit(&memory, -1);
     strike_large_buffer(&memory, (ptrdiff_t)size, kernel_name);
+}
+
+static cl_int release_memory(cl_mem memory) {
+    has_released_memory = true;
+    return driver->clReleaseMemObject(memory);
+}
+
+void memory_faults_install(cl_icd_dispatch *calls) {
+    calls->clReleaseMemObject = release_memory;
 }

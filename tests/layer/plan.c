@@ -117,13 +117,19 @@ static bool has_waited(const char *fault, const char *chances) {
     return is_due;
 }
 
+static bool has_waited_here(const Line *line) {
+    static long chances[sizeof faults / sizeof *faults];
+    const char *wait = setting(line, "afterHere");
+    return !wait || ++chances[line - faults] > strtol(wait, NULL, 10);
+}
+
 static const Line *fire(const char *fault, const char *subject) {
     for (const Line *line = faults; line < faults + fault_count; line++) {
         const char *name = setting(line, "name"), *device = setting(line, "device"),
                    *only = setting(line, "only"), *after = setting(line, "after");
         if (name && strcmp(name, fault) == 0 && (!device || strtoul(device, NULL, 10) == selected_device) &&
             (!only || (subject && strstr(subject, only))) && (!after || has_waited(fault, after)) &&
-            (!setting(line, "once") || is_first_firing(fault))) {
+            has_waited_here(line) && (!setting(line, "once") || is_first_firing(fault))) {
             plan_note("%s", fault);
             return line;
         }

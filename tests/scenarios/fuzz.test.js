@@ -38,6 +38,16 @@ async function fuzz(plan, ...flags) {
     return { status, right: summary?.metrics.programs.value, faults, notes: layer.notes() };
 }
 
+/**
+ * @param {string} folder of a report with one fault
+ * @returns {Promise<string>} the program's path, beside its source
+ */
+async function buildReproducer(folder) {
+    const program = path.join(folder, fs.readdirSync(folder)[0], 'fuzz.generated/reproducer');
+    assert.equal((await execute('cc', [`${program}.c`, '-o', program, '-lOpenCL', '-lm'])).status, 0);
+    return program;
+}
+
 test('a sound driver passes as many kernels as were asked for', async () => {
     const { status, right, faults } = await fuzz({}, '--limit', '12', '--jobs', '2');
     assert.deepEqual([status, right, faults], [0, 12, []]);
@@ -52,11 +62,9 @@ test('wrong answers are reduced and grouped, and the reproducer shows them', asy
     assert.ok(evidence.repeatable && evidence.reduced && evidence.lines <= 4 && evidence.lines_before > 10);
     assert.match(evidence.case.source, / \^ /);
 
-    const source = path.join(folder, fs.readdirSync(folder)[0], 'fuzz.generated/reproducer.c');
-    const program = path.join(folder, 'reproducer');
-    assert.equal((await execute('cc', [source, '-o', program, '-lOpenCL', '-lm'])).status, 0);
+    const program = await buildReproducer(folder);
     assert.equal((await execute(program, [], oclgrindEnvironment())).status, 0);
-    assert.match(fs.readFileSync(source, 'utf8'), / \^ /);
+    assert.match(fs.readFileSync(`${program}.c`, 'utf8'), / \^ /);
 });
 
 test('a reduction that goes astray among other kernels ends in one that fails alone', async () => {
@@ -67,6 +75,17 @@ test('a reduction that goes astray among other kernels ends in one that fails al
     assert.deepEqual(faults.map((fault) => [fault.variant, fault.evidence.reduced]), [['wrong-plain', true]]);
     assert.ok(faults[0].evidence.lines <= 4);
     assert.match(faults[0].evidence.case.source, / \^ /);
+});
+
+test('a fault that needs the launches before it is stored with them, and its reproducer shows it', async () => {
+    const folder = temporaryFolder();
+    const plan = { faults: [{ name: 'store_before_start', only: 'generated', afterHere: 1 }] };
+    const { faults: [fault, ...others] } = await fuzz(plan, '--limit', '3', '--report', folder);
+    assert.deepEqual([fault.variant, fault.evidence.needs_earlier_runs, others], ['wrong-unreduced', undefined, []]);
+    assert.deepEqual(fault.evidence.case.steps.map((/** @type {any} */ step) => step.kernel), ['generated_0', 'generated_1']);
+    const program = await buildReproducer(folder);
+    assert.equal((await execute(program, [], planted({}).env)).status, 0);
+    assert.equal((await execute(program, [], planted(plan).env)).status, 1);
 });
 
 test('a crash of the compiler is reduced, and the search goes on', async () => {
@@ -262,6 +281,25 @@ test('a replay runs the kernel of its own result, when a later run on the seed h
         const { evidence } = await faultOf(await eventually(async () => (await fuzzRuns()).find((run) => run.replayed === fault.id)));
         assert.deepEqual([evidence.case.source, evidence.case_hash], [fault.evidence.case.source, fault.evidence.case_hash]);
     }
+});
+
+test('a finding that showed only after the runs of other kernels is not fixed by passing alone', async (context) => {
+    const faults = [{ name: 'reused_memory_dirty', only: 'generated' }];
+    const layer = planted({ devices: [{ ...card(1), driver: '1' }], faults });
+    const first = await startDaemon(context, { env: layer.env, args: ['--fuzz-jobs', '1'] });
+    await first.deviceWhen((device) => device.state === 'ok');
+    await first.command('runs', { profile: 'fuzz', seed: '1' }, 202);
+    await stopAtFault(first);
+
+    layer.change({ devices: [{ ...card(1), driver: '2' }], faults });
+    const daemon = await startDaemon(context, { env: layer.env, stateDir: first.stateDir });
+    const retry = await eventually(async () => (await daemon.get('runs')).runs.find((/** @type {any} */ run) => run.cause === 'rerun'));
+    const [result] = (await daemon.get(`runs/${retry.id}`)).results;
+    assert.deepEqual([result.variant, result.outcome], ['wrong-unreduced', 'skip']);
+    assert.match(result.message, /it passed, but its fault showed only after other kernels' runs/);
+    const { findings: [finding], incident_count: incidents } = await daemon.deviceWhen(Boolean);
+    assert.deepEqual([finding.state, incidents], ['open', 0]);
+    await new Contract(daemon, await daemon.get('openapi.json')).ask(`/api/v1/results/${finding.result}`, 200);
 });
 
 test('a scheduled run whose fault does not repeat opens an incident that blames the card', async (context) => {

@@ -89,6 +89,7 @@ export function pocl7Environment() {
  * @property {number} [device] strikes only this one, by its place in the driver's list
  * @property {string} [only] strikes only kernels, or programs, that contain this
  * @property {number} [after] lets so many chances go by first
+ * @property {number} [afterHere] the same, in each process
  * @property {boolean} [once]
  * @property {number} [factor] for `slow`: how many times as long launches take; `steady` makes that exact
  *
