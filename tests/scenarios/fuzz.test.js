@@ -124,9 +124,11 @@ test('a fault that cannot be tried again, since a job has taken the device, is n
 });
 
 test('one timeout in the last try of a reduced kernel does not turn a wrong answer into a hang', async () => {
-    const rehearsal = await fuzz({ faults: ['xor_is_or'] }, '--limit', '1');
+    // A wrong operator could make a kernel read past its input, and then two reductions need not take the same steps.
+    const wrong = { name: 'store_before_start', only: 'generated' };
+    const rehearsal = await fuzz({ faults: [wrong] }, '--limit', '1');
     const builds = rehearsal.notes.filter((note) => note === 'built').length;
-    const plan = { faults: ['xor_is_or', { name: 'hang_building', after: builds - 1, once: true }] };
+    const plan = { faults: [wrong, { name: 'hang_building', after: builds - 1, once: true }] };
     const { faults, notes } = await fuzz(plan, '--limit', '1', '--timeout', '2s');
     assert.ok(notes.includes('hang_building'));
     assert.deepEqual(faults.map((fault) => [fault.variant, fault.signature, fault.evidence.reduced]), [['wrong-plain', 'miscompiled', true]]);
