@@ -27,6 +27,7 @@ KERNEL_FILES += \
 	kernels/compiler/long_loop.cl \
 	kernels/compiler/loop_jumps.cl \
 	kernels/compiler/narrow_negation.cl \
+	kernels/compiler/negated_high_half.cl \
 	kernels/compiler/negated_shift.cl \
 	kernels/compiler/padded_initialiser.cl \
 	kernels/compiler/promotions.cl \

@@ -50,6 +50,9 @@ SPECIMEN_CHECK(compiler, inner_overwrite,
 SPECIMEN_CHECK(compiler, negated_shift, "A negated number that is shifted right is rounded down.", 1, -1U,
                -2U, -2U, -3U);
 
+SPECIMEN_CHECK(compiler, negated_high_half, "mul_hi by -1 gives all ones, from which sub_sat can subtract.",
+               1, 0, -1U, -2U, -2U);
+
 SPECIMEN_CHECK(compiler, summed_mad_hi, "A sum of mad_hi over an unrolled loop has the term of every trip.",
                1, 5, 5);
 
