@@ -7,6 +7,7 @@ libfuzz_a_SOURCES = \
 	fuzz/generate_sharing.c fuzz/generate_statement.c \
 	fuzz/generator.c fuzz/generator.h \
 	fuzz/interpret.c fuzz/interpret.h \
+	fuzz/litter.c fuzz/litter.h \
 	fuzz/operation.c fuzz/operation.h \
 	fuzz/program.c fuzz/program.h \
 	fuzz/program_case.c fuzz/program_case.h \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/alloc.h"
+#include "fuzz/litter.h"
 #include "fuzz/operation.h"
 
 enum { MAX_LANES = 16, MAX_GROUP_ITEMS = 256, MAX_VARIABLES = 256, MAX_FUNCTIONS = 4 };
@@ -147,6 +148,7 @@ typedef struct {
     unsigned variable_count, member_count;
     Launch launch;
     unsigned styles, c_version;
+    Litter litter; /* to be left before the kernel runs */
 } Program;
 
 bool value_type_equal(ValueType a, ValueType b);

@@ -58,6 +58,7 @@ bool program_add_launch(Case *test, const Program *program, const char *suffix, 
         range.global[i] = (uint64_t)launch->local[i] * launch->groups[i];
         range.offset[i] = launch->offset[i];
     }
+    litter_add_launch(test, program->litter, suffix);
     case_launch_with(test, case_text(test, KERNEL_NAME "%s", suffix), range, arguments, count);
     answers_clear(&answers);
     return true;

@@ -152,6 +152,7 @@ void render_program(Text *out, const Program *program, const char *suffix) {
     write_kernel(&writer, KERNEL_NAME);
     if (program->styles & STYLE_TWIN)
         write_kernel(&twin, "twin");
+    litter_render(out, program->litter, suffix);
 }
 
 char *render_name(const Program *program, unsigned variable) {

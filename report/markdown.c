@@ -165,7 +165,9 @@ static void add_history(Text *out, const json_t *subject) {
                              json_object_get(subject, "reruns"), "failed", "total");
     repeated |= add_rate(out, "Repeat rate of the reproducer's case",
                          member(subject, "evidence", "shrinking"), "failed", "total");
-    if (is_finding(subject))
+    if (json_is_true(member(subject, "evidence", "needs_earlier_runs")))
+        text_add(out, "- The fault repeated only after other kernels' runs, which the reproducer lacks.\n");
+    else if (is_finding(subject))
         text_add(out, "- The fault repeats: gpuvet confirmed it in new processes.\n");
     else if (!repeated)
         text_add(out, "- Repeat rate with the same seed: not measured.\n");

@@ -41,9 +41,23 @@ static Result run_series(const Inquiry *inquiry) {
     }
 }
 
+bool confirm_in_place(Inquiry *inquiry) {
+    Lane *lane = inquiry->lane;
+    bool is_wrong = inquiry->fault.outcome == OUTCOME_FAIL;
+    lane->tester.abandon_ns = INT64_MAX;
+    for (unsigned i = 0; is_wrong && i < REPEATS_NEEDED; i++) {
+        Result result = tester_run(&lane->tester, inquiry_case(inquiry), lane->mission->limit_ns);
+        confirm_note_hang(inquiry, &result, true);
+        is_wrong = result.outcome == OUTCOME_FAIL;
+        result_clear(&result);
+    }
+    return is_wrong;
+}
+
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     Lane *lane = inquiry->lane;
     program->styles = (program->styles & ~(unsigned)STYLE_TWIN) | (company == COMPANY_TWIN ? STYLE_TWIN : 0);
+    program->litter = company == COMPANY_LITTER ? litter_for(lane->mission->device) : (Litter){0};
     Case *test = make_case(inquiry, program, company);
     tester_close(&lane->tester);
     lane->tester.abandon_ns = INT64_MAX;
@@ -68,14 +82,19 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     return fails;
 }
 
+static bool may_matter(const Inquiry *inquiry, Company company) {
+    return company == COMPANY_LITTER   ? !text_equal(inquiry->fault.phase, PHASE_BUILD)
+           : company == COMPANY_BATCH  ? inquiry->suspect.batch->count > 1
+           : company == COMPANY_SERIES ? inquiry->suspect.which > 0
+                                       : true;
+}
+
 Company confirm_company(Inquiry *inquiry) {
     unsigned failures[COMPANY_COUNT] = {0};
-    Company last = inquiry->suspect.which              ? COMPANY_SERIES
-                   : inquiry->suspect.batch->count > 1 ? COMPANY_BATCH
-                                                       : COMPANY_TWIN;
     for (unsigned round = 0; round < ROUNDS; round++)
-        for (Company company = 0; company <= last && inquiry->missed_tries < MAX_MISSED_TRIES; company++)
-            while (confirm_afresh(inquiry, inquiry->program, company))
+        for (Company company = 0; company < COMPANY_COUNT && inquiry->missed_tries < MAX_MISSED_TRIES;
+             company++)
+            while (may_matter(inquiry, company) && confirm_afresh(inquiry, inquiry->program, company))
                 /* A hang is too dear to wait for twice more. */
                 if (++failures[company] == REPEATS_NEEDED || inquiry->fault.outcome == OUTCOME_TIMEOUT)
                     return company;

@@ -1,5 +1,5 @@
-/* Whether a fault repeats. Every verdict that counts is made in a new process, since a miscompiled kernel may
- * have damaged the last one. */
+/* Whether a fault repeats. The tries are made in new processes, since a miscompiled kernel may have damaged
+ * the last one. */
 #pragma once
 
 #include "kernels/fuzzing/inquiry.h"
@@ -8,6 +8,7 @@
 typedef enum {
     COMPANY_NONE,
     COMPANY_TWIN,
+    COMPANY_LITTER, /* after a kernel that leaves garbage where a new process has zeros */
     COMPANY_BATCH,  /* after the launches that came before it, all in one case */
     COMPANY_SERIES, /* after their cases, each with its buffers made and freed, as it first ran */
     COMPANY_COUNT
@@ -17,6 +18,8 @@ typedef enum {
 bool confirm_is_on_gpu(const Inquiry *inquiry, const Result *result);
 /* `is_known` if the kernel is to blame, and not another lane's or the card. */
 void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known);
+/* Whether a wrong answer comes twice more in the process that has just given it. */
+bool confirm_in_place(Inquiry *inquiry);
 /* One try. If the program fails, that becomes the inquiry's fault. */
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company);
 /* The least company in which the fault repeats, or COMPANY_COUNT. */

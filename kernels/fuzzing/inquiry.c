@@ -58,7 +58,7 @@ static void add_conclusion(const Inquiry *inquiry, Result *fault, const char *ex
     else if (!inquiry->repeats)
         text_printf(&words, "; it showed again in %u of %u tries, which points at the card",
                     inquiry->failures, inquiry->tries);
-    if (inquiry->needs_series)
+    if (inquiry->needs_earlier_runs)
         text_add(&words, "; it showed only after other kernels' runs, so its reproducer may pass");
     if (inquiry->ends_run)
         text_add(&words, "; the run ends here, so as not to hang the GPU again");
@@ -80,7 +80,7 @@ static Result conclude(const Inquiry *inquiry, uint64_t traits, const char *excu
     json_object_update_new(fault.evidence,
                            json_pack("{so sb si}", "program", json_hex(seed), "reduced", inquiry->is_reduced,
                                      "lines_before", (int)inquiry->lines_before));
-    if (inquiry->needs_series)
+    if (inquiry->needs_earlier_runs)
         json_object_set_new(fault.evidence, "needs_earlier_runs", json_true());
     if (excuse)
         json_object_del(fault.evidence, "case");

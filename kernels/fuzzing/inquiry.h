@@ -13,8 +13,8 @@ typedef struct {
     unsigned tries, failures, missed_tries, lines_before;
     int64_t began_ns;
     bool repeats, is_reduced;
-    bool needs_series; /* it repeats only after other cases, which cannot be stored with its own */
-    bool ends_run;     /* it has hung a GPU that is to be spared */
+    bool needs_earlier_runs; /* it repeats only after other cases, which cannot be stored with its own */
+    bool ends_run;           /* it has hung a GPU that is to be spared */
 } Inquiry;
 
 unsigned case_source_lines(const Case *test);

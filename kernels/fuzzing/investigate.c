@@ -39,9 +39,11 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
     if (takes_turn)
         board_take_turn(lane->board);
     bool may_try = !takes_turn || !lane_spares_gpu(lane) || !was_near_a_hang(&inquiry);
+    bool repeats_in_place = confirm_in_place(&inquiry);
     Company company = may_try ? confirm_company(&inquiry) : COMPANY_COUNT;
-    inquiry.repeats = company != COMPANY_COUNT;
-    inquiry.needs_series = company == COMPANY_SERIES;
+    bool needs_process = company == COMPANY_COUNT && repeats_in_place && inquiry.tries;
+    inquiry.repeats = company != COMPANY_COUNT || needs_process;
+    inquiry.needs_earlier_runs = company == COMPANY_SERIES || needs_process;
     inquiry.lines_before = case_source_lines(inquiry_case(&inquiry));
     inquiry.is_reduced = company < COMPANY_BATCH && shrink_fault(&inquiry);
     tester_close(&lane->tester);

@@ -133,8 +133,8 @@ static bool adopt_last_step(Shrinking *shrinking) {
     Inquiry *inquiry = shrinking->inquiry;
     Program *last = shrinking->step_count ? shrinking->steps[shrinking->step_count - 1] : NULL;
     bool fails = false;
-    for (Company company = 0; last && !fails && company <= COMPANY_TWIN && may_confirm(inquiry->lane);
-         company++)
+    Company most = inquiry->program->litter.items ? COMPANY_LITTER : COMPANY_TWIN;
+    for (Company company = 0; last && !fails && company <= most && may_confirm(inquiry->lane); company++)
         fails = fails_in(inquiry, last, company);
     if (!fails)
         return false;

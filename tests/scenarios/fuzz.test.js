@@ -88,6 +88,27 @@ test('a fault that needs the launches before it is stored with them, and its rep
     assert.equal((await execute(program, [], planted(plan).env)).status, 1);
 });
 
+test('a fault that needs what an earlier kernel left behind is reduced with a kernel that leaves garbage', async () => {
+    const folder = temporaryFolder();
+    const plan = { devices: [{ ...card(1), type: 'cpu' }], faults: [{ name: 'store_before_start', afterHere: 1 }] };
+    const { faults: [{ variant, evidence }, ...others] } = await fuzz(plan, '--limit', '2', '--report', folder);
+    assert.deepEqual([variant, evidence.repeatable, evidence.reduced, others], ['wrong-plain', true, true, []]);
+    assert.deepEqual(evidence.case.steps.map((/** @type {any} */ step) => step.kernel), ['litter', 'generated']);
+    const program = await buildReproducer(folder);
+    const sound = await execute(program, [], { ...planted({}).env, OCLGRIND_DATA_RACES: '1', OCLGRIND_UNIFORM_WRITES: '1' });
+    assert.deepEqual([sound.status, sound.stderr], [0, '']);
+    assert.equal((await execute(program, [], planted(plan).env)).status, 1);
+});
+
+test('a fault that repeats only in a process that has run many kernels is not put down to the card', async () => {
+    const folder = temporaryFolder();
+    const plan = { devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', afterHere: 8 }] };
+    const { faults: [{ variant, evidence }, ...others] } = await fuzz(plan, '--limit', '9', '--report', folder);
+    assert.deepEqual([variant, evidence.repeatable, evidence.needs_earlier_runs, others], ['wrong-unreduced', true, true, []]);
+    const report = fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0], 'fuzz.generated/report.md'), 'utf8');
+    assert.match(report, /repeated only after other kernels' runs/);
+});
+
 test('a crash of the compiler is reduced, and the search goes on', async () => {
     const { status, right, faults } = await fuzz({ faults: [{ name: 'crash_building', only: 'switch (' }] }, '--limit', '8');
     assert.equal(status, 1);

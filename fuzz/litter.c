@@ -1,0 +1,41 @@
+#include "fuzz/litter.h"
+
+#include <sys/param.h>
+
+enum { VECTOR_BYTES = 64, MAX_TILE_VECTORS = 128 };
+/* Under 1 KiB, beyond which NVIDIA's driver enlarges the stack of every thread that the card can hold. */
+enum { OWN_VECTORS = 12 };
+/* Each thread that a unit can hold has private memory of its own, and the next kernel may get any. */
+enum { GPU_UNIT_ITEMS = 2048, CPU_UNIT_ITEMS = 64, MAX_UNITS = 1024 };
+
+Litter litter_for(const Device *device) {
+    unsigned units = (unsigned)MAX(MIN(device->limits.compute_units, MAX_UNITS), 1);
+    uint64_t vectors = MIN(device->limits.local_memory / 2 / VECTOR_BYTES, MAX_TILE_VECTORS);
+    return (Litter){.items = units * (device->type == DEVICE_CPU ? CPU_UNIT_ITEMS : GPU_UNIT_ITEMS),
+                    .tile_vectors = (unsigned)MAX(vectors, 1)};
+}
+
+/* The last line never runs, but keeps the compiler from dropping the stores. */
+void litter_render(Text *out, Litter litter, const char *suffix) {
+    if (!litter.items)
+        return;
+    text_printf(out,
+                "kernel void litter%s(global uint16 *out, uint pick) {\n"
+                "    volatile uint16 own[%d];\n"
+                "    local volatile uint16 tile[%u];\n"
+                "    for (uint i = 0; i < %du; i++) own[i] = (uint16)(0xdeadbeefu);\n"
+                "    for (uint i = get_local_id(0); i < %uu; i += get_local_size(0)) "
+                "tile[i] = (uint16)(0xdeadbeefu);\n"
+                "    if (pick < %du) *out = own[pick] + tile[pick %% %uu];\n"
+                "}\n",
+                suffix, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS,
+                litter.tile_vectors);
+}
+
+void litter_add_launch(Case *test, Litter litter, const char *suffix) {
+    if (!litter.items)
+        return;
+    Buffer *unused = case_output(test, "litter", TYPE_UINT, VECTOR_BYTES / sizeof(uint32_t));
+    case_launch(test, case_text(test, "litter%s", suffix), range_1d(litter.items, 0), ARG_BUFFER(unused),
+                ARG_UINT(OWN_VECTORS));
+}

@@ -1,0 +1,17 @@
+/* A kernel that leaves garbage in private and local memory. A miscompiled kernel may read there what it has
+ * not written, and in a new process it finds zeros, which are often the right answer. */
+#pragma once
+
+#include "common/case.h"
+#include "common/device.h"
+#include "common/text.h"
+
+typedef struct {
+    unsigned items; /* 0 for no litter */
+    unsigned tile_vectors;
+} Litter;
+
+Litter litter_for(const Device *device);
+/* These do nothing for no litter. `suffix` ends the kernel's name. */
+void litter_render(Text *out, Litter litter, const char *suffix);
+void litter_add_launch(Case *test, Litter litter, const char *suffix);
