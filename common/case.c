@@ -274,18 +274,22 @@ uint64_t case_digest(const Case *test) {
     return hash;
 }
 
+/* The first few and the last, which is as a rule the one whose results are compared. */
 char *case_describe_launches(const Case *test) {
     enum { DESCRIBED = 4 };
     Text launches = {0};
-    size_t count = 0;
+    size_t count = 0, seen = 0;
     for (size_t i = 0; i < test->step_count; i++)
-        if (test->steps[i]->kind == STEP_LAUNCH && count++ < DESCRIBED) {
-            char *range = range_describe(&test->steps[i]->range);
-            text_printf(&launches, "%s%s: %s", launches.length ? "; " : "", test->steps[i]->kernel, range);
-            free(range);
-        }
-    if (count > DESCRIBED)
-        text_printf(&launches, "; and %zu more", count - DESCRIBED);
+        count += test->steps[i]->kind == STEP_LAUNCH;
+    for (size_t i = 0; i < test->step_count; i++) {
+        if (test->steps[i]->kind != STEP_LAUNCH || (++seen >= DESCRIBED && seen < count))
+            continue;
+        if (seen > DESCRIBED)
+            text_printf(&launches, "; %zu more", count - DESCRIBED);
+        char *range = range_describe(&test->steps[i]->range);
+        text_printf(&launches, "%s%s: %s", launches.length ? "; " : "", test->steps[i]->kernel, range);
+        free(range);
+    }
     return text_take(&launches);
 }
 

@@ -1,6 +1,7 @@
 /* The parts of the harness that need no device. */
 #include "tests/unit/unit.h"
 
+#include <fnmatch.h>
 #include <math.h>
 
 #include "kernels/harness/check.h"
@@ -165,6 +166,18 @@ TEST(groups_shrink_to_any_limit) {
     }
 }
 
+TEST(a_long_series_of_launches_is_described_with_its_last) {
+    static const char *const kernels[] = {"a", "b", "c", "d", "e", "f"};
+    Case *series = case_new("", "");
+    Buffer *out = case_output(series, "out", TYPE_UINT, 1);
+    for (size_t i = 0; i < COUNT_OF(kernels); i++)
+        case_launch(series, kernels[i], range_1d(1, 1), ARG_BUFFER(out));
+    char *words = case_describe_launches(series);
+    assert_int_equal(fnmatch("a: *; b: *; c: *; 2 more; f: *", words, 0), 0);
+    free(words);
+    case_free(series);
+}
+
 #define FRESH(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -180,6 +193,7 @@ int main(void) {
         FRESH(ids_out_of_range_are_told_from_other_faults),
         FRESH(joined_units_keep_their_names_apart),
         FRESH(groups_shrink_to_any_limit),
+        FRESH(a_long_series_of_launches_is_described_with_its_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
