@@ -69,7 +69,7 @@ Incident incident_open(int64_t id, const Run *run, const Result *result, const j
 }
 
 static bool agree_in(const json_t *one, const json_t *other, const char *key) {
-    return text_equal(json_get_text(one, key), json_get_text(other, key));
+    return text_equal(json_get_text_or_empty(one, key), json_get_text_or_empty(other, key));
 }
 
 static bool is_of_earlier_driver(const json_t *known) {
@@ -90,7 +90,7 @@ static void add_case(Incident *incident, const Result *result, const json_t *fau
         if (!agree_in(known, added, "variant"))
             continue;
         bool is_alike = agree_in(known, added, "signature") && agree_in(known, added, "output_hash");
-        place = is_alike ? i : place;
+        place = is_alike && agree_in(known, added, "case_hash") ? i : place;
         has_failed_alike |= is_alike && !is_of_earlier_driver(known);
         has_failed_otherwise |= !is_alike && !is_of_earlier_driver(known);
     }

@@ -21,8 +21,8 @@ typedef struct {
     char case_hash[24]; /* of a generated kernel */
 
     json_t *faults; /* the first and the last few */
-    /* Each distinct {"variant", "signature", "output_hash"}, with the "case_hash" of the generated kernel
-     * that last failed so, and "earlier_driver" if it has not shown under `driver`. */
+    /* Each distinct {"variant", "signature", "output_hash"} and, of a generated kernel, "case_hash"; with
+     * "earlier_driver" if it has not shown under `driver`. */
     json_t *cases;
     Diagnosis diagnosis;
     bool irregular; /* a variant that failed has also passed, or failed otherwise, under the same driver */

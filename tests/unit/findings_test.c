@@ -200,6 +200,7 @@ TEST(passes_of_one_kernel_do_not_close_a_crash_while_another_of_its_name_crashes
     take_kernel(&card, "c", "crash-plain", 0xa);
     upgrade(&card, "2.0");
     take_kernel(&card, "c", "crash-plain", 0xb);
+    take_kernel(&card, "c", "crash-plain", 0xa);
     for (int i = 0; i < INCIDENT_PASSES_TO_CLOSE; i++)
         take_kernel(&card, "p", "crash-plain", 0xa);
     assert_int_equal(card.dossier.casebook.count, 1);
