@@ -166,7 +166,7 @@ static void add_history(Text *out, const json_t *subject) {
     repeated |= add_rate(out, "Repeat rate of the reproducer's case",
                          member(subject, "evidence", "shrinking"), "failed", "total");
     if (json_is_true(member(subject, "evidence", "needs_earlier_runs")))
-        text_add(out, "- The fault repeated only after other kernels' runs, which the reproducer lacks.\n");
+        text_add(out, "- The fault repeated only after other kernels' runs, so the reproducer may pass.\n");
     else if (is_finding(subject))
         text_add(out, "- The fault repeats: gpuvet confirmed it in new processes.\n");
     else if (!repeated)

@@ -81,8 +81,10 @@ static int64_t deadline_seconds(const json_t *subject) {
 
 static int count_attempts(const json_t *subject, const Case *test) {
     const json_t *shrinking = shrinking_of(subject);
+    const json_t *evidence = json_object_get(subject, "evidence");
     bool is_rare = text_equal(json_get_text(shrinking, "state"), "unrepeated") ||
-                   json_is_false(json_object_get(json_object_get(subject, "evidence"), "repeatable")) ||
+                   json_is_false(json_object_get(evidence, "repeatable")) ||
+                   json_is_true(json_object_get(evidence, "needs_earlier_runs")) ||
                    json_get_integer(shrinking, "failed", 0) < json_get_integer(shrinking, "total", 0);
     return is_rare ? PATIENT_ATTEMPTS : test->shared_source ? 2 : 1;
 }

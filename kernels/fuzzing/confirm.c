@@ -41,17 +41,45 @@ static Result run_series(const Inquiry *inquiry) {
     }
 }
 
+bool confirm_may_launch(const Lane *lane) {
+    return !lane->board->hung_ns || !lane_spares_gpu(lane);
+}
+
+/* In a process's first program it has no more history than a try in a new process gives it. */
 bool confirm_in_place(Inquiry *inquiry) {
     Lane *lane = inquiry->lane;
-    bool is_wrong = inquiry->fault.outcome == OUTCOME_FAIL;
+    if (inquiry->fault.outcome != OUTCOME_FAIL || lane->tester.builds < 2)
+        return false;
     lane->tester.abandon_ns = INT64_MAX;
-    for (unsigned i = 0; is_wrong && i < REPEATS_NEEDED; i++) {
+    /* A bit may have flipped in the program's code on the card. */
+    tester_forget_program(&lane->tester);
+    while (inquiry->failures_in_place < REPEATS_NEEDED && confirm_may_launch(lane)) {
         Result result = tester_run(&lane->tester, inquiry_case(inquiry), lane->mission->limit_ns);
-        confirm_note_hang(inquiry, &result, true);
-        is_wrong = result.outcome == OUTCOME_FAIL;
+        bool fails = is_kernel_fault(&result) && !text_equal(result.phase, PHASE_BUILD);
+        inquiry->tries_in_place += fails || result.outcome == OUTCOME_PASS;
+        inquiry->failures_in_place += fails;
+        /* Anything worse than a wrong answer has ended the process. */
+        if (fails && result.outcome != OUTCOME_FAIL) {
+            result_clear(&inquiry->fault);
+            inquiry->fault = result;
+            return true;
+        }
         result_clear(&result);
+        if (!fails)
+            return false;
     }
-    return is_wrong;
+    return inquiry->failures_in_place == REPEATS_NEEDED;
+}
+
+/* Whether a try's fault may be none of the kernel's. */
+static bool is_stray(const Inquiry *inquiry, const Result *result, Company company) {
+    bool is_other = result->outcome != inquiry->fault.outcome;
+    /* One timeout may be another lane's doing, and does not turn a known fault into a hang. */
+    if (result->outcome == OUTCOME_TIMEOUT && is_other && inquiry->repeats)
+        return true;
+    /* The driver may be unable to build or run the litter. */
+    return company == COMPANY_LITTER &&
+           (text_equal(result->phase, PHASE_BUILD) || (is_other && result->outcome != OUTCOME_TIMEOUT));
 }
 
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
@@ -63,10 +91,8 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     lane->tester.abandon_ns = INT64_MAX;
     Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_series(inquiry);
     confirm_note_hang(inquiry, &result, true);
-    /* One timeout may be another lane's doing, and does not turn a known fault into a hang. */
-    bool is_stray =
-        inquiry->repeats && result.outcome == OUTCOME_TIMEOUT && inquiry->fault.outcome != OUTCOME_TIMEOUT;
-    bool fails = is_kernel_fault(&result) && !is_stray, was_made = fails || result.outcome == OUTCOME_PASS;
+    bool fails = is_kernel_fault(&result) && !is_stray(inquiry, &result, company);
+    bool was_made = fails || result.outcome == OUTCOME_PASS;
     inquiry->tries += was_made;
     inquiry->missed_tries += !was_made;
     inquiry->failures += fails;

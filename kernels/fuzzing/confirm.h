@@ -18,7 +18,9 @@ typedef enum {
 bool confirm_is_on_gpu(const Inquiry *inquiry, const Result *result);
 /* `is_known` if the kernel is to blame, and not another lane's or the card. */
 void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known);
-/* Whether a wrong answer comes twice more in the process that has just given it. */
+/* Also once time is up, but not on a GPU that has hung and is to be spared. */
+bool confirm_may_launch(const Lane *lane);
+/* Whether a wrong answer repeats in the process that has just given it. A worse fault takes its place. */
 bool confirm_in_place(Inquiry *inquiry);
 /* One try. If the program fails, that becomes the inquiry's fault. */
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company);

@@ -34,16 +34,17 @@ void describe_fault(Result *fault, const Case *test, bool repeats) {
                "in a generated kernel of %u lines, %s", lines, fault->message);
 }
 
-static char *name_finding(const Result *fault, bool is_reduced, uint64_t traits) {
+static char *name_finding(const Inquiry *inquiry, uint64_t traits) {
+    const Result *fault = &inquiry->fault;
     Text name = {0};
     text_printf(&name, "%s%s-", text_equal(fault->phase, PHASE_BUILD) ? FUZZ_BUILD_PREFIX : "",
                 fault->outcome == OUTCOME_FAIL      ? "wrong"
                 : fault->outcome == OUTCOME_TIMEOUT ? "hang"
                                                     : outcome_name(fault->outcome));
-    if (is_reduced)
+    if (inquiry->is_reduced)
         traits_name(&name, traits);
     else
-        text_add(&name, "unreduced");
+        text_add(&name, inquiry->needs_earlier_runs ? "after-others" : "unreduced");
     name.bytes[MIN(name.length, FINDING_MAX_NAME)] = '\0';
     return text_take(&name);
 }
@@ -57,9 +58,9 @@ static void add_conclusion(const Inquiry *inquiry, Result *fault, const char *ex
         text_printf(&words, "; it could not be tried again: %s", inquiry->obstacle.message);
     else if (!inquiry->repeats)
         text_printf(&words, "; it showed again in %u of %u tries, which points at the card",
-                    inquiry->failures, inquiry->tries);
+                    inquiry->failures + inquiry->failures_in_place, inquiry->tries + inquiry->tries_in_place);
     if (inquiry->needs_earlier_runs)
-        text_add(&words, "; it showed only after other kernels' runs, so its reproducer may pass");
+        text_add(&words, "; it repeated only after other kernels' runs, so its reproducer may pass");
     if (inquiry->ends_run)
         text_add(&words, "; the run ends here, so as not to hang the GPU again");
     result_set(fault, excuse ? OUTCOME_SKIP : fault->outcome, excuse ? NULL : fault->phase,
@@ -86,7 +87,7 @@ static Result conclude(const Inquiry *inquiry, uint64_t traits, const char *excu
         json_object_del(fault.evidence, "case");
     else
         add_case_hash(fault.evidence);
-    fault.variant = inquiry->repeats ? name_finding(&fault, inquiry->is_reduced, traits)
+    fault.variant = inquiry->repeats ? name_finding(inquiry, traits)
                     : excuse         ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
                                      : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, seed);
     add_conclusion(inquiry, &fault, excuse);

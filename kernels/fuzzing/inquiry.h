@@ -7,10 +7,11 @@ typedef struct {
     Lane *lane;
     Suspect suspect;
     Program *program;
-    Result fault;    /* as it last showed */
-    Case *test;      /* in which it did; NULL for the suspect's own */
-    Result obstacle; /* to the last try that could not be made */
-    unsigned tries, failures, missed_tries, lines_before;
+    Result fault;                           /* as it last showed */
+    Case *test;                             /* in which it did; NULL for the suspect's own */
+    Result obstacle;                        /* to the last try that could not be made */
+    unsigned tries, failures, missed_tries; /* in new processes */
+    unsigned tries_in_place, failures_in_place, lines_before;
     int64_t began_ns;
     bool repeats, is_reduced;
     bool needs_earlier_runs; /* it repeats only after other cases, which cannot be stored with its own */

@@ -33,24 +33,26 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
                        .fault = fault,
                        .obstacle = result_new(FUZZ_CHECK, NULL),
                        .began_ns = clock_monotonic_ns()};
+    bool repeats_in_place = confirm_in_place(&inquiry);
     bool was_killed = lane->tester.was_killed;
-    bool takes_turn = confirm_is_on_gpu(&inquiry, &fault) && fault.outcome != OUTCOME_FAIL;
-    confirm_note_hang(&inquiry, &fault, false);
+    bool takes_turn = confirm_is_on_gpu(&inquiry, &inquiry.fault) && inquiry.fault.outcome != OUTCOME_FAIL;
+    confirm_note_hang(&inquiry, &inquiry.fault, false);
     if (takes_turn)
         board_take_turn(lane->board);
     bool may_try = !takes_turn || !lane_spares_gpu(lane) || !was_near_a_hang(&inquiry);
-    bool repeats_in_place = confirm_in_place(&inquiry);
     Company company = may_try ? confirm_company(&inquiry) : COMPANY_COUNT;
-    bool needs_process = company == COMPANY_COUNT && repeats_in_place && inquiry.tries;
-    inquiry.repeats = company != COMPANY_COUNT || needs_process;
-    inquiry.needs_earlier_runs = company == COMPANY_SERIES || needs_process;
+    inquiry.repeats = company != COMPANY_COUNT;
+    inquiry.needs_earlier_runs = company == COMPANY_SERIES;
     inquiry.lines_before = case_source_lines(inquiry_case(&inquiry));
     inquiry.is_reduced = company < COMPANY_BATCH && shrink_fault(&inquiry);
     tester_close(&lane->tester);
     if (takes_turn)
         board_end_turn(lane->board);
 
-    inquiry_report(&inquiry, inquiry.repeats ? NULL : find_excuse(&inquiry, was_killed));
+    const char *excuse = inquiry.repeats ? NULL : find_excuse(&inquiry, was_killed);
+    if (!inquiry.repeats && !excuse && repeats_in_place)
+        inquiry.repeats = inquiry.needs_earlier_runs = true;
+    inquiry_report(&inquiry, excuse);
     result_clear(&inquiry.fault);
     result_clear(&inquiry.obstacle);
     if (inquiry.test)

@@ -133,6 +133,8 @@ static void try_again(Lane *lane) {
                                           "needs_earlier_runs"};
     for (size_t i = 0; i < COUNT_OF(history); i++)
         json_object_set(result.evidence, history[i], json_object_get(mission->retried, history[i]));
+    if (outcome_is_fault(result.outcome))
+        json_object_del(result.evidence, "needs_earlier_runs");
     describe_fault(&result, test, repeats && !text_equal(result.phase, PHASE_OPEN));
     result.variant = xstrdup(mission->retried_variant);
     lane_report(lane, result, 0);

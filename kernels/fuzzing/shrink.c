@@ -35,11 +35,6 @@ static bool has_time(const Shrinking *shrinking) {
     return lane_has_time(shrinking->inquiry->lane) && clock_monotonic_ns() < shrinking->end_ns;
 }
 
-/* Also once time is up, but not on a GPU that has hung and is to be spared. */
-static bool may_confirm(const Lane *lane) {
-    return !lane->board->hung_ns || !lane_spares_gpu(lane);
-}
-
 static bool has_it_afresh(const Shrinking *shrinking, const Program *program) {
     Tester *tester = &shrinking->inquiry->lane->tester;
     if (!has_time(shrinking))
@@ -126,7 +121,7 @@ static bool fails_in(Inquiry *inquiry, Program *program, Company company) {
     if (confirm_afresh(inquiry, program, company))
         return true;
     bool was_stray = inquiry->missed_tries > missed_tries && !text_equal(inquiry->obstacle.phase, PHASE_OPEN);
-    return was_stray && may_confirm(inquiry->lane) && confirm_afresh(inquiry, program, company);
+    return was_stray && confirm_may_launch(inquiry->lane) && confirm_afresh(inquiry, program, company);
 }
 
 static bool adopt_last_step(Shrinking *shrinking) {
@@ -134,7 +129,8 @@ static bool adopt_last_step(Shrinking *shrinking) {
     Program *last = shrinking->step_count ? shrinking->steps[shrinking->step_count - 1] : NULL;
     bool fails = false;
     Company most = inquiry->program->litter.items ? COMPANY_LITTER : COMPANY_TWIN;
-    for (Company company = 0; last && !fails && company <= most && may_confirm(inquiry->lane); company++)
+    for (Company company = 0; last && !fails && company <= most && confirm_may_launch(inquiry->lane);
+         company++)
         fails = fails_in(inquiry, last, company);
     if (!fails)
         return false;

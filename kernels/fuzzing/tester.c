@@ -47,6 +47,11 @@ void tester_close(Tester *tester) {
         end_process(tester);
 }
 
+void tester_forget_program(Tester *tester) {
+    tester->built = 0;
+    tester->builds = MIN(tester->builds, BUILDS_FOR_A_PROCESS - 1);
+}
+
 static char *last_errors(const Tester *tester) {
     char bytes[ERRORS_KEPT];
     off_t size = lseek(tester->errors, 0, SEEK_END);

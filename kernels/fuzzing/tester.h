@@ -32,6 +32,8 @@ Result tester_open(Tester *tester);
 /* Opens, builds the case's source unless that is the last one built, and runs the case. The build and the run
  * each have the limit. */
 Result tester_run(Tester *tester, const Case *test, int64_t limit_ns);
+/* The next case is built anew, in the same process. */
+void tester_forget_program(Tester *tester);
 /* Ends the process, if there is one. */
 void tester_close(Tester *tester);
 

@@ -104,9 +104,23 @@ test('a fault that repeats only in a process that has run many kernels is not pu
     const folder = temporaryFolder();
     const plan = { devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', afterHere: 8 }] };
     const { faults: [{ variant, evidence }, ...others] } = await fuzz(plan, '--limit', '9', '--report', folder);
-    assert.deepEqual([variant, evidence.repeatable, evidence.needs_earlier_runs, others], ['wrong-unreduced', true, true, []]);
+    assert.deepEqual([variant, evidence.repeatable, evidence.needs_earlier_runs, others], ['wrong-after-others', true, true, []]);
     const report = fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0], 'fuzz.generated/report.md'), 'utf8');
     assert.match(report, /repeated only after other kernels' runs/);
+});
+
+test('a kernel that goes wrong in a long-lived process, and then hangs the GPU there, ends the run', async () => {
+    const faults = [{ name: 'store_before_start', only: 'generated', afterHere: 8 }, { name: 'hang', only: 'generated', afterHere: 9 }];
+    const { faults: [fault, ...others], notes } = await fuzz({ devices: [card(1)], faults }, '--limit', '20', '--timeout', '2s');
+    assert.deepEqual([fault.variant, others, notes.filter((note) => note === 'hang').length], ['hang-after-others', [], 1]);
+    assert.match(fault.message, /the run ends here/);
+});
+
+test('a driver that cannot build the litter does not hide a fault of the card', async () => {
+    const plan = { faults: [{ name: 'store_before_start', only: 'generated', once: true }, { name: 'crash_building', only: 'litter' }] };
+    const { faults: [fault, ...others], notes } = await fuzz(plan, '--limit', '1');
+    assert.ok(notes.includes('crash_building'));
+    assert.deepEqual([fault.variant.split('-')[0], fault.outcome, others], ['once', 'fail', []]);
 });
 
 test('a crash of the compiler is reduced, and the search goes on', async () => {
@@ -318,7 +332,7 @@ test('a finding that showed only after the runs of other kernels is not fixed by
     const daemon = await startDaemon(context, { env: layer.env, stateDir: first.stateDir });
     const retry = await eventually(async () => (await daemon.get('runs')).runs.find((/** @type {any} */ run) => run.cause === 'rerun'));
     const [result] = (await daemon.get(`runs/${retry.id}`)).results;
-    assert.deepEqual([result.variant, result.outcome], ['wrong-unreduced', 'skip']);
+    assert.deepEqual([result.variant, result.outcome], ['wrong-after-others', 'skip']);
     assert.match(result.message, /it passed, but its fault showed only after other kernels' runs/);
     const { findings: [finding], incident_count: incidents } = await daemon.deviceWhen(Boolean);
     assert.deepEqual([finding.state, incidents], ['open', 0]);
