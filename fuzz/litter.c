@@ -6,12 +6,13 @@ enum { VECTOR_BYTES = 64, MAX_TILE_VECTORS = 128 };
 /* Under 1 KiB, beyond which NVIDIA's driver enlarges the stack of every thread that the card can hold. */
 enum { OWN_VECTORS = 12 };
 /* Each thread that a unit can hold has private memory of its own, and the next kernel may get any. */
-enum { GPU_UNIT_ITEMS = 2048, CPU_UNIT_ITEMS = 64, MAX_UNITS = 1024 };
+enum { GPU_UNIT_ITEMS = 2048, GPU_UNIT_GROUPS = 8, CPU_UNIT_ITEMS = 64, MAX_UNITS = 1024 };
 
 Litter litter_for(const Device *device) {
     unsigned units = (unsigned)MAX(MIN(device->limits.compute_units, MAX_UNITS), 1);
+    uint64_t gpu_items = MIN(GPU_UNIT_GROUPS * MAX(device->limits.max_group_size, 1), GPU_UNIT_ITEMS);
     uint64_t vectors = MIN(device->limits.local_memory / 2 / VECTOR_BYTES, MAX_TILE_VECTORS);
-    return (Litter){.items = units * (device->type == DEVICE_CPU ? CPU_UNIT_ITEMS : GPU_UNIT_ITEMS),
+    return (Litter){.items = units * (device->type == DEVICE_CPU ? CPU_UNIT_ITEMS : (unsigned)gpu_items),
                     .tile_vectors = (unsigned)MAX(vectors, 1)};
 }
 
