@@ -6,12 +6,20 @@ process_open() {
 	local count
 	program=$1
 	scratch=$(mktemp -d)
-	trap 'rm -rf "$scratch"' EXIT
+	trap process_close EXIT
 	use_cache off
 	"$program" devices --devices "$2" --json >"$scratch/selected.json" || exit 2
 	count=$(jq '.devices | length' "$scratch/selected.json")
 	[ "$count" = 1 ] || refuse "'$2' selects $count devices; give --devices one id from 'gpuvet devices'"
 	device_id=$(device_field id)
+}
+
+# A run that is being watched is in the background, and would keep the device after bench is stopped.
+process_close() {
+	local pid
+	for pid in $(jobs -pr); do kill "$pid" 2>/dev/null || true; done
+	wait
+	rm -rf "$scratch"
 }
 
 device_field() {
