@@ -56,16 +56,49 @@ fuzz_add_peak() {
 	if [ -s "$scratch/$1.series" ]; then table_add "$1" "$2" "$3"; else table_note "$2: no sample"; fi
 }
 
-# usage: fuzz_add JQ-FILTER TITLE UNIT [at-most|at-least TARGET]
-# The filter sees the run's $summary and its $faults. No value, no row.
-fuzz_add() {
-	jq '.runs[0].results | (.[] | select(.variant == "programs")) as $summary
-		| map(select(.outcome | IN("fail", "crash", "timeout", "error"))) as $faults | '"$1" \
-		"$scratch/run.json" >"$scratch/fuzz.series"
-	[ ! -s "$scratch/fuzz.series" ] || table_add fuzz "${@:2}"
+# usage: fuzz_query JQ-FILTER
+# The filter sees the run's $summary, its $faults and the $findings among them.
+fuzz_query() {
+	jq -e '.runs[0] | first(.results[] | select(.variant == "programs")) as $summary
+		| (.results | map(select(.outcome | IN("fail", "crash", "timeout", "error")))) as $faults
+		| ($faults | map(select(.evidence.repeatable))) as $findings | '"$1" "$scratch/run.json"
 }
 
-# Findings are what the run is for, so they do not spoil its figures.
+# usage: fuzz_add JQ-FILTER TITLE UNIT [at-most|at-least TARGET]
+fuzz_add() {
+	fuzz_query "$1 | numbers" >"$scratch/fuzz.series" && table_add fuzz "\`fuzz\`: $2" "${@:3}" && return
+	say "the run did not report: $2"
+	return 1
+}
+
+# usage: fuzz_counts EXIT-STATUS
+# Findings are what the run is for, so they do not spoil its figures. A fault that was never tried again
+# is not a kernel's: the worker has died, or the device would not open.
+fuzz_counts() {
+	(($1 <= 1)) && fuzz_query '.counts.busy == 0 and $summary.outcome == "pass"
+		and $summary.evidence.processes_lost == null and all($faults[]; .evidence.repeatable != null)' >/dev/null &&
+		return
+	say "the run found no kernel right, lost a process, was stopped or found the device busy (exit status $1)"
+	return 1
+}
+
+fuzz_add_rows() {
+	fuzz_add '$summary.wall_ns / 1e9' 'length of the run' s &&
+		fuzz_add '$summary.metrics.programs.value' 'kernels that were right' kernels &&
+		fuzz_add '$summary.metrics.rate.value' rate kernels/s at-least "$(target 50)" &&
+		fuzz_add '$findings | length' findings findings &&
+		fuzz_add '$findings | map(select(.outcome == "fail")) | length' 'wrong answers among them' findings &&
+		fuzz_add '$findings | map(select(.evidence.reduced | not)) | length' 'unreduced among them' findings &&
+		fuzz_add '($faults | length) - ($findings | length)' 'faults that did not repeat' faults at-most 0 || return
+	if fuzz_query '$findings != []' >/dev/null; then
+		fuzz_add '$findings[].evidence.lines' 'length of the findings' lines &&
+			fuzz_add '$findings | 100 * (map(select(.evidence.lines < 25)) | length) / length' \
+				'findings under 25 lines' % at-least 90 || return
+	fi
+	fuzz_add_peak cores "\`fuzz\`: most of the host's cores that were busy" cores
+	fuzz_add_peak memory "\`fuzz\`: most host memory of its processes" MB
+}
+
 measure_fuzz() {
 	local pid status=0 finding flags=()
 	[ "$(device_field type)" != cpu ] || flags+=(--jobs 2)
@@ -75,23 +108,8 @@ measure_fuzz() {
 	pid=$!
 	fuzz_watch "$pid"
 	wait "$pid" || status=$?
-	[ -z "$keep" ] || cp "$scratch/run.json" "$keep/fuzz.json"
-	if ((status > 1)) || ! jq -es '.[0].runs[0] | .counts.busy == 0
-		and any(.results[]?; .variant == "programs" and .outcome == "pass")' "$scratch/run.json" >/dev/null; then
-		say "the run found no kernel right, was stopped or found the device busy (exit status $status)"
-		return 1
-	fi
-	fuzz_add '$summary.wall_ns / 1e9' '`fuzz`: length of the run' s
-	fuzz_add '$summary.metrics.programs.value' '`fuzz`: kernels that were right' kernels
-	fuzz_add '$summary.metrics.rate.value' '`fuzz`: rate' kernels/s at-least "$(target 50)"
-	fuzz_add '$faults | map(select(.evidence.repeatable)) | length' '`fuzz`: findings' findings
-	fuzz_add '$faults | map(select(.evidence.repeatable and .outcome == "fail")) | length' \
-		'`fuzz`: wrong answers among them' findings
-	fuzz_add '$faults[].evidence | select(.reduced) | .lines' '`fuzz`: reduced kernels' lines at-most 24
-	fuzz_add '$faults | map(select(.evidence.repeatable | not)) | length' \
-		'`fuzz`: faults that did not repeat' faults at-most 0
-	fuzz_add_peak cores "\`fuzz\`: most of the host's cores that were busy" cores
-	fuzz_add_peak memory "\`fuzz\`: most host memory of its processes" MB
-	while IFS= read -r finding; do table_note "$finding"; done < <(jq -r '.runs[0].results[]
-		| select(.variant != "programs") | "\(.variant): \(.message | gsub("\n"; " "))"' "$scratch/run.json")
+	while IFS= read -r finding; do table_note "$(table_quote "$finding")"; done < <(jq -r '.runs[0].results[]
+		| select(.variant != "programs") | "\(.variant // .check): \(.message | gsub("\n"; " "))"' "$scratch/run.json")
+	[ -z "$keep" ] || cp -- "$scratch/run.json" "$keep/fuzz.json" || return
+	fuzz_counts "$status" && fuzz_add_rows
 }

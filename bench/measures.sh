@@ -108,7 +108,7 @@ measure_fresh_seeds() {
 		gpuvet_run && continue
 		mapfile -t faults < <(run_faults)
 		[ ${#faults[@]} != 0 ] || return
-		for fault in "${faults[@]}"; do table_note "$fault"; done
+		for fault in "${faults[@]}"; do table_note "$(table_quote "$fault")"; done
 		total=$((total + ${#faults[@]}))
 	done
 	echo "$total" >"$scratch/faults.series"

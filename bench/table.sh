@@ -28,6 +28,12 @@ table_add_failure() {
 	echo "| $1 | no figure: a run did not count | - | - | missed |" >>"$scratch/rows"
 }
 
+# Prints a driver's words as a code span, in which Markdown and HTML stay text.
+table_quote() {
+	local tick='`'
+	echo "$tick${1//[${tick}[:cntrl:]]/ }$tick"
+}
+
 table_note() {
 	echo "- $1" >>"$scratch/notes"
 }

@@ -43,9 +43,11 @@ static void send_summary(const Campaign *campaign, size_t lanes_lost) {
     else
         result_set(&summary, OUTCOME_SKIP, NULL, NULL, "no generated kernel has been found right");
     /* A lane loads no driver, so its death is no fault of one. */
-    if (lanes_lost)
+    if (lanes_lost) {
         result_set(&summary, summary.outcome, NULL, NULL, "%s; %zu of gpuvet's own processes died early",
                    summary.message, lanes_lost);
+        json_object_set_new(summary.evidence, "processes_lost", json_integer((json_int_t)lanes_lost));
+    }
     result_set_metric(&summary, "programs", (double)right, "kernels");
     result_set_metric(&summary, "rate", (double)right * NS_PER_SECOND / (double)summary.wall_ns, "kernels/s");
     result_set_metric(&summary, "reduction_trials", (double)reducing, "kernels");
