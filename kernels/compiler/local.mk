@@ -18,6 +18,7 @@ KERNEL_FILES += \
 	kernels/compiler/constant_halves.cl \
 	kernels/compiler/constant_tables.cl \
 	kernels/compiler/divergent_loop.cl \
+	kernels/compiler/divided_element.cl \
 	kernels/compiler/id_bounds.cl \
 	kernels/compiler/inner_overwrite.cl \
 	kernels/compiler/inverted_in_loop.cl \

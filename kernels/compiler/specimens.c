@@ -98,3 +98,30 @@ const Check compiler_lanes_in_struct = {
     .source = "compiler/lanes_in_struct.cl",
     .make = make_lanes_in_struct,
 };
+
+static bool is_in_quotient(const Model *model, const Mismatch *mismatch) {
+    (void)model;
+    return mismatch->index / 2 == 1;
+}
+
+static void make_divided_element(Case *test, Maker *maker) {
+    (void)maker;
+    static const uint32_t elements[] = {2, 12345 / 7, 3, 4};
+    Buffer *out = case_output(test, "out", TYPE_INT, 2 * COUNT_OF(elements));
+    case_launch(test, "divided_element", range_1d(COUNT_OF(elements), 1), ARG_BUFFER(out));
+    Comparison *expected = case_expect(test, out);
+    for (size_t lane = 0; lane < 2 * COUNT_OF(elements); lane++)
+        expect_value(expected, lane, elements[lane / 2]);
+    /* It gets registers that were never set, so no hash can stand for it. */
+    case_model(test, (Model){.name = "lost_quotient",
+                             .meaning = "the element that holds the quotient is wrong, and no other",
+                             .explains = is_in_quotient});
+}
+
+const Check compiler_divided_element = {
+    .name = "compiler.divided_element",
+    .description =
+        "An array's initialiser keeps a vector that is converted from a constant and then divided.",
+    .source = "compiler/divided_element.cl",
+    .make = make_divided_element,
+};
