@@ -16,21 +16,26 @@ Litter litter_for(const Device *device) {
                     .tile_vectors = (unsigned)MAX(vectors, 1)};
 }
 
-/* The last line never runs, but keeps the compiler from dropping the stores. */
+/* The last line never runs, but keeps the compiler from dropping the stores, and makes it hold 128 words in
+ * registers across the second barrier. */
 void litter_render(Text *out, Litter litter, const char *suffix) {
     if (!litter.items)
         return;
-    text_printf(out,
-                "kernel void litter%s(global uint16 *out, uint pick) {\n"
-                "    volatile uint16 own[%d];\n"
-                "    local volatile uint16 tile[%u];\n"
-                "    for (uint i = 0; i < %du; i++) own[i] = (uint16)(0xdeadbeefu);\n"
-                "    for (uint i = get_local_id(0); i < %uu; i += get_local_size(0)) "
-                "tile[i] = (uint16)(0xdeadbeefu);\n"
-                "    if (pick < %du) *out = own[pick] + tile[pick %% %uu];\n"
-                "}\n",
-                suffix, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS,
-                litter.tile_vectors);
+    text_printf(
+        out,
+        "kernel void litter%s(global uint16 *out, uint pick) {\n"
+        "    volatile uint16 own[%d];\n"
+        "    local volatile uint16 tile[%u];\n"
+        "    for (uint i = 0; i < %du; i++) own[i] = (uint16)(0xdeadbeefu);\n"
+        "    for (uint i = get_local_id(0); i < %uu; i += get_local_size(0)) "
+        "tile[i] = (uint16)(0xdeadbeefu);\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    uint16 a = *tile, b = *tile, c = *tile, d = *tile, e = *tile, f = *tile, g = *tile, h = *tile;\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    if (pick < %du) *out = own[pick] + ((((tile[pick %% %uu] * a ^ b) * c ^ d) * e ^ f) * g ^ h);\n"
+        "}\n",
+        suffix, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS,
+        litter.tile_vectors);
 }
 
 void litter_add_launch(Case *test, Litter litter, const char *suffix) {

@@ -1,5 +1,5 @@
-/* A kernel that leaves garbage in private and local memory. A miscompiled kernel may read there what it has
- * not written, and in a new process it finds zeros, which are often the right answer. */
+/* A kernel that leaves garbage in registers and in private and local memory. A miscompiled kernel may read
+ * there what it has not written, and in a new process it finds zeros, which are often the right answer. */
 #pragma once
 
 #include "common/case.h"

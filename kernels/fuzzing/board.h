@@ -10,6 +10,7 @@ enum { MAX_FINDINGS = 64 };
 typedef struct {
     _Atomic uint64_t drawn, started; /* numbers of programs given out; those that went into a batch */
     _Atomic uint64_t right, values, reducing; /* programs and their values; kernels tried for reductions */
+    _Atomic uint64_t suspects;                /* programs that went wrong */
     _Atomic bool is_over;
     _Atomic bool is_turn_taken;
     _Atomic unsigned turns_wanted; /* by lanes that have the turn or wait for it */

@@ -1,9 +1,12 @@
 #include "kernels/fuzzing/confirm.h"
 
+#include <sys/param.h>
+
 #include "common/protocol.h"
 #include "fuzz/program_case.h"
 
 enum { ROUNDS = 4, REPEATS_NEEDED = 2, MAX_MISSED_TRIES = 3 };
+enum { MAX_TRIES_IN_PLACE = 64, RIGHT_FOR_A_TRY = 8 };
 
 /* The fault must be of the kernel, and not of opening the device. */
 static bool is_kernel_fault(const Result *result) {
@@ -45,18 +48,31 @@ bool confirm_may_launch(const Lane *lane) {
     return !lane->board->hung_ns || !lane_spares_gpu(lane);
 }
 
-/* In a process's first program it has no more history than a try in a new process gives it. */
+/* A miscompiled kernel that reads an unset register is wrong only now and then. A card that strikes any
+ * kernel as seldom as this run's faults have come would strike twice in so many tries for under 1% of them.
+ */
+static unsigned count_tries_in_place(const Lane *lane) {
+    uint64_t earned = lane->board->right / lane->board->suspects / RIGHT_FOR_A_TRY;
+    if (earned > REPEATS_NEEDED)
+        return (unsigned)MIN(earned, MAX_TRIES_IN_PLACE);
+    /* In a process's first program it has no more history than a try in a new process gives it. */
+    return lane->tester.builds < 2 ? 0 : REPEATS_NEEDED;
+}
+
 bool confirm_in_place(Inquiry *inquiry) {
     Lane *lane = inquiry->lane;
-    if (inquiry->fault.outcome != OUTCOME_FAIL || lane->tester.builds < 2)
+    unsigned tries = count_tries_in_place(lane);
+    if (inquiry->fault.outcome != OUTCOME_FAIL || !tries)
         return false;
     lane->tester.abandon_ns = INT64_MAX;
     /* A bit may have flipped in the program's code on the card. */
     tester_forget_program(&lane->tester);
-    while (inquiry->failures_in_place < REPEATS_NEEDED && confirm_may_launch(lane)) {
+    while (inquiry->tries_in_place < tries && inquiry->failures_in_place < REPEATS_NEEDED &&
+           confirm_may_launch(lane)) {
         Result result = tester_run(&lane->tester, inquiry_case(inquiry), lane->mission->limit_ns);
         bool fails = is_kernel_fault(&result) && !text_equal(result.phase, PHASE_BUILD);
-        inquiry->tries_in_place += fails || result.outcome == OUTCOME_PASS;
+        bool was_made = fails || result.outcome == OUTCOME_PASS;
+        inquiry->tries_in_place += was_made;
         inquiry->failures_in_place += fails;
         /* Anything worse than a wrong answer has ended the process. */
         if (fails && result.outcome != OUTCOME_FAIL) {
@@ -65,7 +81,7 @@ bool confirm_in_place(Inquiry *inquiry) {
             return true;
         }
         result_clear(&result);
-        if (!fails)
+        if (!was_made)
             return false;
     }
     return inquiry->failures_in_place == REPEATS_NEEDED;

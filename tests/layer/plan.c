@@ -119,8 +119,11 @@ static bool has_waited(const char *fault, const char *chances) {
 
 static bool has_waited_here(const Line *line) {
     static long chances[sizeof faults / sizeof *faults];
-    const char *wait = setting(line, "afterHere");
-    return !wait || ++chances[line - faults] > strtol(wait, NULL, 10);
+    const char *wait = setting(line, "afterHere"), *every = setting(line, "every");
+    if (!wait)
+        return true;
+    long since = chances[line - faults]++ - strtol(wait, NULL, 10);
+    return since >= 0 && (!every || since % strtol(every, NULL, 10) == 0);
 }
 
 static const Line *fire(const char *fault, const char *subject) {

@@ -7,6 +7,7 @@
  * Values are percent-encoded. With any `device` line, the driver lists just as many devices, in disguise.
  * A fault may be limited to a device, to kernels or programs that contain `only`, and to one firing.
  * With `after=N` it lets its first N chances go by, and with `afterHere=N` the first N in each process.
+ * With that and `every=N` it then takes only each Nth chance.
  * The layer notes "loaded", and each fault that fires, in the plan's path with ".log" added. */
 #pragma once
 

@@ -39,6 +39,16 @@ test('a fault that repeats only in a process that has run many kernels is not pu
     assert.match(report, /repeated only after other kernels' runs/);
 });
 
+test('a kernel that is wrong now and then gets more tries, but only where faults have been rare', async () => {
+    /** @param {number} afterHere */
+    const blame = async (afterHere) => {
+        const plan = { devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', afterHere, every: 2 }] };
+        return (await fuzz(plan, '--limit', `${afterHere + 1}`)).faults.map((fault) => fault.variant).join();
+    };
+    assert.equal(await blame(32), 'wrong-after-others');
+    assert.match(await blame(8), /^once-\w+$/);
+});
+
 test('a kernel that goes wrong in a long-lived process, and then hangs the GPU there, ends the run', async () => {
     const faults = [{ name: 'store_before_start', only: 'generated', afterHere: 8 }, { name: 'hang', only: 'generated', afterHere: 9 }];
     const { faults: [fault, ...others], notes } = await fuzz({ devices: [card(1)], faults }, '--limit', '20', '--timeout', '2s');

@@ -90,6 +90,7 @@ export function pocl7Environment() {
  * @property {string} [only] strikes only kernels, or programs, that contain this
  * @property {number} [after] lets so many chances go by first
  * @property {number} [afterHere] the same, in each process
+ * @property {number} [every] with `afterHere`: it then takes only one chance in so many
  * @property {boolean} [once]
  * @property {number} [factor] for `slow`: how many times as long launches take; `steady` makes that exact
  *
