@@ -1,5 +1,5 @@
 /** The wrong answers that tests/layer can plant, and how to run gpuvet under one. */
-import { faultLayer, pocl7Environment, poclEnvironment } from '../scenarios/support/programs.js';
+import { faultLayer, oclgrindEnvironment, pocl7Environment, poclEnvironment } from '../scenarios/support/programs.js';
 import { runChecks } from '../scenarios/support/runs.js';
 
 /**
@@ -8,6 +8,7 @@ import { runChecks } from '../scenarios/support/runs.js';
  * @property {string} meaning
  * @property {string} check one that must catch it
  * @property {boolean} [needsPocl7] else the distribution's PoCL will do
+ * @property {boolean} [onOclgrind] in place of PoCL
  * @property {number} [seed] one whose slice meets it, where not all do
  * @property {boolean} [races] it strikes only while two threads run at once, which a loaded machine may not allow
  * @property {string} [profile] where `quick` on a CPU cannot meet it
@@ -223,7 +224,8 @@ export const plantedFaults = Object.entries(faultsByCheck).flatMap(([check, rows
  * @returns {import('../scenarios/support/programs.js').Layer}
  */
 function layerFor(fault, planted) {
-    return faultLayer({ faults: planted }, fault.needsPocl7 ? pocl7Environment() : poclEnvironment());
+    const driver = fault.needsPocl7 ? pocl7Environment : fault.onOclgrind ? oclgrindEnvironment : poclEnvironment;
+    return faultLayer({ faults: planted }, driver());
 }
 
 /**
@@ -248,7 +250,7 @@ const healthyRuns = new Map();
  * @returns {Promise<Report>}
  */
 export function runWithout(fault, checks) {
-    const key = [Boolean(fault.needsPocl7), ...checks].join();
+    const key = [Boolean(fault.needsPocl7), Boolean(fault.onOclgrind), ...checks].join();
     const run = healthyRuns.get(key) ?? runChecks(layerFor(fault, []).env, checks, '--seed', SEED);
     healthyRuns.set(key, run);
     return run;
