@@ -16,26 +16,37 @@ Litter litter_for(const Device *device) {
                     .tile_vectors = (unsigned)MAX(vectors, 1)};
 }
 
-/* The last line never runs, but keeps the compiler from dropping the stores, and makes it hold 128 words in
- * registers across the second barrier. */
+/* It holds 128 words across the second barrier. It is a kernel apart, because a unit has room for so few of
+ * its threads that most private memory would stay clean. */
+static void render_register_litter(Text *out, const char *suffix) {
+    text_printf(out,
+                "kernel void litter_registers%s(global uint16 *out, uint pick) {\n"
+                "    local volatile uint16 cell;\n"
+                "    if (get_local_id(0) == 0) cell = (uint16)(0xdeadbeefu);\n"
+                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                "    uint16 a = cell, b = cell, c = cell, d = cell, e = cell, f = cell, g = cell, h = cell;\n"
+                "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+                "    if (pick < %du) *out = (((cell * a ^ b) * c ^ d) * e ^ f) * g ^ h;\n"
+                "}\n",
+                suffix, OWN_VECTORS);
+}
+
+/* A kernel's last line never runs, but keeps the compiler from dropping the rest. */
 void litter_render(Text *out, Litter litter, const char *suffix) {
     if (!litter.items)
         return;
-    text_printf(
-        out,
-        "kernel void litter%s(global uint16 *out, uint pick) {\n"
-        "    volatile uint16 own[%d];\n"
-        "    local volatile uint16 tile[%u];\n"
-        "    for (uint i = 0; i < %du; i++) own[i] = (uint16)(0xdeadbeefu);\n"
-        "    for (uint i = get_local_id(0); i < %uu; i += get_local_size(0)) "
-        "tile[i] = (uint16)(0xdeadbeefu);\n"
-        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    uint16 a = *tile, b = *tile, c = *tile, d = *tile, e = *tile, f = *tile, g = *tile, h = *tile;\n"
-        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        "    if (pick < %du) *out = own[pick] + ((((tile[pick %% %uu] * a ^ b) * c ^ d) * e ^ f) * g ^ h);\n"
-        "}\n",
-        suffix, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS,
-        litter.tile_vectors);
+    text_printf(out,
+                "kernel void litter%s(global uint16 *out, uint pick) {\n"
+                "    volatile uint16 own[%d];\n"
+                "    local volatile uint16 tile[%u];\n"
+                "    for (uint i = 0; i < %du; i++) own[i] = (uint16)(0xdeadbeefu);\n"
+                "    for (uint i = get_local_id(0); i < %uu; i += get_local_size(0)) "
+                "tile[i] = (uint16)(0xdeadbeefu);\n"
+                "    if (pick < %du) *out = own[pick] + tile[pick %% %uu];\n"
+                "}\n",
+                suffix, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS, litter.tile_vectors, OWN_VECTORS,
+                litter.tile_vectors);
+    render_register_litter(out, suffix);
 }
 
 void litter_add_launch(Case *test, Litter litter, const char *suffix) {
@@ -44,4 +55,6 @@ void litter_add_launch(Case *test, Litter litter, const char *suffix) {
     Buffer *unused = case_output(test, "litter", TYPE_UINT, VECTOR_BYTES / sizeof(uint32_t));
     case_launch(test, case_text(test, "litter%s", suffix), range_1d(litter.items, 0), ARG_BUFFER(unused),
                 ARG_UINT(OWN_VECTORS));
+    case_launch(test, case_text(test, "litter_registers%s", suffix), range_1d(litter.items, 0),
+                ARG_BUFFER(unused), ARG_UINT(OWN_VECTORS));
 }

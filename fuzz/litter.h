@@ -1,4 +1,4 @@
-/* A kernel that leaves garbage in registers and in private and local memory. A miscompiled kernel may read
+/* Two kernels that leave garbage in registers and in private and local memory. A miscompiled kernel may read
  * there what it has not written, and in a new process it finds zeros, which are often the right answer. */
 #pragma once
 
@@ -12,6 +12,6 @@ typedef struct {
 } Litter;
 
 Litter litter_for(const Device *device);
-/* These do nothing for no litter. `suffix` ends the kernel's name. */
+/* These do nothing for no litter. `suffix` ends the kernels' names. */
 void litter_render(Text *out, Litter litter, const char *suffix);
 void litter_add_launch(Case *test, Litter litter, const char *suffix);

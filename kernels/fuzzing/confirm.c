@@ -48,20 +48,19 @@ bool confirm_may_launch(const Lane *lane) {
     return !lane->board->hung_ns || !lane_spares_gpu(lane);
 }
 
-/* A miscompiled kernel that reads an unset register is wrong only now and then. A card that strikes any
- * kernel as seldom as this run's faults have come would strike twice in so many tries for under 1% of them.
- */
-static unsigned count_tries_in_place(const Lane *lane) {
-    uint64_t earned = lane->board->right / lane->board->suspects / RIGHT_FOR_A_TRY;
+/* A miscompiled kernel that reads an unset register is wrong only now and then, and needs many tries. A card
+ * that strikes any kernel leaves short gaps between its faults, and so earns too few to strike twice more. */
+static unsigned count_tries_in_place(const Lane *lane, uint64_t right_since_fault) {
+    uint64_t earned = right_since_fault / RIGHT_FOR_A_TRY;
     if (earned > REPEATS_NEEDED)
         return (unsigned)MIN(earned, MAX_TRIES_IN_PLACE);
     /* In a process's first program it has no more history than a try in a new process gives it. */
     return lane->tester.builds < 2 ? 0 : REPEATS_NEEDED;
 }
 
-bool confirm_in_place(Inquiry *inquiry) {
+bool confirm_in_place(Inquiry *inquiry, uint64_t right_since_fault) {
     Lane *lane = inquiry->lane;
-    unsigned tries = count_tries_in_place(lane);
+    unsigned tries = count_tries_in_place(lane, right_since_fault);
     if (inquiry->fault.outcome != OUTCOME_FAIL || !tries)
         return false;
     lane->tester.abandon_ns = INT64_MAX;
@@ -78,10 +77,11 @@ bool confirm_in_place(Inquiry *inquiry) {
         if (fails && result.outcome != OUTCOME_FAIL) {
             result_clear(&inquiry->fault);
             inquiry->fault = result;
-            return true;
+            return inquiry->failures_in_place == MIN(inquiry->tries_in_place, REPEATS_NEEDED);
         }
         result_clear(&result);
-        if (!was_made)
+        /* The run may be over because another lane's kernel hangs the GPU. */
+        if (!was_made || (!fails && lane->board->is_over))
             return false;
     }
     return inquiry->failures_in_place == REPEATS_NEEDED;

@@ -33,8 +33,7 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
                        .fault = fault,
                        .obstacle = result_new(FUZZ_CHECK, NULL),
                        .began_ns = clock_monotonic_ns()};
-    lane->board->suspects++;
-    bool repeats_in_place = confirm_in_place(&inquiry);
+    bool repeats_in_place = confirm_in_place(&inquiry, board_note_fault(lane->board));
     bool was_killed = lane->tester.was_killed;
     bool takes_turn = confirm_is_on_gpu(&inquiry, &inquiry.fault) && inquiry.fault.outcome != OUTCOME_FAIL;
     confirm_note_hang(&inquiry, &inquiry.fault, false);

@@ -23,7 +23,7 @@ test('a fault that needs what an earlier kernel left behind is reduced with a ke
     const plan = { devices: [{ ...card(1), type: 'cpu' }], faults: [{ name: 'store_before_start', afterHere: 1 }] };
     const { faults: [{ variant, evidence }, ...others] } = await fuzz(plan, '--limit', '2', '--report', folder);
     assert.deepEqual([variant, evidence.repeatable, evidence.reduced, others], ['wrong-plain', true, true, []]);
-    assert.deepEqual(evidence.case.steps.map((/** @type {any} */ step) => step.kernel), ['litter', 'generated']);
+    assert.deepEqual(evidence.case.steps.map((/** @type {any} */ step) => step.kernel), ['litter', 'litter_registers', 'generated']);
     const program = await buildReproducer(folder);
     const sound = await execute(program, [], { ...planted({}).env, OCLGRIND_DATA_RACES: '1', OCLGRIND_UNIFORM_WRITES: '1' });
     assert.deepEqual([sound.status, sound.stderr], [0, '']);
@@ -47,6 +47,19 @@ test('a kernel that is wrong now and then gets more tries, but only where faults
     };
     assert.equal(await blame(32), 'wrong-after-others');
     assert.match(await blame(8), /^once-\w+$/);
+});
+
+test('a fault soon after another gets no more tries, however long the card was sound before', async () => {
+    const first = { name: 'store_past_end', only: 'generated', after: 63, once: true };
+    const second = { name: 'store_before_start', only: 'generated', after: 64, afterHere: 8, every: 2 };
+    const { faults } = await fuzz({ devices: [card(1)], faults: [first, second] }, '--limit', '73');
+    assert.deepEqual(faults.map((fault) => fault.variant.split('-')[0]), ['once', 'once']);
+});
+
+test('a wrong answer and, after right ones, a crash are no repeat', async () => {
+    const faults = [{ name: 'store_before_start', only: 'generated', after: 32, once: true }, { name: 'crash', only: 'generated', after: 35, once: true }];
+    const { faults: [fault, ...others] } = await fuzz({ devices: [card(1)], faults }, '--limit', '33');
+    assert.deepEqual([fault.variant.split('-')[0], fault.outcome, others], ['once', 'crash', []]);
 });
 
 test('a kernel that goes wrong in a long-lived process, and then hangs the GPU there, ends the run', async () => {
