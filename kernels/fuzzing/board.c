@@ -36,9 +36,13 @@ static bool wait_a_moment(int64_t since_ns) {
     return clock_monotonic_ns() - since_ns < LONGEST_WAIT_NS;
 }
 
-uint64_t board_note_fault(Board *board) {
-    uint64_t right = board->right, before = atomic_exchange(&board->right_at_fault, right);
-    return right > before ? right - before : 0;
+void board_note_doubt(Board *board) {
+    board->right_at_doubt = board->right;
+}
+
+uint64_t board_right_since_doubt(const Board *board) {
+    uint64_t before = board->right_at_doubt;
+    return board->right - before;
 }
 
 void board_take_turn(Board *board) {

@@ -10,7 +10,7 @@ enum { MAX_FINDINGS = 64 };
 typedef struct {
     _Atomic uint64_t drawn, started; /* numbers of programs given out; those that went into a batch */
     _Atomic uint64_t right, values, reducing; /* programs and their values; kernels tried for reductions */
-    _Atomic uint64_t right_at_fault;          /* `right` when a program last went wrong */
+    _Atomic uint64_t right_at_doubt;          /* `right` when a fault last left the card in doubt */
     _Atomic bool is_over;
     _Atomic bool is_turn_taken;
     _Atomic unsigned turns_wanted; /* by lanes that have the turn or wait for it */
@@ -27,8 +27,9 @@ void board_close(Board *board);
  * found, the fewer such programs are tested. `luck` is a random number. */
 bool board_wants(const Board *board, uint64_t traits, uint64_t luck);
 
-/* Gives how many programs have been right since the fault before. */
-uint64_t board_note_fault(Board *board);
+/* A launch has gone wrong, and did not do so again in a new process. */
+void board_note_doubt(Board *board);
+uint64_t board_right_since_doubt(const Board *board);
 
 /* A kernel that hangs a GPU may take those of other lanes with it, so lanes look into such faults in turn. */
 void board_take_turn(Board *board);

@@ -4,23 +4,14 @@
 
 #include "common/protocol.h"
 #include "fuzz/program_case.h"
+#include "kernels/fuzzing/blame.h"
 
-enum { ROUNDS = 4, REPEATS_NEEDED = 2, MAX_MISSED_TRIES = 3 };
+enum { ROUNDS = 4, REPEATS_NEEDED = 2, MAX_MISSES_IN_A_COMPANY = 2, MAX_MISSED_OPENINGS = 3 };
 enum { MAX_TRIES_IN_PLACE = 64, RIGHT_FOR_A_TRY = 8 };
-
-/* The fault must be of the kernel, and not of opening the device. */
-static bool is_kernel_fault(const Result *result) {
-    return outcome_is_fault(result->outcome) && !text_equal(result->phase, PHASE_OPEN);
-}
-
-bool confirm_is_on_gpu(const Inquiry *inquiry, const Result *result) {
-    return inquiry->lane->mission->device->type != DEVICE_CPU && is_kernel_fault(result) &&
-           !text_equal(result->phase, PHASE_BUILD);
-}
 
 void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
     Board *board = inquiry->lane->board;
-    if (result->outcome != OUTCOME_TIMEOUT || !confirm_is_on_gpu(inquiry, result))
+    if (result->outcome != OUTCOME_TIMEOUT || !blame_is_on_gpu(inquiry, result))
         return;
     if (is_known)
         board->hung_ns = clock_monotonic_ns();
@@ -50,17 +41,17 @@ bool confirm_may_launch(const Lane *lane) {
 
 /* A miscompiled kernel that reads an unset register is wrong only now and then, and needs many tries. A card
  * that strikes any kernel leaves short gaps between its faults, and so earns too few to strike twice more. */
-static unsigned count_tries_in_place(const Lane *lane, uint64_t right_since_fault) {
-    uint64_t earned = right_since_fault / RIGHT_FOR_A_TRY;
-    if (earned > REPEATS_NEEDED)
+static unsigned count_tries_in_place(const Lane *lane) {
+    uint64_t earned = board_right_since_doubt(lane->board) / RIGHT_FOR_A_TRY;
+    if (earned >= REPEATS_NEEDED)
         return (unsigned)MIN(earned, MAX_TRIES_IN_PLACE);
     /* In a process's first program it has no more history than a try in a new process gives it. */
     return lane->tester.builds < 2 ? 0 : REPEATS_NEEDED;
 }
 
-bool confirm_in_place(Inquiry *inquiry, uint64_t right_since_fault) {
+bool confirm_in_place(Inquiry *inquiry) {
     Lane *lane = inquiry->lane;
-    unsigned tries = count_tries_in_place(lane, right_since_fault);
+    unsigned tries = count_tries_in_place(lane);
     if (inquiry->fault.outcome != OUTCOME_FAIL || !tries)
         return false;
     lane->tester.abandon_ns = INT64_MAX;
@@ -69,33 +60,26 @@ bool confirm_in_place(Inquiry *inquiry, uint64_t right_since_fault) {
     while (inquiry->tries_in_place < tries && inquiry->failures_in_place < REPEATS_NEEDED &&
            confirm_may_launch(lane)) {
         Result result = tester_run(&lane->tester, inquiry_case(inquiry), lane->mission->limit_ns);
-        bool fails = is_kernel_fault(&result) && !text_equal(result.phase, PHASE_BUILD);
-        bool was_made = fails || result.outcome == OUTCOME_PASS;
-        inquiry->tries_in_place += was_made;
+        bool fails = blame_is_kernels(inquiry, &result, inquiry->program);
+        if (!fails && result.outcome != OUTCOME_PASS) {
+            confirm_note_hang(inquiry, &result, false);
+            result_clear(&inquiry->obstacle);
+            inquiry->obstacle = result;
+            inquiry->was_cut_short = true;
+            return false;
+        }
+        inquiry->tries_in_place++;
         inquiry->failures_in_place += fails;
-        /* Anything worse than a wrong answer has ended the process. */
+        /* Anything worse than a wrong answer has ended the process, so at the first try it must do for two.
+         */
         if (fails && result.outcome != OUTCOME_FAIL) {
             result_clear(&inquiry->fault);
             inquiry->fault = result;
             return inquiry->failures_in_place == MIN(inquiry->tries_in_place, REPEATS_NEEDED);
         }
         result_clear(&result);
-        /* The run may be over because another lane's kernel hangs the GPU. */
-        if (!was_made || (!fails && lane->board->is_over))
-            return false;
     }
     return inquiry->failures_in_place == REPEATS_NEEDED;
-}
-
-/* Whether a try's fault may be none of the kernel's. */
-static bool is_stray(const Inquiry *inquiry, const Result *result, Company company) {
-    bool is_other = result->outcome != inquiry->fault.outcome;
-    /* One timeout may be another lane's doing, and does not turn a known fault into a hang. */
-    if (result->outcome == OUTCOME_TIMEOUT && is_other && inquiry->repeats)
-        return true;
-    /* The driver may be unable to build or run the litter. */
-    return company == COMPANY_LITTER &&
-           (text_equal(result->phase, PHASE_BUILD) || (is_other && result->outcome != OUTCOME_TIMEOUT));
 }
 
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
@@ -106,11 +90,13 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     tester_close(&lane->tester);
     lane->tester.abandon_ns = INT64_MAX;
     Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_series(inquiry);
-    confirm_note_hang(inquiry, &result, true);
-    bool fails = is_kernel_fault(&result) && !is_stray(inquiry, &result, company);
+    bool was_killed = lane->tester.was_killed;
+    bool fails = blame_is_kernels(inquiry, &result, program);
+    confirm_note_hang(inquiry, &result, fails || inquiry->repeats);
     bool was_made = fails || result.outcome == OUTCOME_PASS;
     inquiry->tries += was_made;
     inquiry->missed_tries += !was_made;
+    inquiry->missed_openings += text_equal(result.phase, PHASE_OPEN) || result.outcome == OUTCOME_BUSY;
     inquiry->failures += fails;
     Result *kept = fails ? &inquiry->fault : was_made ? NULL : &inquiry->obstacle;
     result_clear(kept ? kept : &result);
@@ -119,8 +105,10 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     Case *spare = fails ? inquiry->test : test;
     if (spare)
         case_free(spare);
-    if (fails)
+    if (fails) {
         inquiry->test = test;
+        inquiry->was_killed = was_killed;
+    }
     return fails;
 }
 
@@ -131,14 +119,25 @@ static bool may_matter(const Inquiry *inquiry, Company company) {
                                        : true;
 }
 
+static bool may_go_on(const Inquiry *inquiry) {
+    const Result *obstacle = &inquiry->obstacle;
+    /* The lane whose kernel may have hung the GPU is finding that out. */
+    if (obstacle->outcome == OUTCOME_TIMEOUT && blame_is_on_gpu(inquiry, obstacle) && !inquiry->has_turn)
+        board_await_turns(inquiry->lane->board);
+    return confirm_may_launch(inquiry->lane) && inquiry->missed_openings < MAX_MISSED_OPENINGS;
+}
+
 Company confirm_company(Inquiry *inquiry) {
-    unsigned failures[COMPANY_COUNT] = {0};
+    unsigned failures[COMPANY_COUNT] = {0}, misses[COMPANY_COUNT] = {0};
     for (unsigned round = 0; round < ROUNDS; round++)
-        for (Company company = 0; company < COMPANY_COUNT && inquiry->missed_tries < MAX_MISSED_TRIES;
-             company++)
-            while (may_matter(inquiry, company) && confirm_afresh(inquiry, inquiry->program, company))
+        for (Company company = 0; company < COMPANY_COUNT; company++) {
+            unsigned missed_before = inquiry->missed_tries;
+            while (may_matter(inquiry, company) && misses[company] < MAX_MISSES_IN_A_COMPANY &&
+                   may_go_on(inquiry) && confirm_afresh(inquiry, inquiry->program, company))
                 /* A hang is too dear to wait for twice more. */
                 if (++failures[company] == REPEATS_NEEDED || inquiry->fault.outcome == OUTCOME_TIMEOUT)
                     return company;
+            misses[company] += inquiry->missed_tries - missed_before;
+        }
     return COMPANY_COUNT;
 }

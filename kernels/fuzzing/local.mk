@@ -2,6 +2,7 @@ include fuzz/local.mk
 libchecks_a_SOURCES += kernels/fuzzing/generated.c
 gpuvet_worker_SOURCES += \
 	kernels/fuzzing/batch.c kernels/fuzzing/batch.h \
+	kernels/fuzzing/blame.c kernels/fuzzing/blame.h \
 	kernels/fuzzing/board.c kernels/fuzzing/board.h \
 	kernels/fuzzing/campaign.c kernels/fuzzing/campaign.h \
 	kernels/fuzzing/channel.c kernels/fuzzing/channel.h \

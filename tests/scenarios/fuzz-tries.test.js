@@ -1,0 +1,67 @@
+/** What else goes wrong while a generated kernel's fault is tried again neither excuses the card nor accuses it. */
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { card } from './support/daemon.js';
+import { fuzz } from './support/fuzzing.js';
+
+const WRONG = { name: 'store_before_start', only: 'generated' };
+const WRONG_ONCE = { ...WRONG, once: true };
+const REFUSED = { name: 'refused_launch', only: 'generated' };
+const KILLED = { name: 'killed', only: 'generated', once: true };
+
+/**
+ * @param {import('./support/programs.js').Fault[]} faults each of which must strike
+ * @param {number} limit
+ * @param {...string} flags
+ * @returns {Promise<string>} the verdicts, each as its variant without a seed and its outcome
+ */
+async function verdicts(faults, limit, ...flags) {
+    const run = await fuzz({ devices: [card(1)], faults }, '--limit', `${limit}`, ...flags);
+    assert.deepEqual(faults.filter(({ name }) => !run.notes.includes(name)), []);
+    return run.faults.map((fault) => `${fault.variant.replace(/^once-.*/, 'once')} ${fault.outcome}`).join();
+}
+
+test('a kernel that fails after the litter is a finding, even if it first failed in another way', async () => {
+    assert.match(await verdicts([{ ...REFUSED, once: true }, { name: WRONG.name, afterHere: 2 }], 1), /^wrong-\S+ fail$/);
+    assert.match(await verdicts([WRONG_ONCE, { name: REFUSED.name, afterHere: 2 }], 1), /^error-\S+ error$/);
+});
+
+test('a litter that crashes by itself does not repeat the crash of a kernel', async () => {
+    const faults = [{ name: 'crash', only: 'litter' }, { name: 'crash', only: 'generated', once: true }];
+    assert.equal(await verdicts(faults, 1), 'once crash');
+});
+
+test('a litter that cannot be built takes no tries from the other settings', async () => {
+    const { faults: [fault] } = await fuzz({ faults: [WRONG_ONCE, { name: 'crash_building', only: 'litter' }] }, '--limit', '1');
+    assert.match(fault.message, /showed again in 0 of 8 tries/);
+});
+
+test('a fault of the host in one try does not take the place of a wrong answer', async () => {
+    assert.equal(await verdicts([WRONG_ONCE, { name: 'crash_building', after: 1, once: true }], 1), 'once fail');
+    assert.equal(await verdicts([WRONG_ONCE, { name: 'hang_building', after: 1, once: true }], 1, '--timeout', '2s'), 'once fail');
+    assert.equal(await verdicts([WRONG_ONCE, { ...KILLED, after: 1 }], 1), 'once fail');
+});
+
+test('two faults of the host are not put down to the card', async () => {
+    assert.equal(await verdicts([{ name: 'crash_building', once: true }, KILLED], 1), 'unconfirmed skip');
+});
+
+test('a wrong answer that the host has cost its tries is not put down to the card', async () => {
+    assert.equal(await verdicts([{ ...WRONG_ONCE, after: 16 }, { ...KILLED, after: 17 }], 17), 'unconfirmed skip');
+    assert.equal(await verdicts([WRONG_ONCE, { name: 'crash_building', after: 1 }], 1), 'unconfirmed skip');
+});
+
+test('an error at the first try in the same process is a repeat', async () => {
+    assert.equal(await verdicts([{ ...WRONG_ONCE, after: 16 }, { ...REFUSED, after: 17, once: true }], 17), 'error-after-others error');
+});
+
+test('one timeout on a CPU does not turn a wrong answer into a hang', async () => {
+    const faults = [WRONG_ONCE, { name: 'hang', only: 'generated', after: 1, once: true }];
+    const run = await fuzz({ devices: [{ ...card(1), type: 'cpu' }], faults }, '--limit', '1', '--timeout', '1s');
+    assert.deepEqual([run.notes.includes('hang'), run.faults.map((fault) => [fault.variant.split('-')[0], fault.outcome])], [true, [['once', 'fail']]]);
+});
+
+test('a crash of the compiler just before does not cost a wrong answer its tries', async () => {
+    const faults = [{ name: 'crash_building', after: 5, once: true }, { ...WRONG, after: 64, afterHere: 8, every: 2 }];
+    assert.equal(await verdicts(faults, 64), 'unconfirmed skip,wrong-after-others fail');
+});
