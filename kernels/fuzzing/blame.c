@@ -1,9 +1,6 @@
 #include "kernels/fuzzing/blame.h"
 
-#include <stdlib.h>
-
 #include "common/protocol.h"
-#include "fuzz/program_case.h"
 
 static bool is_in_build(const Result *result) {
     return text_equal(result->phase, PHASE_BUILD);
@@ -31,21 +28,7 @@ static bool is_stray_timeout(const Inquiry *inquiry, const Result *result) {
     if (inquiry->repeats)
         return true;
     bool may_be_anothers = was_near_a_hang(inquiry) || inquiry->lane->board->turns_wanted > inquiry->has_turn;
-    return inquiry->obstacle.outcome != OUTCOME_TIMEOUT &&
-           (may_be_anothers || !blame_is_on_gpu(inquiry, result));
-}
-
-static bool litter_runs_alone(Lane *lane, const Program *program) {
-    Text source = {0};
-    litter_render(&source, program->litter, "");
-    Case *test = program_empty_case(program, source.bytes);
-    litter_add_launch(test, program->litter, "");
-    Result result = tester_run(&lane->tester, test, lane->mission->limit_ns);
-    bool runs = result.outcome == OUTCOME_PASS;
-    result_clear(&result);
-    case_free(test);
-    free(source.bytes);
-    return runs;
+    return !inquiry->stray_timeouts && (may_be_anothers || !blame_is_on_gpu(inquiry, result));
 }
 
 bool blame_is_kernels(const Inquiry *inquiry, const Result *result, const Program *program) {
@@ -54,29 +37,23 @@ bool blame_is_kernels(const Inquiry *inquiry, const Result *result, const Progra
     /* What goes wrong on the host says nothing of a fault at a launch. */
     if (is_in_build(result))
         return is_in_build(&inquiry->fault) && !program->litter.items;
-    if (inquiry->lane->tester.was_killed && !inquiry->was_killed)
-        return false;
-    /* The litter has no answer to get wrong, and is not given a second chance to hang. */
-    return !program->litter.items || result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_TIMEOUT ||
-           litter_runs_alone(inquiry->lane, program);
+    return !inquiry->lane->tester.was_killed || inquiry->was_killed;
 }
 
 const char *blame_find_excuse(const Inquiry *inquiry) {
-    const Result *fault = &inquiry->fault, *obstacle = &inquiry->obstacle;
+    const Result *fault = &inquiry->fault;
     if (is_in_build(fault))
         return "a build takes place on the host";
     if (inquiry->was_killed)
         return "the host may have run out of memory";
     if (fault->outcome == OUTCOME_TIMEOUT && !blame_is_on_gpu(inquiry, fault))
         return "the host may have been busy";
-    if (!inquiry->tries && obstacle->outcome == OUTCOME_BUSY)
-        return "another job has the device";
     if (blame_is_on_gpu(inquiry, fault))
         board_await_turns(inquiry->lane->board);
     if (was_near_a_hang(inquiry))
         return "another kernel has hung the GPU";
-    /* A device that no longer opens is no excuse. */
-    if (inquiry->was_cut_short || (!inquiry->tries && !inquiry->missed_openings))
-        return "its tries were cut short";
-    return NULL;
+    if (inquiry->device_was_lost || (inquiry->tries && !inquiry->was_cut_short))
+        return NULL;
+    return inquiry->obstacle.outcome == OUTCOME_BUSY ? "another job has the device"
+                                                     : "its tries were cut short";
 }

@@ -36,13 +36,9 @@ static bool wait_a_moment(int64_t since_ns) {
     return clock_monotonic_ns() - since_ns < LONGEST_WAIT_NS;
 }
 
-void board_note_doubt(Board *board) {
-    board->right_at_doubt = board->right;
-}
-
-uint64_t board_right_since_doubt(const Board *board) {
-    uint64_t before = board->right_at_doubt;
-    return board->right - before;
+uint64_t board_note_doubt(Board *board, uint64_t right) {
+    uint64_t other = atomic_exchange(&board->right_at_doubt, right);
+    return MAX(right, other) - MIN(right, other);
 }
 
 void board_take_turn(Board *board) {

@@ -27,9 +27,9 @@ void board_close(Board *board);
  * found, the fewer such programs are tested. `luck` is a random number. */
 bool board_wants(const Board *board, uint64_t traits, uint64_t luck);
 
-/* A launch has gone wrong, and did not do so again in a new process. */
-void board_note_doubt(Board *board);
-uint64_t board_right_since_doubt(const Board *board);
+/* A fault that came when `right` programs were right has left the card in doubt. Gives how many were right
+ * between it and the last one noted, which another lane may have met later. */
+uint64_t board_note_doubt(Board *board, uint64_t right);
 
 /* A kernel that hangs a GPU may take those of other lanes with it, so lanes look into such faults in turn. */
 void board_take_turn(Board *board);

@@ -1,13 +1,12 @@
 #include "kernels/fuzzing/confirm.h"
 
-#include <sys/param.h>
+#include <stdlib.h>
 
 #include "common/protocol.h"
 #include "fuzz/program_case.h"
 #include "kernels/fuzzing/blame.h"
 
-enum { ROUNDS = 4, REPEATS_NEEDED = 2, MAX_MISSES_IN_A_COMPANY = 2, MAX_MISSED_OPENINGS = 3 };
-enum { MAX_TRIES_IN_PLACE = 64, RIGHT_FOR_A_TRY = 8 };
+enum { ROUNDS = 4, MAX_MISSES_IN_A_COMPANY = 2, MAX_MISSED_OPENINGS = 3 };
 
 void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known) {
     Board *board = inquiry->lane->board;
@@ -39,47 +38,38 @@ bool confirm_may_launch(const Lane *lane) {
     return !lane->board->hung_ns || !lane_spares_gpu(lane);
 }
 
-/* A miscompiled kernel that reads an unset register is wrong only now and then, and needs many tries. A card
- * that strikes any kernel leaves short gaps between its faults, and so earns too few to strike twice more. */
-static unsigned count_tries_in_place(const Lane *lane) {
-    uint64_t earned = board_right_since_doubt(lane->board) / RIGHT_FOR_A_TRY;
-    if (earned >= REPEATS_NEEDED)
-        return (unsigned)MIN(earned, MAX_TRIES_IN_PLACE);
-    /* In a process's first program it has no more history than a try in a new process gives it. */
-    return lane->tester.builds < 2 ? 0 : REPEATS_NEEDED;
+void confirm_note_miss(Inquiry *inquiry, Result obstacle) {
+    const Tester *tester = &inquiry->lane->tester;
+    bool is_in_opening = text_equal(obstacle.phase, PHASE_OPEN);
+    inquiry->missed_tries++;
+    inquiry->missed_openings += is_in_opening || obstacle.outcome == OUTCOME_BUSY;
+    inquiry->stray_timeouts +=
+        obstacle.outcome == OUTCOME_TIMEOUT && !is_in_opening && !text_equal(obstacle.phase, PHASE_BUILD);
+    inquiry->device_was_lost |=
+        tester->is_stuck || (is_in_opening && outcome_is_fault(obstacle.outcome) && !tester->was_killed);
+    result_clear(&inquiry->obstacle);
+    inquiry->obstacle = obstacle;
 }
 
-bool confirm_in_place(Inquiry *inquiry) {
+/* Whether the litter goes wrong without the kernel. It has no answer to get wrong, and gets no second chance
+ * to hang. */
+static bool is_of_litter(Inquiry *inquiry, const Result *fault, const Program *program) {
     Lane *lane = inquiry->lane;
-    unsigned tries = count_tries_in_place(lane);
-    if (inquiry->fault.outcome != OUTCOME_FAIL || !tries)
+    if (!program->litter.items || fault->outcome == OUTCOME_FAIL || fault->outcome == OUTCOME_TIMEOUT)
         return false;
-    lane->tester.abandon_ns = INT64_MAX;
-    /* A bit may have flipped in the program's code on the card. */
-    tester_forget_program(&lane->tester);
-    while (inquiry->tries_in_place < tries && inquiry->failures_in_place < REPEATS_NEEDED &&
-           confirm_may_launch(lane)) {
-        Result result = tester_run(&lane->tester, inquiry_case(inquiry), lane->mission->limit_ns);
-        bool fails = blame_is_kernels(inquiry, &result, inquiry->program);
-        if (!fails && result.outcome != OUTCOME_PASS) {
-            confirm_note_hang(inquiry, &result, false);
-            result_clear(&inquiry->obstacle);
-            inquiry->obstacle = result;
-            inquiry->was_cut_short = true;
-            return false;
-        }
-        inquiry->tries_in_place++;
-        inquiry->failures_in_place += fails;
-        /* Anything worse than a wrong answer has ended the process, so at the first try it must do for two.
-         */
-        if (fails && result.outcome != OUTCOME_FAIL) {
-            result_clear(&inquiry->fault);
-            inquiry->fault = result;
-            return inquiry->failures_in_place == MIN(inquiry->tries_in_place, REPEATS_NEEDED);
-        }
-        result_clear(&result);
-    }
-    return inquiry->failures_in_place == REPEATS_NEEDED;
+    if (!confirm_may_launch(lane))
+        return true;
+    Text source = {0};
+    litter_render(&source, program->litter, "");
+    Case *test = program_empty_case(program, source.bytes);
+    litter_add_launch(test, program->litter, "");
+    Result result = tester_run(&lane->tester, test, lane->mission->limit_ns);
+    confirm_note_hang(inquiry, &result, true);
+    bool runs = result.outcome == OUTCOME_PASS;
+    result_clear(&result);
+    case_free(test);
+    free(source.bytes);
+    return !runs;
 }
 
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
@@ -91,23 +81,22 @@ bool confirm_afresh(Inquiry *inquiry, Program *program, Company company) {
     lane->tester.abandon_ns = INT64_MAX;
     Result result = test ? tester_run(&lane->tester, test, lane->mission->limit_ns) : run_series(inquiry);
     bool was_killed = lane->tester.was_killed;
-    bool fails = blame_is_kernels(inquiry, &result, program);
+    bool fails = blame_is_kernels(inquiry, &result, program) && !is_of_litter(inquiry, &result, program);
     confirm_note_hang(inquiry, &result, fails || inquiry->repeats);
-    bool was_made = fails || result.outcome == OUTCOME_PASS;
-    inquiry->tries += was_made;
-    inquiry->missed_tries += !was_made;
-    inquiry->missed_openings += text_equal(result.phase, PHASE_OPEN) || result.outcome == OUTCOME_BUSY;
-    inquiry->failures += fails;
-    Result *kept = fails ? &inquiry->fault : was_made ? NULL : &inquiry->obstacle;
-    result_clear(kept ? kept : &result);
-    if (kept)
-        *kept = result;
+    inquiry->tries += fails || result.outcome == OUTCOME_PASS;
     Case *spare = fails ? inquiry->test : test;
     if (spare)
         case_free(spare);
     if (fails) {
+        inquiry->failures++;
+        result_clear(&inquiry->fault);
+        inquiry->fault = result;
         inquiry->test = test;
         inquiry->was_killed = was_killed;
+    } else if (result.outcome == OUTCOME_PASS) {
+        result_clear(&result);
+    } else {
+        confirm_note_miss(inquiry, result);
     }
     return fails;
 }
@@ -120,9 +109,8 @@ static bool may_matter(const Inquiry *inquiry, Company company) {
 }
 
 static bool may_go_on(const Inquiry *inquiry) {
-    const Result *obstacle = &inquiry->obstacle;
     /* The lane whose kernel may have hung the GPU is finding that out. */
-    if (obstacle->outcome == OUTCOME_TIMEOUT && blame_is_on_gpu(inquiry, obstacle) && !inquiry->has_turn)
+    if (inquiry->stray_timeouts && !inquiry->has_turn)
         board_await_turns(inquiry->lane->board);
     return confirm_may_launch(inquiry->lane) && inquiry->missed_openings < MAX_MISSED_OPENINGS;
 }
@@ -138,6 +126,10 @@ Company confirm_company(Inquiry *inquiry) {
                 if (++failures[company] == REPEATS_NEEDED || inquiry->fault.outcome == OUTCOME_TIMEOUT)
                     return company;
             misses[company] += inquiry->missed_tries - missed_before;
+            /* A driver may never be able to run the litter. */
+            inquiry->was_cut_short |=
+                inquiry->missed_openings >= MAX_MISSED_OPENINGS ||
+                (misses[company] >= MAX_MISSES_IN_A_COMPANY && company != COMPANY_LITTER);
         }
     return COMPANY_COUNT;
 }

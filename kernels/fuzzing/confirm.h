@@ -4,6 +4,8 @@
 
 #include "kernels/fuzzing/inquiry.h"
 
+enum { REPEATS_NEEDED = 2 };
+
 /* Some miscompilations show only with other kernels in the program, or read what those left behind. */
 typedef enum {
     COMPANY_NONE,
@@ -18,8 +20,8 @@ typedef enum {
 void confirm_note_hang(Inquiry *inquiry, const Result *result, bool is_known);
 /* Also once time is up, but not on a GPU that has hung and is to be spared. */
 bool confirm_may_launch(const Lane *lane);
-/* Whether a wrong answer repeats in the process that has just given it. A worse fault takes its place. */
-bool confirm_in_place(Inquiry *inquiry);
+/* Takes the result of a try that has just ended without a verdict. */
+void confirm_note_miss(Inquiry *inquiry, Result obstacle);
 /* One try. If the program fails, that becomes the inquiry's fault. */
 bool confirm_afresh(Inquiry *inquiry, Program *program, Company company);
 /* The least company in which the fault repeats, or COMPANY_COUNT. */

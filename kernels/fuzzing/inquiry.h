@@ -7,16 +7,18 @@ typedef struct {
     Lane *lane;
     Suspect suspect;
     Program *program;
-    Result fault;                           /* as it last showed */
-    Case *test;                             /* in which it did; NULL for the suspect's own */
-    Result obstacle;                        /* to the last try that could not be made */
-    unsigned tries, failures, missed_tries; /* in new processes */
-    unsigned missed_openings;               /* among those */
+    Result fault;             /* as it last showed */
+    Case *test;               /* in which it did; NULL for the suspect's own */
+    Result obstacle;          /* to the last try that could not be made */
+    unsigned tries, failures; /* in new processes */
+    unsigned missed_tries, missed_openings,
+        stray_timeouts; /* those without a verdict, and two kinds of them */
     unsigned tries_in_place, failures_in_place, lines_before;
     int64_t began_ns;
     bool repeats, is_reduced, has_turn;
     bool was_killed;         /* `fault` is a SIGKILL from outside */
-    bool was_cut_short;      /* its process was lost to the host before it had had all its tries there */
+    bool was_cut_short;      /* it has not had all its tries */
+    bool device_was_lost;    /* it failed to open, or kept a process from ending */
     bool needs_earlier_runs; /* it repeats only after other cases, which cannot be stored with its own */
     bool ends_run;           /* it has hung a GPU that is to be spared */
 } Inquiry;

@@ -3,6 +3,7 @@
 #include "common/protocol.h"
 #include "kernels/fuzzing/blame.h"
 #include "kernels/fuzzing/confirm.h"
+#include "kernels/fuzzing/in_place.h"
 #include "kernels/fuzzing/shrink.h"
 
 void investigate(Lane *lane, Suspect suspect, Result fault) {
@@ -13,14 +14,13 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
                        .obstacle = result_new(FUZZ_CHECK, NULL),
                        .began_ns = clock_monotonic_ns(),
                        .was_killed = lane->tester.was_killed};
-    bool repeats_in_place = confirm_in_place(&inquiry);
+    uint64_t right_at_fault = lane->board->right;
+    bool repeats_in_place = in_place_repeats(&inquiry);
     inquiry.has_turn = blame_is_on_gpu(&inquiry, &inquiry.fault) && inquiry.fault.outcome != OUTCOME_FAIL;
     confirm_note_hang(&inquiry, &inquiry.fault, false);
     if (inquiry.has_turn)
         board_take_turn(lane->board);
     Company company = confirm_company(&inquiry);
-    if (company == COMPANY_COUNT && !text_equal(inquiry.fault.phase, PHASE_BUILD))
-        board_note_doubt(lane->board);
     inquiry.repeats = company != COMPANY_COUNT;
     inquiry.needs_earlier_runs = company == COMPANY_SERIES;
     inquiry.lines_before = case_source_lines(inquiry_case(&inquiry));
@@ -30,8 +30,12 @@ void investigate(Lane *lane, Suspect suspect, Result fault) {
         board_end_turn(lane->board);
 
     const char *excuse = inquiry.repeats ? NULL : blame_find_excuse(&inquiry);
-    if (!inquiry.repeats && !excuse && repeats_in_place)
-        inquiry.repeats = inquiry.needs_earlier_runs = true;
+    if (!inquiry.repeats && !excuse) {
+        /* Other lanes may have had tries for the same right programs meanwhile. */
+        uint64_t right = board_note_doubt(lane->board, right_at_fault);
+        inquiry.repeats = inquiry.needs_earlier_runs =
+            repeats_in_place && in_place_has_earned(&inquiry, right);
+    }
     inquiry_report(&inquiry, excuse);
     result_clear(&inquiry.fault);
     result_clear(&inquiry.obstacle);

@@ -7,6 +7,7 @@ gpuvet_worker_SOURCES += \
 	kernels/fuzzing/campaign.c kernels/fuzzing/campaign.h \
 	kernels/fuzzing/channel.c kernels/fuzzing/channel.h \
 	kernels/fuzzing/confirm.c kernels/fuzzing/confirm.h \
+	kernels/fuzzing/in_place.c kernels/fuzzing/in_place.h \
 	kernels/fuzzing/inquiry.c kernels/fuzzing/inquiry.h kernels/fuzzing/investigate.c \
 	kernels/fuzzing/lane.c kernels/fuzzing/lane.h \
 	kernels/fuzzing/ledger.c kernels/fuzzing/ledger.h \

@@ -51,12 +51,38 @@ test('a wrong answer that the host has cost its tries is not put down to the car
     assert.equal(await verdicts([WRONG_ONCE, { name: 'crash_building', after: 1 }], 1), 'unconfirmed skip');
 });
 
+test('a kernel that is wrong in every try that it gets is not put down to the card', async () => {
+    for (const [name, after] of Object.entries({ held_elsewhere: 2, killed_building: 2, killed_opening: 1 }))
+        assert.equal(await verdicts([WRONG, { name, after }], 1), 'unconfirmed skip', name);
+});
+
+test('a card that gives a wrong answer and then does not open is not excused', async () => {
+    const faults = [{ ...WRONG_ONCE, after: 16 }, { ...KILLED, after: 17 }, { name: 'crash_opening', after: 1 }];
+    assert.equal(await verdicts(faults, 17), 'once fail');
+});
+
+test('a litter that hangs the GPU by itself ends the run', async () => {
+    const litter = [{ ...REFUSED, only: 'litter', once: true }, { name: 'hang', only: 'litter', after: 1 }];
+    const plan = { devices: [card(1)], faults: [WRONG_ONCE, ...litter] };
+    const { faults: [fault], notes } = await fuzz(plan, '--limit', '1', '--timeout', '1s');
+    assert.deepEqual(notes.slice(notes.indexOf('hang')), ['hang']);
+    assert.match(fault.message, /the run ends here/);
+});
+
+test('processes that meet faults at the same time do not each get all the tries that were earned', async () => {
+    const plan = { devices: [{ ...card(1), memory: 2 ** 33 }], faults: [{ ...WRONG, afterHere: 32, every: 5 }] };
+    const { faults } = await fuzz(plan, '--limit', '200', '--jobs', '4');
+    // Two more strikes take ten tries, which 80 right kernels earn.
+    const excused = faults.find((fault) => fault.variant === 'wrong-after-others')?.evidence.count ?? 0;
+    assert.ok(excused <= 2 && faults.some((fault) => fault.variant.startsWith('once-')), `${excused} of the faults were excused`);
+});
+
 test('an error at the first try in the same process is a repeat', async () => {
     assert.equal(await verdicts([{ ...WRONG_ONCE, after: 16 }, { ...REFUSED, after: 17, once: true }], 17), 'error-after-others error');
 });
 
-test('one timeout on a CPU does not turn a wrong answer into a hang', async () => {
-    const faults = [WRONG_ONCE, { name: 'hang', only: 'generated', after: 1, once: true }];
+test('one timeout of a build and one of a launch on a CPU do not turn a wrong answer into a hang', async () => {
+    const faults = [WRONG_ONCE, { name: 'hang_building', after: 1, once: true }, { name: 'hang', only: 'generated', after: 1, once: true }];
     const run = await fuzz({ devices: [{ ...card(1), type: 'cpu' }], faults }, '--limit', '1', '--timeout', '1s');
     assert.deepEqual([run.notes.includes('hang'), run.faults.map((fault) => [fault.variant.split('-')[0], fault.outcome])], [true, [['once', 'fail']]]);
 });
