@@ -40,18 +40,22 @@ test('a fault that repeats only in a process that has run many kernels is not pu
 });
 
 test('a kernel that is wrong now and then gets more tries, but only where faults have been rare', async () => {
-    /** @param {number} afterHere */
-    const blame = async (afterHere) => {
-        const plan = { devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', afterHere, every: 2 }] };
+    /**
+     * @param {number} afterHere
+     * @param {number} every
+     */
+    const blame = async (afterHere, every) => {
+        const plan = { devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated', afterHere, every }] };
         return (await fuzz(plan, '--limit', `${afterHere + 1}`)).faults.map((fault) => fault.variant).join();
     };
-    assert.equal(await blame(32), 'wrong-after-others');
-    assert.match(await blame(8), /^once-\w+$/);
+    assert.equal(await blame(8, 2), 'wrong-after-others');
+    assert.equal(await blame(48, 3), 'wrong-after-others');
+    assert.match(await blame(8, 3), /^once-\w+$/);
 });
 
 test('a fault soon after another gets no more tries, however long the card was sound before', async () => {
     const first = { name: 'store_past_end', only: 'generated', after: 63, once: true };
-    const second = { name: 'store_before_start', only: 'generated', after: 64, afterHere: 8, every: 2 };
+    const second = { name: 'store_before_start', only: 'generated', after: 64, afterHere: 8, every: 3 };
     const { faults } = await fuzz({ devices: [card(1)], faults: [first, second] }, '--limit', '73');
     assert.deepEqual(faults.map((fault) => fault.variant.split('-')[0]), ['once', 'once']);
 });

@@ -88,6 +88,6 @@ test('one timeout of a build and one of a launch on a CPU do not turn a wrong an
 });
 
 test('a crash of the compiler just before does not cost a wrong answer its tries', async () => {
-    const faults = [{ name: 'crash_building', after: 5, once: true }, { ...WRONG, after: 64, afterHere: 8, every: 2 }];
+    const faults = [{ name: 'crash_building', after: 5, once: true }, { ...WRONG, after: 64, afterHere: 8, every: 3 }];
     assert.equal(await verdicts(faults, 64), 'unconfirmed skip,wrong-after-others fail');
 });
