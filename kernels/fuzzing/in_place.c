@@ -9,17 +9,19 @@ enum { MIN_TRIES = 4, MAX_TRIES = 64, RIGHT_FOR_A_TRY = 8 };
 
 /* A miscompiled kernel that reads an unset register is wrong only now and then, and needs many tries. A card
  * that strikes any kernel leaves short gaps between its faults, and so earns too few to strike twice more. */
+static unsigned tries_earned_by(uint64_t right) {
+    return (unsigned)MIN(MAX(right / RIGHT_FOR_A_TRY, MIN_TRIES), MAX_TRIES);
+}
+
 static unsigned count_tries(const Lane *lane) {
     uint64_t right_at_doubt = lane->board->right_at_doubt;
-    uint64_t earned = (lane->board->right - right_at_doubt) / RIGHT_FOR_A_TRY;
+    uint64_t right = lane->board->right - right_at_doubt;
     /* In a process's first program it has no more history than a try in a new process gives it. */
-    if (earned < REPEATS_NEEDED && lane->tester.builds < 2)
-        return 0;
-    return (unsigned)MIN(MAX(earned, MIN_TRIES), MAX_TRIES);
+    return right / RIGHT_FOR_A_TRY < REPEATS_NEEDED && lane->tester.builds < 2 ? 0 : tries_earned_by(right);
 }
 
 bool in_place_has_earned(const Inquiry *inquiry, uint64_t right) {
-    return inquiry->tries_in_place <= MAX(right / RIGHT_FOR_A_TRY, MIN_TRIES);
+    return inquiry->tries_in_place <= tries_earned_by(right);
 }
 
 bool in_place_repeats(Inquiry *inquiry) {
