@@ -4,7 +4,7 @@
 # slurmd gives its scripts no PATH.
 export PATH="${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin"
 
-# Settings are lines such as GPUVET_URL=http://127.0.0.1:9477; docs/slurm.md lists them.
+# Settings are lines such as GPUVET_URL=http://127.0.0.1:9477; docs/sharing.md lists them.
 settings=${GPUVET_SLURM_SETTINGS:-/etc/default/gpuvet-slurm}
 if [ -r "$settings" ]; then
 	set -a

@@ -29,7 +29,7 @@ test('the configurations are valid, and every alert has a test that passes', asy
     await succeed('promtool', ['test', 'rules', `${contrib}/gpuvet-rules.test.yml`]);
     const alerts = namesIn(read(contrib, 'gpuvet-rules.yml'), /- alert: (\w+)/g);
     assert.deepEqual(namesIn(read(contrib, 'gpuvet-rules.test.yml'), /alertname: (\w+)\n +exp_alerts:\n/g), alerts);
-    assert.deepEqual(namesIn(read('docs/fleet.md'), /`(Gpuvet\w+)`/g), alerts);
+    assert.deepEqual(namesIn(read('docs/monitoring.md'), /`(Gpuvet\w+)`/g), alerts);
 });
 
 /**
@@ -132,7 +132,7 @@ test('a fleet', async (t) => {
             assert.deepEqual([status, stdout + stderr], [0, '']);
         }
         const metrics = namesIn(all.join(''), /^# TYPE (\w+)/gm);
-        assert.deepEqual(namesIn(read('docs/fleet.md'), /`((?:gpuvet|process)_\w+)`/g), metrics);
+        assert.deepEqual(namesIn(read('docs/monitoring.md'), /`((?:gpuvet|process)_\w+)`/g), metrics);
         assert.deepEqual(namesIn(read(contrib, 'gpuvet-rules.yml'), /\b(gpuvet_\w+)/g).filter((name) => !metrics.includes(name)), []);
     });
 

@@ -6,7 +6,7 @@ import test from 'node:test';
 import { execute, gpuvet, sourceDir } from './support/programs.js';
 
 const docs = fs.readdirSync(path.join(sourceDir, 'docs')).filter((name) => name.endsWith('.md'));
-const pages = ['README.md', ...docs.map((name) => `docs/${name}`)];
+const pages = ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...docs.map((name) => `docs/${name}`)];
 
 /**
  * @param {string} page from the root of the sources
