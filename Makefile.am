@@ -25,9 +25,9 @@ EXTRA_DIST = .clang-format .clang-tidy autogen.sh bench contrib docs eslint.conf
 dist_doc_DATA = README.md
 
 include common/local.mk
+include settings/local.mk
 include runner/local.mk
 include kernels/local.mk
-include kernels/floating/stand_ins.mk
 include report/local.mk
 include db/local.mk
 include web/local.mk
@@ -43,7 +43,7 @@ include debian/local.mk
 include tests/local.mk
 
 # Paths are compiled in, so a new prefix must rebuild the file that holds them.
-common/paths.$(OBJEXT): Makefile
+common/util/paths.$(OBJEXT): Makefile
 
 # These go beside the README under their own paths, so that its links work. Slurm's scripts have their own place.
 installed_docs = $(shell cd $(srcdir) && find docs contrib -type f ! -name local.mk ! -name '*~' ! -path 'contrib/slurm/*')

@@ -4,8 +4,8 @@
 
 #include "cli/command.h"
 #include "cli/local_daemon.h"
-#include "common/log.h"
-#include "common/paths.h"
+#include "common/util/log.h"
+#include "common/util/paths.h"
 #include "db/backup.h"
 
 /* The caller frees it. NULL after a problem. */

@@ -5,7 +5,7 @@
 
 #include "cli/loop.h"
 #include "cli/progress.h"
-#include "common/log.h"
+#include "common/util/log.h"
 
 enum { REDRAW_US = 100 * 1000, REDRAW_SLACK_US = 10 * 1000 };
 
@@ -84,7 +84,7 @@ static void salvage(Crew *crew) {
 
 void batch_run(Batch *batch, sd_event *loop, RunRequest request, const Device *devices, size_t device_count) {
     if (!request.fuzz.jobs)
-        request.fuzz.jobs = fuzzing_default_jobs(device_count);
+        request.fuzz.jobs = fuzz_default_jobs(device_count);
     Crew crew = {.loop = loop,
                  .request = request,
                  .jobs = xcalloc(device_count, sizeof(Job)),

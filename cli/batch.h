@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "runner/runner.h"
+#include "runner/run/runner.h"
 
 typedef struct {
     Run **runs; /* those that finished, in the order of the devices */

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "cli/report_folder.h"
-#include "common/log.h"
-#include "common/protocol.h"
+#include "common/model/protocol.h"
+#include "common/util/log.h"
 
 enum { RERUNS = 3 };
 

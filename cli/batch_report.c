@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/duration.h"
-#include "common/finding.h"
-#include "common/table.h"
+#include "common/format/table.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/duration.h"
 
 enum { MISMATCHES_SHOWN = 3, FAULTS_NAMED = 8 };
 

@@ -2,8 +2,8 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "common/log.h"
-#include "runner/catalogue.h"
+#include "common/util/log.h"
+#include "runner/run/catalogue.h"
 
 /* Unlike a run, the list spans all profiles: a glob is wrong only if it matches in none. */
 static bool select_in_any_profile(const json_t *catalogue, const TextList *globs, TextList *names,

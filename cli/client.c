@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 /* A change may wait for a worker to die. */
 enum { CONNECT_SECONDS = 5, ANSWER_SECONDS = 15, CHANGE_SECONDS = 30, LARGEST_ANSWER = 16 * 1024 * 1024 };

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "common/json.h"
-#include "common/problem.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
 
 #define CLIENT_DEFAULT_URL "http://127.0.0.1:9477"
 

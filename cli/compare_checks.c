@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/finding.h"
-#include "common/profile.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/profile.h"
 
 /* As for the daemon's baselines. */
 #define FIGURE_TOLERANCE 0.08

@@ -5,7 +5,7 @@
 #include "cli/compare_input.h"
 #include "cli/compare_report.h"
 #include "cli/terminal.h"
-#include "common/log.h"
+#include "common/util/log.h"
 
 static ExitStatus judge(const json_t *comparison) {
     if (json_get_integer(comparison, "regressions", 0))

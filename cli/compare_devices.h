@@ -1,7 +1,7 @@
 /* Pairs the devices of two sets of runs, and sums up what has changed. Pure functions. */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 /* The arrays are from compare_input_read. Gives {"verdict", "regressions", "fixes", "compared", "devices"}.
  */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/result.h"
+#include "common/model/result.h"
 
 #define WHAT_TO_GIVE "give the output of `gpuvet run --json` or of /api/v1/runs/ID"
 #define MAX_BYTES ((size_t)COMPARE_MAX_MIB << 20)

@@ -1,8 +1,8 @@
 /* Reads saved runs: what `gpuvet run --json` or /api/v1/runs/ID gave, as any shell has stored it. */
 #pragma once
 
-#include "common/json.h"
-#include "common/problem.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
 
 enum { COMPARE_MAX_MIB = 64, COMPARE_MAX_RUNS = 256 };
 

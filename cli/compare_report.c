@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/table.h"
+#include "common/format/table.h"
 
 /* In the order of the report, after the regressions. */
 static const struct {

@@ -1,7 +1,7 @@
 /* A comparison from compare_devices, for people. */
 #pragma once
 
-#include "common/display.h"
-#include "common/json.h"
+#include "common/format/display.h"
+#include "common/util/json.h"
 
 void compare_report_add(Text *out, Display display, const json_t *comparison);

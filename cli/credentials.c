@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/token.h"
+#include "settings/token.h"
 
 static const char *variable(const char *name) {
     const char *value = getenv(name);

@@ -2,19 +2,19 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/discovery.h"
+#include "cli/device_selection.h"
 #include "cli/loop.h"
 #include "cli/terminal.h"
-#include "common/table.h"
+#include "common/format/table.h"
 
 #define BYTES_PER_GIB (1024.0 * 1024 * 1024)
 
-static void add_table(const Discovery *discovery, Text *out) {
+static void add_table(const DeviceSelection *selection, Text *out) {
     static const TableColumn columns[] = {
         {"TYPE", ALIGN_LEFT}, {"DEVICE", ALIGN_LEFT}, {"MEMORY", ALIGN_RIGHT}, {"PCI", ALIGN_LEFT}};
     Table *table = table_open(columns, COUNT_OF(columns));
-    for (size_t i = 0; i < discovery->device_count; i++) {
-        const Device *device = &discovery->devices[i];
+    for (size_t i = 0; i < selection->device_count; i++) {
+        const Device *device = &selection->devices[i];
         table_cell(table, STYLE_PLAIN, "%s", device_type_name(device->type));
         table_cell(table, STYLE_BOLD, "%s", device->name);
         table_cell(table, STYLE_PLAIN, "%.1f GiB", (double)device->limits.global_memory / BYTES_PER_GIB);
@@ -24,8 +24,8 @@ static void add_table(const Discovery *discovery, Text *out) {
                    device_driver(device).text, device->limits.c_version / 100,
                    device->limits.c_version / 10 % 10);
     }
-    for (size_t i = 0; i < discovery->unlisted_count; i++) {
-        const UnlistedCard *card = &discovery->unlisted[i];
+    for (size_t i = 0; i < selection->unlisted_count; i++) {
+        const UnlistedGpu *card = &selection->unlisted[i];
         table_cell(table, STYLE_PLAIN, "%s", device_type_name(card->device.type));
         table_cell(table, STYLE_BOLD, "%s", card->device.name);
         table_cell(table, STYLE_PLAIN, "-");
@@ -37,36 +37,36 @@ static void add_table(const Discovery *discovery, Text *out) {
     table_close(table);
 }
 
-static json_t *unlisted_to_json(const UnlistedCard *card) {
+static json_t *unlisted_to_json(const UnlistedGpu *card) {
     const Device *device = &card->device;
     return json_pack("{so so so so so}", "id", json_text(device->id), "name", json_text(device->name),
                      "vendor", json_text(device->vendor), "pci", json_text(device->pci), "cause",
                      json_text(card->cause));
 }
 
-static void add_json(const Discovery *discovery, Text *out) {
+static void add_json(const DeviceSelection *selection, Text *out) {
     json_t *devices = json_array(), *unlisted = json_array();
-    for (size_t i = 0; i < discovery->device_count; i++)
-        json_array_append_new(devices, device_to_json(&discovery->devices[i]));
-    for (size_t i = 0; i < discovery->unlisted_count; i++)
-        json_array_append_new(unlisted, unlisted_to_json(&discovery->unlisted[i]));
-    terminal_add_json(out, json_pack("{so sO so}", "devices", devices, "drivers", discovery->drivers,
+    for (size_t i = 0; i < selection->device_count; i++)
+        json_array_append_new(devices, device_to_json(&selection->devices[i]));
+    for (size_t i = 0; i < selection->unlisted_count; i++)
+        json_array_append_new(unlisted, unlisted_to_json(&selection->unlisted[i]));
+    terminal_add_json(out, json_pack("{so sO so}", "devices", devices, "drivers", selection->drivers,
                                      "unlisted", unlisted));
 }
 
 static ExitStatus list_devices(const Options *options, Text *out) {
     const char *selector = options->devices.bytes;
-    Discovery discovery = {0};
+    DeviceSelection selection = {0};
     sd_event *loop = loop_open();
-    bool complete =
-        loop && discovery_list(&discovery, loop, selector ? selector : "all",
-                               options->timeout_ns ? options->timeout_ns : DISCOVERY_DEFAULT_TIMEOUT_NS);
+    bool complete = loop && device_selection_for_listing(&selection, loop, selector ? selector : "all",
+                                                         options->timeout_ns ? options->timeout_ns
+                                                                             : DISCOVERY_DEFAULT_TIMEOUT_NS);
     loop_close(loop);
     if (complete && options->json)
-        add_json(&discovery, out);
-    else if (complete && (discovery.device_count || discovery.unlisted_count))
-        add_table(&discovery, out);
-    discovery_clear(&discovery);
+        add_json(&selection, out);
+    else if (complete && (selection.device_count || selection.unlisted_count))
+        add_table(&selection, out);
+    device_selection_clear(&selection);
     return complete ? EXIT_OK : EXIT_NO_ANSWER;
 }
 

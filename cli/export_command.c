@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "cli/remote.h"
-#include "common/clock.h"
-#include "common/duration.h"
-#include "common/log.h"
-#include "runner/catalogue.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "common/util/log.h"
+#include "runner/run/catalogue.h"
 
 static void add_list(Text *route, const char *name, const TextList *list) {
     Text joined = {0};

@@ -1,5 +1,5 @@
 #include "cli/remote.h"
-#include "common/log.h"
+#include "common/util/log.h"
 
 static ExitStatus forget_devices(const Options *options, Text *out) {
     if (!options->devices.bytes) {

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "cli/remote.h"
-#include "common/clock.h"
-#include "common/duration.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
 
 enum { LONGEST_LINE = 80 };
 #define USUAL_PATIENCE_NS (3 * NS_PER_SECOND)

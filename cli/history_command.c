@@ -6,7 +6,7 @@
 #include "cli/history_report.h"
 #include "cli/remote.h"
 #include "cli/terminal.h"
-#include "common/log.h"
+#include "common/util/log.h"
 
 enum { DEFAULT_LIMIT = 20 };
 

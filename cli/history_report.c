@@ -5,9 +5,9 @@
 
 #include "cli/batch_report.h"
 #include "cli/stored_run.h"
-#include "common/duration.h"
-#include "common/incident_text.h"
-#include "common/table.h"
+#include "common/format/incident_text.h"
+#include "common/format/table.h"
+#include "common/util/duration.h"
 
 static void add_number_cell(Table *table, const json_t *object, const char *key) {
     int64_t number = json_get_integer(object, key, 0);

@@ -1,8 +1,8 @@
 /* The daemon's history as text. Any member of an answer may be missing or of the wrong type. */
 #pragma once
 
-#include "common/display.h"
-#include "common/run.h"
+#include "common/format/display.h"
+#include "common/model/run.h"
 
 /* Each takes the array of its route. */
 void history_report_runs(Text *out, Display display, const json_t *runs);

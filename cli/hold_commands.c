@@ -1,6 +1,6 @@
 /* pause and resume. */
 #include "cli/remote.h"
-#include "common/duration.h"
+#include "common/util/duration.h"
 
 static ExitStatus place_hold(const Options *options, Text *out) {
     DurationText span = duration_format(options->for_ns);

@@ -5,7 +5,7 @@
 
 #include "cli/remote.h"
 #include "cli/terminal.h"
-#include "common/log.h"
+#include "common/util/log.h"
 
 static ExitStatus settle(const Options *options, const char *route, void (*describe)(Text *, const json_t *),
                          Text *out) {

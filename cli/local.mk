@@ -13,8 +13,8 @@ gpuvet_SOURCES = \
 	cli/compare_input.c cli/compare_input.h \
 	cli/compare_report.c cli/compare_report.h \
 	cli/credentials.c cli/credentials.h \
+	cli/device_selection.c cli/device_selection.h \
 	cli/devices_command.c \
-	cli/discovery.c cli/discovery.h \
 	cli/export_command.c \
 	cli/forget_command.c \
 	cli/health_command.c \
@@ -41,4 +41,4 @@ gpuvet_SOURCES = \
 	cli/terminal.c cli/terminal.h \
 	cli/trigger_command.c \
 	cli/trigger_wait.c cli/trigger_wait.h
-gpuvet_LDADD = $(REPORT_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)
+gpuvet_LDADD = libdaemon.a $(REPORT_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/duration.h"
-#include "common/ini_file.h"
-#include "common/paths.h"
+#include "common/util/duration.h"
+#include "common/util/paths.h"
+#include "settings/ini_file.h"
 
 typedef struct {
     LocalDaemon *daemon;

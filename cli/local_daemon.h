@@ -2,7 +2,7 @@
  * tells. */
 #pragma once
 
-#include "runner/notify_settings.h"
+#include "settings/notify_settings.h"
 
 /* Each is NULL unless the file sets it. */
 typedef struct {

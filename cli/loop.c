@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "common/log.h"
+#include "common/util/log.h"
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static int caught_signal;

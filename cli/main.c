@@ -10,7 +10,7 @@
 #include "cli/loop.h"
 #include "cli/spelling.h"
 #include "cli/terminal.h"
-#include "common/log.h"
+#include "common/util/log.h"
 
 static const Command *const commands[] = {
     &run_command,     &devices_command, &checks_command,     &status_command, &health_command,

@@ -4,9 +4,9 @@
 
 #include "cli/client.h"
 #include "cli/command.h"
-#include "common/clock.h"
-#include "common/duration.h"
-#include "runner/delivery.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "daemon/notify/delivery.h"
 
 /* The status says all. A body could be endless, or repeat the URL. */
 static size_t refuse_body(char *bytes, size_t size, size_t count, void *context) {

@@ -5,11 +5,11 @@
 #include "cli/local_daemon.h"
 #include "cli/loop.h"
 #include "cli/terminal.h"
-#include "common/clock.h"
-#include "common/log.h"
-#include "common/paths.h"
-#include "common/random.h"
-#include "runner/delivery.h"
+#include "common/util/clock.h"
+#include "common/util/log.h"
+#include "common/util/paths.h"
+#include "common/util/random.h"
+#include "daemon/notify/delivery.h"
 
 typedef struct {
     Delivery *delivery; /* NULL if the target is not configured */

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "cli/spelling.h"
-#include "common/duration.h"
-#include "common/random.h"
-#include "common/selector.h"
+#include "common/model/selector.h"
+#include "common/util/duration.h"
+#include "common/util/random.h"
 
 static const struct {
     const char *name, *value; /* `value` is NULL for a switch */

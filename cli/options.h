@@ -1,8 +1,8 @@
 /* The flags of all commands. A command lists those that it takes, and what they mean to it. */
 #pragma once
 
-#include "common/display.h"
-#include "common/profile.h"
+#include "common/format/display.h"
+#include "common/model/profile.h"
 
 typedef enum {
     FLAG_NONE,

@@ -1,7 +1,7 @@
 /* Live lines on a terminal's standard error, one per device, that leave no trace. */
 #pragma once
 
-#include "runner/runner.h"
+#include "runner/run/runner.h"
 
 typedef struct {
     const char *device_name;

@@ -7,8 +7,8 @@
 
 #include "cli/credentials.h"
 #include "cli/terminal.h"
-#include "common/log.h"
-#include "common/selector.h"
+#include "common/model/selector.h"
+#include "common/util/log.h"
 
 enum {
     HTTP_BAD_REQUEST = 400,

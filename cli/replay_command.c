@@ -4,8 +4,8 @@
 
 #include "cli/terminal.h"
 #include "cli/trigger_wait.h"
-#include "common/log.h"
-#include "common/result.h"
+#include "common/model/result.h"
+#include "common/util/log.h"
 
 typedef enum { ENDED_SAME, ENDED_OTHER, ENDED_PASSED, ENDED_UNTESTED, ENDING_COUNT } Ending;
 

@@ -5,8 +5,8 @@
 
 #include "cli/remote.h"
 #include "cli/report_folder.h"
-#include "common/log.h"
-#include "common/result.h"
+#include "common/model/result.h"
+#include "common/util/log.h"
 
 static ExitStatus write_files(const Options *options, const char *folder, const json_t *subject, Text *out) {
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";

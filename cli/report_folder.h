@@ -1,8 +1,8 @@
 /* A folder with the two files that a vendor is sent. */
 #pragma once
 
-#include "common/json.h"
-#include "common/problem.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
 
 /* Makes it and its parents, and sees that files can be written there. */
 bool report_folder_make(const char *folder, Problem *problem);

@@ -3,15 +3,15 @@
 #include "cli/batch_evidence.h"
 #include "cli/batch_report.h"
 #include "cli/command.h"
-#include "cli/discovery.h"
+#include "cli/device_selection.h"
 #include "cli/junit.h"
 #include "cli/loop.h"
 #include "cli/report_folder.h"
 #include "cli/terminal.h"
-#include "common/finding.h"
-#include "common/log.h"
-#include "common/random.h"
-#include "runner/catalogue.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/log.h"
+#include "common/util/random.h"
+#include "runner/run/catalogue.h"
 
 /* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
 #define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
@@ -38,13 +38,13 @@ static bool test_devices(const Options *options, const json_t *catalogue, const 
         .defects = defects,
         .thorough = options->report != NULL,
         .ignore_use = options->force};
-    Discovery discovery = {0};
+    DeviceSelection selection = {0};
     sd_event *loop = loop_open();
-    if (loop && discovery_run(&discovery, loop, selector, discovery_timeout_ns(options)))
-        batch_run(batch, loop, request, discovery.devices, discovery.device_count);
+    if (loop && device_selection_for_run(&selection, loop, selector, discovery_timeout_ns(options)))
+        batch_run(batch, loop, request, selection.devices, selection.device_count);
     BatchEvidence evidence = {options->report, options->anonymous, catalogue, loop, request};
     bool reported = !options->report || batch_evidence_write(&evidence, batch);
-    discovery_clear(&discovery);
+    device_selection_clear(&selection);
     loop_close(loop);
     return reported;
 }

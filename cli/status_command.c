@@ -2,7 +2,7 @@
 
 #include "cli/remote.h"
 #include "cli/terminal.h"
-#include "common/status_table.h"
+#include "common/format/status_table.h"
 
 static ExitStatus show_status(const Options *options, Text *out) {
     Remote remote;

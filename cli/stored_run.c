@@ -1,6 +1,6 @@
 #include "cli/stored_run.h"
 
-#include "common/random.h"
+#include "common/util/random.h"
 
 static void copy_member(char *field, size_t size, const json_t *object, const char *key) {
     const char *value = json_get_text(object, key);

@@ -1,8 +1,8 @@
 /* What standard output and standard error can show. */
 #pragma once
 
-#include "common/display.h"
-#include "common/json.h"
+#include "common/format/display.h"
+#include "common/util/json.h"
 
 /* Whether it is a terminal that understands escape sequences. */
 bool terminal_is_capable(int descriptor);

@@ -5,8 +5,8 @@
 #include "cli/stored_run.h"
 #include "cli/terminal.h"
 #include "cli/trigger_wait.h"
-#include "common/duration.h"
-#include "common/log.h"
+#include "common/util/duration.h"
+#include "common/util/log.h"
 
 #define ROUTE "/api/v1/runs"
 

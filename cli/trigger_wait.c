@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "common/clock.h"
-#include "common/duration.h"
-#include "common/log.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "common/util/log.h"
 
 enum { POLL_MS = 200, RUNS_SEARCHED = 100 };
 

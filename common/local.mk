@@ -1,33 +1,34 @@
 noinst_LIBRARIES += libcommon.a
 libcommon_a_SOURCES = \
-	common/alloc.c common/alloc.h \
-	common/case.c common/case.h \
-	common/case_json.c common/case_json.h common/case_reader.c \
-	common/clock.c common/clock.h \
-	common/data.c common/data.h \
-	common/data_json.c common/data_json.h \
-	common/device.c common/device.h \
-	common/display.c common/display.h \
-	common/duration.c common/duration.h \
-	common/embedded.c common/embedded.h \
-	common/finding.c common/finding.h \
-	common/incident_text.c common/incident_text.h \
-	common/ini_file.c common/ini_file.h \
-	common/json.c common/json.h \
-	common/log.c common/log.h \
-	common/paths.c common/paths.h \
-	common/problem.c common/problem.h \
-	common/profile.c common/profile.h \
-	common/protocol.h \
-	common/random.c common/random.h \
-	common/result.c common/result.h \
-	common/run.c common/run.h \
-	common/selector.c common/selector.h \
-	common/shelf.c common/shelf.h \
-	common/status_table.c common/status_table.h \
-	common/table.c common/table.h \
-	common/tally.c common/tally.h \
-	common/text.c common/text.h \
-	common/token.c common/token.h \
-	common/type.c common/type.h
-COMMON_LIBS = libcommon.a $(JANSSON_LIBS) $(INIH_LIBS) -lm
+	common/case/case.c common/case/case.h \
+	common/case/case_files.c common/case/case_files.h \
+	common/case/case_json.c common/case/case_json.h \
+	common/case/case_reader.c \
+	common/case/data.c common/case/data.h \
+	common/case/data_json.c common/case/data_json.h \
+	common/case/tally.c common/case/tally.h \
+	common/case/type.c common/case/type.h \
+	common/format/display.c common/format/display.h \
+	common/format/incident_text.c common/format/incident_text.h \
+	common/format/status_table.c common/format/status_table.h \
+	common/format/table.c common/format/table.h \
+	common/model/device.c common/model/device.h \
+	common/model/fuzz_result.c common/model/fuzz_result.h \
+	common/model/profile.c common/model/profile.h \
+	common/model/protocol.h \
+	common/model/result.c common/model/result.h \
+	common/model/run.c common/model/run.h \
+	common/model/selector.c common/model/selector.h \
+	common/util/alloc.c common/util/alloc.h \
+	common/util/clock.c common/util/clock.h \
+	common/util/duration.c common/util/duration.h \
+	common/util/embedded.c common/util/embedded.h \
+	common/util/files.c common/util/files.h \
+	common/util/json.c common/util/json.h \
+	common/util/json_fields.c common/util/json_fields.h \
+	common/util/log.c common/util/log.h \
+	common/util/paths.c common/util/paths.h \
+	common/util/problem.c common/util/problem.h \
+	common/util/random.c common/util/random.h \
+	common/util/text.c common/util/text.h
+COMMON_LIBS = libcommon.a $(JANSSON_LIBS) -lm

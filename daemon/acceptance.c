@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/random.h"
-#include "runner/known_defects.h"
+#include "common/util/random.h"
+#include "runner/defects/known_defects.h"
 
 static const char *obstacle_to(const Incident *incident, const Device *device) {
     Cause cause;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <systemd/sd-daemon.h>
 
-#include "common/clock.h"
-#include "common/duration.h"
-#include "common/log.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "common/util/log.h"
 #include "daemon/standing.h"
 #include "daemon/status.h"
 

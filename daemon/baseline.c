@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/fields.h"
+#include "common/util/json_fields.h"
 
 /* A new driver may be this much slower and still set the baseline. */
 #define NOISE 0.03

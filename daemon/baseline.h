@@ -1,7 +1,7 @@
 /* How fast a device usually is, and whether it has slowed down. Pure functions. */
 #pragma once
 
-#include "common/run.h"
+#include "common/model/run.h"
 
 /* The first figures are judged: memory bandwidth both ways, and the two FLOP rates. The rest are only shown.
  */

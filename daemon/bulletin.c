@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/standing.h"
 
 enum { CHANGES_IN_TEXT = 8 };

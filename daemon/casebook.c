@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
-#include "common/finding.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/clock.h"
 #include "daemon/finding_list.h"
 
 Incident *casebook_find(const Casebook *casebook, int64_t id) {

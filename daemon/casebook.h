@@ -3,7 +3,7 @@
 
 #include "daemon/incident.h"
 #include "daemon/journal.h"
-#include "runner/known_defects.h"
+#include "runner/defects/known_defects.h"
 
 /* Once passes have closed incidents twice within this time, they close no more. */
 enum { CASEBOOK_RETURN_SECONDS = 7 * 24 * 3600 };

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "common/text.h"
+#include "common/util/text.h"
 #include "db/job_queue.h"
 
 /* Takes the path. */

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
-#include "common/selector.h"
+#include "common/model/selector.h"
+#include "common/util/clock.h"
 #include "daemon/acceptance.h"
 #include "daemon/errand.h"
 #include "daemon/replay.h"
-#include "runner/catalogue.h"
+#include "runner/run/catalogue.h"
 
 typedef struct {
     Setup *setup;

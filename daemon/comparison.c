@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/clock.h"
-#include "daemon/fields.h"
+#include "common/util/clock.h"
+#include "common/util/json_fields.h"
 
 static const Field system_fields[] = {FIELD(Reference, driver, TEXT), FIELD(Reference, kernel, TEXT), {0}};
 static const Field seed_field[] = {FIELD(Reference, seed, SEED), {0}};

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/dispatch.h"
 #include "daemon/health.h"
 
@@ -34,7 +34,7 @@ static int64_t next_run(const Rig *rig, const RigDevice *device, int64_t now) {
         return 0;
     int64_t monotonic = clock_monotonic_ns();
     int64_t wait_ns = schedule_next_turn(&rig->schedule, &device->turn, device->place, monotonic) -
-                      monotonic + device->turns_to_sit_out * rig->schedule.pace.interval_ns;
+                      monotonic + device->turns_to_sit_out * rig->schedule.timing.interval_ns;
     return now + (wait_ns > 0 ? (wait_ns - 1) / NS_PER_SECOND + 1 : 0);
 }
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "daemon/fields.h"
+#include "common/util/json_fields.h"
 
 static const char *const step_names[] = {"repeat", "unoptimised", "sibling", "done"};
 static const char *const trial_names[] = {"none", "clean", "fault"};

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 enum { DIAGNOSIS_FEW_RERUNS = 5, DIAGNOSIS_MOST_RERUNS = 20 };
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
-#include "common/finding.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/clock.h"
 
 /* The wall clock may jump, and a device may go stale, with no event to say so. */
 #define LONGEST_SLEEP_NS (30 * NS_PER_SECOND)
@@ -192,7 +192,7 @@ int64_t dispatch_next_deep(const Rig *rig, const RigDevice *device, int64_t now)
         !dossier->tested_at || !rig_is_testable(device))
         return 0;
     uint64_t delay = hash_text((uint64_t)dossier->deep_at, device->sighting.device.id) %
-                     (uint64_t)(config->pace.jitter_ns / NS_PER_SECOND + 1);
+                     (uint64_t)(config->timing.jitter_ns / NS_PER_SECOND + 1);
     return deep_plan_next(&config->deep, dossier->deep_at, (int64_t)delay, now);
 }
 
@@ -210,7 +210,7 @@ static int64_t next_fuzz(const Rig *rig, const RigDevice *device, int64_t now) {
     const Dossier *dossier = &device->dossier;
     if (!config->fuzz.interval_ns || !dossier->tested_at || dossier_find_quarantine(dossier, FUZZ_CHECK))
         return 0;
-    DeepPlan plan = {.interval_ns = config->fuzz.interval_ns, .window = config->deep.window};
+    DeepSettings plan = {.interval_ns = config->fuzz.interval_ns, .window = config->deep.window};
     return deep_plan_next(&plan, dossier->fuzzed_at, 0, now);
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/fields.h"
+#include "common/util/json_fields.h"
 
 static const Field fields[] = {FIELD(Dossier, applied_run, INTEGER),
                                FIELD(Dossier, tested_at, TIME),

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 typedef struct {
     const char *name;      /* of its folder, as under XDG_CACHE_HOME */

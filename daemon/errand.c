@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-#include "common/clock.h"
-#include "common/protocol.h"
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
 #include "daemon/replay.h"
 #include "daemon/shelf_keeping.h"
-#include "runner/catalogue.h"
+#include "runner/run/catalogue.h"
 
 Profile errand_first_profile(const Setup *setup, const char *check) {
     TextList name = {0}, found = {0};
@@ -55,8 +55,8 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
         text_list_add(&own, task->check);
 
     json_t *avoid = list_quarantines(device);
-    char *shelf = shelf_folder(setup->config.state_dir);
-    const FuzzPlan *fuzz = &setup->config.fuzz;
+    char *case_files = shelf_folder(setup->config.state_dir);
+    const FuzzSettings *fuzz = &setup->config.fuzz;
     task->findings_fail = fuzz->findings_fail;
     device->marker = markers_next_path(markers, device->sighting.device.id);
     RunRequest request = {
@@ -75,13 +75,13 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
         .max_timeouts = DOSSIER_MAX_TIMEOUTS,
         .marker = device->marker,
         .fuzz = {.jobs = fuzz->jobs,
-                 .shelf = shelf,
+                 .case_files = case_files,
                  .case_hash = task->case_hash,
                  .reduces_hangs = fuzz->reduces_hangs},
         .avoid = avoid};
     device->runner = runner_open(loop, &request, callback, context);
     json_decref(avoid);
-    free(shelf);
+    free(case_files);
     text_list_clear(&own);
 }
 

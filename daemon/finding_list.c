@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/finding.h"
-#include "daemon/fields.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/json_fields.h"
 
 static const Field shown_fields[] = {FIELD(Finding, id, TEXT),
                                      FIELD(Finding, outcome, TEXT),
@@ -64,7 +64,7 @@ static void take_fault(FindingList *list, const Run *run, const Result *result, 
         text_copy_line(finding->outcome, sizeof finding->outcome, outcome_name(result->outcome));
         text_copy_line(finding->message, sizeof finding->message, result->message ? result->message : "");
         finding->seed = run->seed;
-        finding->case_hash = finding_case_hash(result->evidence);
+        finding->case_hash = fuzz_case_hash(result->evidence);
         finding->run = run->id;
         finding->result = result->id;
         finding->lines = lines;
@@ -77,7 +77,7 @@ static void take_fault(FindingList *list, const Run *run, const Result *result, 
 }
 
 static bool is_its_kernel(const Finding *finding, const Run *run, const Result *result) {
-    return finding->seed == run->seed && finding->case_hash == finding_case_hash(result->evidence);
+    return finding->seed == run->seed && finding->case_hash == fuzz_case_hash(result->evidence);
 }
 
 static void take_pass(Finding *finding, const Run *run, Journal *journal) {

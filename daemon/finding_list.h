@@ -1,7 +1,7 @@
 /* The driver bugs that generated kernels have shown on one device. Pure functions. */
 #pragma once
 
-#include "common/run.h"
+#include "common/model/run.h"
 #include "daemon/journal.h"
 
 enum { FINDING_LIST_MAX = 32 };

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/finding.h"
-#include "common/protocol.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
 
 /* A driver's bug may well spoil every check of a small selection. */
 enum { FEWEST_FAULTS_OF_A_WRECK = 10 };
@@ -39,8 +39,8 @@ static bool sweeps_memory(const char *check) {
 /* The search has tried such a kernel again already, and it may have joined the incident of a finding. */
 static bool has_fleeting_kernel(const Incident *incident) {
     for (size_t i = 0; text_equal(incident->check, FUZZ_CHECK) && i < json_array_size(incident->cases); i++)
-        if (strncmp(json_get_text_or_empty(json_array_get(incident->cases, i), "variant"),
-                    FUZZ_FLEETING_PREFIX, strlen(FUZZ_FLEETING_PREFIX)) == 0)
+        if (strncmp(json_get_text_or_empty(json_array_get(incident->cases, i), "variant"), FUZZ_ONCE_PREFIX,
+                    strlen(FUZZ_ONCE_PREFIX)) == 0)
             return true;
     return false;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/selector.h"
-#include "daemon/fields.h"
+#include "common/model/selector.h"
+#include "common/util/json_fields.h"
 
 static const Field fields[] = {FIELD(Hold, name, TEXT),  FIELD(Hold, devices, TEXT), FIELD(Hold, since, TIME),
                                FIELD(Hold, until, TIME), FIELD(Hold, reason, TEXT),  {0}};

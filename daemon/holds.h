@@ -1,8 +1,8 @@
 /* Holds: named requests to leave devices alone. Pure functions. */
 #pragma once
 
-#include "common/device.h"
-#include "common/json.h"
+#include "common/model/device.h"
+#include "common/util/json.h"
 
 enum { MAX_HOLDS = 256 };
 

@@ -13,7 +13,7 @@ typedef struct {
 } Pairing;
 
 /* The strongest kind of key that both have decides. */
-static bool is_same_card(const Sighting *known, const Device *found, KeyKind *key) {
+static bool is_same_card(const KnownDevice *known, const Device *found, KeyKind *key) {
     if (!text_equal(known->device.platform_key, found->platform_key))
         return false;
     for (*key = 0; *key < KEY_KIND_COUNT; (*key)++)
@@ -36,7 +36,7 @@ static int compare_likelihood(const void *left, const void *right) {
     return (a->found > b->found) - (a->found < b->found);
 }
 
-void identity_match(const Sighting *known, size_t known_count, const Device *found, size_t found_count,
+void identity_match(const KnownDevice *known, size_t known_count, const Device *found, size_t found_count,
                     size_t *matches) {
     Pairing *pairings = NULL;
     size_t count = 0;
@@ -61,22 +61,22 @@ void identity_match(const Sighting *known, size_t known_count, const Device *fou
     free(pairings);
 }
 
-static bool is_in_use(const Sighting *known, size_t known_count, const char *id) {
+static bool is_in_use(const KnownDevice *known, size_t known_count, const char *id) {
     for (size_t i = 0; i < known_count; i++)
         if (text_equal(known[i].device.id, id))
             return true;
     return false;
 }
 
-Sighting identity_first(const Sighting *known, size_t known_count, const Device *found, int64_t now) {
-    Sighting sighting = {.device = *found};
+KnownDevice identity_first(const KnownDevice *known, size_t known_count, const Device *found, int64_t now) {
+    KnownDevice sighting = {.device = *found};
     for (unsigned number = 2; is_in_use(known, known_count, sighting.device.id); number++)
         snprintf(sighting.device.id, DEVICE_ID_SIZE, "%.*s-%u", DEVICE_ID_SIZE - 12, found->id, number);
     identity_update(&sighting, found, now);
     return sighting;
 }
 
-void identity_update(Sighting *sighting, const Device *found, int64_t now) {
+void identity_update(KnownDevice *sighting, const Device *found, int64_t now) {
     Device device = *found;
     memcpy(device.id, sighting->device.id, sizeof device.id);
     sighting->device = device;

@@ -8,9 +8,9 @@
 /* Sets matches[N] to the index in `known` of found[N], or to IDENTITY_NEW. Two devices of one platform are
  * the same if they share a key and differ in no stronger one. Stronger keys choose first, and no index is
  * given twice. */
-void identity_match(const Sighting *known, size_t known_count, const Device *found, size_t found_count,
+void identity_match(const KnownDevice *known, size_t known_count, const Device *found, size_t found_count,
                     size_t *matches);
 /* The first sighting of a device. Its id gains a number if a known device has it. */
-Sighting identity_first(const Sighting *known, size_t known_count, const Device *found, int64_t now);
+KnownDevice identity_first(const KnownDevice *known, size_t known_count, const Device *found, int64_t now);
 /* A later one: the id stays, and so does a key that the driver no longer gives. */
-void identity_update(Sighting *sighting, const Device *found, int64_t now);
+void identity_update(KnownDevice *sighting, const Device *found, int64_t now);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
-#include "daemon/fields.h"
+#include "common/util/clock.h"
+#include "common/util/json_fields.h"
 
 enum { MAX_CASES = 256 };
 

@@ -1,7 +1,7 @@
 /* An incident: one fault of one device and its repeats. Pure functions. */
 #pragma once
 
-#include "common/run.h"
+#include "common/model/run.h"
 #include "daemon/diagnosis.h"
 
 #define INCIDENT_ECC_CHECK "hardware.ecc"

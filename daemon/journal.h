@@ -1,7 +1,7 @@
 /* What has happened on the rig and has yet to be stored or logged. */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 #include "daemon/news.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/log.h"
+#include "common/util/log.h"
 
 static json_t *take(json_t **array) {
     json_t *taken = *array;

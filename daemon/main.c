@@ -7,8 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/clock.h"
-#include "common/log.h"
+#include "common/util/clock.h"
+#include "common/util/log.h"
 #include "daemon/commands.h"
 #include "daemon/driver_cache.h"
 #include "daemon/monitor.h"
@@ -16,7 +16,7 @@
 #include "daemon/shelf_keeping.h"
 #include "daemon/state_dir.h"
 #include "daemon/status.h"
-#include "runner/catalogue.h"
+#include "runner/run/catalogue.h"
 #include "web/server.h"
 
 enum { EXIT_USAGE = 2 };
@@ -169,8 +169,9 @@ static bool open_state(Daemon *daemon, Problem *problem) {
 static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem) {
     Setup *setup = &daemon->setup;
     /* Before the database, so that a daemon that cannot start migrates nothing. */
-    int listener =
-        open_loop(daemon, problem) && open_state(daemon, problem) ? listener_open(address, problem) : -1;
+    int listener = open_loop(daemon, problem) && open_state(daemon, problem)
+                       ? listen_address_open(address, problem)
+                       : -1;
     if (listener < 0)
         return false;
     if (!open_history(daemon, problem)) {
@@ -215,7 +216,7 @@ static bool serve(Daemon *daemon, Problem *problem) {
     tzset();
     if (!open_parts(daemon, &address, problem))
         return false;
-    log_info("listening on http://%s/", listener_format(&address).text);
+    log_info("listening on http://%s/", listen_address_format(&address).text);
     sd_notify(0, "READY=1");
     int error = 0;
     while (!daemon->stopping && error >= 0)

@@ -8,13 +8,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/random.h"
-#include "runner/folder.h"
+#include "common/util/files.h"
+#include "common/util/random.h"
 
 Markers markers_open(const char *state_dir) {
     Markers markers = {.folder = xasprintf("%s/running", state_dir), .made = random_fresh_seed()};
     mkdir(markers.folder, 0750);
-    folder_read_line("/proc/sys/kernel/random/boot_id", markers.boot, sizeof markers.boot);
+    files_read_line("/proc/sys/kernel/random/boot_id", markers.boot, sizeof markers.boot);
     return markers;
 }
 
@@ -32,7 +32,7 @@ static bool read_casualty(const Markers *markers, const char *path, Casualty *ca
     struct stat status;
     text_list_split(&parts, strrchr(path, '/') + 1, "@");
     bool found = parts.count == 3 && *markers->boot && !text_equal(parts.items[1], markers->boot) &&
-                 stat(path, &status) == 0 && folder_read_line(path, casualty->check, sizeof casualty->check);
+                 stat(path, &status) == 0 && files_read_line(path, casualty->check, sizeof casualty->check);
     if (found) {
         text_copy_line(casualty->device, sizeof casualty->device, parts.items[0]);
         casualty->at = status.st_mtime;
@@ -46,7 +46,7 @@ Casualty *markers_find_casualties(const Markers *markers, size_t *count) {
     TextList paths = {0};
     Casualty *casualties = NULL, casualty;
     *count = 0;
-    folder_list(markers->folder, "*", &paths);
+    files_list(markers->folder, "*", &paths);
     for (size_t i = 0; i < paths.count; i++)
         if (read_casualty(markers, paths.items[i], &casualty))
             *APPEND(casualties, *count) = casualty;

@@ -2,8 +2,8 @@
  * when the machine went down. */
 #pragma once
 
-#include "common/device.h"
-#include "common/problem.h"
+#include "common/model/device.h"
+#include "common/util/problem.h"
 
 typedef struct {
     char *folder;

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
-#include "common/finding.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/clock.h"
 #include "daemon/announcer.h"
 #include "daemon/bulletin.h"
 #include "daemon/chores.h"
@@ -16,7 +16,7 @@
 #include "daemon/heap.h"
 #include "daemon/scribe.h"
 #include "daemon/shelf_keeping.h"
-#include "runner/pci.h"
+#include "runner/discovery/pci.h"
 
 enum { TIMER_ACCURACY_US = 1000 };
 #define FIRST_TIDY_NS (60 * NS_PER_SECOND)
@@ -28,8 +28,8 @@ struct Monitor {
     Rig *rig;
     sd_event *loop;
     sd_event_source *timer;
-    Survey *survey;
-    StuckListers stuck_listers;
+    Discovery *survey;
+    StuckDrivers stuck_drivers;
     Announcer announcer;
     Courier *courier;
     Markers markers;
@@ -87,7 +87,7 @@ static void offer_turns(Rig *rig, int64_t now) {
 }
 
 static void end_survey(Monitor *monitor, int64_t now) {
-    survey_close(monitor->survey);
+    discovery_close(monitor->survey);
     monitor->survey = NULL;
     schedule_end_survey(&monitor->rig->schedule, now);
 }
@@ -105,7 +105,7 @@ static void on_survey(const Inventory *inventory, void *context) {
     look_for_guests(monitor->rig);
     if (inventory->complete) {
         size_t count;
-        UnlistedCard *cards = bus_find_unlisted(inventory, &count);
+        UnlistedGpu *cards = unlisted_find_gpus(inventory, &count);
         rig_apply_bus(monitor->rig, cards, count);
         end_survey(monitor, now.monotonic_ns);
     }
@@ -126,8 +126,9 @@ static void tend_rounds(Monitor *monitor, int64_t now) {
         return;
     /* A round with a survey gives out its turns as the drivers answer. */
     if (schedule_begin_survey(schedule, now))
-        monitor->survey = survey_open_sparing(monitor->loop, monitor->parts.setup->config.driver_timeout_ns,
-                                              &monitor->stuck_listers, on_survey, monitor);
+        monitor->survey =
+            discovery_open_skipping_stuck(monitor->loop, monitor->parts.setup->config.driver_timeout_ns,
+                                          &monitor->stuck_drivers, on_survey, monitor);
     else
         offer_turns(monitor->rig, now);
 }
@@ -291,7 +292,7 @@ void monitor_stop(Monitor *monitor) {
         return;
     monitor->stopped = true;
     monitor->timer = sd_event_source_disable_unref(monitor->timer);
-    survey_close(monitor->survey);
+    discovery_close(monitor->survey);
     monitor->survey = NULL;
     await_runners(monitor);
     for (RigDevice *device = monitor->rig->devices;
@@ -312,6 +313,6 @@ void monitor_close(Monitor *monitor) {
     announcer_clear(&monitor->announcer);
     markers_close(&monitor->markers);
     text_list_clear(&monitor->spent_markers);
-    free(monitor->stuck_listers.items);
+    free(monitor->stuck_drivers.items);
     free(monitor);
 }

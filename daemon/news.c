@@ -9,7 +9,7 @@
 #define SD_JOURNAL_SUPPRESS_LOCATION
 #include <systemd/sd-journal.h>
 
-#include "common/log.h"
+#include "common/util/log.h"
 
 static void add_text_field(TextList *fields, const char *name, const char *value) {
     if (value && *value)

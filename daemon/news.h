@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 /* NULL and 0 stand for what does not apply. */
 typedef struct {

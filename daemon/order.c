@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/duration.h"
-#include "common/random.h"
-#include "common/selector.h"
+#include "common/model/selector.h"
+#include "common/util/duration.h"
+#include "common/util/random.h"
 
 static bool read_text(const json_t *value, char *text, size_t size, Problem *problem) {
     if (!json_is_string(value))

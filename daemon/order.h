@@ -1,8 +1,8 @@
 /* A command's body, read and checked, and its answer. */
 #pragma once
 
-#include "common/json.h"
-#include "common/problem.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
 
 enum {
     HTTP_OK = 200,

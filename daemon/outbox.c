@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
-#include "daemon/fields.h"
+#include "common/util/clock.h"
+#include "common/util/json_fields.h"
 
 static const Field outbox_fields[] = {FIELD(Outbox, told_rig, TEXT), FIELD(Outbox, newest, INTEGER), {0}};
 static const Field mailbox_fields[] = {FIELD(Mailbox, failures, INTEGER), FIELD(Mailbox, failing_since, TIME),

@@ -1,8 +1,8 @@
 /* The states that have been told, and the messages that wait for each target. Pure functions. */
 #pragma once
 
+#include "daemon/notify/delivery.h"
 #include "daemon/verdict.h"
-#include "runner/delivery.h"
 
 enum {
     OUTBOX_MAX_MESSAGES = 100, /* for each target; the oldest makes way */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "daemon/dossier.h"
 
 enum { KEY_DIGITS = 8 };

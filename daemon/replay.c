@@ -2,9 +2,9 @@
 
 #include <sys/param.h>
 
-#include "common/finding.h"
-#include "common/random.h"
-#include "runner/catalogue.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/random.h"
+#include "runner/run/catalogue.h"
 
 static const char *name_at(const Setup *setup, size_t place) {
     return place < TASK_MAX_CHECKS ? json_get_text(json_array_get(setup->catalogue, place), "name") : NULL;
@@ -21,7 +21,7 @@ bool replay_make_task(const Setup *setup, const json_t *recipe, Task *task, Prob
     const char *check = json_get_text_or_empty(recipe, "check");
     *task = (Task){.kind = TASK_TRIGGER,
                    .replayed = json_get_integer(recipe, "result", 0),
-                   .case_hash = finding_case_hash(recipe),
+                   .case_hash = fuzz_case_hash(recipe),
                    .unoptimised = json_is_true(json_object_get(recipe, "unoptimised")),
                    /* A soak's fault may take as long to come again. */
                    .duration_ns = MAX(TASK_RERUN_NS, json_get_integer(recipe, "wall_ns", 0))};

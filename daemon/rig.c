@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
-#include "common/selector.h"
+#include "common/model/selector.h"
+#include "common/util/clock.h"
 #include "daemon/identity.h"
 
 Moment moment_now(void) {
@@ -41,7 +41,7 @@ static void restore_device(Rig *rig, DeviceHistory *history, const json_t *incid
 
 Rig rig_new(const Config *config, Stored *stored, uint64_t seed, Moment now) {
     Rig rig = {.config = config,
-               .schedule = schedule_new(config->pace, seed, now.monotonic_ns),
+               .schedule = schedule_new(config->timing, seed, now.monotonic_ns),
                .holds = holds_from_json(json_object_get(stored->settings, "holds")),
                .outbox = outbox_from_json(json_object_get(stored->settings, "outbox")),
                .passes = passes_from_json(json_object_get(stored->settings, "passes")),
@@ -115,7 +115,7 @@ static bool has_answered(const Inventory *inventory, const char *library) {
 }
 
 static void identify_devices(Rig *rig, const Inventory *inventory, int64_t now) {
-    Sighting *known = xcalloc(rig->device_count + inventory->device_count, sizeof *known);
+    KnownDevice *known = xcalloc(rig->device_count + inventory->device_count, sizeof *known);
     for (size_t i = 0; i < rig->device_count; i++) {
         RigDevice *device = &rig->devices[i];
         known[i] = device->sighting;
@@ -195,7 +195,7 @@ void rig_note_guest(const Rig *rig, RigDevice *device, bool with_guest) {
 }
 
 void rig_reconfigure(Rig *rig, Moment now) {
-    schedule_change_pace(&rig->schedule, rig->config->pace, now.monotonic_ns);
+    schedule_change_timing(&rig->schedule, rig->config->timing, now.monotonic_ns);
     outbox_reconfigure(&rig->outbox, &rig->config->notify, &rig->journal);
     for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
         bool was_selected = device->selected;
@@ -209,7 +209,7 @@ void rig_reconfigure(Rig *rig, Moment now) {
                          : xasprintf("'%s' selects no device that was found", rig->config->devices);
 }
 
-void rig_apply_bus(Rig *rig, UnlistedCard *cards, size_t count) {
+void rig_apply_bus(Rig *rig, UnlistedGpu *cards, size_t count) {
     free(rig->unlisted);
     rig->unlisted = cards;
     rig->unlisted_count = count;

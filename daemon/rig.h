@@ -1,15 +1,16 @@
 /* All that the daemon knows of the machine, in memory. Nothing here waits, logs or reads a clock. */
 #pragma once
 
-#include "daemon/config.h"
 #include "daemon/holds.h"
 #include "daemon/outbox.h"
 #include "daemon/passes.h"
+#include "daemon/schedule.h"
 #include "daemon/task.h"
 #include "daemon/verdict.h"
 #include "db/database.h"
-#include "runner/bus.h"
-#include "runner/runner.h"
+#include "runner/discovery/unlisted.h"
+#include "runner/run/runner.h"
+#include "settings/config.h"
 
 typedef struct {
     int64_t monotonic_ns;
@@ -17,7 +18,7 @@ typedef struct {
 } Moment;
 
 typedef struct {
-    Sighting sighting;
+    KnownDevice sighting;
     Run *last_run; /* without its results, or NULL; never a rerun */
     Dossier dossier;
     Presence presence;
@@ -42,7 +43,7 @@ typedef struct {
     Schedule schedule;
     RigDevice *devices; /* every one seen and not forgotten; a survey may move the array */
     size_t device_count;
-    UnlistedCard *unlisted;
+    UnlistedGpu *unlisted;
     size_t unlisted_count;
     Holds holds;
     bool holds_unsaved;
@@ -80,7 +81,7 @@ void rig_apply_survey(Rig *rig, const Inventory *inventory, int64_t now);
 /* For a device that is absent. */
 void rig_note_guest(const Rig *rig, RigDevice *device, bool with_guest);
 /* Takes the array. */
-void rig_apply_bus(Rig *rig, UnlistedCard *cards, size_t count);
+void rig_apply_bus(Rig *rig, UnlistedGpu *cards, size_t count);
 /* Ends the device's task. Takes the run. */
 void rig_apply_run(Rig *rig, Run *run, Moment now);
 /* After its last incident was cleared: it is tested at once, and its past faults count no more. */

@@ -2,19 +2,19 @@
 
 #include <sys/param.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 /* A survey starts a process for each driver, which is too much for every round of a short interval. */
 #define SURVEY_REST_NS (5 * NS_PER_SECOND)
 
-Schedule schedule_new(Pace pace, uint64_t seed, int64_t now) {
-    return (Schedule){.pace = pace, .random = {seed}, .next_round_at = now, .next_survey_from = now};
+Schedule schedule_new(Timing timing, uint64_t seed, int64_t now) {
+    return (Schedule){.timing = timing, .random = {seed}, .next_round_at = now, .next_survey_from = now};
 }
 
-void schedule_change_pace(Schedule *schedule, Pace pace, int64_t now) {
-    schedule->pace = pace;
-    if (schedule->next_round_at > now + pace.interval_ns) {
-        schedule->next_round_at = now + pace.interval_ns;
+void schedule_change_timing(Schedule *schedule, Timing timing, int64_t now) {
+    schedule->timing = timing;
+    if (schedule->next_round_at > now + timing.interval_ns) {
+        schedule->next_round_at = now + timing.interval_ns;
         schedule->next_jitter_ns = 0;
     }
 }
@@ -27,10 +27,10 @@ void schedule_skip(Schedule *schedule, int64_t slept_ns) {
 bool schedule_begin_round(Schedule *schedule, int64_t now) {
     if (now < schedule->next_round_at)
         return false;
-    int64_t interval_ns = schedule->pace.interval_ns,
+    int64_t interval_ns = schedule->timing.interval_ns,
             planned = schedule->next_round_at - schedule->next_jitter_ns;
     schedule->next_jitter_ns = (int64_t)random_between(
-        &schedule->random, 0, (uint64_t)MIN(schedule->pace.jitter_ns, interval_ns / 4));
+        &schedule->random, 0, (uint64_t)MIN(schedule->timing.jitter_ns, interval_ns / 4));
     schedule->next_round_at =
         planned + ((now - planned) / interval_ns + 1) * interval_ns + schedule->next_jitter_ns;
     schedule->round++;
@@ -55,8 +55,8 @@ void schedule_await_fresh_survey(Schedule *schedule, int64_t now) {
 }
 
 static int64_t delay(const Schedule *schedule, Place place) {
-    int64_t fitting = schedule->pace.interval_ns / (int64_t)place.count;
-    return (int64_t)place.index * MIN(schedule->pace.stagger_ns, fitting);
+    int64_t fitting = schedule->timing.interval_ns / (int64_t)place.count;
+    return (int64_t)place.index * MIN(schedule->timing.stagger_ns, fitting);
 }
 
 void schedule_offer_turn(const Schedule *schedule, Turn *turn, Place place, int64_t now) {

@@ -7,14 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
+#include "settings/config.h"
 
 typedef struct {
-    int64_t interval_ns, stagger_ns, jitter_ns;
-} Pace;
-
-typedef struct {
-    Pace pace;
+    Timing timing;
     Random random;
     int64_t round;                         /* 0 before the first */
     int64_t next_round_at, next_jitter_ns; /* the time includes the jitter */
@@ -35,9 +32,9 @@ typedef struct {
 } Place;
 
 /* The first round is due at once. */
-Schedule schedule_new(Pace pace, uint64_t seed, int64_t now);
+Schedule schedule_new(Timing timing, uint64_t seed, int64_t now);
 /* The next round comes no later than one new interval from now. */
-void schedule_change_pace(Schedule *schedule, Pace pace, int64_t now);
+void schedule_change_timing(Schedule *schedule, Timing timing, int64_t now);
 /* The machine was suspended for so long, which the monotonic time leaves out. */
 void schedule_skip(Schedule *schedule, int64_t slept_ns);
 /* True if a round was due. Rounds that were slept through are dropped. */

@@ -1,6 +1,6 @@
 #include "daemon/scribe.h"
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/announcer.h"
 #include "daemon/ledger.h"
 
@@ -24,7 +24,7 @@ void scribe_store_run(Scribe *scribe, Run *run) {
 
 void scribe_store_sightings(Scribe *scribe) {
     const Rig *rig = scribe->rig;
-    Sighting *sightings = NULL;
+    KnownDevice *sightings = NULL;
     size_t count = 0;
     for (size_t i = 0; i < rig->device_count; i++)
         if (rig->devices[i].presence == PRESENCE_FOUND)

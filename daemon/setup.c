@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/log.h"
-#include "runner/catalogue.h"
+#include "common/util/log.h"
+#include "runner/run/catalogue.h"
 
 bool setup_read_settings(Setup *setup, Action *action, Problem *problem) {
     setup->config = config_defaults();
@@ -61,7 +61,7 @@ bool setup_read_token(Setup *setup, Problem *problem) {
 }
 
 static void keep_what_needs_a_restart(Config *newer, const Config *older) {
-    if (!text_equal(listener_format(&newer->listen).text, listener_format(&older->listen).text))
+    if (!text_equal(listen_address_format(&newer->listen).text, listen_address_format(&older->listen).text))
         log_warning("the new 'listen' applies after a restart");
     if (!text_equal(newer->state_dir, older->state_dir))
         log_warning("the new 'state_dir' applies after a restart");

@@ -1,10 +1,10 @@
 /* All that the daemon reads at start, and again on SIGHUP: settings, known defects and the token. */
 #pragma once
 
-#include "common/profile.h"
-#include "common/token.h"
-#include "daemon/flags.h"
-#include "runner/known_defects.h"
+#include "common/model/profile.h"
+#include "runner/defects/known_defects.h"
+#include "settings/daemon_flags.h"
+#include "settings/token.h"
 
 /* In the state directory: the entries that `accept` has written. */
 #define ACCEPTED_DEFECTS_FOLDER "known-defects.d"

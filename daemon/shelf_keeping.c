@@ -7,12 +7,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/finding.h"
-#include "common/log.h"
-#include "common/shelf.h"
+#include "common/case/case_files.h"
+#include "common/model/fuzz_result.h"
+#include "common/util/files.h"
+#include "common/util/log.h"
 #include "db/cases.h"
 #include "db/history.h"
-#include "runner/folder.h"
 
 enum { KEPT_SECONDS = 15 * 24 * 3600 };
 
@@ -47,8 +47,8 @@ static void visit_needs(const Rig *rig, void (*visit)(Need need, void *context),
 }
 
 static void add_pattern(Need need, void *patterns) {
-    char *pattern = xasprintf("%s*%s", finding_file_stem(need.seed, need.variant).text,
-                              finding_file_ending(need.case_hash).text);
+    char *pattern = xasprintf("%s*%s", case_file_stem(need.seed, need.variant).text,
+                              case_file_ending(need.case_hash).text);
     text_list_add(patterns, pattern);
     free(pattern);
 }
@@ -62,7 +62,7 @@ typedef struct {
     Sql sql; /* opened only if a kernel is missing */
 } Restocking;
 
-static void store_from_history(Sql *sql, Shelf *shelf, Need need) {
+static void store_from_history(Sql *sql, CaseFiles *case_files, Need need) {
     Run *run = history_read_run(sql, need.run, RUN_WITH_RESULTS);
     for (size_t i = 0; run && i < run->result_count; i++) {
         Result *result = &run->results[i];
@@ -72,7 +72,7 @@ static void store_from_history(Sql *sql, Shelf *shelf, Need need) {
         json_t *found = cases_read(sql, run, result, &owner);
         if (found && owner == result->id) {
             json_object_set(result->evidence, "case", found);
-            shelf_store(shelf, result);
+            case_files_store(case_files, result);
         }
         json_decref(found);
     }
@@ -82,17 +82,17 @@ static void store_from_history(Sql *sql, Shelf *shelf, Need need) {
 static void restock(Need need, void *context) {
     Restocking *restocking = context;
     Sql *sql = &restocking->sql;
-    Shelf shelf = {.folder = restocking->folder, .seed = need.seed, .device = need.device};
-    json_t *kept = shelf_load(&shelf, need.variant, need.case_hash);
+    CaseFiles case_files = {.folder = restocking->folder, .seed = need.seed, .device = need.device};
+    json_t *kept = case_files_load(&case_files, need.variant, need.case_hash);
     if (!kept && (sql->connection || sql_open(sql, restocking->database, SQL_READ_ONLY))) {
         sql_begin(sql, SQL_READ_ONLY);
-        store_from_history(sql, &shelf, need);
+        store_from_history(sql, &case_files, need);
         if (!sql_end(sql))
             log_error("cannot read the kernel of %s from run %" PRId64 ": %s", need.variant, need.run,
                       sql->problem.text);
     }
     json_decref(kept);
-    shelf_clear(&shelf);
+    case_files_clear(&case_files);
 }
 
 void shelf_restock(const Rig *rig, const char *state_dir, const char *database) {
@@ -105,13 +105,13 @@ void shelf_restock(const Rig *rig, const char *state_dir, const char *database) 
 
 /* The name of a device's latest file does not say which case it holds, so the stem is enough for that. */
 static bool fits(const char *name, const char *pattern) {
-    return finding_file_has_ending(name) ? fnmatch(pattern, name, 0) == 0
-                                         : strncmp(name, pattern, strcspn(pattern, "*")) == 0;
+    return case_file_has_ending(name) ? fnmatch(pattern, name, 0) == 0
+                                      : strncmp(name, pattern, strcspn(pattern, "*")) == 0;
 }
 
 void shelf_prune(const char *folder, const TextList *needed, int64_t now) {
     TextList paths = {0};
-    folder_list(folder, "*.json", &paths);
+    files_list(folder, "*.json", &paths);
     for (size_t i = 0; i < paths.count; i++) {
         const char *name = strrchr(paths.items[i], '/') + 1;
         struct stat status;

@@ -4,18 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/selector.h"
+#include "common/model/selector.h"
 
 Verdict standing_of_device(const Rig *rig, const RigDevice *device, int64_t now) {
     Evidence evidence = {&device->sighting, &device->dossier, device->presence, NULL};
     for (size_t i = 0; i < rig->unlisted_count; i++)
         if (text_equal(rig->unlisted[i].device.pci, device->sighting.device.pci))
             evidence.bus_cause = rig->unlisted[i].cause;
-    return verdict_of_device(&evidence, rig->config->pace.interval_ns, now);
+    return verdict_of_device(&evidence, rig->config->timing.interval_ns, now);
 }
 
 /* A known device in that slot speaks for the card, also by having been excluded under its id. */
-static bool is_accounted_for(const Rig *rig, const UnlistedCard *card) {
+static bool is_accounted_for(const Rig *rig, const UnlistedGpu *card) {
     for (size_t i = 0; i < rig->device_count; i++)
         if (rig->devices[i].presence != PRESENCE_FOUND &&
             text_equal(rig->devices[i].sighting.device.pci, card->device.pci))
@@ -37,7 +37,7 @@ Standing *standing_list(const Rig *rig, int64_t now, size_t *count) {
         if (device->selected)
             list[(*count)++] =
                 (Standing){&device->sighting.device, device, standing_of_device(rig, device, now)};
-    for (const UnlistedCard *card = rig->unlisted; card < rig->unlisted + rig->unlisted_count; card++)
+    for (const UnlistedGpu *card = rig->unlisted; card < rig->unlisted + rig->unlisted_count; card++)
         if (selector_matches(rig->config->devices, &card->device) && !is_accounted_for(rig, card))
             list[(*count)++] =
                 (Standing){&card->device, NULL, verdict_new(STATE_UNTESTED, "%s", card->cause)};

@@ -1,7 +1,7 @@
 /* The state directory, which belongs to one daemon at a time. */
 #pragma once
 
-#include "common/problem.h"
+#include "common/util/problem.h"
 
 typedef struct StateDir StateDir;
 

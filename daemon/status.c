@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/device_status.h"
 #include "daemon/health.h"
 

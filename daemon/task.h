@@ -1,8 +1,8 @@
 /* One run that a device is to make, and why. */
 #pragma once
 
-#include "common/clock.h"
-#include "common/profile.h"
+#include "common/model/profile.h"
+#include "common/util/clock.h"
 #include "daemon/diagnosis.h"
 
 typedef enum {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
-#include "common/duration.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
 
 enum { STALE_AFTER_INTERVALS = 3, STALE_FLOOR_SECONDS = 10, MOST_EXCUSED_SECONDS = 7 * 24 * 3600 };
 

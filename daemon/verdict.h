@@ -23,7 +23,7 @@ json_t *verdict_to_json(const Verdict *verdict);
 
 /* What is known of a device. */
 typedef struct {
-    const Sighting *sighting;
+    const KnownDevice *sighting;
     const Dossier *dossier;
     Presence presence;
     const char *bus_cause; /* or NULL: why no driver lists it, though it is on the bus */

@@ -2,7 +2,7 @@
  * All calls work within the caller's transaction. */
 #pragma once
 
-#include "common/run.h"
+#include "common/model/run.h"
 #include "db/interner.h"
 
 /* How many of a fault's newest cases stay, beside its first and those of pinned runs and replays. A fault

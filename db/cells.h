@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#include "common/result.h"
+#include "common/model/result.h"
 
 /* Worst first: fail, crash, timeout, error, known defect, pass, busy, skip, not run. */
 #define CELL_LETTERS "fctekpbs."

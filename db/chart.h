@@ -1,7 +1,7 @@
 /* Named series of points, gathered step by step and written as JSON. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <stdint.h>
 

@@ -8,7 +8,7 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 #define NOTE_SUFFIX ".suspect"
 /* Up to here the check takes well under a second. */

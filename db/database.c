@@ -27,7 +27,7 @@ typedef struct Write {
     Database *database;
     bool (*apply)(Sql *sql, struct Write *write);
     Run *run;
-    Sighting *sightings;
+    KnownDevice *sightings;
     size_t sighting_count;
     json_t *changes;
     int64_t now;
@@ -168,8 +168,8 @@ static bool apply_sightings(Sql *sql, Write *write) {
     return store_sightings(sql, write->sightings, write->sighting_count);
 }
 
-void database_store_sightings(Database *database, Sighting *sightings, size_t count, WriteCallback *callback,
-                              void *context) {
+void database_store_sightings(Database *database, KnownDevice *sightings, size_t count,
+                              WriteCallback *callback, void *context) {
     add_write(database, (Write){.apply = apply_sightings, .sightings = sightings, .sighting_count = count},
               callback, context);
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/cells.h"
 #include "db/ranges.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/spelling.h"
 
 typedef enum { AS_IS, AS_TIME, AS_FLAG, AS_JSON } Form;

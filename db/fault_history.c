@@ -1,6 +1,6 @@
 #include "db/fault_history.h"
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/days.h"
 #include "db/period.h"
 

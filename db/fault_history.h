@@ -1,7 +1,7 @@
 /* Since when a check has been failing on a device, and how often. */
 #pragma once
 
-#include "common/run.h"
+#include "common/model/run.h"
 #include "db/sql.h"
 
 /* {"first_bad", "last_good", "faults", "runs"} over the runs of this one's profile, within the caller's

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "db/ledger.h"
 
 static const char *read_required_text(Statement *row) {

@@ -1,6 +1,6 @@
 #include "db/interner.h"
 
-#include "common/random.h"
+#include "common/util/random.h"
 
 Interner interner_open(Sql *sql) {
     /* The hash only finds candidates, so a collision costs a comparison and never swaps two texts. */

@@ -3,7 +3,7 @@
 
 #include <systemd/sd-event.h>
 
-#include "common/problem.h"
+#include "common/util/problem.h"
 
 /* The first member of the caller's own record. */
 typedef struct Job {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 static void store_memory(Sql *sql, const char *device, const json_t *memory) {
     Statement replace = sql_prepare(sql, "REPLACE INTO memories (device, json) VALUES (?, ?)");

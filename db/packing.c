@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "common/alloc.h"
+#include "common/util/alloc.h"
 
 /* Evidence is lists of like records, which shrink to a sixth. Shorter text, such as a message, gains nothing.
  */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 /* Later names are left out, so that a driver cannot make a row grow without end. */
 enum { RANGES_MAX_NAMES = 64 };

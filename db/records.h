@@ -1,16 +1,16 @@
 /* What the database keeps for the daemon, and how history is asked for. */
 #pragma once
 
-#include "common/run.h"
+#include "common/model/run.h"
 
 typedef struct {
     Device device;                              /* as last seen, under the id that it was first given */
     char keys[KEY_KIND_COUNT][DEVICE_KEY_SIZE]; /* the latest of each kind, even if the driver lost it */
     int64_t last_seen;
-} Sighting;
+} KnownDevice;
 
 typedef struct {
-    Sighting sighting;
+    KnownDevice sighting;
     /* The newest that is no rerun, or NULL. It has its results unless the memory's "applied_run" covers it.
      */
     Run *last_run;

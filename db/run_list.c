@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "db/history.h"
 #include "db/spelling.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/chart.h"
 #include "db/days.h"
 #include "db/spelling.h"

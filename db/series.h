@@ -1,7 +1,7 @@
 /* A device's times, metrics and sensors against time. */
 #pragma once
 
-#include "common/profile.h"
+#include "common/model/profile.h"
 #include "db/period.h"
 
 enum { SERIES_MAX_POINTS = 1500 };

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 void spell_json(Text *out, json_t *value) {
     char *line = json_to_line(value);

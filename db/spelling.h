@@ -2,7 +2,7 @@
  * jansson's trees costs several times as much as reading the rows. */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 /* Cleaned, as json_text does. NULL gives null. */
 void spell_string(Text *out, const char *string);

@@ -4,8 +4,8 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-#include "common/json.h"
-#include "common/problem.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
 
 /* A row that SQLite finds sound and gpuvet cannot make sense of. SQLite itself never gives this code. */
 enum { SQL_DAMAGED_ROW = SQLITE_FORMAT };

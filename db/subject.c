@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/cases.h"
 #include "db/fault_history.h"
 #include "db/history.h"

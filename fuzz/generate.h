@@ -1,7 +1,7 @@
 /* Makes programs that are free of undefined behaviour, races and barrier divergence by construction. */
 #pragma once
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "fuzz/program.h"
 
 /* The same arguments give the same program. `spares_gpu` leaves out what is known to hang one. */

@@ -2,9 +2,9 @@
  * there what it has not written, and in a new process it finds zeros, which are often the right answer. */
 #pragma once
 
-#include "common/case.h"
-#include "common/device.h"
-#include "common/text.h"
+#include "common/case/case.h"
+#include "common/model/device.h"
+#include "common/util/text.h"
 
 typedef struct {
     unsigned items; /* 0 for no litter */

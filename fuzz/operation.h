@@ -1,7 +1,7 @@
 /* The operators and built-ins of generated programs: how each is written, and what it gives for one lane. */
 #pragma once
 
-#include "common/type.h"
+#include "common/case/type.h"
 
 typedef enum {
     OP_ADD,

@@ -1,7 +1,7 @@
 /* A generated program: a typed tree for each function, its variables, and how it is built and launched. */
 #pragma once
 
-#include "common/alloc.h"
+#include "common/util/alloc.h"
 #include "fuzz/litter.h"
 #include "fuzz/operation.h"
 

@@ -1,7 +1,7 @@
 /* A program as a case, with the interpreter's answers as what it expects. */
 #pragma once
 
-#include "common/case.h"
+#include "common/case/case.h"
 #include "fuzz/program.h"
 
 /* NULL if the program is invalid. The case has a copy of `source`, which must hold the program as rendered

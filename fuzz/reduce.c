@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "fuzz/edits.h"
 #include "fuzz/interpret.h"
 #include "fuzz/render.h"

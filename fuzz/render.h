@@ -1,7 +1,7 @@
 /* A program as OpenCL C. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 #include "fuzz/program.h"
 
 #define KERNEL_NAME "generated"

@@ -47,7 +47,7 @@ static const char *const names[FIRST_BUILT_IN_TRAIT] = {
 typedef struct {
     const Program *program;
     uint64_t traits;
-} Survey;
+} Discovery;
 
 static uint64_t of_operation(Operation operation) {
     if (operation >= FIRST_BUILT_IN)
@@ -75,7 +75,7 @@ static void note_node(Node *node, void *context) {
         [NODE_GOTO] = BIT(TRAIT_GOTO),     [NODE_BARRIER] = BIT(TRAIT_BARRIER),
         [NODE_ATOMIC] = BIT(TRAIT_ATOMIC), [NODE_CALL] = BIT(TRAIT_HELPER),
     };
-    Survey *survey = context;
+    Discovery *survey = context;
     uint64_t traits = of_kind[node->kind];
     if (node->kind == NODE_OPERATION)
         traits = of_operation(node->operation);
@@ -98,7 +98,7 @@ static void note_node(Node *node, void *context) {
 
 uint64_t traits_of(const Program *program) {
     const Launch *launch = &program->launch;
-    Survey survey = {program, 0};
+    Discovery survey = {program, 0};
     program_visit(program, KERNEL_FUNCTION, note_node, &survey);
     return survey.traits |
            (launch->offset[0] || launch->offset[1] || launch->offset[2] ? BIT(TRAIT_OFFSET) : 0) |

@@ -1,7 +1,7 @@
 /* What a program is made of, as a set of bits. Reduced programs with the same traits are one finding. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 #include "fuzz/program.h"
 
 uint64_t traits_of(const Program *program);

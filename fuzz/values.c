@@ -1,6 +1,6 @@
 #include "fuzz/values.h"
 
-#include "common/data.h"
+#include "common/case/data.h"
 
 uint64_t values_draw_floating(Random *random, Type type, unsigned bits) {
     uint64_t limit = UINT64_C(1) << random_between(random, 1, bits < 53 ? bits : 53);

@@ -1,7 +1,7 @@
 /* The numbers that generated programs work on. */
 #pragma once
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "fuzz/program.h"
 
 /* A float that a variable holds is whole and at most 2 to this power, so that expressions can be kept clear

@@ -1,7 +1,7 @@
 /* What the parts of rendering share. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 #include "fuzz/program.h"
 
 typedef struct {

@@ -16,6 +16,7 @@ include kernels/offset/local.mk
 include kernels/collective/local.mk
 include kernels/arithmetic/local.mk
 include kernels/floating/local.mk
+include kernels/floating/stand_ins.mk
 include kernels/barrier/local.mk
 include kernels/compiler/local.mk
 include kernels/memory/local.mk

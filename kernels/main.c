@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "common/log.h"
+#include "common/util/log.h"
 #include "kernels/checks.h"
 #include "kernels/fuzzing/campaign.h"
 #include "kernels/harness/capture.h"

@@ -11,7 +11,8 @@ static bool read_avoidances(const json_t *list, bool unless_singled_out, Request
         if (json_unpack(json_array_get(list, i), "[sss]", &entry->check, &entry->variants, &entry->reason) <
             0)
             return problem_set(
-                problem, "each entry of 'avoid' and 'deadly' needs a check, a glob of variants and a reason");
+                problem,
+                "each entry of 'avoid' and 'known_crashes' needs a check, a glob of variants and a reason");
     }
     return true;
 }
@@ -48,10 +49,10 @@ bool request_read(const json_t *json, Request *request, Device *device, Problem 
     request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
     request->duration_ns = json_get_integer(json, "duration_ns", 0);
     request->only_variant = json_get_text(json, "only_variant");
-    request->inquest = json_object_get(json, "inquest");
+    request->inquest = json_object_get(json, "evidence");
     request->marker = request_read_path(json_object_get(json, "marker"));
     return read_avoidances(json_object_get(json, "avoid"), false, request, problem) &&
-           read_avoidances(json_object_get(json, "deadly"), true, request, problem) &&
+           read_avoidances(json_object_get(json, "known_crashes"), true, request, problem) &&
            read_checks(json, request, problem) && profile_parse(profile, &request->profile, problem) &&
            random_parse_seed(seed, &request->seed, problem);
 }

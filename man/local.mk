@@ -11,7 +11,7 @@ man/gpuvet.1: man/gpuvet.1.in gpuvet$(EXEEXT) $(MAN_TOOLS) Makefile
 	$(MAKE_PAGE)
 man/gpuvetd.1: man/gpuvetd.1.in gpuvetd$(EXEEXT) $(MAN_TOOLS) Makefile
 	$(MAKE_PAGE)
-man/gpuvet.ini.5: man/gpuvet.ini.5.in daemon/gpuvet.ini $(MAN_TOOLS) Makefile
+man/gpuvet.ini.5: man/gpuvet.ini.5.in settings/gpuvet.ini $(MAN_TOOLS) Makefile
 	$(MAKE_PAGE)
 
 CLEANFILES += man/gpuvet.1 man/gpuvetd.1 man/gpuvet.ini.5

@@ -1,7 +1,7 @@
 /* A subject that tells nothing of whose machine it is from. */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 /* A new subject without the host's name, the card's UUID and the device's id, in their own members or in what
  * drivers and gpuvet said. It shares the case. */

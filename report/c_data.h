@@ -1,7 +1,7 @@
 /* Values, as statements of a reproducer. */
 #pragma once
 
-#include "common/case.h"
+#include "common/case/case.h"
 
 /* Statements that make `array` a new array for `buffer`, whose variable is `name`. Of plain bytes they set
  * only the elements that are kept. */

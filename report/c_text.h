@@ -1,7 +1,7 @@
 /* Any bytes as a part of a C file, in which they stay text. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 /* A string literal. */
 void c_add_string(Text *out, const char *string);

@@ -1,7 +1,7 @@
 /* Any text as a part of a Markdown page, in which it stays text. NULL counts as empty. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 /* On one line, fit for a heading, a paragraph or a table's cell. */
 void markdown_add_text(Text *out, const char *string);

@@ -2,8 +2,8 @@
  * it, with its `evidence.case`. Any member may be missing. The caller frees the text. */
 #pragma once
 
-#include "common/json.h"
-#include "common/problem.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
 
 /* A standalone C program, which never names the host or the card's UUID. NULL, with the reason, if the
  * subject has no valid case. */

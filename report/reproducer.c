@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/case_json.h"
-#include "common/clock.h"
+#include "common/case/case_json.h"
+#include "common/util/clock.h"
 #include "report/anonymous.h"
 #include "report/c_case.h"
 #include "report/c_text.h"

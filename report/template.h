@@ -1,7 +1,7 @@
 /* The files under report/templates. A line "//@ NAME" starts a section, and a line "@@NAME" is a slot. */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 /* Adds a section. `slots` is an object of strings; the line of a slot that it lacks is left out. */
 void template_add(Text *out, const char *file, const char *section, const json_t *slots);

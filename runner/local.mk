@@ -1,34 +1,34 @@
 noinst_LIBRARIES += librunner.a
 librunner_a_SOURCES = \
-	runner/bus.c runner/bus.h \
-	runner/bus_causes.c runner/bus_causes.h \
-	runner/card_details.c runner/card_details.h \
-	runner/catalogue.c runner/catalogue.h \
-	runner/delivery.c runner/delivery.h \
-	runner/findings.c runner/findings.h \
-	runner/folder.c runner/folder.h \
-	runner/fuzzing.c runner/fuzzing.h \
-	runner/icd.c runner/icd.h \
-	runner/inquest.c runner/inquest.h \
-	runner/known_defects.c runner/known_defects.h \
-	runner/notify_settings.c runner/notify_settings.h \
-	runner/pci.c runner/pci.h \
-	runner/orders.c runner/orders.h \
-	runner/blame.c runner/proceedings.h runner/runner.c runner/runner.h runner/worker_events.c \
-	runner/spawn.c runner/spawn.h \
-	runner/stuck.c runner/stuck.h \
-	runner/survey.c runner/survey.h \
-	runner/version_range.c runner/version_range.h \
-	runner/worker.c runner/worker.h
+	runner/defects/known_defects.c runner/defects/known_defects.h \
+	runner/defects/version_range.c runner/defects/version_range.h \
+	runner/discovery/drivers.c runner/discovery/drivers.h \
+	runner/discovery/icd.c runner/discovery/icd.h \
+	runner/discovery/pci.c runner/discovery/pci.h \
+	runner/discovery/unlisted.c runner/discovery/unlisted.h \
+	runner/discovery/unlisted_reason.c runner/discovery/unlisted_reason.h \
+	runner/process/spawn.c runner/process/spawn.h \
+	runner/process/unkillable.c runner/process/unkillable.h \
+	runner/process/worker.c runner/process/worker.h \
+	runner/run/attribution.c \
+	runner/run/card_details.c runner/run/card_details.h \
+	runner/run/catalogue.c runner/run/catalogue.h \
+	runner/run/evidence.c runner/run/evidence.h \
+	runner/run/fuzz_results.c runner/run/fuzz_results.h \
+	runner/run/internal.h \
+	runner/run/request_json.c runner/run/request_json.h \
+	runner/run/runner.c runner/run/runner.h \
+	runner/run/variant_results.c runner/run/variant_results.h \
+	runner/run/worker_events.c
 nodist_librunner_a_SOURCES = generated/shipped_defects.c
-RUNNER_LIBS = librunner.a $(SYSTEMD_LIBS)
+RUNNER_LIBS = librunner.a $(SETTINGS_LIBS) $(SYSTEMD_LIBS)
 
 SHIPPED_DEFECTS = \
-	runner/known-defects/intel-cpu.ini \
-	runner/known-defects/nvidia.ini \
-	runner/known-defects/others.ini \
-	runner/known-defects/pocl.ini \
-	runner/known-defects/rusticl.ini
+	runner/defects/intel-cpu.ini \
+	runner/defects/nvidia.ini \
+	runner/defects/others.ini \
+	runner/defects/pocl.ini \
+	runner/defects/rusticl.ini
 defectsdocdir = $(docdir)/known-defects
 dist_defectsdoc_DATA = $(SHIPPED_DEFECTS)
 CLEANFILES += generated/shipped_defects.c

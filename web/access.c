@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/token.h"
+#include "settings/token.h"
 
 #define SCHEME "Bearer"
 

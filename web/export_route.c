@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/export.h"
 #include "web/inquiry.h"
 

@@ -1,7 +1,7 @@
 /* Prometheus's text format. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 /* A zeroed one is empty. */
 typedef struct {

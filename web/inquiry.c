@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/spelling.h"
 
 static enum MHD_Result copy_header(void *response, enum MHD_ValueKind kind, const char *name,

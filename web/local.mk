@@ -8,7 +8,6 @@ libweb_a_SOURCES = \
 	web/exposition.c web/exposition.h \
 	web/history_routes.c web/history_routes.h \
 	web/inquiry.c web/inquiry.h \
-	web/listener.c web/listener.h \
 	web/metrics.c web/metrics.h \
 	web/query.c web/query.h \
 	web/request.c web/request.h \

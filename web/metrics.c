@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "web/answer_cache.h"
 #include "web/status_metrics.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "web/timestamp.h"
 
 enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000, MAX_TERMS = 256 };

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/embedded.h"
-#include "common/status_table.h"
+#include "common/format/status_table.h"
+#include "common/util/embedded.h"
 #include "web/access.h"
 #include "web/answer_cache.h"
 #include "web/command_route.h"

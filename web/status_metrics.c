@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "common/clock.h"
-#include "common/result.h"
+#include "common/model/result.h"
+#include "common/util/clock.h"
 
 static const char *const states[] = {"failing", "missing", "stale", "untested", "slow", "ok", NULL};
 static const char *const activities[] = {"idle", "running", "busy", "paused", NULL};

@@ -1,7 +1,7 @@
 /* The status, as metrics. No label holds a message, a seed or a number that grows. */
 #pragma once
 
-#include "common/json.h"
+#include "common/util/json.h"
 #include "web/exposition.h"
 
 /* `status` is as /api/v1/status gives it. */

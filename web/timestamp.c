@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 enum { DAY_LENGTH = sizeof "2026-12-25" - 1, TIME_LENGTH = sizeof "2026-12-25T10:15:00" - 1 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench/history.d/sample.h"
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "db/days.h"
 #include "db/ledger.h"
 #include "db/schema.h"

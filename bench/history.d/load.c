@@ -9,8 +9,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "common/alloc.h"
-#include "common/clock.h"
+#include "common/util/alloc.h"
+#include "common/util/clock.h"
 
 enum { CONNECTIONS = 16, PATIENCE_SECONDS = 30 };
 

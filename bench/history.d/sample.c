@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/embedded.h"
+#include "common/util/embedded.h"
 
 extern const EmbeddedFile bench_samples[];
 

@@ -1,8 +1,8 @@
 /* Made-up cards, and results after those of a real quick run on an H100, known defects included. */
 #pragma once
 
-#include "common/random.h"
-#include "common/run.h"
+#include "common/model/run.h"
+#include "common/util/random.h"
 
 enum { SAMPLE_RIG_SIZE = 8 };
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "bench/history.d/sample.h"
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 
 static FILE *events;
 

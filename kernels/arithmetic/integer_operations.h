@@ -1,8 +1,8 @@
 /* Every integer operator and built-in: its OpenCL C, and what it must give. */
 #pragma once
 
-#include "common/device.h"
-#include "common/type.h"
+#include "common/case/type.h"
+#include "common/model/device.h"
 
 /* Wide enough for any operand, sum or signed product. */
 typedef __int128 Wide;

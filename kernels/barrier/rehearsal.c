@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/alloc.h"
-#include "common/data.h"
-#include "common/log.h"
+#include "common/case/data.h"
+#include "common/util/alloc.h"
+#include "common/util/log.h"
 
 enum { END_OF_KERNEL = 0 };
 

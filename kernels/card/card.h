@@ -1,7 +1,7 @@
 /* What OpenCL cannot say of a device: who uses it, and its sensors. It asks NVML and sysfs. */
 #pragma once
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "kernels/card/nvml.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* One card as NVIDIA's management library sees it. The library is optional, and so is each of its calls. */
 #pragma once
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "kernels/card/readings.h"
 
 typedef struct Nvml Nvml;

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 /* Stands for any number that cannot be read. */
 #define UNKNOWN INT64_C(-1)

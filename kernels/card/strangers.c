@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
-#include "common/protocol.h"
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
 
 /* An idle desktop at its lowest clocks shows up to about 40%. */
 enum { HEAVY_LOAD = 50 };
@@ -28,8 +28,8 @@ static bool memory_tells(const Strangers *strangers, const Use *use) {
     return use->used_memory != UNKNOWN && !strangers->traits.display && !use->has_graphics;
 }
 
-static Sighting judge(Strangers *strangers, int64_t processes, int64_t memory, int64_t load,
-                      size_t loaded_looks) {
+static UseEvidence judge(Strangers *strangers, int64_t processes, int64_t memory, int64_t load,
+                         size_t loaded_looks) {
     strangers->is_held = processes > 0 || memory >= JOB_MEMORY;
     strangers->looks_held = strangers->is_held ? strangers->looks_held + 1 : 0;
     strangers->looks_loaded = load >= HEAVY_LOAD ? strangers->looks_loaded + 1 : 0;
@@ -52,7 +52,7 @@ static Sighting judge(Strangers *strangers, int64_t processes, int64_t memory, i
                                                                                           : SIGHTING_DOUBTFUL;
 }
 
-Sighting strangers_look_before(Strangers *strangers, const Use *use) {
+UseEvidence strangers_look_before(Strangers *strangers, const Use *use) {
     bool is_absolute = strangers->traits.idles_empty && memory_tells(strangers, use);
     strangers->memory_before = use->used_memory;
     /* With no context on the card, load is what an earlier process left behind, and not worth waiting out. */
@@ -81,7 +81,7 @@ static int64_t unexplained_load(Strangers *strangers, const Use *use, OwnUse own
     return sum_ns <= NEGLIGIBLE_WORK_NS ? use->load : 0;
 }
 
-Sighting strangers_look_during(Strangers *strangers, const Use *use, OwnUse own) {
+UseEvidence strangers_look_during(Strangers *strangers, const Use *use, OwnUse own) {
     strangers->has_context = true;
     /* Processes are counted and not named: in a container the list has the host's ids. */
     bool is_listed = strangers->traits.lists_this_process && use->processes > 0;

@@ -17,7 +17,7 @@ typedef enum {
     SIGHTING_NONE,
     SIGHTING_DOUBTFUL, /* there is a sign, which has not lasted yet */
     SIGHTING_CERTAIN,
-} Sighting;
+} UseEvidence;
 
 typedef struct {
     Traits traits;
@@ -31,5 +31,5 @@ typedef struct {
 
 Strangers strangers_new(Traits traits);
 /* Both take looks that are about 1 / LOOKS_PER_SECOND apart: before this process has a context, and after. */
-Sighting strangers_look_before(Strangers *strangers, const Use *use);
-Sighting strangers_look_during(Strangers *strangers, const Use *use, OwnUse own);
+UseEvidence strangers_look_before(Strangers *strangers, const Use *use);
+UseEvidence strangers_look_during(Strangers *strangers, const Use *use, OwnUse own);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/paths.h"
+#include "common/util/paths.h"
 
 enum { MAX_TEXT = 4096 };
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "common/device.h"
+#include "common/model/device.h"
 
 /* For Check.unsupported. */
 static inline const char *unless_unadvertised(const Device *device) {

@@ -70,7 +70,7 @@ SPECIMEN_CHECK(compiler, callee_copy,
                "A struct that is passed by value keeps its contents, also where an earlier one has lain.", 1,
                0, 0);
 
-static bool is_in_lane_13(const Model *model, const Mismatch *mismatch) {
+static bool is_in_lane_13(const FaultModel *model, const Mismatch *mismatch) {
     (void)model;
     return mismatch->index % 16 == 13;
 }
@@ -87,9 +87,9 @@ static void make_lanes_in_struct(Case *test, Maker *maker) {
     for (size_t lane = 0; lane < LANES; lane++)
         expect_value(expected, lane, 3);
     /* What that lane gets was left by earlier kernels, so no hash can stand for it. */
-    case_model(test, (Model){.name = "stale_lane",
-                             .meaning = "lane 13 of each vector is wrong, and no other",
-                             .explains = is_in_lane_13});
+    case_model(test, (FaultModel){.name = "stale_lane",
+                                  .meaning = "lane 13 of each vector is wrong, and no other",
+                                  .explains = is_in_lane_13});
 }
 
 const Check compiler_lanes_in_struct = {
@@ -99,7 +99,7 @@ const Check compiler_lanes_in_struct = {
     .make = make_lanes_in_struct,
 };
 
-static bool is_in_quotient(const Model *model, const Mismatch *mismatch) {
+static bool is_in_quotient(const FaultModel *model, const Mismatch *mismatch) {
     (void)model;
     return mismatch->index / 2 == 1;
 }
@@ -113,9 +113,9 @@ static void make_divided_element(Case *test, Maker *maker) {
     for (size_t lane = 0; lane < 2 * COUNT_OF(elements); lane++)
         expect_value(expected, lane, elements[lane / 2]);
     /* It gets registers that were never set, so no hash can stand for it. */
-    case_model(test, (Model){.name = "lost_quotient",
-                             .meaning = "the element that holds the quotient is wrong, and no other",
-                             .explains = is_in_quotient});
+    case_model(test, (FaultModel){.name = "lost_quotient",
+                                  .meaning = "the element that holds the quotient is wrong, and no other",
+                                  .explains = is_in_quotient});
 }
 
 const Check compiler_divided_element = {

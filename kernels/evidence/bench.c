@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/execute.h"
 

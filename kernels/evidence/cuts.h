@@ -4,7 +4,7 @@
  * Cuts change a copy in place, and give false if they do not apply. The copy's source is a unit's text. */
 #pragma once
 
-#include "common/case.h"
+#include "common/case/case.h"
 
 /* It shares the original's bytes and strings, so must not outlive it. It has no models and measures nothing.
  */

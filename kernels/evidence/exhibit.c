@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/case_json.h"
+#include "common/case/case_json.h"
 #include "kernels/evidence/cuts.h"
 #include "kernels/evidence/slice.h"
 #include "kernels/evidence/trail.h"
@@ -211,7 +211,7 @@ void exhibit_send(const Exhibit *exhibit, const Case *original, const Company *c
     if (record.total)
         json_object_update_new(account, json_pack("{si si}", "failed", record.failed, "total", record.total));
     if (json && test->step_count <= MAX_STEPS)
-        events_send(record.standing == STANDING_SUSPECTED ? "suspect" : "case",
+        events_send(record.standing == STANDING_SUSPECTED ? "candidate" : "case",
                     json_pack("{sO sO}", "case", json, "shrinking", account));
     json_decref(json);
     json_decref(account);

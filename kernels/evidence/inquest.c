@@ -1,6 +1,6 @@
 #include "kernels/evidence/inquest.h"
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "kernels/evidence/cuts.h"
 #include "kernels/evidence/shrink.h"
 #include "kernels/harness/events.h"
@@ -74,7 +74,7 @@ static void shrink_all(const Request *request, const Device *surveyed, const jso
     session.lookout = lookout;
     for (size_t i = 0; usable && i < json_array_size(trails) && clock_monotonic_ns() < deadline_ns; i++) {
         const json_t *trail = json_array_get(trails, i);
-        events_send("next", json_object());
+        events_send("next_fault", json_object());
         marker_set(&marker, json_get_text_or_empty(trail, "check"));
         usable = examine(request, surveyed, trail, &session, deadline_ns);
     }
@@ -85,14 +85,14 @@ static void shrink_all(const Request *request, const Device *surveyed, const jso
 }
 
 void inquest_run(const Request *request, const Device *surveyed) {
-    const json_t *trails = json_object_get(request->inquest, "trails");
+    const json_t *trails = json_object_get(request->inquest, "input_logs");
     int64_t shrink_ns = json_get_integer(request->inquest, "shrink_ns", 0);
     if (shrink_ns > 0) {
         shrink_all(request, surveyed, trails, clock_monotonic_ns() + shrink_ns);
         return;
     }
     for (size_t i = 0; i < json_array_size(trails); i++) {
-        events_send("next", json_object());
+        events_send("next_fault", json_object());
         examine(request, surveyed, json_array_get(trails, i), NULL, 0);
     }
 }

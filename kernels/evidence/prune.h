@@ -1,7 +1,7 @@
 /* Reads and cuts a unit's text. The caller frees every string. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 /* Without the functions and macros that none of the kernels needs. */
 char *prune_unused(const char *source, const TextList *kernels);

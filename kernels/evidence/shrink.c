@@ -249,7 +249,7 @@ static bool convicts(const Exhibit *exhibit, Bench *bench, const Case *test, con
     Result result = bench_run(bench, test, company);
     bool same = result.outcome == OUTCOME_ERROR && text_equal(result.signature, exhibit->fault.signature);
     result_clear(&result);
-    events_send("acquitted", json_object());
+    events_send("candidate_passed", json_object());
     if (same)
         exhibit_send(exhibit, test, company, (Record){STANDING_SHRUNK, 1, 1});
     return same;

@@ -1,7 +1,7 @@
 /* Cuts, as in cuts.h, that follow the flow of bytes back from the comparisons. */
 #pragma once
 
-#include "common/case.h"
+#include "common/case/case.h"
 
 /* Drops the steps and buffers, and zeroes the input bytes, that cannot reach a compared element. If there is
  * nothing to compare but partial tallies, it keeps what leads to the last step. */

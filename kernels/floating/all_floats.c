@@ -37,7 +37,7 @@ static double worst_error(const Operation *operation, const Screening *screening
     return worst;
 }
 
-static bool is_from_screen(const Model *model, const Mismatch *mismatch) {
+static bool is_from_screen(const FaultModel *model, const Mismatch *mismatch) {
     (void)model;
     return mismatch->comparison->buffer->on_host;
 }
@@ -54,8 +54,8 @@ static void expect_nominees(Case *test, const Maker *maker, const Screening *scr
     const char **field = case_alloc(test, 1, sizeof(const char *));
     *field = case_text(test, "screened %s", batch->operations->name);
     expect_fields(batch_expect(test, maker, seen, nominees), field, 1);
-    case_model(test, (Model){"not_repeated", "a second run on the same input was right",
-                             .explains = is_from_screen});
+    case_model(test, (FaultModel){"not_repeated", "a second run on the same input was right",
+                                  .explains = is_from_screen});
     case_metric(test, "worst_error",
                 worst_error(batch->operations, screening, maker->device->limits.features), "ULP");
 }

@@ -1,7 +1,7 @@
 /* The results that the specification allows for one operation on one set of operands. */
 #pragma once
 
-#include "common/case.h"
+#include "common/case/case.h"
 #include "kernels/floating/real.h"
 
 /* Starts with only `type` and `may_flush` set. A third span is joined to the nearer one. */

@@ -1,7 +1,7 @@
 /* The built-ins that only approximate their result. */
 #include <stdlib.h>
 
-#include "common/log.h"
+#include "common/util/log.h"
 #include "kernels/floating/functions.h"
 #include "kernels/floating/stand_ins.h"
 

@@ -2,7 +2,7 @@
  * No NaN among them is signalling, since OpenCL need not support those. */
 #pragma once
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "kernels/floating/operation.h"
 
 typedef struct {

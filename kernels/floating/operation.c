@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "kernels/floating/exact.h"
 
 bool function_applies(const Function *function, Type type) {

@@ -1,7 +1,7 @@
 /* A real number, held precisely enough to round it to any type and to measure an error against it. */
 #pragma once
 
-#include "common/type.h"
+#include "common/case/type.h"
 
 typedef enum { ROUND_NEAREST, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN, ROUND_TO_ODD } Rounding;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 #define FLOAT_COUNT (UINT64_C(1) << 32)
 /* As in all_floats.cl. */

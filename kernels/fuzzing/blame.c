@@ -1,6 +1,6 @@
 #include "kernels/fuzzing/blame.h"
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 
 static bool is_in_build(const Result *result) {
     return text_equal(result->phase, PHASE_BUILD);

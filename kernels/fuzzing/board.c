@@ -5,7 +5,7 @@
 #include <sys/param.h>
 #include <time.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 /* Longer than any reduction: the lane that has the turn must have died. */
 #define LONGEST_WAIT_NS (10 * 60 * NS_PER_SECOND)

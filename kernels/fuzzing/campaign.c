@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/finding.h"
-#include "common/protocol.h"
-#include "common/shelf.h"
+#include "common/case/case_files.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
 #include "kernels/fuzzing/lane.h"
 #include "kernels/fuzzing/ledger.h"
 #include "kernels/fuzzing/scratch.h"
@@ -168,7 +168,7 @@ static void conduct(Campaign *campaign, size_t lanes, const char *scratch) {
             if (!campaign->mission.retried)
                 send_summary(campaign, 0);
         } else {
-            events_send("looked", json_object());
+            events_send("idle_checked", json_object());
         }
     finish(campaign);
     lookout_close(campaign->lookout);
@@ -191,11 +191,11 @@ static const char *find_obstacle(const Campaign *campaign, const char *scratch) 
 }
 
 void campaign_run(const Request *request, const json_t *settings, const Device *surveyed) {
-    char *folder = request_read_path(json_object_get(settings, "shelf")), *scratch = scratch_open();
-    Shelf shelf = {.folder = folder, .seed = request->seed, .device = surveyed->id};
+    char *folder = request_read_path(json_object_get(settings, "case_folder")), *scratch = scratch_open();
+    CaseFiles case_files = {.folder = folder, .seed = request->seed, .device = surveyed->id};
     const char *variant =
         text_equal(request->only_variant, FUZZ_SUMMARY_VARIANT) ? NULL : request->only_variant;
-    json_t *retried = variant ? shelf_load(&shelf, variant, finding_case_hash(settings)) : NULL;
+    json_t *retried = variant ? case_files_load(&case_files, variant, fuzz_case_hash(settings)) : NULL;
     Campaign campaign = {
         .request = request,
         .mission = {.device = surveyed,
@@ -208,7 +208,8 @@ void campaign_run(const Request *request, const json_t *settings, const Device *
                     .unoptimised = request->unoptimised},
         .board = board_open(),
         .refusal = result_new(FUZZ_CHECK, variant)};
-    campaign.ledger = (Ledger){.mission = &campaign.mission, .board = campaign.board, .shelf = &shelf};
+    campaign.ledger =
+        (Ledger){.mission = &campaign.mission, .board = campaign.board, .case_files = &case_files};
     const char *obstacle = find_obstacle(&campaign, scratch);
     result_set(&campaign.refusal, OUTCOME_SKIP, NULL, NULL, "%s",
                obstacle ? obstacle : "no process could test it");
@@ -230,6 +231,6 @@ void campaign_run(const Request *request, const json_t *settings, const Device *
         board_close(campaign.board);
     json_decref(retried);
     free(scratch);
-    shelf_clear(&shelf);
+    case_files_clear(&case_files);
     free(folder);
 }

@@ -9,7 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 
 pid_t channel_fork(Channel *channel) {
     int ends[2];

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "common/json.h"
+#include "common/util/json.h"
 
 typedef struct {
     int socket;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "fuzz/program_case.h"
 #include "kernels/fuzzing/blame.h"
 

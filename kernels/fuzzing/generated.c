@@ -1,5 +1,5 @@
 /* Its cases come from the generator, so it has no source and makes none: see campaign.h. */
-#include "common/finding.h"
+#include "common/model/fuzz_result.h"
 #include "kernels/harness/check.h"
 
 const Check fuzz_generated = {

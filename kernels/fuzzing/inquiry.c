@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/case_json.h"
-#include "common/finding.h"
-#include "common/protocol.h"
-#include "common/random.h"
+#include "common/case/case_json.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
+#include "common/util/random.h"
 #include "fuzz/traits.h"
 
 unsigned case_source_lines(const Case *test) {
@@ -89,7 +89,7 @@ static Result conclude(const Inquiry *inquiry, uint64_t traits, const char *excu
         add_case_hash(fault.evidence);
     fault.variant = inquiry->repeats ? name_finding(inquiry, traits)
                     : excuse         ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
-                                     : xasprintf(FUZZ_FLEETING_PREFIX "%016" PRIx64, seed);
+                                     : xasprintf(FUZZ_ONCE_PREFIX "%016" PRIx64, seed);
     add_conclusion(inquiry, &fault, excuse);
     return fault;
 }

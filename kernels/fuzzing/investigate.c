@@ -1,6 +1,6 @@
 /* From a fault in a batch to a finding, or to the reason why it is none. */
-#include "common/finding.h"
-#include "common/protocol.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
 #include "kernels/fuzzing/blame.h"
 #include "kernels/fuzzing/confirm.h"
 #include "kernels/fuzzing/in_place.h"

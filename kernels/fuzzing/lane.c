@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/case_json.h"
-#include "common/clock.h"
-#include "common/finding.h"
-#include "common/protocol.h"
-#include "common/random.h"
+#include "common/case/case_json.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
+#include "common/util/random.h"
 #include "fuzz/generate.h"
 #include "fuzz/traits.h"
 #include "kernels/fuzzing/inquiry.h"

@@ -42,7 +42,7 @@ static const Result *group(Ledger *ledger, Result fault, uint64_t traits) {
 
 static void shelve(const Ledger *ledger, const Result *fault) {
     if (!ledger->mission->retried && outcome_is_fault(fault->outcome))
-        shelf_store(ledger->shelf, fault);
+        case_files_store(ledger->case_files, fault);
 }
 
 /* A name has one result and one place on the shelf, so a finding or an earlier lane keeps it. */

@@ -1,15 +1,15 @@
 /* A campaign's faults, grouped by name. It tells the runner of each change. */
 #pragma once
 
-#include "common/finding.h"
-#include "common/shelf.h"
+#include "common/case/case_files.h"
+#include "common/model/fuzz_result.h"
 #include "kernels/fuzzing/lane.h"
 
 typedef struct {
     /* Set by the owner: */
     const Mission *mission;
     Board *board;
-    Shelf *shelf;
+    CaseFiles *case_files;
 
     Result findings[MAX_FINDINGS];
     size_t finding_count, fleeting_count;

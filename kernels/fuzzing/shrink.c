@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "fuzz/program_case.h"
 #include "kernels/fuzzing/confirm.h"
 

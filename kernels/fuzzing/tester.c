@@ -11,12 +11,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/case_json.h"
-#include "common/clock.h"
-#include "common/duration.h"
-#include "common/finding.h"
-#include "common/protocol.h"
-#include "common/random.h"
+#include "common/case/case_json.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "common/util/random.h"
 #include "kernels/fuzzing/scratch.h"
 
 #define DYING_LIMIT_NS (10 * NS_PER_SECOND)

@@ -1,10 +1,10 @@
 /* A process that holds the driver and runs cases for its parent, which so outlives crashes and hangs. */
 #pragma once
 
-#include "common/case.h"
-#include "common/clock.h"
-#include "common/device.h"
-#include "common/result.h"
+#include "common/case/case.h"
+#include "common/model/device.h"
+#include "common/model/result.h"
+#include "common/util/clock.h"
 #include "kernels/fuzzing/channel.h"
 
 /* A launch takes microseconds, and a hung one holds the card. A CPU's driver compiles as it launches. */

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/case_json.h"
-#include "common/finding.h"
-#include "common/log.h"
-#include "common/protocol.h"
+#include "common/case/case_json.h"
+#include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
+#include "common/util/log.h"
 #include "kernels/fuzzing/tester.h"
 #include "kernels/harness/capture.h"
 #include "kernels/harness/events.h"

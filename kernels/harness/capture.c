@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/alloc.h"
+#include "common/util/alloc.h"
 
 enum { MAX_CAPTURED = 1024 * 1024 };
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/duration.h"
+#include "common/util/duration.h"
 
 const unsigned vector_widths[VECTOR_WIDTH_COUNT] = {2, 3, 4, 8, 16};
 

@@ -4,13 +4,13 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "common/case.h"
-#include "common/clock.h"
-#include "common/device.h"
-#include "common/profile.h"
-#include "common/random.h"
-#include "common/result.h"
-#include "common/tally.h"
+#include "common/case/case.h"
+#include "common/case/tally.h"
+#include "common/model/device.h"
+#include "common/model/profile.h"
+#include "common/model/result.h"
+#include "common/util/clock.h"
+#include "common/util/random.h"
 
 /* A type, width or shape within a check. Variants with the same preamble share their kernels. */
 typedef struct {

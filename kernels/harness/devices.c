@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/type.h"
+#include "common/case/type.h"
 #include "kernels/harness/keys.h"
 
 /* From cl_nv_device_attribute_query and cl_amd_device_attribute_query; not every header has them. */

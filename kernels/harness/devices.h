@@ -1,7 +1,7 @@
 /* The devices of the drivers that this process can see. */
 #pragma once
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "kernels/harness/refusal.h"
 
 typedef struct {

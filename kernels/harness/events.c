@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 
 static pthread_mutex_t line_lock = PTHREAD_MUTEX_INITIALIZER;
 

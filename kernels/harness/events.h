@@ -1,7 +1,7 @@
 /* The worker's side of the protocol. Any thread may send. */
 #pragma once
 
-#include "common/result.h"
+#include "common/model/result.h"
 
 /* False if the runner's descriptor is not open. */
 bool events_open(void);

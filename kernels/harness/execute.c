@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "kernels/harness/capture.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/steps.h"

@@ -1,7 +1,7 @@
 /* Runs one case on an open device. */
 #pragma once
 
-#include "common/case.h"
+#include "common/case/case.h"
 #include "kernels/harness/program.h"
 
 /* Sets the verdict of `result`, and adds to its count, kernel time and metrics. Gives the time that the

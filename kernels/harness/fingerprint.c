@@ -1,6 +1,6 @@
 #include "kernels/harness/fingerprint.h"
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "kernels/harness/execute.h"
 
 typedef struct {

@@ -5,15 +5,15 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/protocol.h"
-#include "common/random.h"
+#include "common/model/protocol.h"
+#include "common/util/random.h"
 #include "kernels/harness/map.h"
 
 enum { MISMATCHES_KEPT = 16, BLOCK_ELEMENTS = 4096, MAX_QUOTED = 200 };
 
 struct Judge {
     const Case *test;
-    Model *models; /* the case's, then model_unwritten; a refuted one loses its name */
+    FaultModel *models; /* the case's, then model_unwritten; a refuted one loses its name */
     size_t model_count;
     uint64_t checked, wrong, wrong_bits, mismatch_hash;
     Text first;       /* the first thing that was wrong, in words */
@@ -25,13 +25,13 @@ struct Judge {
     Map map;
 };
 
-static bool is_unwritten(const Model *model, const Mismatch *mismatch) {
+static bool is_unwritten(const FaultModel *model, const Mismatch *mismatch) {
     (void)model;
     const Buffer *buffer = mismatch->comparison->buffer;
     return buffer->initial.kind != DATA_NONE && mismatch->actual == buffer_get(buffer, mismatch->index);
 }
 
-static const Model model_unwritten = {
+static const FaultModel model_unwritten = {
     .name = "unwritten", .meaning = "the kernel never wrote there", .explains = is_unwritten};
 
 Judge *judge_open(const Case *test) {
@@ -146,7 +146,7 @@ static void note_mismatch(Judge *judge, const Comparison *comparison, size_t ind
     judge->wrong++;
     judge->wrong_bits |= expected ^ actual;
     judge->mismatch_hash = hash_number(hash_number(judge->mismatch_hash, index), actual);
-    for (Model *model = judge->models; model < judge->models + judge->model_count; model++)
+    for (FaultModel *model = judge->models; model < judge->models + judge->model_count; model++)
         if (model->name && !model->explains(model, &mismatch))
             model->name = NULL;
     if (wants_details(judge))
@@ -208,7 +208,7 @@ static void note_tally_records(Judge *judge, const Comparison *comparison, const
     size_t count = MIN(tally->record_count, TALLY_RECORDS);
     memcpy(records, tally->records, sizeof records);
     qsort(records, count, sizeof *records, by_place);
-    for (Model *model = judge->models; model < judge->models + judge->model_count; model++)
+    for (FaultModel *model = judge->models; model < judge->models + judge->model_count; model++)
         if (!model->tally_bit || model->tally_bit & refuted)
             model->name = NULL;
     for (size_t i = 0; i < count; i++)
@@ -322,10 +322,10 @@ void judge_guard(Judge *judge, const Buffer *buffer, int64_t position, const uin
 }
 
 static void write_failure(Judge *judge, Result *result) {
-    const Model *model = NULL;
+    const FaultModel *model = NULL;
     for (size_t i = judge->model_count; i-- > 0;)
-        if (judge->models[i].name &&
-            (!judge->models[i].foretells || judge->models[i].foretells(&judge->models[i]) == judge->wrong))
+        if (judge->models[i].name && (!judge->models[i].expected_count ||
+                                      judge->models[i].expected_count(&judge->models[i]) == judge->wrong))
             model = &judge->models[i];
 
     Text *message = &judge->first;

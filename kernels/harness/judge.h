@@ -1,9 +1,9 @@
 /* Holds what a device gave against what a case expects, and words the verdict. It calls no OpenCL. */
 #pragma once
 
-#include "common/case.h"
-#include "common/result.h"
-#include "common/tally.h"
+#include "common/case/case.h"
+#include "common/case/tally.h"
+#include "common/model/result.h"
 
 typedef struct Judge Judge;
 

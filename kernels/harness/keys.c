@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "kernels/card/sysfs.h"
 
 static void set_platform_key(Device *device) {

@@ -6,8 +6,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/clock.h"
-#include "common/protocol.h"
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
 #include "kernels/card/card.h"
 #include "kernels/card/strangers.h"
 #include "kernels/harness/events.h"
@@ -93,14 +93,14 @@ static OwnUse take_own_use(Lookout *lookout) {
     return own;
 }
 
-static Sighting look_before(Lookout *lookout) {
+static UseEvidence look_before(Lookout *lookout) {
     Use use = card_use(&lookout->card);
     lookout->is_blind = use.processes == UNKNOWN && use.used_memory == UNKNOWN && use.load == UNKNOWN;
     return strangers_look_before(&lookout->strangers, &use);
 }
 
 /* With `look_lock` held. */
-static Sighting look_during(Lookout *lookout) {
+static UseEvidence look_during(Lookout *lookout) {
     OwnUse own = take_own_use(lookout);
     Use use = card_use(&lookout->card);
     /* What was allocated while the card was being read may show in this look or the next: it counts for both.
@@ -109,7 +109,7 @@ static Sighting look_during(Lookout *lookout) {
     account_for_activity(lookout);
     own.allocated |= lookout->own.allocated;
     pthread_mutex_unlock(&lookout->own_lock);
-    Sighting sighting = strangers_look_during(&lookout->strangers, &use, own);
+    UseEvidence sighting = strangers_look_during(&lookout->strangers, &use, own);
     if (sighting == SIGHTING_CERTAIN)
         give_way(lookout);
     return sighting;
@@ -125,7 +125,7 @@ Lookout *lookout_open(const Device *device, bool ignore_use) {
     lookout->strangers = strangers_new(lookout->card.traits);
 
     /* Signs that take turns never last, and must not be watched for ever. */
-    Sighting sighting = look_before(lookout);
+    UseEvidence sighting = look_before(lookout);
     for (int look = 1; sighting == SIGHTING_DOUBTFUL && look < PROTOCOL_LOOK_SECONDS * LOOKS_PER_SECOND;
          look++) {
         pause_between_looks();
@@ -134,7 +134,7 @@ Lookout *lookout_open(const Device *device, bool ignore_use) {
     report(lookout, !lookout->is_blind, card_sensors(&lookout->card));
     if (sighting != SIGHTING_NONE)
         give_way(lookout);
-    events_send("looked", json_object());
+    events_send("idle_checked", json_object());
     return lookout;
 }
 

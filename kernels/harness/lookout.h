@@ -2,9 +2,9 @@
  * frees the device whatever the other threads are doing. It also reports the card's sensors. */
 #pragma once
 
-#include "common/device.h"
-#include "common/profile.h"
-#include "common/result.h"
+#include "common/model/device.h"
+#include "common/model/profile.h"
+#include "common/model/result.h"
 #include "kernels/card/readings.h"
 
 typedef struct Lookout Lookout;

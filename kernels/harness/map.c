@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/tally.h"
+#include "common/case/tally.h"
 
 /* The range of the one launch that is given the buffer; NULL if there are more or none. */
 static const Range *only_range(const Case *test, const Buffer *buffer) {

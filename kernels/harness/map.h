@@ -1,8 +1,8 @@
 /* Where the wrong values of a case's first failing comparison lie, counted in a coarse grid. */
 #pragma once
 
-#include "common/case.h"
-#include "common/json.h"
+#include "common/case/case.h"
+#include "common/util/json.h"
 
 enum { MAP_MAX_COLUMNS = 32, MAP_MAX_ROWS = 16 };
 

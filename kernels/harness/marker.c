@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 /* A new file survives a power cut only if its folder does. */
 static void sync_folder_of(const char *path) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "kernels/harness/source.h"
 
 enum { MAX_LOG_KEPT = 8192, MAX_LOG_READ = 16 * 1024 * 1024 };

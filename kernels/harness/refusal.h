@@ -3,7 +3,7 @@
 
 #include <CL/cl.h>
 
-#include "common/result.h"
+#include "common/model/result.h"
 
 typedef struct {
     const char *call; /* NULL while nothing has failed */

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 #include "kernels/harness/devices.h"
 
 enum { MIN_GUARD_SIZE = 4096 };

@@ -1,7 +1,7 @@
 /* An open device. */
 #pragma once
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "kernels/harness/lookout.h"
 #include "kernels/harness/refusal.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/log.h"
+#include "common/util/log.h"
 
 static const char *file_text(const char *name) {
     const EmbeddedFile *file = embedded_find(kernel_files, name);

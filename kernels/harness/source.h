@@ -2,8 +2,8 @@
  * costs far more than a kernel in it. The caller frees every string. */
 #pragma once
 
-#include "common/embedded.h"
-#include "common/text.h"
+#include "common/util/embedded.h"
+#include "common/util/text.h"
 
 /* The .cl files, named by their paths under kernels/. */
 extern const EmbeddedFile kernel_files[];

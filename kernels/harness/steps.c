@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 typedef struct {
     cl_command_queue queue;

@@ -63,7 +63,7 @@ bool storage_open(Storage *storage, const Session *session, const Buffer *buffer
                          .guard_size = buffer->guarded ? session->guard_size : 0,
                          .size = buffer->count * type_size(buffer->type)};
     static const cl_mem_flags origin_flags[] = {
-        [ORIGIN_COPIED] = CL_MEM_COPY_HOST_PTR, [ORIGIN_LENT] = CL_MEM_USE_HOST_PTR};
+        [ORIGIN_COPIED] = CL_MEM_COPY_HOST_PTR, [ORIGIN_HOST_PTR] = CL_MEM_USE_HOST_PTR};
     bool written = buffer->origin == ORIGIN_WRITTEN;
     cl_int code = CL_SUCCESS;
     size_t total = storage->size + 2 * storage->guard_size;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/clock.h"
-#include "common/protocol.h"
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
 #include "kernels/evidence/inquest.h"
 #include "kernels/evidence/trail.h"
 #include "kernels/harness/events.h"
@@ -131,7 +131,7 @@ static void run_agenda(const Session *session, Agenda *agenda, Marker *marker) {
         if (!job->skip_reason)
             marker_set(marker, job->check->name);
         if (!run_job(session, agenda, pipeline, job)) {
-            events_send("retire", json_object());
+            events_send("context_lost", json_object());
             break;
         }
         if (i + 1 == agenda->job_count || job[1].check != job->check)

@@ -54,21 +54,21 @@ typedef struct {
     Range range;
 } Outputs;
 
-static bool is_repeated(const Model *model, const Mismatch *mismatch) {
+static bool is_repeated(const FaultModel *model, const Mismatch *mismatch) {
     return mismatch->comparison == ((const Outputs *)model->context)->visits && mismatch->actual > 1;
 }
 
-static bool is_stray(const Model *model, const Mismatch *mismatch) {
+static bool is_stray(const FaultModel *model, const Mismatch *mismatch) {
     return mismatch->comparison == ((const Outputs *)model->context)->strays;
 }
 
-static bool is_missed(const Model *model, const Mismatch *mismatch) {
+static bool is_missed(const FaultModel *model, const Mismatch *mismatch) {
     const Outputs *outputs = model->context;
     return (mismatch->comparison == outputs->visits && mismatch->actual == 0) ||
            (mismatch->comparison == outputs->seen && mismatch->actual == POISON);
 }
 
-static bool ignores_offset(const Model *model, const Mismatch *mismatch) {
+static bool ignores_offset(const FaultModel *model, const Mismatch *mismatch) {
     const Outputs *outputs = model->context;
     /* Ids that start at 0 fall outside the range, and leave its far end unvisited. */
     if (mismatch->comparison != outputs->seen)
@@ -78,7 +78,7 @@ static bool ignores_offset(const Model *model, const Mismatch *mismatch) {
 }
 
 static void add_models(Case *test, const Outputs *outputs) {
-    const Model models[] = {
+    const FaultModel models[] = {
         {.name = "items_repeated",
          .meaning = "work-items were run more than once",
          .explains = is_repeated,

@@ -19,7 +19,7 @@ static const Method methods[] = {
     {.name = "copy"},
     {.name = "copy-within", .within = true},
     {.name = "copy-from-copied-memory", .origin = ORIGIN_COPIED},
-    {.name = "copy-from-lent-memory", .origin = ORIGIN_LENT},
+    {.name = "copy-from-lent-memory", .origin = ORIGIN_HOST_PTR},
     {.name = "write-mapped", .from_host = true, .mapped = true},
     {.name = "read-mapped", .to_host = true, .mapped = true},
     {.name = "write-rectangle", .from_host = true, .rectangle = true},

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 
 enum { VECTOR_BYTES = 64, CLASSES = 3, GROWTH = 4, MAX_ROUNDS = 1 << 14 };
 #define LONG_ENOUGH_NS (4 * NS_PER_MS)

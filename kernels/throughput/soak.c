@@ -1,4 +1,4 @@
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "kernels/memory/sweep.h"
 #include "kernels/throughput/fma_load.h"
 

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/case_json.h"
-#include "common/protocol.h"
+#include "common/case/case_json.h"
+#include "common/model/protocol.h"
 #include "kernels/checks.h"
 #include "kernels/evidence/bench.h"
 #include "kernels/evidence/cuts.h"

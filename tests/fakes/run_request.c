@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/log.h"
-#include "runner/runner.h"
+#include "common/util/log.h"
+#include "runner/run/runner.h"
 
 static void on_run(Run *run, pid_t stuck_worker, void *loop) {
     json_t *json = run_to_json(run, RUN_WITH_RESULTS);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { card, startDaemon } from '../scenarios/support/daemon.js';
 import { faultLayer, oclgrindEnvironment } from '../scenarios/support/programs.js';
-import { awaitSettledFault } from '../scenarios/support/shelf.js';
+import { awaitSettledFault } from '../scenarios/support/case_files.js';
 import { act, assertSound, headingAppears, launchBrowser, openPage, tokenOf } from './support/browser.js';
 
 test('a finding is counted on its card, and leads to its reduced kernel', async (t) => {

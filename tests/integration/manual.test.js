@@ -25,7 +25,7 @@ const render = async (page) =>
 const commands = (await execute(gpuvet, [])).stderr.match(/one of (.*), or see/)?.[1].split(', ').sort() ?? assert.fail();
 const helps = new Map([['gpuvetd', await output(gpuvetd, '--help')]]);
 for (const command of commands) helps.set(`gpuvet ${command}`, await output(gpuvet, command, '--help'));
-const ini = fs.readFileSync(path.join(sourceDir, 'daemon/gpuvet.ini'), 'utf8');
+const ini = fs.readFileSync(path.join(sourceDir, 'settings/gpuvet.ini'), 'utf8');
 
 test('gpuvet(1) has the whole help of every command', async () => {
     const page = await render('gpuvet.1');

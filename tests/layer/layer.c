@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/protocol.h"
+#include "common/model/protocol.h"
 
 const cl_icd_dispatch *driver;
 

@@ -7,7 +7,7 @@ import { card, eventually, startDaemon } from './support/daemon.js';
 import { planted } from './support/fuzzing.js';
 import { Contract } from './support/openapi.js';
 import { temporaryFolder } from './support/programs.js';
-import { awaitSettledFault } from './support/shelf.js';
+import { awaitSettledFault } from './support/case_files.js';
 
 /**
  * Stops the daemon in the middle of its run, once the worker is done with a fault and has gone back to waiting.

@@ -43,7 +43,7 @@ test('flags override the file, which overrides the defaults', async () => {
 });
 
 test('the example file, the help and the manual agree with the defaults', async () => {
-    const example = fs.readFileSync(path.join(sourceDir, 'daemon/gpuvet.ini'), 'utf8');
+    const example = fs.readFileSync(path.join(sourceDir, 'settings/gpuvet.ini'), 'utf8');
     const manual = fs.readFileSync(path.join(sourceDir, 'docs/configuration.md'), 'utf8');
     const help = (await execute(gpuvetd, ['--help'], env)).stdout;
     // These have no one default: it follows from the install, the state directory or the profile.

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "runner/bus.h"
+#include "runner/discovery/unlisted.h"
 
 static char root[64];
 
@@ -47,7 +47,7 @@ static Device listed_by(const char *library, const char *address) {
 
 static void assert_unlisted(Device *devices, size_t device_count, const char *expected) {
     size_t count;
-    UnlistedCard *cards = bus_find_unlisted(
+    UnlistedGpu *cards = unlisted_find_gpus(
         &(Inventory){.devices = devices, .device_count = device_count, .complete = true}, &count);
     Text addresses = {0};
     for (size_t i = 0; i < count; i++)

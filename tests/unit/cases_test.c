@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "db/cases.h"
 #include "db/history.h"
 #include "db/subject.h"

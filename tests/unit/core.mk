@@ -7,22 +7,7 @@ TESTS += tests/unit/parsing_test
 tests_unit_parsing_test_SOURCES = tests/unit/parsing_test.c tests/unit/unit.h
 tests_unit_parsing_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
 
-check_PROGRAMS += tests/unit/harness_test
-TESTS += tests/unit/harness_test
-tests_unit_harness_test_SOURCES = tests/unit/harness_test.c tests/unit/unit.h
-tests_unit_harness_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
-
-check_PROGRAMS += tests/unit/catalogue_test
-TESTS += tests/unit/catalogue_test
-tests_unit_catalogue_test_SOURCES = tests/unit/catalogue_test.c tests/unit/unit.h
-tests_unit_catalogue_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
-
 check_PROGRAMS += tests/unit/bus_test
 TESTS += tests/unit/bus_test
 tests_unit_bus_test_SOURCES = tests/unit/bus_test.c tests/unit/unit.h
 tests_unit_bus_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
-
-check_PROGRAMS += tests/unit/strangers_test
-TESTS += tests/unit/strangers_test
-tests_unit_strangers_test_SOURCES = tests/unit/strangers_test.c tests/unit/unit.h
-tests_unit_strangers_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)

@@ -127,7 +127,8 @@ static void every_filter_finds_its_runs_without_a_scan(void **state) {
 
 static void a_device_comes_back_with_its_keys_and_its_last_run(void **state) {
     Sql sql = open_file(*state);
-    Sighting seen = {.device = sample_device("", "p1", "o0"), .keys = {"u1", "p1", "o0"}, .last_seen = 500};
+    KnownDevice seen = {
+        .device = sample_device("", "p1", "o0"), .keys = {"u1", "p1", "o0"}, .last_seen = 500};
     assert_true(store_sightings(&sql, &seen, 1));
     seen.last_seen = 600;
     assert_true(store_sightings(&sql, &seen, 1));

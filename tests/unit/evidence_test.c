@@ -1,7 +1,7 @@
 /* Cases as JSON, the cuts that shrink them, and the map of their errors. No device is needed. */
 #include "tests/unit/unit.h"
 
-#include "common/case_json.h"
+#include "common/case/case_json.h"
 #include "kernels/evidence/cuts.h"
 #include "kernels/evidence/prune.h"
 #include "kernels/evidence/slice.h"
@@ -38,7 +38,7 @@ static Buffer *numbered_input(const char *name, Type type, size_t count) {
 static void add_every_kind(void) {
     Buffer *in = numbered_input("in", TYPE_USHORT, 100), *out = case_output(test, "out", TYPE_FLOAT, 64);
     Buffer *host = case_scratch(test, "host", TYPE_UCHAR, 500);
-    in->origin = ORIGIN_LENT;
+    in->origin = ORIGIN_HOST_PTR;
     host->on_host = host->pinned = true;
     Range range = {2, {8, 8, 1}, {UINT64_C(1) << 62, 3}, {4, 2, 1}};
     case_launch(test, "k", range, ARG_BUFFER(out), ARG_LOCAL(64), ARG_ULONG(UINT64_MAX))->unawaited = true;

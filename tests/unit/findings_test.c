@@ -4,7 +4,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "common/finding.h"
+#include "common/case/case_files.h"
+#include "common/model/fuzz_result.h"
 #include "daemon/shelf_keeping.h"
 
 enum { DAY = 24 * 3600 };
@@ -45,7 +46,7 @@ static Run *make_run(Card *card, const char *outcome, const char *variant, uint6
     run->results->variant = xstrdup(variant);
     json_decref(run->results->evidence);
     run->results->evidence =
-        json_pack("{sb si}", "repeatable", !strstr(variant, FUZZ_FLEETING_PREFIX), "lines", lines);
+        json_pack("{sb si}", "repeatable", !strstr(variant, FUZZ_ONCE_PREFIX), "lines", lines);
     if (card->case_hash)
         json_object_set_new(run->results->evidence, "case_hash", json_hex(card->case_hash));
     if (run->results->outcome == OUTCOME_PASS)
@@ -156,7 +157,7 @@ TEST(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card) {
     Incident *incident = card.dossier.casebook.incidents;
     incident->diagnosis = (Diagnosis){.reruns = DIAGNOSIS_FEW_RERUNS, .repeats = DIAGNOSIS_FEW_RERUNS};
     assert_true(incident_repeats_every_time(incident));
-    take(&card, "f", FUZZ_FLEETING_PREFIX "1", 1, 50);
+    take(&card, "f", FUZZ_ONCE_PREFIX "1", 1, 50);
     upgrade(&card, "2.0");
     assert_int_equal(card.dossier.casebook.count, 1);
     assert_false(casebook_awaits_new_driver(incident, &card.device));
@@ -248,7 +249,7 @@ TEST(the_shelf_loses_only_old_kernels_that_nothing_needs) {
                  {2, ".00000000000000cd.json", true}};
     char *paths[COUNT_OF(files)];
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        paths[i] = xasprintf("%s/%sacme%s", folder, finding_file_stem(files[i].seed, "wrong-loop").text,
+        paths[i] = xasprintf("%s/%sacme%s", folder, case_file_stem(files[i].seed, "wrong-loop").text,
                              files[i].ending);
         assert_int_equal(close(creat(paths[i], 0600)), 0);
     }

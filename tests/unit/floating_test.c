@@ -3,7 +3,7 @@
 
 #include "tests/unit/unit.h"
 
-#include "common/device.h"
+#include "common/model/device.h"
 #include "kernels/floating/functions.h"
 #include "kernels/floating/operands.h"
 

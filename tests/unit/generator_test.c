@@ -2,7 +2,7 @@
  */
 #include "tests/unit/unit.h"
 
-#include "common/random.h"
+#include "common/util/random.h"
 #include "fuzz/generate.h"
 #include "fuzz/interpret.h"
 #include "fuzz/reduce.h"

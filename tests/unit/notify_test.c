@@ -1,7 +1,7 @@
 /* Which changes become messages, and how messages wait, on a simulated clock. */
 #include "tests/unit/simulation.h"
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/bulletin.h"
 
 enum { HOUR = 3600, STEP = 30 };

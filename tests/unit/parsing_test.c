@@ -1,13 +1,13 @@
 /* What users type and drivers say. */
 #include "tests/unit/unit.h"
 
-#include "common/clock.h"
-#include "common/duration.h"
-#include "common/ini_file.h"
-#include "common/profile.h"
-#include "common/random.h"
-#include "common/selector.h"
-#include "runner/version_range.h"
+#include "common/model/profile.h"
+#include "common/model/selector.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "common/util/random.h"
+#include "runner/defects/version_range.h"
+#include "settings/ini_file.h"
 
 static Problem problem;
 

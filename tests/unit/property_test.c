@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/dispatch.h"
 
 enum { HISTORIES = 40, STEPS = 2500, DAY = 24 * 3600 };
@@ -162,10 +162,10 @@ TEST(every_pace_gives_one_round_an_interval_however_late_the_looks) {
     for (uint64_t seed = first_seed(); seed < first_seed() + 10 * HISTORIES; seed++) {
         Random random = {seed};
         int64_t interval = (int64_t)random_between(&random, 1, 100000) * NS_PER_MS, now = 0, last = -1;
-        Pace pace = {.interval_ns = interval,
-                     .jitter_ns = (int64_t)random_between(&random, 0, 2 * (uint64_t)interval)};
-        Schedule schedule = schedule_new(pace, seed, now);
-        bool any_jitter = pace.jitter_ns < NS_PER_MS;
+        Timing timing = {.interval_ns = interval,
+                         .jitter_ns = (int64_t)random_between(&random, 0, 2 * (uint64_t)interval)};
+        Schedule schedule = schedule_new(timing, seed, now);
+        bool any_jitter = timing.jitter_ns < NS_PER_MS;
         for (int round = 0; round < 100; round++) {
             assert_true(schedule_begin_round(&schedule, now));
             assert_false(schedule_begin_round(&schedule, now));
@@ -173,7 +173,7 @@ TEST(every_pace_gives_one_round_an_interval_however_late_the_looks) {
             last = now / interval;
             assert_int_equal(schedule.next_round_at / interval, last + 1);
             assert_in_range(schedule.next_round_at % interval, 0,
-                            pace.jitter_ns < interval / 4 ? pace.jitter_ns : interval / 4);
+                            timing.jitter_ns < interval / 4 ? timing.jitter_ns : interval / 4);
             any_jitter |= schedule.next_round_at % interval != 0;
             now = schedule.next_round_at +
                   (round % 10 ? 0 : (int64_t)random_between(&random, 0, 5 * (uint64_t)interval));
@@ -188,7 +188,7 @@ TEST(a_daily_deep_run_starts_in_its_window_every_day) {
     for (uint64_t seed = first_seed(); seed < first_seed() + 10 * HISTORIES; seed++) {
         Random random = {seed};
         int opens = (int)random_between(&random, 0, 1439), length = (int)random_between(&random, 10, 720);
-        DeepPlan plan = {DEEP_ALWAYS, DAY * NS_PER_SECOND, {opens, (opens + length) % 1440}};
+        DeepSettings plan = {DEEP_ALWAYS, DAY * NS_PER_SECOND, {opens, (opens + length) % 1440}};
         int64_t last = SIMULATED_START, last_day = 0;
         for (int run = 0; run < 30; run++) {
             int64_t delay = (int64_t)random_between(&random, 0, 60),

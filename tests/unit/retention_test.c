@@ -226,7 +226,7 @@ TEST(a_forgotten_device_returns_with_its_history_and_no_memory) {
     Stored stored = load(&sql);
     assert_int_equal(stored.device_count, 0);
     stored_clear(&stored);
-    assert_true(store_sightings(&sql, &(Sighting){.device = sample_device("a", "", "")}, 1));
+    assert_true(store_sightings(&sql, &(KnownDevice){.device = sample_device("a", "", "")}, 1));
     stored = load(&sql);
     assert_int_equal(stored.devices[0].last_run->id, 1);
     assert_null(stored.devices[0].memory);

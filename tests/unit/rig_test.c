@@ -1,10 +1,10 @@
 #include "tests/unit/samples.h"
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/standing.h"
 #include "daemon/status.h"
 
-static Config config = {.pace.interval_ns = 900 * NS_PER_SECOND};
+static Config config = {.timing.interval_ns = 900 * NS_PER_SECOND};
 
 static Rig empty_rig(const char *selector) {
     config.devices = (char *)selector;

@@ -2,10 +2,10 @@
 
 #include <time.h>
 
-#include "common/clock.h"
-#include "daemon/deep_plan.h"
+#include "common/util/clock.h"
 #include "daemon/dispatch.h"
 #include "daemon/schedule.h"
+#include "settings/window.h"
 
 #define SECONDS(count) ((count)*NS_PER_SECOND)
 
@@ -13,7 +13,7 @@ enum { HOUR = 3600, DAY = 24 * HOUR };
 
 static void rounds_begin_at_once_and_do_not_drift(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Pace){SECONDS(60), 0, 0}, 1, SECONDS(1000));
+    Schedule schedule = schedule_new((Timing){SECONDS(60), 0, 0}, 1, SECONDS(1000));
     assert_true(schedule_begin_round(&schedule, SECONDS(1000)));
     assert_false(schedule_begin_round(&schedule, SECONDS(1060) - 1));
     assert_true(schedule_begin_round(&schedule, SECONDS(1067)));
@@ -22,7 +22,7 @@ static void rounds_begin_at_once_and_do_not_drift(void **state) {
 
 static void rounds_that_were_slept_through_become_one(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Pace){SECONDS(60), 0, 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){SECONDS(60), 0, 0}, 1, 0);
     assert_true(schedule_begin_round(&schedule, SECONDS(6030)));
     assert_false(schedule_begin_round(&schedule, SECONDS(6030)));
     assert_int_equal(schedule.next_round_at, SECONDS(6060));
@@ -30,7 +30,7 @@ static void rounds_that_were_slept_through_become_one(void **state) {
 
 static void surveys_neither_overlap_nor_follow_at_once(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Pace){NS_PER_MS, 0, 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){NS_PER_MS, 0, 0}, 1, 0);
     assert_true(schedule_begin_survey(&schedule, 0));
     assert_false(schedule_begin_survey(&schedule, SECONDS(50)));
     schedule_end_survey(&schedule, SECONDS(60));
@@ -39,7 +39,7 @@ static void surveys_neither_overlap_nor_follow_at_once(void **state) {
 }
 
 static int64_t first_turn(int64_t interval_ns, Place place) {
-    Schedule schedule = schedule_new((Pace){interval_ns, SECONDS(2), 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){interval_ns, SECONDS(2), 0}, 1, 0);
     Turn turn = {0};
     schedule_begin_round(&schedule, 0);
     schedule_offer_turn(&schedule, &turn, place, 0);
@@ -55,7 +55,7 @@ static void the_stagger_shrinks_to_fit_the_interval(void **state) {
 
 static void a_device_has_one_turn_in_a_round(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Pace){SECONDS(60), SECONDS(2), 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){SECONDS(60), SECONDS(2), 0}, 1, 0);
     Turn turn = {0};
     Place second = {1, 2};
     schedule_begin_round(&schedule, 0);
@@ -72,7 +72,7 @@ static void a_device_has_one_turn_in_a_round(void **state) {
 
 static void a_new_round_does_not_put_off_a_waiting_turn(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Pace){SECONDS(4), SECONDS(2), 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){SECONDS(4), SECONDS(2), 0}, 1, 0);
     Turn turn = {0};
     schedule_begin_round(&schedule, 0);
     schedule_offer_turn(&schedule, &turn, (Place){1, 2}, SECONDS(3));
@@ -85,7 +85,7 @@ static void a_new_round_does_not_put_off_a_waiting_turn(void **state) {
 static void in_a_day_each_device_runs_once_an_interval_and_alone(void **state) {
     (void)state;
     enum { DEVICES = 8 };
-    Schedule schedule = schedule_new((Pace){SECONDS(900), SECONDS(2), 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){SECONDS(900), SECONDS(2), 0}, 1, 0);
     Turn turns[DEVICES] = {0};
     int runs[DEVICES] = {0};
     for (int64_t now = 0; now < SECONDS(86400); now += SECONDS(1)) {
@@ -124,7 +124,7 @@ static void a_window_is_read_or_refused(void **state) {
 }
 
 TEST(a_suspend_brings_the_next_round_forward) {
-    Schedule schedule = schedule_new((Pace){SECONDS(60), 0, 0}, 1, 0);
+    Schedule schedule = schedule_new((Timing){SECONDS(60), 0, 0}, 1, 0);
     assert_true(schedule_begin_round(&schedule, 0));
     schedule_skip(&schedule, SECONDS(6030));
     assert_true(schedule_begin_round(&schedule, SECONDS(1)));
@@ -132,7 +132,7 @@ TEST(a_suspend_brings_the_next_round_forward) {
 }
 
 TEST(a_deep_run_dated_in_the_future_does_not_put_off_the_next_for_long) {
-    DeepPlan plan = {.mode = DEEP_ALWAYS, .interval_ns = SECONDS(DAY)};
+    DeepSettings plan = {.mode = DEEP_ALWAYS, .interval_ns = SECONDS(DAY)};
     int64_t now = SIMULATED_START;
     assert_int_equal(deep_plan_next(&plan, now + 5, 0, now), now + 5 + DAY);
     assert_int_equal(deep_plan_next(&plan, now + INT64_C(365) * DAY, 0, now), now);
@@ -187,7 +187,7 @@ TEST(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window) {
     tzset();
     Simulation rig;
     simulation_open(&rig, 1);
-    rig.config.deep = (DeepPlan){DEEP_NEVER, SECONDS(DAY), {22 * 60, 6 * 60}};
+    rig.config.deep = (DeepSettings){DEEP_NEVER, SECONDS(DAY), {22 * 60, 6 * 60}};
     SimulatedCard *card = &rig.cards[0];
     card->deep_outcomes = "ppt";
     simulation_run_quick(&rig, 0, 1);
@@ -208,7 +208,7 @@ TEST(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window) {
 TEST(an_outage_that_began_in_deep_ends_without_another_deep_run) {
     Simulation rig;
     simulation_open(&rig, 1);
-    rig.config.deep = (DeepPlan){DEEP_NEVER, SECONDS(DAY), {0, 1}};
+    rig.config.deep = (DeepSettings){DEEP_NEVER, SECONDS(DAY), {0, 1}};
     simulation_run_quick(&rig, 0, 1);
     RigDevice *device = simulation_device(&rig, 0);
     device->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_DEEP};

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/embedded.h"
+#include "common/util/embedded.h"
 #include "db/days.h"
 #include "db/grid.h"
 #include "db/history.h"
@@ -136,7 +136,7 @@ static json_t *read_everything(Sql *sql) {
     Stored stored;
     assert_true(history_load(sql, &stored));
     for (const DeviceHistory *each = stored.devices; each < stored.devices + stored.device_count; each++) {
-        const Sighting *seen = &each->sighting;
+        const KnownDevice *seen = &each->sighting;
         json_array_append_new(devices,
                               json_pack("{so s[sss] sI sI sI}", "device", device_to_json(&seen->device),
                                         "keys", seen->keys[0], seen->keys[1], seen->keys[2], //

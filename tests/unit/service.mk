@@ -2,7 +2,6 @@
 check_LIBRARIES = libsamples.a
 libsamples_a_SOURCES = tests/unit/samples.c tests/unit/samples.h tests/unit/sample_history.c tests/unit/sample_history.h \
 	tests/unit/simulation.c tests/unit/simulation.h
-SERVICE_TEST_LIBS = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 service_tests = \
 	tests/unit/cases_test \
@@ -13,31 +12,20 @@ service_tests = \
 	tests/unit/driver_cache_test \
 	tests/unit/recovery_test \
 	tests/unit/retention_test \
+	tests/unit/health_test \
 	tests/unit/identity_test \
+	tests/unit/notify_test \
 	tests/unit/property_test \
 	tests/unit/rig_test \
 	tests/unit/schedule_test \
 	tests/unit/schema_test \
-	tests/unit/shelf_test \
+	tests/unit/case_files_test \
 	tests/unit/verdict_test
 check_PROGRAMS += $(service_tests)
 TESTS += $(service_tests)
 
-tests_unit_cases_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_charts_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_export_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_findings_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_shelf_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_database_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_driver_cache_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_recovery_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_retention_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_identity_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_property_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_rig_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_schedule_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_schema_test_LDADD = $(SERVICE_TEST_LIBS)
-tests_unit_verdict_test_LDADD = $(SERVICE_TEST_LIBS)
+# For every program that names no libraries of its own.
+LDADD = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 tests_unit_schema_test_SOURCES = tests/unit/schema_test.c
 nodist_tests_unit_schema_test_SOURCES = generated/database_dumps.c
@@ -48,7 +36,3 @@ generated/database_dumps.c: $(database_dumps) scripts/embed
 	$(EMBED) database_dumps $$(for file in $(database_dumps); do echo "$${file##*/}=$(srcdir)/$$file"; done)
 CLEANFILES += generated/database_dumps.c
 EXTRA_DIST += $(database_dumps)
-
-check_PROGRAMS += tests/unit/health_test
-TESTS += tests/unit/health_test
-tests_unit_health_test_LDADD = $(SERVICE_TEST_LIBS)

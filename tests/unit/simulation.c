@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/dispatch.h"
 #include "daemon/errand.h"
 #include "daemon/ledger.h"

@@ -1,5 +1,5 @@
 /* The rules by which another user of a GPU is told from ourselves, on made-up series of looks. */
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "kernels/card/strangers.h"
 #include "tests/unit/unit.h"
 

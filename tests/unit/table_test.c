@@ -1,7 +1,7 @@
 #include "tests/unit/unit.h"
 
-#include "common/status_table.h"
-#include "common/table.h"
+#include "common/format/status_table.h"
+#include "common/format/table.h"
 
 static const TableColumn columns[] = {{"NAME", ALIGN_LEFT}, {"N", ALIGN_RIGHT}, {"NOTE", ALIGN_LEFT}};
 

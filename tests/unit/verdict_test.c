@@ -1,7 +1,7 @@
 /* A device's state through its life, on a simulated clock. */
 #include "tests/unit/simulation.h"
 
-#include "common/clock.h"
+#include "common/util/clock.h"
 #include "daemon/dispatch.h"
 #include "daemon/ledger.h"
 

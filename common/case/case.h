@@ -1,0 +1,223 @@
+/* A case is data: a program, buffers, steps and comparisons. Checks make cases; the harness runs them.
+ * A case owns all that these functions return. Strings given to it must outlive it. */
+#pragma once
+
+#include "common/case/data.h"
+#include "common/util/text.h"
+
+/* How a device's buffer gets its contents. The last two need plain bytes and no guards. */
+typedef enum {
+    ORIGIN_WRITTEN,
+    ORIGIN_COPIED,   /* CL_MEM_COPY_HOST_PTR */
+    ORIGIN_HOST_PTR, /* CL_MEM_USE_HOST_PTR: no step may change it */
+} Origin;
+
+typedef struct {
+    const char *name;
+    size_t number; /* its place in the case */
+    Type type;
+    size_t count;
+    Data initial;
+    Origin origin;
+    bool guarded; /* has a poisoned zone on each side, which no step may change */
+    bool on_host; /* ordinary memory: one end of a transfer, or values that a pilot brought back */
+    bool pinned;  /* host memory from the driver, which it can reach at full speed */
+    void *kept;   /* in a pilot: where its final contents are copied to */
+} Buffer;
+
+typedef struct {
+    unsigned dimensions;
+    uint64_t global[3], offset[3];
+    uint64_t local[3]; /* local[0] == 0: the driver chooses */
+} Range;
+
+typedef enum { ARGUMENT_BUFFER, ARGUMENT_VALUE, ARGUMENT_LOCAL } ArgumentKind;
+
+typedef struct {
+    ArgumentKind kind;
+    const Buffer *buffer;
+    const void *bytes; /* of a value */
+    size_t size;       /* of a value, or of local memory */
+} Argument;
+
+/* Bytes that move between two buffers, of which at most one is on the host. */
+typedef struct {
+    const Buffer *from, *to;
+    size_t from_offset, to_offset, size;
+    bool mapped;                           /* the host maps the device's buffer and copies by itself */
+    size_t rows, from_pitch, to_pitch;     /* with rows: a rectangle, `size` bytes wide */
+    size_t slices, from_height, to_height; /* with slices: so many rectangles, a height of rows apart */
+} Transfer;
+
+/* A figure that steps are timed for. It is the median over the steps that point to it. */
+typedef struct {
+    const char *name, *unit;
+    double work;     /* of one step, to be divided by its nanoseconds; with 0 the figure is microseconds */
+    bool host_clock; /* from the call to its completion, and not by the device's timer */
+} Rate;
+
+typedef enum { STEP_LAUNCH, STEP_TRANSFER, STEP_FILL } StepKind;
+
+typedef struct {
+    StepKind kind;
+    const char *kernel;
+    Range range;
+    Argument *arguments;
+    size_t argument_count;
+    Transfer transfer; /* a fill repeats `pattern` over the destination */
+    const void *pattern;
+    size_t pattern_size;
+    const Rate *rate;
+    bool
+        unawaited; /* the next step is enqueued at once; never the last step, nor one that uses host memory */
+} Step;
+
+typedef enum {
+    COMPARE_EXACT,    /* each element has the bits of `expected` */
+    COMPARE_INTERVAL, /* each element lies from `expected` to `upper`; a NaN in `expected` asks for a NaN */
+    COMPARE_TALLY,    /* the buffer counts comparisons that the device made: see common/case/tally.h */
+    COMPARE_PRINTED,  /* the kernels printed `lines`, in any order */
+} ComparisonKind;
+
+enum { MAX_OPERANDS = 3 };
+
+typedef struct {
+    ComparisonKind kind;
+    const Buffer *buffer;
+    Data expected, upper;
+    Data other_lower, other_upper; /* a second interval that will do as well */
+    uint64_t tally_count, tally_planted_bits;
+    TextList lines;
+    size_t first, count; /* with a count, an exact or interval comparison looks only at these elements */
+    bool partial; /* work was left out: an element may keep its initial value, and a tally fall short */
+
+    /* The rest only shapes messages. The buffer is cut into equal parts, one for each field, that hold an
+     * element per item. An item's operands are its elements in the `operands` buffers. */
+    const char *const *fields;
+    size_t field_count;
+    const Buffer *operands[MAX_OPERANDS];
+    const char *hint;     /* what it means when this is the first comparison to fail */
+    uint64_t memory_size; /* of a tally whose places are addresses: how many bytes they span */
+
+    /* Optional promises, which let a failing case be cut further. Items lie in blocks of `block`: the results
+     * of a block depend on no other block of the inputs, and its inputs would be valid in every block. */
+    size_t block;
+    /* The macro of this name has an entry on each line. Field N needs only entry `first_entry` + N. */
+    const char *list_macro;
+    size_t first_entry;
+} Comparison;
+
+typedef struct {
+    const Comparison *comparison;
+    size_t index, field, item;
+    uint64_t expected, actual;
+} Mismatch;
+
+/* A way of being wrong. The first model that explains every mismatch gives the fault its signature. */
+typedef struct FaultModel FaultModel;
+struct FaultModel {
+    const char *name, *meaning;
+    bool (*explains)(const FaultModel *model, const Mismatch *mismatch);
+    const void *context;
+    uint32_t tally_bit; /* how a tally refutes it; without one it explains no tally */
+    /* Optional: how many mismatches there must be, for a model that cannot hold for only some values. */
+    uint64_t (*expected_count)(const FaultModel *model);
+};
+
+typedef struct {
+    const char *name, *unit;
+    double value;
+} Metric;
+
+typedef struct {
+    const char *source, *options;
+    /* Optional: a larger program in which it failed. There its kernels' names end with the suffix. */
+    const char *shared_source, *shared_suffix;
+    Buffer **buffers;
+    Step **steps;
+    Comparison **comparisons;
+    FaultModel *models;
+    Metric *metrics;
+    size_t buffer_count, step_count, comparison_count, model_count, metric_count;
+    const char *skip_reason; /* set: nothing is run */
+    bool may_be_refused;     /* a driver may turn down its range, which is then a skip */
+    bool seeded;             /* its inputs change with the seed */
+    void **blocks;
+    size_t block_count;
+} Case;
+
+Case *case_new(const char *source, const char *options);
+void case_free(Case *test);
+/* Zeroed memory. */
+void *case_alloc(Case *test, size_t count, size_t size);
+void *case_copy(Case *test, const void *bytes, size_t size);
+const char *case_text(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
+void case_skip(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A figure for the result, whatever its verdict. */
+void case_metric(Case *test, const char *name, double value, const char *unit);
+
+/* Zeroed; fill it with buffer_set. */
+Buffer *case_input(Case *test, const char *name, Type type, size_t count);
+/* Poisoned and guarded. */
+Buffer *case_output(Case *test, const char *name, Type type, size_t count);
+/* Guarded, with `bits` in every element: for counters and other values that kernels update. */
+Buffer *case_filled(Case *test, const char *name, Type type, size_t count, uint64_t bits);
+/* Left as allocated, for kernels to fill and verify. */
+Buffer *case_scratch(Case *test, const char *name, Type type, size_t count);
+void buffer_set(Buffer *buffer, size_t index, uint64_t bits);
+uint64_t buffer_get(const Buffer *buffer, size_t index);
+
+Step *case_launch_with(Case *test, const char *kernel, Range range, const Argument *arguments, size_t count);
+#define case_launch(test, kernel, range, ...)                                                                \
+    case_launch_with(test, kernel, range, (const Argument[]){__VA_ARGS__},                                   \
+                     COUNT_OF(((const Argument[]){__VA_ARGS__})))
+#define ARG_BUFFER(given) ((Argument){.kind = ARGUMENT_BUFFER, .buffer = (given)})
+#define ARG_LOCAL(bytes) ((Argument){.kind = ARGUMENT_LOCAL, .size = (bytes)})
+#define ARG_BYTES(given, length) ((Argument){.kind = ARGUMENT_VALUE, .bytes = (given), .size = (length)})
+#define ARG_UINT(value) ARG_BYTES(&(uint32_t){(uint32_t)(value)}, 4)
+#define ARG_ULONG(value) ARG_BYTES(&(uint64_t){(uint64_t)(value)}, 8)
+/* A ulong4 from an array of three. */
+#define ARG_XYZ(xyz) ARG_BYTES(((const uint64_t[4]){(xyz)[0], (xyz)[1], (xyz)[2], 0}), 32)
+
+Step *case_transfer(Case *test, Transfer transfer);
+Step *case_fill(Case *test, const Buffer *to, size_t offset, size_t size, const void *pattern,
+                size_t pattern_size);
+
+/* Expects the buffer to stay as it began, but for the elements given to expect_value. */
+Comparison *case_expect(Case *test, const Buffer *buffer);
+Comparison *case_expect_data(Case *test, const Buffer *buffer, Data expected);
+/* Add the lines to `lines`. Each starts with PRINTED_MARK, which tells them from a driver's own output. */
+Comparison *case_expect_printed(Case *test);
+#define PRINTED_MARK "gpuvet:"
+void expect_value(Comparison *comparison, size_t index, uint64_t bits);
+/* Makes it an interval comparison; what was expected of other elements still holds. */
+void expect_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest);
+/* A second interval, as for a result that may be flushed to zero. */
+void expect_or_between(Case *test, Comparison *comparison, size_t index, uint64_t lowest, uint64_t highest);
+/* For a result that the specification leaves open. */
+void expect_anything(Case *test, Comparison *comparison, size_t index);
+void expect_fields(Comparison *comparison, const char *const *fields, size_t count);
+
+/* How many elements each field has. */
+size_t comparison_items(const Comparison *comparison);
+/* How many elements it looks at, from `first` on. */
+size_t comparison_length(const Comparison *comparison);
+
+void case_model(Case *test, FaultModel model);
+/* A model of one comparison. Store what a device that is wrong in this way gives in the returned array. */
+uint64_t *case_predict(Case *test, const Comparison *comparison, const char *name, const char *meaning);
+
+/* The same, for a model that holds only if the device was wrong wherever it says so. */
+uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char *name, const char *meaning);
+
+/* A hash of all that reaches the device. */
+uint64_t case_digest(const Case *test);
+
+/* "apply: global 64, local 8", and so on for the first few. The caller frees it. */
+char *case_describe_launches(const Case *test);
+
+Range range_1d(uint64_t global, uint64_t local);
+uint64_t range_items(const Range *range);
+/* "global 64x8, local 8x8, offset 3,0". The caller frees it. */
+char *range_describe(const Range *range);

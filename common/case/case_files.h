@@ -1,0 +1,36 @@
+/* Where the case of each fault waits to be tried again: a file for each seed, variant and device. A second
+ * run on a seed may find another case under the same name, so it moves the first run's file aside. Were
+ * every file named by its case, a run would leave one for each case that a shorter one has replaced. */
+#pragma once
+
+#include "common/case/case.h"
+#include "common/model/result.h"
+
+typedef struct {
+    /* Set by the owner: */
+    const char *folder; /* or NULL, and nothing is kept */
+    uint64_t seed;
+    const char *device;
+
+    TextList stored; /* the variants whose files are this run's */
+} CaseFiles;
+
+/* Keeps the fault's case and whether it repeated. A failure is ignored: the result has the case too. */
+void case_files_store(CaseFiles *case_files, const Result *fault);
+/* The evidence with that hash as it was stored, for this device or else for any. NULL if there is none. */
+json_t *case_files_load(const CaseFiles *case_files, const char *variant, uint64_t case_hash);
+void case_files_clear(CaseFiles *case_files);
+
+typedef struct {
+    char text[24];
+} CaseFileStem;
+
+typedef struct {
+    char text[24];
+} CaseFileEnding;
+
+/* The start of the name of the file that keeps a fault's case. The device's id follows, and then ".json", or
+ * case_file_ending() once a later run has taken that name. */
+CaseFileStem case_file_stem(uint64_t seed, const char *variant);
+CaseFileEnding case_file_ending(uint64_t case_hash);
+bool case_file_has_ending(const char *name);

@@ -1,0 +1,167 @@
+#include "common/case/case_json.h"
+
+#include <stdlib.h>
+
+#include "common/case/data_json.h"
+
+const char *const origin_names[] = {"written", "copied", "lent"};
+const char *const step_kind_names[] = {"launch", "transfer", "fill"};
+const char *const comparison_kind_names[] = {"exact", "interval", "tally", "printed"};
+
+/* What is zero, false or absent is left out. */
+
+static void set_size(json_t *json, const char *key, size_t size) {
+    if (size)
+        json_object_set_new(json, key, json_integer((json_int_t)size));
+}
+
+static void set_flag(json_t *json, const char *key, bool flag) {
+    if (flag)
+        json_object_set_new(json, key, json_true());
+}
+
+static void set_text(json_t *json, const char *key, const char *text) {
+    if (text)
+        json_object_set_new(json, key, json_text(text));
+}
+
+static void set_buffer(json_t *json, const char *key, const Buffer *buffer) {
+    if (buffer)
+        json_object_set_new(json, key, json_integer((json_int_t)buffer->number));
+}
+
+static json_t *bytes_to_json(const void *bytes, size_t size) {
+    Text digits = {0};
+    for (size_t i = 0; i < size; i++)
+        text_printf(&digits, "%02x", ((const uint8_t *)bytes)[i]);
+    json_t *json = json_string(size ? digits.bytes : "");
+    free(digits.bytes);
+    return json;
+}
+
+static json_t *buffer_to_json(const Buffer *buffer) {
+    json_t *json = json_pack("{so ss sI so}", "name", json_text(buffer->name), "type",
+                             type_name(buffer->type), "count", (json_int_t)buffer->count, "initial",
+                             data_to_json(&buffer->initial, buffer->type, 0, buffer->count));
+    set_text(json, "origin", buffer->origin == ORIGIN_WRITTEN ? NULL : origin_names[buffer->origin]);
+    set_flag(json, "guarded", buffer->guarded);
+    set_flag(json, "on_host", buffer->on_host);
+    set_flag(json, "pinned", buffer->pinned);
+    return json;
+}
+
+static void set_sizes(json_t *json, const char *key, const uint64_t *sizes, unsigned dimensions) {
+    json_t *list = json_array();
+    for (unsigned d = 0; d < dimensions; d++)
+        json_array_append_new(list, json_hex(sizes[d]));
+    json_object_set_new(json, key, list);
+}
+
+static json_t *argument_to_json(const Argument *argument) {
+    if (argument->kind == ARGUMENT_VALUE)
+        return json_pack("{so}", "value", bytes_to_json(argument->bytes, argument->size));
+    if (argument->kind == ARGUMENT_LOCAL)
+        return json_pack("{sI}", "local", (json_int_t)argument->size);
+    return json_pack("{sI}", "buffer", (json_int_t)argument->buffer->number);
+}
+
+static void set_launch(json_t *json, const Step *step) {
+    const Range *range = &step->range;
+    set_text(json, "kernel", step->kernel);
+    set_sizes(json, "global", range->global, range->dimensions);
+    if (range->local[0])
+        set_sizes(json, "local", range->local, range->dimensions);
+    if (range->offset[0] || range->offset[1] || range->offset[2])
+        set_sizes(json, "offset", range->offset, range->dimensions);
+    json_t *arguments = json_array();
+    for (size_t i = 0; i < step->argument_count; i++)
+        json_array_append_new(arguments, argument_to_json(&step->arguments[i]));
+    json_object_set_new(json, "arguments", arguments);
+}
+
+static void set_transfer(json_t *json, const Transfer *moved) {
+    set_buffer(json, "from", moved->from);
+    set_buffer(json, "to", moved->to);
+    set_size(json, "from_offset", moved->from_offset);
+    set_size(json, "to_offset", moved->to_offset);
+    set_size(json, "size", moved->size);
+    set_flag(json, "mapped", moved->mapped);
+    set_size(json, "rows", moved->rows);
+    set_size(json, "from_pitch", moved->from_pitch);
+    set_size(json, "to_pitch", moved->to_pitch);
+    set_size(json, "slices", moved->slices);
+    set_size(json, "from_height", moved->from_height);
+    set_size(json, "to_height", moved->to_height);
+}
+
+static json_t *step_to_json(const Step *step) {
+    json_t *json = json_pack("{ss}", "kind", step_kind_names[step->kind]);
+    if (step->kind == STEP_LAUNCH)
+        set_launch(json, step);
+    else
+        set_transfer(json, &step->transfer);
+    if (step->kind == STEP_FILL)
+        json_object_set_new(json, "pattern", bytes_to_json(step->pattern, step->pattern_size));
+    set_flag(json, "unawaited", step->unawaited);
+    return json;
+}
+
+static void set_expected(json_t *json, const char *key, const Comparison *comparison, const Data *data) {
+    if (data->kind != DATA_NONE)
+        json_object_set_new(
+            json, key,
+            data_to_json(data, comparison->buffer->type, comparison->first, comparison_length(comparison)));
+}
+
+static void set_wording(json_t *json, const Comparison *comparison) {
+    json_t *fields = json_array(), *operands = json_array();
+    for (size_t i = 0; i < comparison->field_count; i++)
+        json_array_append_new(fields, json_text(comparison->fields[i]));
+    for (size_t i = 0; i < MAX_OPERANDS && comparison->operands[i]; i++)
+        json_array_append_new(operands, json_integer((json_int_t)comparison->operands[i]->number));
+    if (json_array_size(fields))
+        json_object_set(json, "fields", fields);
+    if (json_array_size(operands))
+        json_object_set(json, "operands", operands);
+    set_text(json, "hint", comparison->hint);
+    json_decref(fields);
+    json_decref(operands);
+}
+
+static json_t *comparison_to_json(const Comparison *comparison) {
+    json_t *json = json_pack("{ss}", "kind", comparison_kind_names[comparison->kind]);
+    set_buffer(json, "buffer", comparison->buffer);
+    if (comparison->kind == COMPARE_PRINTED) {
+        json_object_set_new(json, "lines", json_text_list(&comparison->lines));
+    } else if (comparison->kind == COMPARE_TALLY) {
+        json_object_set_new(json, "compared", json_hex(comparison->tally_count));
+        json_object_set_new(json, "planted_bits", json_hex(comparison->tally_planted_bits));
+    } else {
+        set_size(json, "first", comparison->first);
+        set_size(json, "count", comparison->count);
+        set_expected(json, "expected", comparison, &comparison->expected);
+        set_expected(json, "upper", comparison, &comparison->upper);
+        set_expected(json, "other_lower", comparison, &comparison->other_lower);
+        set_expected(json, "other_upper", comparison, &comparison->other_upper);
+    }
+    set_flag(json, "partial", comparison->partial);
+    set_wording(json, comparison);
+    return json;
+}
+
+json_t *case_to_json(const Case *test) {
+    json_t *buffers = json_array(), *steps = json_array(), *comparisons = json_array();
+    for (size_t i = 0; i < test->buffer_count; i++)
+        json_array_append_new(buffers, buffer_to_json(test->buffers[i]));
+    for (size_t i = 0; i < test->step_count; i++)
+        json_array_append_new(steps, step_to_json(test->steps[i]));
+    for (size_t i = 0; i < test->comparison_count; i++)
+        json_array_append_new(comparisons, comparison_to_json(test->comparisons[i]));
+    json_t *json = json_pack("{so so so so so}", "source", json_text(test->source ? test->source : ""),
+                             "options", json_text(test->options ? test->options : ""), "buffers", buffers,
+                             "steps", steps, "comparisons", comparisons);
+    set_text(json, "shared_source", test->shared_source);
+    set_text(json, "shared_suffix", test->shared_suffix);
+    set_flag(json, "may_be_refused", test->may_be_refused);
+    return json;
+}

@@ -1,0 +1,85 @@
+/* A device: one card under one OpenCL platform. The record holds no pointers, so it copies by assignment. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "common/util/json.h"
+
+typedef enum { DEVICE_GPU, DEVICE_CPU, DEVICE_ACCELERATOR, DEVICE_OTHER, DEVICE_TYPE_COUNT } DeviceType;
+
+/* What a card is known by, strongest first. */
+typedef enum { KEY_UUID, KEY_PCI, KEY_ORDINAL, KEY_KIND_COUNT } KeyKind;
+
+/* Optional abilities, as bits. */
+typedef enum {
+    FEATURE_INT64 = 1 << 0,
+    FEATURE_FP16 = 1 << 1,
+    FEATURE_FP64 = 1 << 2,
+    FEATURE_GROUP_COLLECTIVES = 1 << 3,
+    FEATURE_NON_UNIFORM_GROUPS = 1 << 4,
+    FEATURE_SUB_GROUPS = 1 << 5,
+    FEATURE_PRINTF = 1 << 6,
+    FEATURE_64_BIT_ADDRESSES = 1 << 7,
+    FEATURE_FULL_PROFILE = 1 << 8,
+    FEATURE_SHARED_MEMORY = 1 << 9, /* with the host */
+    FEATURE_FP32_DENORMALS = 1 << 10,
+    FEATURE_FP16_DENORMALS = 1 << 11,
+    FEATURE_FP32_EXACT_DIVIDE = 1 << 12,
+    FEATURE_INT64_ATOMICS = 1 << 13,
+    FEATURE_INT64_EXTENDED_ATOMICS = 1 << 14,
+    FEATURE_DEVICE_SCOPE_ATOMICS = 1 << 15,
+    FEATURE_SUB_GROUP_SHUFFLE = 1 << 16,
+    FEATURE_SUB_GROUP_RELATIVE_SHUFFLE = 1 << 17,
+    FEATURE_SUB_GROUP_BALLOT = 1 << 18,
+    FEATURE_REQUIRED_SUB_GROUP_SIZE = 1 << 19,
+    FEATURE_FP16_IEEE_ROUNDING = 1 << 20, /* halves round to nearest, and have infinities and NaN */
+    FEATURE_FP32_HARDWARE_FMA = 1 << 21,
+    FEATURE_DISPLAY = 1 << 22, /* as the run began: a long launch would freeze a desktop */
+} Feature;
+
+/* All that a check may know of a device when it makes its inputs. */
+typedef struct {
+    uint64_t c_version; /* the newest OpenCL C, as 120, 200 or 300 */
+    uint64_t compute_units, max_group_size, max_item_sizes[3];
+    uint64_t global_memory, max_allocation, local_memory;
+    uint64_t free_memory; /* as deep or soak began; else 0, as where the system does not say */
+    uint32_t features;
+} DeviceLimits;
+
+enum { DEVICE_ID_SIZE = 128, DEVICE_KEY_SIZE = 48 };
+
+typedef struct {
+    char id[DEVICE_ID_SIZE];
+    char platform_key[64];                      /* "nvidia", "pocl": outlives a renamed platform */
+    char keys[KEY_KIND_COUNT][DEVICE_KEY_SIZE]; /* empty where the driver gives none */
+    char name[256], vendor[128], platform[128], driver_version[128], opencl_version[128];
+    char uuid[40], pci[16]; /* empty where the driver gives none */
+    char library[1024];     /* the ICD that lists it */
+    DeviceType type;
+    DeviceLimits limits;
+} Device;
+
+typedef struct {
+    char text[256];
+} DriverName;
+
+const char *device_type_name(DeviceType type);
+/* The name of one Feature bit, or NULL past the last. */
+const char *device_feature_name(uint32_t feature);
+/* The platform and its version: "NVIDIA CUDA 580.178.04". */
+DriverName device_driver(const Device *device);
+const char *device_strongest_key(const Device *device);
+/* The id that `key` gives a device: the platform's key, a dash, the card's key. */
+void device_id_for_key(const Device *device, const char *key, char id[DEVICE_ID_SIZE]);
+
+json_t *device_to_json(const Device *device);
+/* Only id, name and driver, as a run shows them. */
+json_t *device_to_brief_json(const Device *device);
+json_t *device_limits_to_json(const DeviceLimits *limits);
+/* False unless it has an id, a platform key and a card key, all URL-safe and short enough to keep whole. */
+bool device_from_json(const json_t *json, Device *device);
+
+/* Whether two devices, as of two drivers, are known to be one card; and whether they may be. */
+bool device_is_one_card(const Device *a, const Device *b);
+bool device_may_be_one_card(const Device *a, const Device *b);

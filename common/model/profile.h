@@ -1,0 +1,17 @@
+/* A profile: how much a run tests. */
+#pragma once
+
+#include <stdint.h>
+
+#include "common/util/problem.h"
+
+typedef enum { PROFILE_QUICK, PROFILE_DEEP, PROFILE_SOAK, PROFILE_FUZZ, PROFILE_COUNT } Profile;
+
+const char *profile_name(Profile profile);
+/* A failure leaves `*profile` as it was. */
+bool profile_parse(const char *name, Profile *profile, Problem *problem);
+/* Whether it goes on for as long as it is told to. */
+bool profile_has_duration(Profile profile);
+int64_t profile_default_duration_ns(Profile profile);
+/* How long one check may take unless the user says otherwise. */
+int64_t profile_default_timeout_ns(Profile profile);

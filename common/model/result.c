@@ -1,0 +1,140 @@
+#include "common/model/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const outcome_names[OUTCOME_COUNT] = {"pass",  "fail", "crash", "timeout",
+                                                         "error", "skip", "busy"};
+
+const char *outcome_name(Outcome outcome) {
+    return outcome_names[outcome];
+}
+
+bool outcome_parse(const char *name, Outcome *outcome) {
+    for (Outcome candidate = 0; candidate < OUTCOME_COUNT; candidate++)
+        if (text_equal(name, outcome_names[candidate])) {
+            *outcome = candidate;
+            return true;
+        }
+    return false;
+}
+
+bool outcome_is_fault(Outcome outcome) {
+    return outcome >= OUTCOME_FAIL && outcome <= OUTCOME_ERROR;
+}
+
+Result result_new(const char *check, const char *variant) {
+    return (Result){.check = xstrdup(check),
+                    .variant = xstrdup(variant),
+                    .outcome = OUTCOME_SKIP,
+                    .build_ns = UNMEASURED,
+                    .kernel_ns = UNMEASURED,
+                    .wall_ns = UNMEASURED,
+                    .metrics = json_object(),
+                    .evidence = json_object()};
+}
+
+Result result_copy(const Result *result) {
+    Result copy = *result;
+    char **strings[] = {&copy.check,   &copy.variant,  &copy.phase,     &copy.signature,
+                        &copy.message, &copy.known_id, &copy.known_note};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        *strings[i] = xstrdup(*strings[i]);
+    /* Deep, so that a copy may cross to another thread. */
+    copy.metrics = json_deep_copy(result->metrics);
+    copy.evidence = json_deep_copy(result->evidence);
+    copy.passed_variants = (TextList){0};
+    for (size_t i = 0; i < result->passed_variants.count; i++)
+        text_list_add(&copy.passed_variants, result->passed_variants.items[i]);
+    return copy;
+}
+
+void result_clear(Result *result) {
+    char *strings[] = {result->check,   result->variant,  result->phase,     result->signature,
+                       result->message, result->known_id, result->known_note};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        free(strings[i]);
+    json_decref(result->metrics);
+    json_decref(result->evidence);
+    text_list_clear(&result->passed_variants);
+    *result = (Result){0};
+}
+
+void result_set(Result *result, Outcome outcome, const char *phase, const char *signature, const char *format,
+                ...) {
+    char *replaced[] = {result->phase, result->signature, result->message};
+    va_list arguments;
+    va_start(arguments, format);
+    result->message = xvasprintf(format, arguments);
+    va_end(arguments);
+    result->outcome = outcome;
+    result->phase = xstrdup(phase);
+    result->signature = xstrdup(signature);
+    for (size_t i = 0; i < COUNT_OF(replaced); i++)
+        free(replaced[i]);
+}
+
+bool result_is_new_fault(const Result *result) {
+    return outcome_is_fault(result->outcome) && !result->known_id;
+}
+
+void result_add_time(int64_t *sum_ns, int64_t ns) {
+    if (ns != UNMEASURED && __builtin_add_overflow(*sum_ns == UNMEASURED ? 0 : *sum_ns, ns, sum_ns))
+        *sum_ns = INT64_MAX;
+}
+
+void result_set_metric(Result *result, const char *name, double value, const char *unit) {
+    if (isfinite(value))
+        json_object_set_new(result->metrics, name, json_pack("{sf ss}", "value", value, "unit", unit));
+}
+
+static json_t *time_to_json(int64_t ns) {
+    return ns == UNMEASURED ? json_null() : json_integer(ns);
+}
+
+json_t *result_to_json(const Result *result) {
+    json_t *known = result->known_id ? json_pack("{so so}", "id", json_text(result->known_id), "note",
+                                                 json_text(result->known_note))
+                                     : json_null();
+    return json_pack("{so* so so ss so so so so sI so so so so so}",               //
+                     "id", result->id ? json_integer(result->id) : NULL,           //
+                     "check", json_text(result->check),                            //
+                     "variant", json_text(result->variant),                        //
+                     "outcome", outcome_name(result->outcome),                     //
+                     "phase", json_text(result->phase),                            //
+                     "signature", json_text(result->signature),                    //
+                     "known", known,                                               //
+                     "message", json_text(result->message ? result->message : ""), //
+                     "values_checked", (json_int_t)result->values_checked,         //
+                     "build_ns", time_to_json(result->build_ns),                   //
+                     "kernel_ns", time_to_json(result->kernel_ns),                 //
+                     "wall_ns", time_to_json(result->wall_ns),                     //
+                     "metrics", json_deep_copy(result->metrics),                   //
+                     "evidence", json_deep_copy(result->evidence));
+}
+
+static int64_t count_from_json(const json_t *json, const char *key, int64_t fallback) {
+    int64_t count = json_get_integer(json, key, fallback);
+    return count < 0 ? fallback : count;
+}
+
+bool result_from_json(const json_t *json, Result *result) {
+    Outcome outcome;
+    if (!json_get_text(json, "check") || !outcome_parse(json_get_text(json, "outcome"), &outcome))
+        return false;
+    *result = result_new(json_get_text(json, "check"), json_get_text(json, "variant"));
+    result->id = count_from_json(json, "id", 0);
+    result->outcome = outcome;
+    result->phase = xstrdup(json_get_text(json, "phase"));
+    result->signature = xstrdup(json_get_text(json, "signature"));
+    result->message = xstrdup(json_get_text(json, "message"));
+    result->known_id = xstrdup(json_get_text(json_object_get(json, "known"), "id"));
+    result->known_note = xstrdup(json_get_text(json_object_get(json, "known"), "note"));
+    result->values_checked = count_from_json(json, "values_checked", 0);
+    result->build_ns = count_from_json(json, "build_ns", UNMEASURED);
+    result->kernel_ns = count_from_json(json, "kernel_ns", UNMEASURED);
+    result->wall_ns = count_from_json(json, "wall_ns", UNMEASURED);
+    json_object_update(result->metrics, json_object_get(json, "metrics"));
+    json_object_update(result->evidence, json_object_get(json, "evidence"));
+    return true;
+}

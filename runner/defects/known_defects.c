@@ -1,0 +1,286 @@
+#include "runner/defects/known_defects.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/util/embedded.h"
+#include "common/util/files.h"
+#include "common/util/paths.h"
+#include "common/util/random.h"
+#include "runner/defects/version_range.h"
+#include "settings/ini_file.h"
+
+extern const EmbeddedFile shipped_defects[];
+
+typedef struct {
+    char *id;
+    int line;
+    TextList drivers, devices, checks, variants,
+        signatures; /* a fault must match one of each that is given */
+    uint64_t *output_hashes;
+    size_t output_hash_count;
+    VersionRange versions;
+    bool has_versions;
+    bool sometimes; /* what it covers may pass, so a pass is no sign of a fix */
+    Text note;
+} Defect;
+
+struct KnownDefects {
+    Defect *entries;
+    size_t count;
+    size_t first_of_file;
+};
+
+static bool start_entry(KnownDefects *defects, const IniEntry *header, Problem *problem) {
+    for (size_t i = defects->first_of_file; i < defects->count; i++)
+        if (text_equal(defects->entries[i].id, header->section))
+            return problem_set(problem, "[%s] is already on line %d; give each entry its own name",
+                               header->section, defects->entries[i].line);
+    *APPEND(defects->entries, defects->count) =
+        (Defect){.id = xstrdup(header->section), .line = header->line};
+    return true;
+}
+
+static bool add_output_hashes(Defect *defect, const char *value, Problem *problem) {
+    TextList hashes = {0};
+    text_list_split(&hashes, value, ", \t");
+    bool valid = true;
+    for (size_t i = 0; valid && i < hashes.count; i++)
+        valid = (strncasecmp(hashes.items[i], "0x", 2) == 0 &&
+                 random_parse_seed(hashes.items[i], APPEND(defect->output_hashes, defect->output_hash_count),
+                                   problem)) ||
+                problem_set(problem, "'%.60s' is no hash; copy evidence.output_hash from the result",
+                            hashes.items[i]);
+    text_list_clear(&hashes);
+    return valid;
+}
+
+static bool set_key(Defect *defect, const char *key, const char *value, Problem *problem) {
+    const struct {
+        const char *key, *separators;
+        TextList *list;
+    } lists[] = {{"driver", "", &defect->drivers},
+                 {"device", "", &defect->devices},
+                 {"check", ", \t", &defect->checks},
+                 {"variant", ", \t", &defect->variants},
+                 {"signature", ", \t", &defect->signatures}};
+    if (!*value)
+        return problem_set(problem, "'%s' has no value; give one, or remove the line", key);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (text_equal(key, lists[i].key)) {
+            size_t before = lists[i].list->count;
+            text_list_split(lists[i].list, value, lists[i].separators);
+            if (*lists[i].separators && strpbrk(value, "\"'"))
+                return problem_set(problem, "'%s' has quotes within its list; remove them", key);
+            return lists[i].list->count > before ||
+                   problem_set(problem, "'%s' names nothing; give a value, or remove the line", key);
+        }
+    if (text_equal(key, "note")) {
+        text_printf(&defect->note, "%s%s", defect->note.length ? " " : "", value);
+        return true;
+    }
+    if (text_equal(key, "output_hash"))
+        return add_output_hashes(defect, value, problem);
+    if (text_equal(key, "sometimes")) {
+        defect->sometimes = strcasecmp(value, "yes") == 0;
+        return defect->sometimes || strcasecmp(value, "no") == 0 ||
+               problem_set(problem, "'sometimes' is yes or no, not '%.60s'", value);
+    }
+    if (!text_equal(key, "versions"))
+        return problem_set(problem,
+                           "there is no key '%s'; use driver, versions, device, check, variant, signature, "
+                           "output_hash, sometimes or note",
+                           key);
+    if (defect->has_versions)
+        return problem_set(problem, "'versions' is given twice; make a second entry for a second range");
+    defect->has_versions = true;
+    return version_range_parse(value, &defect->versions, problem);
+}
+
+static bool take_line(const IniEntry *entry, void *context, Problem *problem) {
+    KnownDefects *defects = context;
+    if (!entry->key)
+        return start_entry(defects, entry, problem);
+    if (defects->count == defects->first_of_file)
+        return problem_set(problem, "'%s' stands before any entry; start one with a line such as [my-defect]",
+                           entry->key);
+    return set_key(&defects->entries[defects->count - 1], entry->key, entry->value, problem);
+}
+
+static bool has_signature(const Defect *defect, const char *signature) {
+    for (size_t i = 0; i < defect->signatures.count; i++)
+        if (strcasecmp(defect->signatures.items[i], signature) == 0)
+            return true;
+    return false;
+}
+
+bool known_defects_is_at_opening(const char *signature) {
+    return fnmatch("@(*:open|error:clGet@(Platform|Device)*|error:clCreate@(Context|CommandQueue):*)",
+                   signature, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
+}
+
+static const char *flaw_of(const Defect *defect) {
+    if (!defect->drivers.count)
+        return "needs a driver: the name of the OpenCL platform";
+    if (!defect->checks.count)
+        return "needs a check";
+    if (!defect->signatures.count)
+        return "needs a signature: copy it from the result";
+    if (!defect->note.length)
+        return "needs a note that says what the defect is";
+    if (has_signature(defect, SIGNATURE_UNEXPLAINED) && !defect->output_hash_count)
+        return "needs an output_hash, or it would hide any wrong answer: copy evidence.output_hash from the "
+               "result";
+    for (size_t i = 0; i < defect->signatures.count; i++)
+        if (strpbrk(defect->signatures.items[i], "*?["))
+            return "has a pattern for a signature; list each signature in full";
+        else if (known_defects_is_at_opening(defect->signatures.items[i]))
+            return "covers a failure to open the device, and would pass one that is never tested; leave such "
+                   "a "
+                   "device out with --devices or the devices setting";
+    return NULL;
+}
+
+static bool finish_file(KnownDefects *defects, const char *path, Problem *problem) {
+    for (; defects->first_of_file < defects->count; defects->first_of_file++) {
+        const Defect *defect = &defects->entries[defects->first_of_file];
+        if (flaw_of(defect))
+            return problem_set(problem, "%s:%d: [%s] %s", path, defect->line, defect->id, flaw_of(defect));
+    }
+    return true;
+}
+
+static bool read_folder(KnownDefects *defects, const char *folder, bool may_be_absent, Problem *problem) {
+    TextList paths = {0};
+    if (!files_list(folder, "*.@(ini|conf)", &paths))
+        return (may_be_absent && errno == ENOENT) ||
+               problem_set(problem, "cannot read the known defects in %s: %s; name a folder that can be read",
+                           folder, strerror(errno));
+    bool valid = true;
+    for (size_t i = 0; valid && i < paths.count; i++)
+        valid = ini_file_read(paths.items[i], take_line, defects, problem) &&
+                finish_file(defects, paths.items[i], problem);
+    text_list_clear(&paths);
+    return valid;
+}
+
+KnownDefects *known_defects_open(const char *folder, Problem *problem) {
+    KnownDefects *defects = xcalloc(1, sizeof *defects);
+    bool valid = true;
+    for (const EmbeddedFile *file = shipped_defects; valid && file->name; file++)
+        valid = ini_file_parse(file->name, file->bytes, file->size, take_line, defects, problem) &&
+                finish_file(defects, file->name, problem);
+    char *default_folder = paths_configuration("known-defects.d");
+    valid = valid && read_folder(defects, folder ? folder : default_folder, !folder, problem);
+    free(default_folder);
+    if (valid)
+        return defects;
+    known_defects_close(defects);
+    return NULL;
+}
+
+bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem *problem) {
+    return read_folder(defects, folder, true, problem);
+}
+
+void known_defects_replace(KnownDefects *defects, KnownDefects *newer) {
+    KnownDefects older = *defects;
+    *defects = *newer;
+    *newer = older;
+    known_defects_close(newer);
+}
+
+void known_defects_close(KnownDefects *defects) {
+    if (!defects)
+        return;
+    for (size_t i = 0; i < defects->count; i++) {
+        Defect *defect = &defects->entries[i];
+        TextList *lists[] = {&defect->drivers, &defect->devices, &defect->checks, &defect->variants,
+                             &defect->signatures};
+        for (size_t list = 0; list < COUNT_OF(lists); list++)
+            text_list_clear(lists[list]);
+        free(defect->output_hashes);
+        free(defect->note.bytes);
+        free(defect->id);
+    }
+    free(defects->entries);
+    free(defects);
+}
+
+/* No globs match anything. */
+static bool globs_match(const TextList *globs, const char *text) {
+    for (size_t i = 0; i < globs->count; i++)
+        if (fnmatch(globs->items[i], text ? text : "", FNM_CASEFOLD) == 0)
+            return true;
+    return !globs->count;
+}
+
+static bool covers(const Defect *defect, const Device *device, const char *check) {
+    return globs_match(&defect->drivers, device->platform) && globs_match(&defect->devices, device->name) &&
+           version_range_holds(&defect->versions, device->driver_version) &&
+           globs_match(&defect->checks, check);
+}
+
+/* A crash or an error has no output, and a model pins the values down by itself. */
+static bool output_matches(const Defect *defect, const Result *result) {
+    if (result->outcome != OUTCOME_FAIL || !defect->output_hash_count)
+        return true;
+    if (!text_equal(result->signature, SIGNATURE_UNEXPLAINED) && has_signature(defect, SIGNATURE_UNEXPLAINED))
+        return true;
+    const char *text = json_get_text(result->evidence, "output_hash");
+    for (size_t i = 0; text && i < defect->output_hash_count; i++)
+        if (defect->output_hashes[i] == strtoull(text, NULL, 16))
+            return true;
+    return false;
+}
+
+void known_defects_mark(const KnownDefects *defects, const Device *device, Result *result) {
+    if (!defects || !result_is_new_fault(result) || !result->signature)
+        return;
+    for (size_t i = 0; i < defects->count; i++) {
+        const Defect *defect = &defects->entries[i];
+        if (covers(defect, device, result->check) && globs_match(&defect->variants, result->variant) &&
+            has_signature(defect, result->signature) && output_matches(defect, result)) {
+            result->known_id = xstrdup(defect->id);
+            result->known_note = xstrdup(defect->note.bytes);
+            return;
+        }
+    }
+}
+
+void known_defects_list_covering(const KnownDefects *defects, const Device *device, const char *check,
+                                 const char *variant, TextList *ids) {
+    for (size_t i = 0; defects && i < defects->count; i++) {
+        const Defect *defect = &defects->entries[i];
+        if (!defect->sometimes && covers(defect, device, check) && globs_match(&defect->variants, variant) &&
+            !text_list_has(ids, defect->id))
+            text_list_add(ids, defect->id);
+    }
+}
+
+static bool is_deadly(const Defect *defect) {
+    for (size_t i = 0; i < defect->signatures.count; i++)
+        if (fnmatch("@(crash|timeout):*", defect->signatures.items[i], FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
+void known_defects_list_crashes(const KnownDefects *defects, const Device *device, const char *check,
+                                json_t *list) {
+    for (size_t i = 0; defects && i < defects->count; i++) {
+        const Defect *defect = &defects->entries[i];
+        if (!is_deadly(defect) || !covers(defect, device, check))
+            continue;
+        char *reason = xasprintf(
+            "known to crash or hang this driver, so it runs only in deep or when named (%s: %.300s)",
+            defect->id, defect->note.bytes);
+        for (size_t v = 0; v == 0 || v < defect->variants.count; v++)
+            json_array_append_new(
+                list,
+                json_pack("[soo]", check, json_text(defect->variants.count ? defect->variants.items[v] : "*"),
+                          json_text(reason)));
+        free(reason);
+    }
+}

@@ -1,0 +1,13 @@
+/* The GPUs on the PCI bus that OpenCL does not list. */
+#pragma once
+
+#include "runner/discovery/drivers.h"
+
+typedef struct {
+    Device device; /* with an id such as "pci-0000-01-00-0", a name, a vendor, an address and the type gpu */
+    char cause[512]; /* one line: the likely cause and the remedy */
+} UnlistedGpu;
+
+/* For a complete inventory, in the order of their addresses. The caller frees the array. It opens no device
+ * and enters no driver, so a hung GPU cannot block it and a sleeping one stays asleep. */
+UnlistedGpu *unlisted_find_gpus(const Inventory *inventory, size_t *count);

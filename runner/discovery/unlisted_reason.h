@@ -1,0 +1,15 @@
+/* Why OpenCL does not list a GPU that is on the bus. */
+#pragma once
+
+#include "runner/discovery/drivers.h"
+#include "runner/discovery/pci.h"
+
+typedef struct {
+    const PciGpu *gpu;
+    const Inventory *inventory;
+    size_t driver_card_count; /* the GPUs that are bound to its kernel driver, itself included */
+    bool vendor_is_listed;    /* OpenCL lists another GPU of its vendor */
+} Absence;
+
+/* One line with the likely cause and the remedy. The caller frees it. */
+char *bus_explain_absence(const Absence *absence);

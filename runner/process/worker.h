@@ -1,0 +1,43 @@
+/* One gpuvet-worker process: its events, its deadline and its end. Nothing here waits. */
+#pragma once
+
+#include <sys/types.h>
+#include <systemd/sd-event.h>
+
+#include "common/util/json.h"
+
+typedef enum {
+    WORKER_EXITED, /* by itself, with any status or signal */
+    WORKER_TIMED_OUT,
+    WORKER_GARBLED,
+    WORKER_NOT_STARTED,
+    WORKER_STOPPED, /* by worker_stop */
+} WorkerExit;
+
+typedef struct {
+    WorkerExit fate;
+    const char *how;    /* "was killed by SIGSEGV": follows "the worker" */
+    const char *errors; /* the end of its standard error */
+    pid_t stuck;        /* its pid if it outlived SIGKILL, else 0 */
+} WorkerEnd;
+
+typedef struct {
+    /* False if the event makes no sense; the worker is then killed as garbled. Must not close it. */
+    bool (*event)(const char *name, const json_t *event, void *context);
+    /* Called once, from the event loop, after the last event. May close the worker. */
+    void (*end)(const WorkerEnd *end, void *context);
+} WorkerHandlers;
+
+typedef struct Worker Worker;
+
+/* `library` is the one driver that it will see. It and `argument` may be NULL. */
+Worker *worker_open(sd_event *loop, const char *library, const char *command, const char *argument,
+                    const WorkerHandlers *handlers, void *context);
+/* Kills it unless it has ended. Takes NULL. */
+void worker_close(Worker *worker);
+/* Kills it, unless its fate is already sealed. The events that it has sent still arrive, and then its end. */
+void worker_stop(Worker *worker);
+/* Replaces its deadline by one that is `ns` from now. */
+void worker_set_deadline(Worker *worker, int64_t ns);
+/* The last line of `errors`, after ": ", or nothing. The caller frees it. */
+char *worker_stderr_tail(const WorkerEnd *end);

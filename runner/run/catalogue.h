@@ -1,0 +1,14 @@
+/* The checks that the installed worker has. */
+#pragma once
+
+#include "common/model/profile.h"
+#include "common/util/json.h"
+#include "common/util/problem.h"
+
+/* Asks the worker, which loads no driver for this, and waits for its answer; call it before the event
+ * loop runs. Gives an array of {"name", "family", "description", "profiles"}, or NULL. */
+json_t *catalogue_load(Problem *problem);
+/* Lists, in running order, the profile's checks that match any glob; with no globs, all of them. A family's
+ * name stands for its checks. Fails if a glob matches nothing. */
+bool catalogue_select(const json_t *catalogue, Profile profile, const TextList *globs, TextList *names,
+                      Problem *problem);

@@ -1,0 +1,56 @@
+/* Carries out one run: starts workers, enforces deadlines, and ends with one result for every check. */
+#pragma once
+
+#include <sys/types.h>
+#include <systemd/sd-event.h>
+
+#include "common/model/run.h"
+#include "runner/defects/known_defects.h"
+#include "runner/run/fuzz_results.h"
+
+typedef struct {
+    const Device *device; /* from a survey; the run keeps whatever id the caller has given it */
+    Profile profile;
+    uint64_t seed;
+    const TextList *checks; /* from catalogue_select */
+    int64_t timeout_ns;     /* per check; 0 for the profile's default */
+    const TextList *named;  /* or NULL: checks that the user gave by name, which run even if known to crash */
+    int64_t duration_ns;    /* of soak and fuzz, whose timeouts are for each round, build or launch */
+    const KnownDefects *defects; /* must outlive the runner; all else is copied */
+
+    /* The rest is optional. */
+    /* Runs just this check of `checks`, and of it just the variant if one is given, even if it is known to
+     * crash. It is built in the same programs as in a whole run, since some miscompilations show only there.
+     */
+    const char *only_check, *only_variant;
+    bool unoptimised;      /* adds -cl-opt-disable to every build */
+    unsigned max_timeouts; /* after so many that are no known defects, the remaining checks are skipped */
+    bool ignore_use;       /* tests even though another process uses the GPU */
+    /* A file whose first line the worker durably sets to "open", and then to each check before it starts. */
+    const char *marker;
+    const json_t *avoid; /* [check, glob of variants, reason] to skip, whatever else the request says */
+    /* Takes more time to shrink the faults' cases, and shrinks those of known defects too. Without it, a run
+     * of `only_check` uses the device for nothing but that check. */
+    bool thorough;
+    FuzzRequest fuzz;
+} RunRequest;
+
+typedef struct {
+    size_t done, total;
+    const char *check, *phase; /* never NULL; valid until the event loop runs again */
+} RunProgress;
+
+typedef struct Runner Runner;
+
+/* Called once, from the event loop. It owns `run`, and may close the runner. `stuck_worker` is 0, or a
+ * process that outlived SIGKILL: start nothing on the device while that exists. */
+typedef void RunCallback(Run *run, pid_t stuck_worker, void *context);
+
+/* SIGCHLD must be blocked in every thread. */
+Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *callback, void *context);
+/* Abandons a run in progress: kills its worker, without waiting or calling back. Takes NULL. */
+void runner_close(Runner *runner);
+/* Kills the worker and blames no one: unfinished checks are `busy` with this reason, and faults found so far
+ * are kept. The callback comes as usual, once the worker is gone or has proved stuck. */
+void runner_interrupt(Runner *runner, const char *reason);
+RunProgress runner_progress(const Runner *runner);

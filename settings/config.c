@@ -1,0 +1,361 @@
+#include "settings/config.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/model/fuzz_result.h"
+#include "common/model/profile.h"
+#include "common/model/selector.h"
+#include "common/util/clock.h"
+#include "common/util/duration.h"
+#include "common/util/paths.h"
+#include "settings/ini_file.h"
+
+typedef struct SettingKind {
+    bool (*read)(const char *value, void *field, Problem *problem);
+    /* Adds a value for each line that would set the field. */
+    void (*show)(const void *field, TextList *values);
+} SettingKind;
+
+static bool read_address(const char *value, void *field, Problem *problem) {
+    return listen_address_parse(value, field, problem);
+}
+
+static void show_address(const void *field, TextList *values) {
+    text_list_add(values, listen_address_format(field).text);
+}
+
+static bool read_text(const char *value, void *field, Problem *problem) {
+    (void)problem;
+    char **text = field;
+    free(*text);
+    *text = xstrdup(value);
+    return true;
+}
+
+static void show_text(const void *field, TextList *values) {
+    const char *const *text = field;
+    if (*text)
+        text_list_add(values, *text);
+}
+
+static bool read_selector(const char *value, void *field, Problem *problem) {
+    return selector_validate(value, problem) && read_text(value, field, problem);
+}
+
+static bool read_list(const char *value, void *field, Problem *problem) {
+    TextList *list = field;
+    size_t before = list->count;
+    text_list_split(list, value, ",");
+    return list->count > before ||
+           problem_set(problem, "'%.60s' names nothing; give a name or a glob", value);
+}
+
+static void show_list(const void *field, TextList *values) {
+    const TextList *list = field;
+    for (size_t i = 0; i < list->count; i++)
+        text_list_add(values, list->items[i]);
+}
+
+static bool read_duration(const char *value, void *field, Problem *problem) {
+    return duration_parse(value, field, problem);
+}
+
+static bool read_delay(const char *value, void *field, Problem *problem) {
+    *(int64_t *)field = 0;
+    return text_equal(value, "0") || text_equal(value, "0s") || duration_parse(value, field, problem);
+}
+
+static void show_duration(const void *field, TextList *values) {
+    text_list_add(values, duration_format(*(const int64_t *)field).text);
+}
+
+static void show_optional_duration(const void *field, TextList *values) {
+    if (*(const int64_t *)field)
+        show_duration(field, values);
+}
+
+static bool read_count(const char *value, void *field, Problem *problem) {
+    *(int64_t *)field = strtoll(value, NULL, 10);
+    return (strlen(value) <= 6 && !value[strspn(value, "0123456789")]) ||
+           problem_set(problem, "'%.60s' is no whole number from 0 to 999999", value);
+}
+
+static void show_count(const void *field, TextList *values) {
+    *APPEND(values->items, values->count) = xasprintf("%" PRId64, *(const int64_t *)field);
+}
+
+static bool read_period(const char *value, void *field, Problem *problem) {
+    *(int64_t *)field = 0;
+    return strcasecmp(value, "never") == 0 || read_delay(value, field, problem) ||
+           problem_set(problem, "%s; or write never", problem->text);
+}
+
+static void show_period(const void *field, TextList *values) {
+    text_list_add(values, *(const int64_t *)field ? duration_format(*(const int64_t *)field).text : "never");
+}
+
+static bool read_jobs(const char *value, void *field, Problem *problem) {
+    const int64_t *jobs = field;
+    return (read_count(value, field, problem) && *jobs >= 1 && *jobs <= FUZZ_MAX_JOBS) ||
+           problem_set(problem, "'%.60s' is no whole number from 1 to %d", value, FUZZ_MAX_JOBS);
+}
+
+static bool read_switch(const char *value, void *field, Problem *problem) {
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(value, words[i]) == 0) {
+            *(bool *)field = i % 2;
+            return true;
+        }
+    return problem_set(problem, "there is no choice '%.60s'; choose from: yes, no", value);
+}
+
+static void show_switch(const void *field, TextList *values) {
+    text_list_add(values, *(const bool *)field ? "yes" : "no");
+}
+
+static bool read_deep_mode(const char *value, void *field, Problem *problem) {
+    return deep_mode_parse(value, field, problem);
+}
+
+static void show_deep_mode(const void *field, TextList *values) {
+    text_list_add(values, deep_mode_name(*(const DeepMode *)field));
+}
+
+static bool read_window(const char *value, void *field, Problem *problem) {
+    return window_parse(value, field, problem);
+}
+
+static void show_window(const void *field, TextList *values) {
+    *APPEND(values->items, values->count) = window_format(*(const Window *)field);
+}
+
+static bool read_command(const char *value, void *field, Problem *problem) {
+    return notify_settings_read_command(value, field, problem);
+}
+
+static bool read_webhook(const char *value, void *field, Problem *problem) {
+    return notify_settings_read_webhook(value, field, problem);
+}
+
+static void show_secret(const void *field, TextList *values) {
+    if (*(const char *const *)field)
+        text_list_add(values, "(hidden)");
+}
+
+static const SettingKind command_kind = {read_command, show_text}, webhook_kind = {read_webhook, show_secret};
+static const SettingKind period_kind = {read_period, show_period}, jobs_kind = {read_jobs, show_count},
+                         switch_kind = {read_switch, show_switch};
+static const SettingKind timeout_kind = {read_duration, show_optional_duration},
+                         count_kind = {read_count, show_count},
+                         deep_mode_kind = {read_deep_mode, show_deep_mode},
+                         window_kind = {read_window, show_window};
+static const SettingKind address_kind = {read_address, show_address}, path_kind = {read_text, show_text},
+                         selector_kind = {read_selector, show_text}, list_kind = {read_list, show_list},
+                         duration_kind = {read_duration, show_duration},
+                         delay_kind = {read_delay, show_duration};
+
+/* The settings of a section stay together. */
+const Setting config_settings[CONFIG_SETTING_COUNT] = {
+    {"server", "listen", "listen", "ADDR:PORT", "where to serve HTTP (127.0.0.1:9477)", //
+     &address_kind, offsetof(Config, listen)},
+    {"server", "token_file", "token-file", "FILE", "the token for commands (token in the state directory)", //
+     &path_kind, offsetof(Config, token_file)},
+    {"storage", "state_dir", "state-dir", "DIR", "the folder of gpuvet.db", //
+     &path_kind, offsetof(Config, state_dir)},
+    {"storage", "cache_mib", "cache-mib", "NUMBER", "the most MiB that the drivers' caches may hold (512)", //
+     &count_kind, offsetof(Config, cache_mib)},
+    {"schedule", "interval", "interval", "DURATION", "time between a device's runs (15m)", //
+     &duration_kind, offsetof(Config, timing.interval_ns)},
+    {"schedule", "stagger", "stagger", "DURATION", "time between one device's start and the next's (2s)", //
+     &delay_kind, offsetof(Config, timing.stagger_ns)},
+    {"schedule", "jitter", "jitter", "DURATION", "the most that a round starts late by chance (1m)", //
+     &delay_kind, offsetof(Config, timing.jitter_ns)},
+    {"schedule", "deep", "deep", "WHEN", "auto (where it disturbs no one), always or never (auto)", //
+     &deep_mode_kind, offsetof(Config, deep.mode)},
+    {"schedule", "deep_interval", "deep-interval", "DURATION", "time between a device's deep runs (24h)", //
+     &duration_kind, offsetof(Config, deep.interval_ns)},
+    {"schedule", "deep_window", "deep-window", "HH:MM-HH:MM",
+     "the local time in which deep runs start (any)", //
+     &window_kind, offsetof(Config, deep.window)},
+    {"tests", "devices", "devices", "SEL", "gpu, all, or ids and name patterns; !ID excludes (gpu)", //
+     &selector_kind, offsetof(Config, devices)},
+    {"tests", "expected_gpus", "expected-gpus", "NUMBER", "fewer selected GPUs make the rig missing (0)", //
+     &count_kind, offsetof(Config, expected_gpus)},
+    {"tests", "check", "check", "GLOB", "run only the checks that match; may be repeated (all)", //
+     &list_kind, offsetof(Config, checks)},
+    {"tests", "timeout", "timeout", "DURATION", "time allowed for each check (2m; 10m in deep)", //
+     &timeout_kind, offsetof(Config, timeout_ns)},
+    {"tests", "driver_timeout", "driver-timeout", "DURATION", "time for a driver to list its devices (1m)", //
+     &duration_kind, offsetof(Config, driver_timeout_ns)},
+    {"tests", "known_defects", "known-defects", "DIR", "the folder of further known defects", //
+     &path_kind, offsetof(Config, known_defects)},
+    {"fuzz", "interval", "fuzz-interval", "DURATION", "time between a device's fuzz runs (never)", //
+     &period_kind, offsetof(Config, fuzz.interval_ns)},
+    {"fuzz", "duration", "fuzz-duration", "DURATION", "how long each lasts (10m)", //
+     &duration_kind, offsetof(Config, fuzz.duration_ns)},
+    {"fuzz", "jobs", "fuzz-jobs", "NUMBER", "how many processes build its kernels (2)", //
+     &jobs_kind, offsetof(Config, fuzz.jobs)},
+    {"fuzz", "findings_fail", "findings-fail", "yes|no",
+     "whether a driver bug that it finds opens an incident (no)", //
+     &switch_kind, offsetof(Config, fuzz.findings_fail)},
+    {"fuzz", "reduce_hangs", "reduce-hangs", "yes|no",
+     "whether it hangs a GPU again and again to reduce a kernel (no)", //
+     &switch_kind, offsetof(Config, fuzz.reduces_hangs)},
+    {"notify", "command", "notify-command", "COMMAND", "run this on each change of state (none)", //
+     &command_kind, offsetof(Config, notify.command)},
+    {"notify", "webhook", NULL, NULL, NULL, &webhook_kind, offsetof(Config, notify.webhook)},
+    {"notify", "webhook_file", "webhook-file", "FILE", "post each change to the URL in this file", //
+     &path_kind, offsetof(Config, notify.webhook_file)},
+    {"notify", "timeout", "notify-timeout", "DURATION", "time allowed for each of the two (30s)", //
+     &duration_kind, offsetof(Config, notify.timeout_ns)},
+    {"notify", "first_retry", "first-retry", "DURATION", "the wait after one has failed; it doubles (10s)", //
+     &duration_kind, offsetof(Config, notify.first_retry_ns)},
+};
+
+static const Setting *const settings_end = config_settings + CONFIG_SETTING_COUNT;
+
+Config config_defaults(void) {
+    return (Config){
+        .listen.v4 = {.sin_family = AF_INET, .sin_port = htons(9477), .sin_addr = {htonl(INADDR_LOOPBACK)}},
+        .state_dir = paths_default_state_dir(),
+        .devices = xstrdup("gpu"),
+        .cache_mib = 512,
+        .fuzz = {.duration_ns = profile_default_duration_ns(PROFILE_FUZZ), .jobs = 2},
+        .timing = {.interval_ns = NS_PER_SECOND * 15 * 60,
+                   .stagger_ns = NS_PER_SECOND * 2,
+                   .jitter_ns = NS_PER_SECOND * 60},
+        .deep = {.mode = DEEP_AUTO, .interval_ns = NS_PER_SECOND * 24 * 3600},
+        .driver_timeout_ns = NS_PER_SECOND * 60,
+        .notify = notify_settings_defaults(),
+    };
+}
+
+void config_clear(Config *config) {
+    free(config->token_file);
+    free(config->state_dir);
+    free(config->devices);
+    free(config->known_defects);
+    text_list_clear(&config->checks);
+    notify_settings_clear(&config->notify);
+    *config = (Config){0};
+}
+
+static bool set(Config *config, const Setting *setting, const char *value, Problem *problem) {
+    if (!*value)
+        return problem_set(problem, "the value is empty; give one, or leave the setting out");
+    return setting->kind->read(value, (char *)config + setting->offset, problem);
+}
+
+bool config_override(Config *config, const Setting *setting, const TextList *values, Problem *problem) {
+    if (setting->kind == &list_kind && values->count)
+        text_list_clear((TextList *)((char *)config + setting->offset));
+    for (size_t i = 0; i < values->count; i++)
+        if (!set(config, setting, values->items[i], problem))
+            return problem_set(problem, "--%s: %s", setting->flag, problem->text);
+    return true;
+}
+
+typedef struct {
+    Config *config;
+    const char *path;
+    int set_on_line[CONFIG_SETTING_COUNT];
+} FileReader;
+
+static bool opens_section(const Setting *setting) {
+    return setting == config_settings || !text_equal(setting->section, setting[-1].section);
+}
+
+static bool check_section(const char *section, Problem *problem) {
+    Text choices = {0};
+    bool exists = false;
+    for (const Setting *setting = config_settings; setting < settings_end; setting++) {
+        exists |= text_equal(section, setting->section);
+        if (opens_section(setting))
+            text_printf(&choices, "%s[%s]", choices.length ? ", " : "", setting->section);
+    }
+    if (!exists)
+        problem_set(problem, "there is no section [%s]; choose from: %s", section, choices.bytes);
+    free(choices.bytes);
+    return exists;
+}
+
+static bool refuse_key(const IniEntry *entry, Problem *problem) {
+    Text choices = {0};
+    for (const Setting *setting = config_settings; setting < settings_end; setting++)
+        if (!*entry->section || text_equal(entry->section, setting->section))
+            text_printf(&choices, "%s%s", choices.length ? ", " : "", setting->key);
+    problem_set(problem, "there is no key '%s'; choose from: %s", entry->key, choices.bytes);
+    free(choices.bytes);
+    return false;
+}
+
+/* A relative path starts at the file, wherever the daemon was started. */
+static char *resolve(const char *file, const Setting *setting, const char *value) {
+    const char *slash = strrchr(file, '/');
+    bool relative = setting->kind == &path_kind && *value && *value != '/';
+    return xasprintf("%.*s%s", relative && slash ? (int)(slash + 1 - file) : 0, file, value);
+}
+
+/* If the entry's section has no such key, one of another section; else NULL. */
+static const Setting *find_setting(const IniEntry *entry) {
+    const Setting *found = NULL;
+    for (const Setting *setting = config_settings; setting < settings_end; setting++)
+        if (text_equal(entry->key, setting->key) && (!found || text_equal(entry->section, setting->section)))
+            found = setting;
+    return found;
+}
+
+static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
+    FileReader *reader = context;
+    if (!entry->key)
+        return check_section(entry->section, problem);
+    const Setting *setting = find_setting(entry);
+    if (!setting)
+        return refuse_key(entry, problem);
+    if (!text_equal(entry->section, setting->section))
+        return problem_set(problem, "'%s' is in the wrong place; put it under [%s]", entry->key,
+                           setting->section);
+
+    int *line = &reader->set_on_line[setting - config_settings];
+    if (*line && setting->kind != &list_kind)
+        return problem_set(problem, "'%s' is already set on line %d; keep one of the two", entry->key, *line);
+    *line = entry->line;
+    if (setting->kind == &path_kind && *entry->value == '~')
+        return problem_set(problem, "%s: only a shell expands '~'; write the path in full", entry->key);
+    char *value = resolve(reader->path, setting, entry->value);
+    bool valid = set(reader->config, setting, value, problem);
+    free(value);
+    return valid || problem_set(problem, "%s: %s", entry->key, problem->text);
+}
+
+bool config_read_file(Config *config, const char *path, Problem *problem) {
+    char *usual = paths_configuration("gpuvet.ini");
+    FileReader reader = {.config = config, .path = path ? path : usual};
+    bool absent = !path && access(usual, F_OK) < 0 && errno == ENOENT;
+    bool valid = absent || ini_file_read(reader.path, on_entry, &reader, problem);
+    free(usual);
+    return valid;
+}
+
+void config_print(const Config *config, FILE *stream) {
+    for (const Setting *setting = config_settings; setting < settings_end; setting++) {
+        if (opens_section(setting))
+            fprintf(stream, "%s[%s]\n", setting == config_settings ? "" : "\n", setting->section);
+        TextList values = {0};
+        setting->kind->show((const char *)config + setting->offset, &values);
+        for (size_t i = 0; i < values.count; i++) {
+            const char *value = values.items[i];
+            const char *quote = !strpbrk(value, ";#") && !strchr("\"'", *value) ? ""
+                                : strchr(value, '"')                            ? "'"
+                                                                                : "\"";
+            fprintf(stream, "%s%s = %s%s%s\n", setting->kind == &webhook_kind ? "# " : "", setting->key,
+                    quote, value, quote);
+        }
+        text_list_clear(&values);
+    }
+}
