@@ -19,6 +19,7 @@ libcommon_a_SOURCES = \
 	common/model/result.c common/model/result.h \
 	common/model/run.c common/model/run.h \
 	common/model/selector.c common/model/selector.h \
+	common/model/sensors.c common/model/sensors.h \
 	common/util/alloc.c common/util/alloc.h \
 	common/util/clock.c common/util/clock.h \
 	common/util/duration.c common/util/duration.h \

@@ -49,10 +49,10 @@ int64_t card_free_memory(const Card *card) {
 }
 
 json_t *card_sensors(const Card *card) {
-    json_t *sensors = json_object();
+    SensorReadings sensors = {0};
     if (card->nvml)
-        nvml_add_sensors(card->nvml, sensors);
+        nvml_add_sensors(card->nvml, &sensors);
     if (card->in_sysfs)
-        sysfs_card_add_sensors(card->device.pci, sensors);
-    return sensors;
+        sysfs_card_add_sensors(card->device.pci, &sensors);
+    return sensors_to_json(&sensors);
 }

@@ -171,14 +171,15 @@ static int64_t count_errors(const Nvml *nvml, int kind) {
     return known && count <= INT64_MAX ? (int64_t)count : UNKNOWN;
 }
 
-void nvml_add_sensors(const Nvml *nvml, json_t *sensors) {
-    sensors_add(sensors, "core_mhz", ask_about(nvml, "nvmlDeviceGetClockInfo", CORE_CLOCK), 1);
-    sensors_add(sensors, "memory_mhz", ask_about(nvml, "nvmlDeviceGetClockInfo", MEMORY_CLOCK), 1);
-    sensors_add(sensors, "temperature_c", ask_about(nvml, "nvmlDeviceGetTemperature", CORE_TEMPERATURE), 1);
-    sensors_add(sensors, "power_w", ask(nvml, "nvmlDeviceGetPowerUsage"), 1000);
-    sensors_add(sensors, "power_limit_w", ask(nvml, "nvmlDeviceGetEnforcedPowerLimit"), 1000);
-    sensors_add(sensors, "pcie_generation", ask(nvml, "nvmlDeviceGetCurrPcieLinkGeneration"), 1);
-    sensors_add(sensors, "pcie_width", ask(nvml, "nvmlDeviceGetCurrPcieLinkWidth"), 1);
-    sensors_add(sensors, "ecc_corrected", count_errors(nvml, CORRECTED), 1);
-    sensors_add(sensors, "ecc_uncorrected", count_errors(nvml, UNCORRECTED), 1);
+void nvml_add_sensors(const Nvml *nvml, SensorReadings *sensors) {
+    sensors_add(sensors, SENSOR_CORE_CLOCK, ask_about(nvml, "nvmlDeviceGetClockInfo", CORE_CLOCK), 1);
+    sensors_add(sensors, SENSOR_MEMORY_CLOCK, ask_about(nvml, "nvmlDeviceGetClockInfo", MEMORY_CLOCK), 1);
+    sensors_add(sensors, SENSOR_TEMPERATURE, ask_about(nvml, "nvmlDeviceGetTemperature", CORE_TEMPERATURE),
+                1);
+    sensors_add(sensors, SENSOR_POWER, ask(nvml, "nvmlDeviceGetPowerUsage"), 1000);
+    sensors_add(sensors, SENSOR_POWER_LIMIT, ask(nvml, "nvmlDeviceGetEnforcedPowerLimit"), 1000);
+    sensors_add(sensors, SENSOR_PCIE_GENERATION, ask(nvml, "nvmlDeviceGetCurrPcieLinkGeneration"), 1);
+    sensors_add(sensors, SENSOR_PCIE_WIDTH, ask(nvml, "nvmlDeviceGetCurrPcieLinkWidth"), 1);
+    sensors_add(sensors, SENSOR_ECC_CORRECTED, count_errors(nvml, CORRECTED), 1);
+    sensors_add(sensors, SENSOR_ECC_UNCORRECTED, count_errors(nvml, UNCORRECTED), 1);
 }

@@ -13,4 +13,4 @@ void nvml_close(Nvml *nvml);
 Traits nvml_traits(const Nvml *nvml);
 Use nvml_use(const Nvml *nvml);
 int64_t nvml_free_memory(const Nvml *nvml);
-void nvml_add_sensors(const Nvml *nvml, json_t *sensors);
+void nvml_add_sensors(const Nvml *nvml, SensorReadings *sensors);

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "common/util/json.h"
+#include "common/model/sensors.h"
 
 /* Stands for any number that cannot be read. */
 #define UNKNOWN INT64_C(-1)
@@ -22,6 +22,3 @@ typedef struct {
     bool lists_this_process; /* once it has a context, wherever the list of processes works */
     bool idles_empty;        /* used memory is next to nothing while no process is there */
 } Traits;
-
-/* Adds `reading` / `divisor`, unless it is UNKNOWN or the sensor already has a value. */
-void sensors_add(json_t *sensors, const char *name, int64_t reading, int64_t divisor);

@@ -54,30 +54,31 @@ static int64_t link_generation(const char *pci) {
     return UNKNOWN;
 }
 
-void sysfs_card_add_sensors(const char *pci, json_t *sensors) {
+void sysfs_card_add_sensors(const char *pci, SensorReadings *sensors) {
     /* The first file that can be read counts. */
     static const struct {
-        const char *sensor, *file;
+        Sensor sensor;
+        const char *file;
         int64_t divisor;
     } files[] = {
-        {"temperature_c", "hwmon/hwmon*/temp1_input", 1000},
-        {"temperature_c", "hwmon/hwmon*/temp2_input", 1000},
-        {"power_w", "hwmon/hwmon*/power1_average", 1000000},
-        {"power_w", "hwmon/hwmon*/power1_input", 1000000},
-        {"power_limit_w", "hwmon/hwmon*/power1_cap", 1000000},
-        {"power_limit_w", "hwmon/hwmon*/power1_max", 1000000},
-        {"core_mhz", "hwmon/hwmon*/freq1_input", 1000000},
-        {"core_mhz", "drm/card*/gt_act_freq_mhz", 1},
-        {"core_mhz", "tile0/gt0/freq0/act_freq", 1},
-        {"memory_mhz", "hwmon/hwmon*/freq2_input", 1000000},
+        {SENSOR_TEMPERATURE, "hwmon/hwmon*/temp1_input", 1000},
+        {SENSOR_TEMPERATURE, "hwmon/hwmon*/temp2_input", 1000},
+        {SENSOR_POWER, "hwmon/hwmon*/power1_average", 1000000},
+        {SENSOR_POWER, "hwmon/hwmon*/power1_input", 1000000},
+        {SENSOR_POWER_LIMIT, "hwmon/hwmon*/power1_cap", 1000000},
+        {SENSOR_POWER_LIMIT, "hwmon/hwmon*/power1_max", 1000000},
+        {SENSOR_CORE_CLOCK, "hwmon/hwmon*/freq1_input", 1000000},
+        {SENSOR_CORE_CLOCK, "drm/card*/gt_act_freq_mhz", 1},
+        {SENSOR_CORE_CLOCK, "tile0/gt0/freq0/act_freq", 1},
+        {SENSOR_MEMORY_CLOCK, "hwmon/hwmon*/freq2_input", 1000000},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++)
         sensors_add(sensors, files[i].sensor, sysfs_number(SYSFS_CARD "%s", pci, files[i].file),
                     files[i].divisor);
-    sensors_add(sensors, "ecc_corrected", count_errors(pci, "ce:"), 1);
-    sensors_add(sensors, "ecc_uncorrected", count_errors(pci, "ue:"), 1);
-    sensors_add(sensors, "pcie_generation", link_generation(pci), 1);
+    sensors_add(sensors, SENSOR_ECC_CORRECTED, count_errors(pci, "ce:"), 1);
+    sensors_add(sensors, SENSOR_ECC_UNCORRECTED, count_errors(pci, "ue:"), 1);
+    sensors_add(sensors, SENSOR_PCIE_GENERATION, link_generation(pci), 1);
     /* A GPU inside the processor has no link, and reports 0 or all ones. */
     int64_t width = sysfs_number(SYSFS_CARD "current_link_width", pci);
-    sensors_add(sensors, "pcie_width", width >= 1 && width <= 32 ? width : UNKNOWN, 1);
+    sensors_add(sensors, SENSOR_PCIE_WIDTH, width >= 1 && width <= 32 ? width : UNKNOWN, 1);
 }

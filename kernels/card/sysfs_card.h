@@ -7,4 +7,4 @@ bool sysfs_card_has_display(const char *pci);
 /* All but the processes. */
 Use sysfs_card_use(const char *pci);
 int64_t sysfs_card_free_memory(const char *pci);
-void sysfs_card_add_sensors(const char *pci, json_t *sensors);
+void sysfs_card_add_sensors(const char *pci, SensorReadings *sensors);
