@@ -49,7 +49,7 @@ test('--version, and help for the program and for each command that it lists', a
         assert.deepEqual([status, stderr], [0, '']);
         assert.match(stdout, new RegExp(`^usage: gpuvet ${command} `));
         assert.doesNotMatch(stdout, /^.{81}/m);
-        assert.ok(manual.includes(`\`gpuvet ${command}\``) || manual.includes(`, \`${command}\``), `docs/cli.md lacks ${command}`);
+        assert.match(manual, new RegExp(`(gpuvet |\`)${command}(?![\\w-])`), `docs/cli.md lacks ${command}`);
     }
 });
 

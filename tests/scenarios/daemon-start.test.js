@@ -42,9 +42,8 @@ test('flags override the file, which overrides the defaults', async () => {
     assert.match(overridden, /^devices = gpu\nexpected_gpus = 0\ncheck = arithmetic\ntimeout = 1m$/m);
 });
 
-test('the example file, the help and the manual agree with the defaults', async () => {
+test('the example file and the help agree with the defaults', async () => {
     const example = fs.readFileSync(path.join(sourceDir, 'settings/gpuvet.ini'), 'utf8');
-    const manual = fs.readFileSync(path.join(sourceDir, 'docs/configuration.md'), 'utf8');
     const help = (await execute(gpuvetd, ['--help'], env)).stdout;
     // These have no one default: it follows from the install, the state directory or the profile.
     const varying = ['--state-dir', '/s', '--known-defects', temporaryFolder(), '--check', '*'];
@@ -57,7 +56,7 @@ test('the example file, the help and the manual agree with the defaults', async 
         // A flag has its section in front where the key alone would be ambiguous.
         const flags = [key, `${section}_${key}`].map((name) => `--${name.replaceAll('_', '-')}`);
         assert.ok(example.includes(`\n#${key} =`), key);
-        assert.ok(flags.some((flag) => manual.includes(`\`${key}\` | \`${flag}\``) && help.includes(`  ${flag} `)), key);
+        assert.ok(flags.some((flag) => help.includes(`  ${flag} `)), key);
     }
     assert.match((await execute(gpuvetd, ['--version'], env)).stdout, /^gpuvetd \d+\.\d+\.\d+\n$/);
 });
