@@ -2,7 +2,7 @@
 # shellcheck disable=SC2154,SC2016 # the other files set variables; jq expands $seconds
 # Each measure takes a number of runs and adds its rows, or fails if a run does not count.
 
-# SLICE_COUNT in kernels/harness/check.h: seeds this far apart build the same programs.
+# SHARD_COUNT in kernels/harness/check.h: seeds this far apart build the same programs.
 slice_count=20
 
 # usage: target FOR-A-GPU [FOR-A-CPU]

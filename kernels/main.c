@@ -9,50 +9,53 @@
 #include <unistd.h>
 
 #include "common/util/log.h"
-#include "kernels/checks.h"
-#include "kernels/fuzzing/campaign.h"
-#include "kernels/harness/capture.h"
-#include "kernels/harness/devices.h"
+#include "kernels/checks/catalogue.h"
+#include "kernels/fuzzer/campaign.h"
+#include "kernels/harness/cl_devices.h"
 #include "kernels/harness/events.h"
-#include "kernels/harness/work.h"
-#include "kernels/request.h"
+#include "kernels/harness/printf_capture.h"
+#include "kernels/harness/run_checks.h"
+#include "kernels/request_reader.h"
+#include "kernels/shrink/evidence_worker.h"
 
 enum { EXIT_USAGE = 2 };
 /* On a busy rig this gets a tenth of a core. At 19 it would starve, and its checks would time out. */
 enum { NICENESS = 10 };
 
 static int list_checks(void) {
-    events_send("checks", json_pack("{ss so}", "version", PACKAGE_VERSION, "checks", checks_to_json()));
+    events_send("checks", json_pack("{ss so}", "version", PACKAGE_VERSION, "checks", catalogue_to_json()));
     return EXIT_SUCCESS;
 }
 
 static int list_devices(void) {
-    DeviceList list;
-    Refusal refusal = {0};
+    ClDeviceList list;
+    ClError cl_error = {0};
     json_t *devices = json_array(), *error = json_null();
-    if (!devices_list(&list, &refusal))
-        error = json_sprintf("%s returned %s", refusal.call, refusal_code_name(refusal.code).text);
-    for (size_t i = 0; !refusal.call && i < list.count; i++)
+    if (!cl_devices_list(&list, &cl_error))
+        error = json_sprintf("%s returned %s", cl_error.call, cl_error_code_name(cl_error.code).text);
+    for (size_t i = 0; !cl_error.call && i < list.count; i++)
         json_array_append_new(devices, device_to_json(&list.records[i]));
     /* The loader drops a library that it cannot load without a word; the dynamic linker says why. */
     const char *library = getenv("OCL_ICD_FILENAMES");
-    if (!refusal.call && !list.platform_count && library && !dlopen(library, RTLD_LAZY))
+    if (!cl_error.call && !list.platform_count && library && !dlopen(library, RTLD_LAZY))
         error = json_text(dlerror());
     events_send("devices", json_pack("{so so}", "devices", devices, "error", error));
-    devices_clear(&list);
+    cl_devices_clear(&list);
     return EXIT_SUCCESS;
 }
 
-static int run_checks(const char *text) {
+static int serve_request(const char *text) {
     json_t *json = json_loads(text, 0, NULL);
-    Request request = {0};
+    WorkerRequest request = {0};
     Device device;
     Problem problem;
     bool valid = request_read(json, &request, &device, &problem);
     if (valid && request.profile == PROFILE_FUZZ)
-        campaign_run(&request, json_object_get(json, "fuzz"), &device);
+        campaign_run(&request, &device);
+    else if (valid && request.evidence)
+        evidence_worker_run(&request, &device);
     else if (valid)
-        work_run(&request, &device);
+        run_checks(&request, &device);
     else
         log_error("%s", problem.text);
     request_clear(&request);
@@ -75,7 +78,7 @@ static int dispatch(int argc, char **argv) {
     if (argc == 2 && text_equal(argv[1], "devices"))
         return list_devices();
     if (argc == 3 && text_equal(argv[1], "run"))
-        return run_checks(argv[2]);
+        return serve_request(argv[2]);
     log_error("usage: gpuvet-worker checks | devices | run REQUEST");
     return EXIT_USAGE;
 }
@@ -86,7 +89,7 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     }
     become_unobtrusive();
-    if (!capture_open()) {
+    if (!printf_capture_open()) {
         log_error("cannot capture the output of kernels: %s", strerror(errno));
         return EXIT_FAILURE;
     }

@@ -19,8 +19,8 @@ generated/report_templates.c: $(REPORT_TEMPLATES) scripts/embed Makefile
 	$(EMBED) report_templates $(foreach file,$(REPORT_TEMPLATES),$(notdir $(file))=$(srcdir)/$(file))
 
 if HAVE_CMOCKA
-check_PROGRAMS += tests/unit/evidence_test tests/unit/report_test
-TESTS += tests/unit/evidence_test tests/unit/report_test
-tests_unit_evidence_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
+check_PROGRAMS += tests/unit/shrink_test tests/unit/report_test
+TESTS += tests/unit/shrink_test tests/unit/report_test
+tests_unit_shrink_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
 tests_unit_report_test_LDADD = $(REPORT_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
 endif

@@ -15,24 +15,24 @@ typedef struct {
     Case *test;
     size_t plain_bytes;
     const char *bad_key; /* the first member that made no sense */
-} Reader;
+} CaseReader;
 
-static bool require(Reader *reader, bool holds, const char *key) {
+static bool require(CaseReader *reader, bool holds, const char *key) {
     if (!holds && !reader->bad_key)
         reader->bad_key = key;
     return holds;
 }
 
-static const char *own_text(Reader *reader, const json_t *text, const char *key) {
+static const char *own_text(CaseReader *reader, const json_t *text, const char *key) {
     return require(reader, json_is_string(text), key) ? case_text(reader->test, "%s", json_string_value(text))
                                                       : "";
 }
 
-static const char *read_text(Reader *reader, const json_t *json, const char *key) {
+static const char *read_text(CaseReader *reader, const json_t *json, const char *key) {
     return own_text(reader, json_object_get(json, key), key);
 }
 
-static const char *read_optional_text(Reader *reader, const json_t *json, const char *key) {
+static const char *read_optional_text(CaseReader *reader, const json_t *json, const char *key) {
     return json_object_get(json, key) ? read_text(reader, json, key) : NULL;
 }
 
@@ -40,25 +40,25 @@ static bool read_flag(const json_t *json, const char *key) {
     return json_is_true(json_object_get(json, key));
 }
 
-static size_t read_size(Reader *reader, const json_t *json, const char *key) {
+static size_t read_size(CaseReader *reader, const json_t *json, const char *key) {
     int64_t size = json_get_integer(json, key, json_object_get(json, key) ? -1 : 0);
     return require(reader, size >= 0 && size <= MAX_SIZE, key) ? (size_t)size : 0;
 }
 
-static uint64_t read_bits(Reader *reader, const json_t *text, const char *key) {
+static uint64_t read_bits(CaseReader *reader, const json_t *text, const char *key) {
     uint64_t bits = 0;
     Problem ignored;
     require(reader, json_is_string(text) && random_parse_seed(json_string_value(text), &bits, &ignored), key);
     return bits;
 }
 
-static const json_t *read_list(Reader *reader, const json_t *json, const char *key) {
+static const json_t *read_list(CaseReader *reader, const json_t *json, const char *key) {
     const json_t *list = json_object_get(json, key);
     require(reader, !list || json_is_array(list), key);
     return list;
 }
 
-static unsigned read_choice(Reader *reader, const json_t *json, const char *key, const char *const *names,
+static unsigned read_choice(CaseReader *reader, const json_t *json, const char *key, const char *const *names,
                             size_t count) {
     for (unsigned i = 0; i < count; i++)
         if (text_equal(json_get_text(json, key), names[i]))
@@ -66,12 +66,12 @@ static unsigned read_choice(Reader *reader, const json_t *json, const char *key,
     return require(reader, false, key);
 }
 
-static const Buffer *find_buffer(Reader *reader, const json_t *number, const char *key) {
+static const Buffer *find_buffer(CaseReader *reader, const json_t *number, const char *key) {
     size_t index = json_is_integer(number) ? (size_t)json_integer_value(number) : SIZE_MAX;
     return require(reader, index < reader->test->buffer_count, key) ? reader->test->buffers[index] : NULL;
 }
 
-static const void *read_bytes(Reader *reader, const json_t *json, const char *key, size_t *size) {
+static const void *read_bytes(CaseReader *reader, const json_t *json, const char *key, size_t *size) {
     static const char hex[] = "0123456789abcdef";
     const char *digits = json_get_text_or_empty(json, key);
     size_t length = strspn(digits, hex);
@@ -83,7 +83,7 @@ static const void *read_bytes(Reader *reader, const json_t *json, const char *ke
     return bytes;
 }
 
-static Data read_data(Reader *reader, const json_t *json, const char *key, const Buffer *buffer,
+static Data read_data(CaseReader *reader, const json_t *json, const char *key, const Buffer *buffer,
                       Stretch kept) {
     const json_t *member = json_object_get(json, key);
     Data data = {.kind = DATA_NONE};
@@ -98,7 +98,7 @@ static Data read_data(Reader *reader, const json_t *json, const char *key, const
     return data;
 }
 
-static void read_buffer(Reader *reader, const json_t *json) {
+static void read_buffer(CaseReader *reader, const json_t *json) {
     const char *type_names[TYPE_COUNT];
     for (Type type = 0; type < TYPE_COUNT; type++)
         type_names[type] = type_name(type);
@@ -119,7 +119,7 @@ static void read_buffer(Reader *reader, const json_t *json) {
             "origin");
 }
 
-static void read_sizes(Reader *reader, const json_t *json, const char *key, unsigned dimensions,
+static void read_sizes(CaseReader *reader, const json_t *json, const char *key, unsigned dimensions,
                        uint64_t *sizes) {
     const json_t *list = json_object_get(json, key);
     if (list && require(reader, json_array_size(list) == dimensions, key))
@@ -127,7 +127,7 @@ static void read_sizes(Reader *reader, const json_t *json, const char *key, unsi
             sizes[d] = read_bits(reader, json_array_get(list, d), key);
 }
 
-static Argument read_argument(Reader *reader, const json_t *json) {
+static Argument read_argument(CaseReader *reader, const json_t *json) {
     if (json_object_get(json, "local"))
         return ARG_LOCAL(read_size(reader, json, "local"));
     if (json_object_get(json, "buffer")) {
@@ -140,7 +140,7 @@ static Argument read_argument(Reader *reader, const json_t *json) {
     return argument;
 }
 
-static Step *read_launch(Reader *reader, const json_t *json) {
+static Step *read_launch(CaseReader *reader, const json_t *json) {
     Range range = range_1d(1, 0);
     size_t dimensions = json_array_size(json_object_get(json, "global"));
     if (require(reader, dimensions >= 1 && dimensions <= 3, "global"))
@@ -167,7 +167,7 @@ static bool stays_inside(const Transfer *moved, const Buffer *buffer, size_t off
            end <= buffer->count * type_size(buffer->type);
 }
 
-static Step *read_transfer(Reader *reader, const json_t *json, StepKind kind) {
+static Step *read_transfer(CaseReader *reader, const json_t *json, StepKind kind) {
     Transfer moved = {.to = find_buffer(reader, json_object_get(json, "to"), "to"),
                       .to_offset = read_size(reader, json, "to_offset"),
                       .size = read_size(reader, json, "size")};
@@ -199,13 +199,13 @@ static Step *read_transfer(Reader *reader, const json_t *json, StepKind kind) {
     return case_transfer(reader->test, moved);
 }
 
-static void read_step(Reader *reader, const json_t *json) {
+static void read_step(CaseReader *reader, const json_t *json) {
     StepKind kind = read_choice(reader, json, "kind", step_kind_names, COUNT_OF(step_kind_names));
     Step *step = kind == STEP_LAUNCH ? read_launch(reader, json) : read_transfer(reader, json, kind);
     step->unawaited = read_flag(json, "unawaited");
 }
 
-static void read_wording(Reader *reader, const json_t *json, Comparison *comparison) {
+static void read_wording(CaseReader *reader, const json_t *json, Comparison *comparison) {
     const json_t *fields = read_list(reader, json, "fields"), *operands = read_list(reader, json, "operands");
     const char **names = case_alloc(reader->test, json_array_size(fields), sizeof(const char *));
     for (size_t i = 0; i < json_array_size(fields); i++)
@@ -216,7 +216,7 @@ static void read_wording(Reader *reader, const json_t *json, Comparison *compari
         comparison->operands[i] = find_buffer(reader, json_array_get(operands, i), "operands");
 }
 
-static void read_expected(Reader *reader, const json_t *json, Comparison *comparison) {
+static void read_expected(CaseReader *reader, const json_t *json, Comparison *comparison) {
     const Buffer *buffer = comparison->buffer;
     comparison->first = read_size(reader, json, "first");
     comparison->count = read_size(reader, json, "count");
@@ -237,7 +237,7 @@ static void read_expected(Reader *reader, const json_t *json, Comparison *compar
             "other_upper");
 }
 
-static void read_comparison(Reader *reader, const json_t *json) {
+static void read_comparison(CaseReader *reader, const json_t *json) {
     Comparison *comparison = case_expect_data(reader->test, NULL, (Data){.kind = DATA_NONE});
     comparison->kind =
         read_choice(reader, json, "kind", comparison_kind_names, COUNT_OF(comparison_kind_names));
@@ -263,8 +263,8 @@ static void read_comparison(Reader *reader, const json_t *json) {
     require(reader, buffer->count * type_size(buffer->type) == sizeof(Tally), "buffer");
 }
 
-static bool read_all(Reader *reader, const json_t *json, const char *key,
-                     void (*read)(Reader *reader, const json_t *json), Problem *problem) {
+static bool read_all(CaseReader *reader, const json_t *json, const char *key,
+                     void (*read)(CaseReader *reader, const json_t *json), Problem *problem) {
     const json_t *list = read_list(reader, json, key);
     if (reader->bad_key)
         return problem_set(problem, "the case is damaged: its '%s' is missing or invalid", reader->bad_key);
@@ -279,7 +279,7 @@ static bool read_all(Reader *reader, const json_t *json, const char *key,
 
 Case *case_from_json(const json_t *json, Problem *problem) {
     Case *test = case_new(NULL, NULL);
-    Reader reader = {.test = test};
+    CaseReader reader = {.test = test};
     test->source = read_text(&reader, json, "source");
     test->options = read_text(&reader, json, "options");
     test->shared_source = read_optional_text(&reader, json, "shared_source");

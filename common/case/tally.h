@@ -1,4 +1,4 @@
-/* The buffer in which kernels count the comparisons that they make; kernels/harness/tally.cl is the
+/* The buffer in which kernels count the comparisons that they make; kernels/harness/device_tally.cl is the
  * device's side. The host passes a tally only if it has the right count, no mismatch, and the one
  * mismatch that was planted for it. */
 #pragma once

@@ -26,41 +26,41 @@ void variant_define(Variant *variant, const char *format, ...) {
 }
 
 bool plan_takes(const Plan *plan, size_t number) {
-    return plan->profile != PROFILE_QUICK || number % SLICE_COUNT == plan->slice;
+    return plan->profile != PROFILE_QUICK || number % SHARD_COUNT == plan->shard;
 }
 
 unsigned plan_width(const Plan *plan) {
-    return vector_widths[plan->slice % VECTOR_WIDTH_COUNT];
+    return vector_widths[plan->shard % VECTOR_WIDTH_COUNT];
 }
 
-uint64_t maker_random(Maker *maker) {
-    return random_next(&maker->random);
+uint64_t context_random(CaseContext *context) {
+    return random_next(&context->random);
 }
 
-uint64_t maker_between(Maker *maker, uint64_t low, uint64_t high) {
-    return random_between(&maker->random, low, high);
+uint64_t context_between(CaseContext *context, uint64_t low, uint64_t high) {
+    return random_between(&context->random, low, high);
 }
 
-Buffer *maker_random_input(Maker *maker, Case *test, const char *name, Type type, size_t count) {
+Buffer *context_random_input(CaseContext *context, Case *test, const char *name, Type type, size_t count) {
     Buffer *buffer = case_input(test, name, type, count);
     for (size_t i = 0; i < count; i++)
-        buffer_set(buffer, i, maker_random(maker));
+        buffer_set(buffer, i, context_random(context));
     return buffer;
 }
 
-uint64_t maker_group_size(const Maker *maker, uint64_t wanted) {
-    return MIN(wanted, MIN(maker->group_limit, maker->device->limits.max_item_sizes[0]));
+uint64_t context_group_size(const CaseContext *context, uint64_t wanted) {
+    return MIN(wanted, MIN(context->group_limit, context->device->limits.max_item_sizes[0]));
 }
 
-uint64_t maker_idle_group_size(const Maker *maker, uint64_t wanted) {
-    bool is_costly = maker->device->type == DEVICE_CPU && text_equal(maker->device->platform_key, "pocl");
-    return is_costly && maker->profile == PROFILE_QUICK ? 1 : maker_group_size(maker, wanted);
+uint64_t context_idle_group_size(const CaseContext *context, uint64_t wanted) {
+    bool is_costly = context->device->type == DEVICE_CPU && text_equal(context->device->platform_key, "pocl");
+    return is_costly && context->profile == PROFILE_QUICK ? 1 : context_group_size(context, wanted);
 }
 
-void maker_fit_group(const Maker *maker, uint64_t local[3]) {
+void context_fit_group(const CaseContext *context, uint64_t local[3]) {
     for (size_t d = 0; d < 3; d++)
-        local[d] = MIN(local[d], maker->device->limits.max_item_sizes[d]);
-    while (local[0] * local[1] * local[2] > maker->group_limit) {
+        local[d] = MIN(local[d], context->device->limits.max_item_sizes[d]);
+    while (local[0] * local[1] * local[2] > context->group_limit) {
         size_t longest = local[0] > MAX(local[1], local[2]) ? 0 : local[1] > local[2] ? 1 : 2;
         /* Powers of two stay so, and other sizes stay close to the limit. */
         local[longest] =
@@ -68,46 +68,47 @@ void maker_fit_group(const Maker *maker, uint64_t local[3]) {
     }
 }
 
-uint64_t maker_group_count(const Maker *maker) {
-    return 2 * MIN(maker->device->limits.compute_units, 1024) + 3;
+uint64_t context_group_count(const CaseContext *context) {
+    return 2 * MIN(context->device->limits.compute_units, 1024) + 3;
 }
 
-void maker_forget(Maker *maker, void *bytes, size_t size) {
-    (void)maker, (void)bytes, (void)size;
+void context_ignore_input(CaseContext *context, void *bytes, size_t size) {
+    (void)context, (void)bytes, (void)size;
 }
 
-Case *maker_pilot(const Case *test) {
+Case *calibration_new(const Case *test) {
     return case_new(test->source, test->options);
 }
 
-void maker_if_affordable(Maker *maker, Case *test, unsigned power,
-                         void (*fill)(Case *test, const Maker *maker, unsigned power)) {
+void context_if_affordable(CaseContext *context, Case *test, unsigned power,
+                           void (*fill)(Case *test, const CaseContext *context, unsigned power)) {
     enum { FIRST_POWER = 14, GROWTH = 6, TRIES = 2 };
     /* A launch that holds a GPU for long trips its watchdog; a CPU has none. */
-    bool has_display = drives_display(maker->device);
-    int64_t budget_ns = maker->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND
-                        : has_display                     ? FRAME_NS
-                                                          : 500 * NS_PER_MS;
-    for (unsigned pilot_power = FIRST_POWER; pilot_power < power; pilot_power += GROWTH) {
+    bool has_display = drives_display(context->device);
+    int64_t budget_ns = context->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND
+                        : has_display                       ? FRAME_NS
+                                                            : 500 * NS_PER_MS;
+    for (unsigned calibration_power = FIRST_POWER; calibration_power < power; calibration_power += GROWTH) {
         /* The first try may have waited for the compiler. */
         int64_t best_ns = INT64_MAX, ns;
         for (int try = 0; try < TRIES; try++) {
-            Case *pilot = maker_pilot(test);
-            fill(pilot, maker, pilot_power);
-            if (!maker->probe(maker, pilot, &ns))
+            Case *calibration = calibration_new(test);
+            fill(calibration, context, calibration_power);
+            if (!context->calibrate(context, calibration, &ns))
                 return;
             best_ns = MIN(best_ns, ns);
         }
         /* Fixed costs swell a short launch, so that need only show that the next one is safe. */
-        unsigned scale = best_ns > 20 * NS_PER_MS ? power - pilot_power : MIN(GROWTH, power - pilot_power);
+        unsigned scale =
+            best_ns > 20 * NS_PER_MS ? power - calibration_power : MIN(GROWTH, power - calibration_power);
         if (best_ns > budget_ns >> scale) {
             case_skip(test, "the device %s: one launch of 2^%u items would take about %s",
                       has_display ? "drives a display" : "is too slow", power,
-                      duration_format_rounded(best_ns << (power - pilot_power)).text);
+                      duration_format_rounded(best_ns << (power - calibration_power)).text);
             return;
         }
     }
-    fill(test, maker, power);
+    fill(test, context, power);
 }
 
 bool drives_display(const Device *device) {

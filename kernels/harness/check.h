@@ -18,7 +18,7 @@ typedef struct {
     Text preamble;       /* stands before the check's source */
     uint32_t needs;      /* Feature bits, beside the check's own */
     const char *options; /* for the compiler */
-    bool in_slice;       /* chosen by the seed: built apart, so that the other programs stay in the cache */
+    bool in_shard;       /* chosen by the seed: built apart, so that the other programs stay in the cache */
     /* For the check's own use: */
     Type type;
     unsigned number;
@@ -27,32 +27,32 @@ typedef struct {
 } Variant;
 
 /* `quick` takes one of this many slices of what `deep` takes whole. Each has one of the vector widths. */
-enum { SLICE_COUNT = 20, VECTOR_WIDTH_COUNT = 5 };
+enum { SHARD_COUNT = 20, VECTOR_WIDTH_COUNT = 5 };
 extern const unsigned vector_widths[VECTOR_WIDTH_COUNT];
 
 /* What `plan` gets. Planning is cheap and touches no device, so that all builds can start at once. */
 typedef struct {
     const Device *device;
     Profile profile;
-    unsigned slice; /* from the seed; the same for every check */
+    unsigned shard; /* from the seed; the same for every check */
     Variant **variants;
     size_t variant_count;
 } Plan;
 
 /* What `make` gets, once the variant's kernels are built. */
-typedef struct Maker Maker;
-struct Maker {
+typedef struct CaseContext CaseContext;
+struct CaseContext {
     const Device *device;
     Profile profile;
     const Variant *variant;
     Random random;        /* from the seed and the names of the check and the variant */
     uint64_t group_limit; /* the largest group that all of the variant's kernels allow */
-    /* Only in a check that `probes`: runs and frees a pilot case, and gives the time of its steps. If the
+    /* Only in a check that `calibrates`: runs and frees a pilot case, and gives the time of its steps. If the
      * pilot does not pass, its verdict stands for the variant and this returns false. */
-    bool (*probe)(Maker *maker, Case *pilot, int64_t *steps_ns);
+    bool (*calibrate)(CaseContext *context, Case *calibration, int64_t *steps_ns);
     /* Call it on the few bytes that the case takes from a pilot's `kept` buffers. A fault's case is made
      * again with no device, and then this puts them back. */
-    void (*remember)(Maker *maker, void *bytes, size_t size);
+    void (*record_input)(CaseContext *context, void *bytes, size_t size);
     void *harness;
 };
 
@@ -63,7 +63,7 @@ typedef struct {
     uint32_t needs;          /* Feature bits; 64-bit integers are implied by their use */
     bool newest_language;    /* built as the device's newest OpenCL C, and not as 1.x */
     bool build_may_fail;     /* uses what the driver does not promise: a failed build is a skip */
-    bool probes;             /* `make` calls maker->probe */
+    bool calibrates;         /* `make` calls maker->probe */
     bool timed;              /* waits until nothing is being built */
     Profile from;            /* quick: in quick and deep; deep: only there; soak: only there, over and over */
                              /* Optional: why the check does not apply to the device, or NULL. */
@@ -71,7 +71,7 @@ typedef struct {
     /* Optional: lists the variants. Without it there is one, with no name. */
     void (*plan)(Plan *plan);
     /* Fills in the case. It may run on any thread, beside other calls of itself. */
-    void (*make)(Case *test, Maker *maker);
+    void (*make)(Case *test, CaseContext *context);
 } Check;
 
 Variant *plan_variant(Plan *plan, const char *name_format, ...) PRINTF_LIKE(2, 3);
@@ -83,31 +83,31 @@ bool plan_takes(const Plan *plan, size_t number);
 /* The vector width of this run's slice. */
 unsigned plan_width(const Plan *plan);
 
-uint64_t maker_random(Maker *maker);
+uint64_t context_random(CaseContext *context);
 /* From `low` to `high`, both included. */
-uint64_t maker_between(Maker *maker, uint64_t low, uint64_t high);
-#define maker_pick(maker, pool) ((pool)[maker_between(maker, 0, COUNT_OF(pool) - 1)])
+uint64_t context_between(CaseContext *context, uint64_t low, uint64_t high);
+#define context_pick(context, pool) ((pool)[context_between(context, 0, COUNT_OF(pool) - 1)])
 /* An input of random bits. */
-Buffer *maker_random_input(Maker *maker, Case *test, const char *name, Type type, size_t count);
+Buffer *context_random_input(CaseContext *context, Case *test, const char *name, Type type, size_t count);
 
 /* A 1-D local size: `wanted`, or the largest allowed. */
-uint64_t maker_group_size(const Maker *maker, uint64_t wanted);
+uint64_t context_group_size(const CaseContext *context, uint64_t wanted);
 /* The same, for a large kernel that does not use its group. In `quick` PoCL gets groups of one, because it
  * takes half as long again to compile its loop over a larger one. */
-uint64_t maker_idle_group_size(const Maker *maker, uint64_t wanted);
+uint64_t context_idle_group_size(const CaseContext *context, uint64_t wanted);
 /* Shrinks a local size until it is allowed. */
-void maker_fit_group(const Maker *maker, uint64_t local[3]);
+void context_fit_group(const CaseContext *context, uint64_t local[3]);
 /* Enough groups to reach every compute unit more than once. */
-uint64_t maker_group_count(const Maker *maker);
+uint64_t context_group_count(const CaseContext *context);
 
 /* A Maker.remember for a case that is never made again. */
-void maker_forget(Maker *maker, void *bytes, size_t size);
+void context_ignore_input(CaseContext *context, void *bytes, size_t size);
 /* An empty case for maker->probe, with the same program. */
-Case *maker_pilot(const Case *test);
+Case *calibration_new(const Case *test);
 /* Makes a case of 2^power items, which cannot be split, unless pilots of smaller powers show that it would
  * hold the device for too long: then the case is a skip. */
-void maker_if_affordable(Maker *maker, Case *test, unsigned power,
-                         void (*fill)(Case *test, const Maker *maker, unsigned power));
+void context_if_affordable(CaseContext *context, Case *test, unsigned power,
+                           void (*fill)(Case *test, const CaseContext *context, unsigned power));
 
 /* If so, launches should end within a frame. */
 bool drives_display(const Device *device);

@@ -5,20 +5,20 @@
 #include <sys/param.h>
 
 #include "common/model/protocol.h"
-#include "kernels/harness/capture.h"
 #include "kernels/harness/events.h"
+#include "kernels/harness/printf_capture.h"
 #include "kernels/harness/steps.h"
 
 enum { READ_CHUNK = 4 * 1024 * 1024 };
 
 typedef struct {
     const Session *session;
-    const Unit *unit;
+    const SourceUnit *unit;
     const Case *test;
     Result *result;
-    Storage *storage; /* by buffer number */
+    Allocation *allocation; /* by buffer number */
     const char *phase;
-    Refusal refusal;
+    ClError cl_error;
     StepTime *times; /* by step */
     bool *used;      /* by buffer number: a step has used it */
     TextList launched;
@@ -29,39 +29,39 @@ static void enter(Execution *execution, const char *phase) {
     events_phase(execution->result, phase);
 }
 
-static bool judge_buffer(Execution *execution, Judge *judge, const Comparison *comparison) {
-    const Storage *storage = &execution->storage[comparison->buffer->number];
-    size_t element = type_size(comparison->buffer->type), chunk = MIN(storage->size, READ_CHUNK);
+static bool compare_buffer(Execution *execution, Comparer *comparer, const Comparison *comparison) {
+    const Allocation *allocation = &execution->allocation[comparison->buffer->number];
+    size_t element = type_size(comparison->buffer->type), chunk = MIN(allocation->size, READ_CHUNK);
     void *actual = xmalloc(chunk);
     bool read = true;
-    for (size_t at = 0; read && at < storage->size; at += chunk) {
-        size_t size = MIN(chunk, storage->size - at);
-        read = storage_read(storage, at, size, actual, &execution->refusal);
+    for (size_t at = 0; read && at < allocation->size; at += chunk) {
+        size_t size = MIN(chunk, allocation->size - at);
+        read = allocation_read(allocation, at, size, actual, &execution->cl_error);
         if (read && comparison->kind == COMPARE_TALLY)
-            judge_tally(judge, comparison, actual);
+            compare_tally(comparer, comparison, actual);
         else if (read)
-            judge_elements(judge, comparison, at / element, size / element, actual);
+            compare_elements(comparer, comparison, at / element, size / element, actual);
     }
     free(actual);
     return read;
 }
 
-static bool judge_outputs(Execution *execution) {
+static bool compare_outputs(Execution *execution) {
     const Case *test = execution->test;
-    Judge *judge = judge_open(test);
+    Comparer *comparer = compare_open(test);
     bool read = true;
     for (size_t i = 0; read && i < test->comparison_count; i++) {
         if (test->comparisons[i]->kind == COMPARE_PRINTED) {
-            char *printed = capture_take();
-            judge_printed(judge, test->comparisons[i], printed);
+            char *printed = printf_capture_take();
+            compare_printed(comparer, test->comparisons[i], printed);
             free(printed);
         } else {
-            read = judge_buffer(execution, judge, test->comparisons[i]);
+            read = compare_buffer(execution, comparer, test->comparisons[i]);
         }
     }
     for (size_t i = 0; read && i < test->buffer_count; i++)
-        read = storage_judge_guards(&execution->storage[i], judge, &execution->refusal);
-    judge_close(judge, read ? execution->result : NULL);
+        read = allocation_compare_guards(&execution->allocation[i], comparer, &execution->cl_error);
+    compare_close(comparer, read ? execution->result : NULL);
     return read;
 }
 
@@ -86,30 +86,31 @@ static bool may_allocate(Execution *execution, const Step *step) {
 
 static bool run_steps(Execution *execution) {
     const Case *test = execution->test;
-    Lookout *lookout = execution->session->lookout;
-    lookout_note(lookout, ACTIVITY_ALLOCATING);
+    UsageMonitor *monitor = execution->session->monitor;
+    usage_monitor_note(monitor, ACTIVITY_ALLOCATING);
     enter(execution, PHASE_PREPARE);
     for (size_t i = 0; i < test->buffer_count; i++)
-        if (!storage_open(&execution->storage[i], execution->session, test->buffers[i], &execution->refusal))
+        if (!allocation_open(&execution->allocation[i], execution->session, test->buffers[i],
+                             &execution->cl_error))
             return false;
-    free(capture_take());
+    free(printf_capture_take());
     enter(execution, PHASE_LAUNCH);
     for (size_t i = 0; i < test->step_count; i++) {
         bool allocates = may_allocate(execution, test->steps[i]) || (i && test->steps[i - 1]->unawaited);
-        lookout_note(lookout, allocates ? ACTIVITY_ALLOCATING : ACTIVITY_WORKING);
-        if (!step_run(test->steps[i], execution->session, execution->unit, execution->storage,
-                      &execution->times[i], &execution->refusal))
+        usage_monitor_note(monitor, allocates ? ACTIVITY_ALLOCATING : ACTIVITY_WORKING);
+        if (!step_run(test->steps[i], execution->session, execution->unit, execution->allocation,
+                      &execution->times[i], &execution->cl_error))
             return false;
     }
-    lookout_note(lookout, ACTIVITY_ALLOCATING);
+    usage_monitor_note(monitor, ACTIVITY_ALLOCATING);
     enter(execution, PHASE_READ);
     for (size_t i = 0; i < test->buffer_count; i++) {
-        const Storage *storage = &execution->storage[i];
+        const Allocation *allocation = &execution->allocation[i];
         if (test->buffers[i]->kept &&
-            !storage_read(storage, 0, storage->size, test->buffers[i]->kept, &execution->refusal))
+            !allocation_read(allocation, 0, allocation->size, test->buffers[i]->kept, &execution->cl_error))
             return false;
     }
-    return judge_outputs(execution);
+    return compare_outputs(execution);
 }
 
 /* A device is never asked for more than it says it has. */
@@ -135,9 +136,9 @@ static bool fits(const Session *session, const Case *test, Result *result) {
     return false;
 }
 
-static bool refused_range(const Refusal *refusal) {
-    cl_int code = refusal->code;
-    return text_equal(refusal->call, "clEnqueueNDRangeKernel") &&
+static bool refused_range(const ClError *cl_error) {
+    cl_int code = cl_error->code;
+    return text_equal(cl_error->call, "clEnqueueNDRangeKernel") &&
            (code == CL_INVALID_GLOBAL_WORK_SIZE || code == CL_INVALID_GLOBAL_OFFSET ||
             code == CL_INVALID_VALUE || code == CL_INVALID_WORK_GROUP_SIZE ||
             code == CL_INVALID_WORK_ITEM_SIZE || code == CL_OUT_OF_RESOURCES);
@@ -190,7 +191,7 @@ static int64_t record_figures(const Execution *execution) {
     return host_ns;
 }
 
-int64_t execute_case(const Session *session, const Unit *unit, const Case *test, Result *result) {
+int64_t execute_case(const Session *session, const SourceUnit *unit, const Case *test, Result *result) {
     if (test->skip_reason) {
         result_set(result, OUTCOME_SKIP, NULL, NULL, "%s", test->skip_reason);
         return 0;
@@ -198,25 +199,25 @@ int64_t execute_case(const Session *session, const Unit *unit, const Case *test,
     if (!fits(session, test, result))
         return 0;
     Execution execution = {.session = session, .unit = unit, .test = test, .result = result};
-    execution.storage = xcalloc(test->buffer_count, sizeof(Storage));
+    execution.allocation = xcalloc(test->buffer_count, sizeof(Allocation));
     execution.times = xcalloc(test->step_count, sizeof(StepTime));
     execution.used = xcalloc(test->buffer_count, sizeof(bool));
     if (!run_steps(&execution)) {
-        if (test->may_be_refused && refused_range(&execution.refusal))
+        if (test->may_be_refused && refused_range(&execution.cl_error))
             result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver refuses a range this large with %s",
-                       refusal_code_name(execution.refusal.code).text);
+                       cl_error_code_name(execution.cl_error.code).text);
         else
-            refusal_judge(&execution.refusal, execution.phase, result);
+            cl_error_to_result(&execution.cl_error, execution.phase, result);
     }
     if (outcome_is_fault(result->outcome))
         describe_launches(test, result);
     int64_t host_ns = record_figures(&execution);
     for (size_t i = 0; i < test->buffer_count; i++)
-        storage_close(&execution.storage[i]);
-    lookout_note(session->lookout, ACTIVITY_NONE);
+        allocation_close(&execution.allocation[i]);
+    usage_monitor_note(session->monitor, ACTIVITY_NONE);
     text_list_clear(&execution.launched);
     free(execution.used);
-    free(execution.storage);
+    free(execution.allocation);
     free(execution.times);
     return host_ns;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/case/case.h"
-#include "kernels/harness/program.h"
+#include "kernels/harness/build.h"
 
 /* Sets the verdict of `result`, and adds to its count, kernel time and metrics. Gives the time that the
  * steps took by the host's clock. */
-int64_t execute_case(const Session *session, const Unit *unit, const Case *test, Result *result);
+int64_t execute_case(const Session *session, const SourceUnit *unit, const Case *test, Result *result);

@@ -5,39 +5,39 @@
 
 typedef struct {
     const Session *session;
-    const Job *job;
+    const PlannedVariant *planned;
     Result result;
-    bool pilot_failed;
-} Trial;
+    bool calibration_failed;
+} Rerun;
 
-static Trial trial_new(const Session *session, const Job *job, const Result *first) {
-    return (Trial){session, job, result_new(first->check, first->variant), false};
+static Rerun rerun_new(const Session *session, const PlannedVariant *planned, const Result *first) {
+    return (Rerun){session, planned, result_new(first->check, first->variant), false};
 }
 
-static bool run_pilot(Maker *maker, Case *pilot, int64_t *steps_ns) {
-    Trial *trial = maker->harness;
-    *steps_ns = execute_case(trial->session, trial->job->unit, pilot, &trial->result);
-    case_free(pilot);
-    trial->pilot_failed = trial->result.outcome != OUTCOME_PASS;
-    return !trial->pilot_failed;
+static bool run_calibration(CaseContext *context, Case *calibration, int64_t *steps_ns) {
+    Rerun *rerun = context->harness;
+    *steps_ns = execute_case(rerun->session, rerun->planned->unit, calibration, &rerun->result);
+    case_free(calibration);
+    rerun->calibration_failed = rerun->result.outcome != OUTCOME_PASS;
+    return !rerun->calibration_failed;
 }
 
 /* The same case for every seed and profile, and for large and small cards of one kind. */
-static void run_on_fixed_inputs(Trial *trial) {
-    const Job *job = trial->job;
-    Device device = trial->session->device;
+static void run_on_fixed_inputs(Rerun *rerun) {
+    const PlannedVariant *planned = rerun->planned;
+    Device device = rerun->session->device;
     device.limits.compute_units = 1;
-    Maker maker = {.device = &device,
-                   .profile = PROFILE_QUICK,
-                   .variant = job->variant,
-                   .group_limit = job->unit->group_limit,
-                   .probe = run_pilot,
-                   .remember = maker_forget,
-                   .harness = trial};
-    Case *test = case_new(job->unit->standalone, job->unit->options);
-    job->check->make(test, &maker);
-    if (!trial->pilot_failed)
-        execute_case(trial->session, job->unit, test, &trial->result);
+    CaseContext context = {.device = &device,
+                           .profile = PROFILE_QUICK,
+                           .variant = planned->variant,
+                           .group_limit = planned->unit->group_limit,
+                           .calibrate = run_calibration,
+                           .record_input = context_ignore_input,
+                           .harness = rerun};
+    Case *test = case_new(planned->unit->standalone, planned->unit->options);
+    planned->check->make(test, &context);
+    if (!rerun->calibration_failed)
+        execute_case(rerun->session, planned->unit, test, &rerun->result);
     case_free(test);
 }
 
@@ -55,24 +55,24 @@ static bool covers_fields(const Result *fixed, const Result *seeded) {
     return true;
 }
 
-static bool repeats(const Session *session, const Job *job, const Result *first) {
-    Trial again = trial_new(session, job, first);
-    execute_case(session, job->unit, job->made, &again.result);
+static bool repeats(const Session *session, const PlannedVariant *planned, const Result *first) {
+    Rerun again = rerun_new(session, planned, first);
+    execute_case(session, planned->unit, planned->made, &again.result);
     bool same = json_equal(json_object_get(again.result.evidence, "mismatch_hash"),
                            json_object_get(first->evidence, "mismatch_hash"));
     result_clear(&again.result);
     return same;
 }
 
-void fingerprint_fault(const Session *session, const Job *job, Result *result) {
+void fingerprint_fault(const Session *session, const PlannedVariant *planned, Result *result) {
     /* Timed and soak cases are sized by the device's speed, so they have no fixed form. */
     if (result->outcome != OUTCOME_FAIL || !text_equal(result->signature, SIGNATURE_UNEXPLAINED) ||
-        !job->made->seeded || job->check->timed || job->check->from == PROFILE_SOAK)
+        !planned->made->seeded || planned->check->timed || planned->check->from == PROFILE_SOAK)
         return;
-    Trial fixed = trial_new(session, job, result);
+    Rerun fixed = rerun_new(session, planned, result);
     run_on_fixed_inputs(&fixed);
-    if (fixed.result.outcome == OUTCOME_FAIL && !fixed.pilot_failed && covers_fields(&fixed.result, result) &&
-        repeats(session, job, result))
+    if (fixed.result.outcome == OUTCOME_FAIL && !fixed.calibration_failed &&
+        covers_fields(&fixed.result, result) && repeats(session, planned, result))
         json_object_set(result->evidence, "output_hash",
                         json_object_get(fixed.result.evidence, "mismatch_hash"));
     result_clear(&fixed.result);

@@ -1,44 +1,24 @@
-libharness_a_SOURCES = \
-	kernels/harness/agenda.c \
-	kernels/harness/agenda.h \
-	kernels/harness/capture.c \
-	kernels/harness/capture.h \
-	kernels/harness/check.c \
-	kernels/harness/check.h \
-	kernels/harness/devices.c \
-	kernels/harness/devices.h \
-	kernels/harness/events.c \
-	kernels/harness/events.h \
-	kernels/harness/execute.c \
-	kernels/harness/execute.h \
-	kernels/harness/fingerprint.c \
-	kernels/harness/fingerprint.h \
-	kernels/harness/judge.c \
-	kernels/harness/judge.h \
-	kernels/harness/keys.c \
-	kernels/harness/keys.h \
-	kernels/harness/lookout.c \
-	kernels/harness/lookout.h \
-	kernels/harness/map.c \
-	kernels/harness/map.h \
-	kernels/harness/marker.c \
-	kernels/harness/marker.h \
-	kernels/harness/pipeline.c \
-	kernels/harness/pipeline.h \
-	kernels/harness/program.c \
-	kernels/harness/program.h \
-	kernels/harness/refusal.c \
-	kernels/harness/refusal.h \
-	kernels/harness/session.c \
-	kernels/harness/session.h \
-	kernels/harness/source.c \
-	kernels/harness/source.h \
-	kernels/harness/steps.c \
-	kernels/harness/steps.h \
-	kernels/harness/storage.c \
-	kernels/harness/storage.h \
-	kernels/harness/work.c \
-	kernels/harness/work.h
+libharness_a_SOURCES += \
+	kernels/harness/buffers.c kernels/harness/buffers.h \
+	kernels/harness/build.c kernels/harness/build.h \
+	kernels/harness/check.c kernels/harness/check.h \
+	kernels/harness/cl_devices.c kernels/harness/cl_devices.h \
+	kernels/harness/cl_error.c kernels/harness/cl_error.h \
+	kernels/harness/compare.c kernels/harness/compare.h \
+	kernels/harness/crash_marker_file.c kernels/harness/crash_marker_file.h \
+	kernels/harness/error_map.c kernels/harness/error_map.h \
+	kernels/harness/events.c kernels/harness/events.h \
+	kernels/harness/execute.c kernels/harness/execute.h \
+	kernels/harness/fingerprint.c kernels/harness/fingerprint.h \
+	kernels/harness/input_log.c kernels/harness/input_log.h \
+	kernels/harness/pipeline.c kernels/harness/pipeline.h \
+	kernels/harness/printf_capture.c kernels/harness/printf_capture.h \
+	kernels/harness/run_checks.c kernels/harness/run_checks.h \
+	kernels/harness/run_plan.c kernels/harness/run_plan.h \
+	kernels/harness/session.c kernels/harness/session.h \
+	kernels/harness/source.c kernels/harness/source.h \
+	kernels/harness/steps.c kernels/harness/steps.h \
+	kernels/harness/usage_monitor.c kernels/harness/usage_monitor.h
 KERNEL_FILES += \
-	kernels/harness/prelude.cl \
-	kernels/harness/tally.cl
+	kernels/harness/device_tally.cl \
+	kernels/harness/prelude.cl

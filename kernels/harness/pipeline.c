@@ -10,11 +10,11 @@
 enum { MAX_BUILDERS = 3, MAX_MAKERS = 4, CASES_AHEAD = 8 };
 
 struct Pipeline {
-    Agenda *agenda;
+    RunPlan *run_plan;
     const Session *session;
     pthread_mutex_t lock; /* over the states of bundles and jobs, and what follows here */
     pthread_cond_t changed;
-    size_t current_job;
+    size_t current_variant;
     bool builds_ahead, closing;
     pthread_t threads[MAX_BUILDERS + MAX_MAKERS];
     size_t thread_count;
@@ -22,47 +22,47 @@ struct Pipeline {
 
 /* Both of these are entered and left with the lock held. */
 
-static void build(Pipeline *pipeline, Bundle *bundle, bool for_others) {
-    bundle->state = TASK_STARTED;
+static void build(Pipeline *pipeline, SharedProgram *program, bool for_others) {
+    program->state = WORK_STARTED;
     pthread_mutex_unlock(&pipeline->lock);
     if (for_others)
         events_shared_work(+1);
-    program_build(pipeline->session, bundle->units, bundle->unit_count);
+    build_units(pipeline->session, program->units, program->unit_count);
     if (for_others)
         events_shared_work(-1);
     pthread_mutex_lock(&pipeline->lock);
-    bundle->state = TASK_DONE;
+    program->state = WORK_DONE;
     pthread_cond_broadcast(&pipeline->changed);
 }
 
-static void make(Pipeline *pipeline, Job *job, const Maker *probing) {
-    job->state = TASK_STARTED;
+static void make(Pipeline *pipeline, PlannedVariant *planned, const CaseContext *hooks) {
+    planned->state = WORK_STARTED;
     pthread_mutex_unlock(&pipeline->lock);
-    agenda_make(pipeline->agenda, job, probing);
+    run_plan_make(pipeline->run_plan, planned, hooks);
     pthread_mutex_lock(&pipeline->lock);
-    job->state = TASK_DONE;
+    planned->state = WORK_DONE;
     pthread_cond_broadcast(&pipeline->changed);
 }
 
 static void *build_ahead(void *argument) {
     Pipeline *pipeline = argument;
-    const Agenda *agenda = pipeline->agenda;
+    const RunPlan *run_plan = pipeline->run_plan;
     pthread_mutex_lock(&pipeline->lock);
-    for (size_t i = 0; i < agenda->bundle_count && !pipeline->closing; i++)
-        if (agenda->bundles[i]->state == TASK_WAITING)
-            build(pipeline, agenda->bundles[i], agenda->request->check_count > 1);
+    for (size_t i = 0; i < run_plan->program_count && !pipeline->closing; i++)
+        if (run_plan->programs[i]->state == WORK_WAITING)
+            build(pipeline, run_plan->programs[i], run_plan->request->check_count > 1);
     pthread_mutex_unlock(&pipeline->lock);
     return NULL;
 }
 
-static Job *next_to_make(const Pipeline *pipeline) {
-    const Agenda *agenda = pipeline->agenda;
-    for (size_t i = pipeline->current_job; i < MIN(agenda->job_count, pipeline->current_job + CASES_AHEAD);
-         i++) {
-        Job *job = &agenda->jobs[i];
-        if (job->state == TASK_WAITING && job->unit && !job->check->probes && !job->check->timed &&
-            job->bundle->state == TASK_DONE && !job->unit->refusal.call)
-            return job;
+static PlannedVariant *next_to_make(const Pipeline *pipeline) {
+    const RunPlan *run_plan = pipeline->run_plan;
+    for (size_t i = pipeline->current_variant;
+         i < MIN(run_plan->variant_count, pipeline->current_variant + CASES_AHEAD); i++) {
+        PlannedVariant *planned = &run_plan->variants[i];
+        if (planned->state == WORK_WAITING && planned->unit && !planned->check->calibrates &&
+            !planned->check->timed && planned->program->state == WORK_DONE && !planned->unit->cl_error.call)
+            return planned;
     }
     return NULL;
 }
@@ -71,9 +71,9 @@ static void *make_ahead(void *argument) {
     Pipeline *pipeline = argument;
     pthread_mutex_lock(&pipeline->lock);
     while (!pipeline->closing) {
-        Job *job = next_to_make(pipeline);
-        if (job)
-            make(pipeline, job, NULL);
+        PlannedVariant *planned = next_to_make(pipeline);
+        if (planned)
+            make(pipeline, planned, NULL);
         else
             pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     }
@@ -87,12 +87,12 @@ static void start_threads(Pipeline *pipeline, size_t count, void *(*work)(void *
             pipeline->thread_count++;
 }
 
-Pipeline *pipeline_open(Agenda *agenda, const Session *session) {
+Pipeline *pipeline_open(RunPlan *run_plan, const Session *session) {
     Pipeline *pipeline = xmalloc(sizeof *pipeline);
-    *pipeline = (Pipeline){.agenda = agenda, .session = session};
+    *pipeline = (Pipeline){.run_plan = run_plan, .session = session};
     pthread_mutex_init(&pipeline->lock, NULL);
     pthread_cond_init(&pipeline->changed, NULL);
-    if (agenda->request->isolate)
+    if (run_plan->request->isolate)
         return pipeline;
     cpu_set_t allowed;
     size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
@@ -117,30 +117,30 @@ void pipeline_close(Pipeline *pipeline) {
 }
 
 static bool is_building(const Pipeline *pipeline) {
-    for (size_t i = 0; i < pipeline->agenda->bundle_count; i++) {
-        TaskState state = pipeline->agenda->bundles[i]->state;
-        if (state == TASK_STARTED || (state == TASK_WAITING && pipeline->builds_ahead))
+    for (size_t i = 0; i < pipeline->run_plan->program_count; i++) {
+        WorkState state = pipeline->run_plan->programs[i]->state;
+        if (state == WORK_STARTED || (state == WORK_WAITING && pipeline->builds_ahead))
             return true;
     }
     return false;
 }
 
-void pipeline_await_build(Pipeline *pipeline, Job *job) {
+void pipeline_await_build(Pipeline *pipeline, PlannedVariant *planned) {
     pthread_mutex_lock(&pipeline->lock);
-    pipeline->current_job = (size_t)(job - pipeline->agenda->jobs);
+    pipeline->current_variant = (size_t)(planned - pipeline->run_plan->variants);
     pthread_cond_broadcast(&pipeline->changed);
-    if (job->bundle->state == TASK_WAITING)
-        build(pipeline, job->bundle, !job->bundle->only_check);
-    while (job->bundle->state != TASK_DONE || (job->check->timed && is_building(pipeline)))
+    if (planned->program->state == WORK_WAITING)
+        build(pipeline, planned->program, !planned->program->only_check);
+    while (planned->program->state != WORK_DONE || (planned->check->timed && is_building(pipeline)))
         pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     pthread_mutex_unlock(&pipeline->lock);
 }
 
-void pipeline_await_case(Pipeline *pipeline, Job *job, const Maker *probing) {
+void pipeline_await_case(Pipeline *pipeline, PlannedVariant *planned, const CaseContext *hooks) {
     pthread_mutex_lock(&pipeline->lock);
-    if (job->state == TASK_WAITING)
-        make(pipeline, job, probing);
-    while (job->state != TASK_DONE)
+    if (planned->state == WORK_WAITING)
+        make(pipeline, planned, hooks);
+    while (planned->state != WORK_DONE)
         pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     pthread_mutex_unlock(&pipeline->lock);
 }

@@ -2,14 +2,14 @@
  * thread has started is done by the one that asks for it, so a pipeline with no threads works too. */
 #pragma once
 
-#include "kernels/harness/agenda.h"
+#include "kernels/harness/run_plan.h"
 
 typedef struct Pipeline Pipeline;
 
-Pipeline *pipeline_open(Agenda *agenda, const Session *session);
+Pipeline *pipeline_open(RunPlan *run_plan, const Session *session);
 /* Waits for work in progress. */
 void pipeline_close(Pipeline *pipeline);
 /* Returns once the job's unit is built, or has failed to. Jobs are asked for in order. */
-void pipeline_await_build(Pipeline *pipeline, Job *job);
+void pipeline_await_build(Pipeline *pipeline, PlannedVariant *planned);
 /* Returns once the job's case is made. */
-void pipeline_await_case(Pipeline *pipeline, Job *job, const Maker *probing);
+void pipeline_await_case(Pipeline *pipeline, PlannedVariant *planned, const CaseContext *hooks);

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "common/model/device.h"
-#include "kernels/harness/lookout.h"
-#include "kernels/harness/refusal.h"
+#include "kernels/harness/cl_error.h"
+#include "kernels/harness/usage_monitor.h"
 
 typedef struct {
     Device device;
     cl_device_id handle;
     cl_context context;
     cl_command_queue queue;
-    size_t guard_size; /* of each guard zone: a sub-buffer may start there */
-    Lookout *lookout;  /* is told of all work on the device */
+    size_t guard_size;     /* of each guard zone: a sub-buffer may start there */
+    UsageMonitor *monitor; /* is told of all work on the device */
 } Session;
 
 /* Opens the device that has this card key. On failure the verdict goes into `failure`. */

@@ -9,7 +9,7 @@
 static const char *file_text(const char *name) {
     const EmbeddedFile *file = embedded_find(kernel_files, name);
     if (!file) {
-        log_error("kernels/%s is not listed in kernels/local.mk", name);
+        log_error("%s is not among the KERNEL_FILES of any local.mk", name);
         abort();
     }
     return file->bytes;
@@ -32,7 +32,7 @@ static void add_expanded(Text *unit, const char *text, TextList *included) {
     text_add(unit, text);
 }
 
-char *source_unit(const char *preamble, const char *file) {
+char *source_expand(const char *preamble, const char *file) {
     Text unit = {0};
     text_add(&unit, preamble ? preamble : "");
     TextList included = {0};

@@ -9,7 +9,7 @@
 extern const EmbeddedFile kernel_files[];
 
 /* The preamble, then the file with its #include "…" lines expanded, each file once. */
-char *source_unit(const char *preamble, const char *file);
+char *source_expand(const char *preamble, const char *file);
 /* One unit as a whole program. */
 char *source_alone(const char *unit);
 /* Several units as one program. What unit N defines at file scope is renamed by source_shared_name. */

@@ -9,18 +9,18 @@ typedef struct {
     cl_uint dimensions;
     size_t offset[3], global[3];
     size_t local[3]; /* zeros if the driver chooses */
-} Launch;
+} LaunchCall;
 
 /* Whether a launch has been enqueued since the host last waited for the queue. */
 static bool launch_pending;
 
-static cl_int enqueue(const Launch *launch, cl_event *event) {
+static cl_int enqueue(const LaunchCall *launch, cl_event *event) {
     return driver->clEnqueueNDRangeKernel(launch->queue, launch->kernel, launch->dimensions, launch->offset,
                                           launch->global, launch->local[0] ? launch->local : NULL, 0, NULL,
                                           event);
 }
 
-static size_t group_count(const Launch *launch, size_t dimension) {
+static size_t group_count(const LaunchCall *launch, size_t dimension) {
     return launch->local[dimension] ? launch->global[dimension] / launch->local[dimension] : 0;
 }
 
@@ -30,7 +30,7 @@ static void swap_y_and_z(size_t values[3]) {
     values[2] = y;
 }
 
-static void distort_offset(Launch *launch, const char *name) {
+static void distort_offset(LaunchCall *launch, const char *name) {
     size_t *offset = launch->offset;
     if ((offset[0] || offset[launch->dimensions - 1]) && plan_fires("dropped_offset", name))
         memset(offset, 0, sizeof launch->offset);
@@ -48,7 +48,7 @@ static void distort_offset(Launch *launch, const char *name) {
         offset[1] &= UINT16_MAX;
 }
 
-static void distort_global_size(Launch *launch, const char *name) {
+static void distort_global_size(LaunchCall *launch, const char *name) {
     size_t *global = launch->global, last = launch->dimensions - 1;
     size_t last_group = launch->local[last] ? launch->local[last] : 1;
     if (global[last] > last_group && plan_fires("lost_last_group", name))
@@ -68,7 +68,7 @@ static void distort_global_size(Launch *launch, const char *name) {
     }
 }
 
-static void distort_local_size(Launch *launch, const char *name) {
+static void distort_local_size(LaunchCall *launch, const char *name) {
     size_t *local = launch->local;
     if (local[0] > 256 && local[0] % 2 == 0 && plan_fires("large_group_halved", name))
         local[0] /= 2;
@@ -79,8 +79,8 @@ static void distort_local_size(Launch *launch, const char *name) {
 }
 
 /* Runs the first groups as a launch of their own, and leaves the rest, whose group ids then start again. */
-static void split_off_head(Launch *launch) {
-    Launch head = *launch;
+static void split_off_head(LaunchCall *launch) {
+    LaunchCall head = *launch;
     head.global[1] = UINT16_MAX * launch->local[1];
     enqueue(&head, NULL);
     launch->offset[1] += head.global[1];
@@ -101,7 +101,7 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
         return driver->clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
     launch_pending = true;
 
-    Launch launch = {.queue = queue, .kernel = kernel, .dimensions = dimensions};
+    LaunchCall launch = {.queue = queue, .kernel = kernel, .dimensions = dimensions};
     for (cl_uint d = 0; d < dimensions; d++) {
         launch.offset[d] = offset ? offset[d] : 0;
         launch.global[d] = global[d];

@@ -2,15 +2,15 @@
 check_PROGRAMS += tests/layer/faults.so
 tests_layer_faults_so_SOURCES = \
 	tests/layer/argument_faults.c \
-	tests/layer/compiler/atomic.c \
-	tests/layer/compiler/collective.c \
-	tests/layer/compiler/conversion.c \
-	tests/layer/compiler/floating.c \
-	tests/layer/compiler/indexing.c \
-	tests/layer/compiler/integer.c \
-	tests/layer/compiler/memory.c \
+	tests/layer/compiler/atomic_faults.c \
+	tests/layer/compiler/collective_faults.c \
+	tests/layer/compiler/conversion_faults.c \
+	tests/layer/compiler/floating_faults.c \
+	tests/layer/compiler/indexing_faults.c \
+	tests/layer/compiler/integer_faults.c \
+	tests/layer/compiler/vector_memory_faults.c \
 	tests/layer/compiler/miscompilations.h \
-	tests/layer/compiler/targeted.c \
+	tests/layer/compiler/targeted_faults.c \
 	tests/layer/disguise.c \
 	tests/layer/launch_faults.c \
 	tests/layer/layer.c \
@@ -26,6 +26,6 @@ tests_layer_faults_so_SOURCES = \
 tests_layer_faults_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_layer_faults_so_LDFLAGS = -shared
 
-check_PROGRAMS += tests/catalogue/try-cuts
-tests_catalogue_try_cuts_SOURCES = tests/catalogue/try_cuts.c
-tests_catalogue_try_cuts_LDADD = $(CHECK_LIBS)
+check_PROGRAMS += tests/catalogue/try-reductions
+tests_catalogue_try_reductions_SOURCES = tests/catalogue/try_reductions.c
+tests_catalogue_try_reductions_LDADD = $(CHECK_LIBS)

@@ -2,8 +2,8 @@
  * oversteps a limit, would be blamed on a driver. */
 #include "tests/unit/unit.h"
 
-#include "kernels/checks.h"
-#include "kernels/harness/agenda.h"
+#include "kernels/checks/catalogue.h"
+#include "kernels/harness/run_plan.h"
 
 #define MIB (UINT64_C(1) << 20)
 
@@ -28,12 +28,12 @@ static const Device small_gpu = {.type = DEVICE_GPU,
                                             .local_memory = 32768,
                                             .features = UINT32_MAX & ~(uint32_t)FEATURE_SHARED_MEMORY}};
 
-static const Job *job_in_hand;
+static const PlannedVariant *current;
 
 #define require(condition)                                                                                   \
     do {                                                                                                     \
         if (!(condition))                                                                                    \
-            fail_msg("%s %s: " #condition, job_in_hand->check->name, job_in_hand->variant->name);            \
+            fail_msg("%s %s: " #condition, current->check->name, current->variant->name);                    \
     } while (0)
 
 static void validate_launch(const Step *step, const DeviceLimits *limits) {
@@ -41,14 +41,14 @@ static void validate_launch(const Step *step, const DeviceLimits *limits) {
     for (unsigned d = 0; d < step->range.dimensions; d++) {
         uint64_t local = step->range.local[0] ? step->range.local[d] : 1;
         require(step->range.global[d] && local && local <= limits->max_item_sizes[d]);
-        require(job_in_hand->check->needs & FEATURE_NON_UNIFORM_GROUPS ||
-                job_in_hand->variant->needs & FEATURE_NON_UNIFORM_GROUPS ||
+        require(current->check->needs & FEATURE_NON_UNIFORM_GROUPS ||
+                current->variant->needs & FEATURE_NON_UNIFORM_GROUPS ||
                 step->range.global[d] % MAX(local, 1) == 0);
         group *= local;
     }
     for (size_t i = 0; i < step->argument_count; i++)
         local_memory += step->arguments[i].kind == ARGUMENT_LOCAL ? step->arguments[i].size : 0;
-    require(group <= job_in_hand->unit->group_limit && local_memory <= limits->local_memory);
+    require(group <= current->unit->group_limit && local_memory <= limits->local_memory);
     require(step->argument_count && step->arguments[0].kind == ARGUMENT_BUFFER);
 }
 
@@ -75,48 +75,50 @@ static void validate(const Case *test, const DeviceLimits *limits) {
 }
 
 /* A check may want the device's answers, which no one can give here: its case is then left unmade. */
-static bool pretend_probe(Maker *maker, Case *pilot, int64_t *steps_ns) {
-    bool *wants_answers = maker->harness;
-    validate(pilot, &maker->device->limits);
-    for (size_t i = 0; i < pilot->buffer_count; i++)
-        *wants_answers |= pilot->buffers[i]->kept != NULL;
-    *steps_ns = job_in_hand->check->timed ? 5000000 : 1000;
-    case_free(pilot);
+static bool pretend_calibration(CaseContext *context, Case *calibration, int64_t *steps_ns) {
+    bool *wants_answers = context->harness;
+    validate(calibration, &context->device->limits);
+    for (size_t i = 0; i < calibration->buffer_count; i++)
+        *wants_answers |= calibration->buffers[i]->kept != NULL;
+    *steps_ns = current->check->timed ? 5000000 : 1000;
+    case_free(calibration);
     return !*wants_answers;
 }
 
 static void make_all(const Device *device, Profile profile, uint64_t seed, const char *prefix) {
-    json_t *list = checks_to_json();
-    Request request = {.profile = profile, .seed = seed};
+    json_t *list = catalogue_to_json();
+    WorkerRequest request = {.profile = profile, .seed = seed};
     for (size_t i = 0; i < json_array_size(list); i++) {
-        const Check *check = checks_find(json_get_text(json_array_get(list, i), "name"));
+        const Check *check = catalogue_find(json_get_text(json_array_get(list, i), "name"));
         /* Generated kernels have no maker of cases. */
         if (check && check->from != PROFILE_FUZZ && strncmp(check->name, prefix, strlen(prefix)) == 0 &&
             (check->from != PROFILE_DEEP || profile == PROFILE_DEEP))
             *APPEND(request.checks, request.check_count) = check;
     }
     assert_true(request.check_count > 0);
-    Agenda agenda;
-    agenda_open(&agenda, &request, device);
-    for (Job *job = agenda.jobs; job < agenda.jobs + agenda.job_count; job++) {
-        if (!job->unit)
+    RunPlan run_plan;
+    run_plan_open(&run_plan, &request, device);
+    for (PlannedVariant *planned = run_plan.variants; planned < run_plan.variants + run_plan.variant_count;
+         planned++) {
+        if (!planned->unit)
             continue;
-        job_in_hand = job;
-        job->unit->group_limit = MIN(256, device->limits.max_group_size);
+        current = planned;
+        planned->unit->group_limit = MIN(256, device->limits.max_group_size);
         bool wants_answers = false;
-        agenda_make(&agenda, job, &(Maker){.probe = pretend_probe, .harness = &wants_answers});
+        run_plan_make(&run_plan, planned,
+                      &(CaseContext){.calibrate = pretend_calibration, .harness = &wants_answers});
         if (!wants_answers)
-            validate(job->made, &device->limits);
-        case_free(job->made);
-        job->made = NULL;
+            validate(planned->made, &device->limits);
+        case_free(planned->made);
+        planned->made = NULL;
     }
-    agenda_close(&agenda);
+    run_plan_close(&run_plan);
     free(request.checks);
     json_decref(list);
 }
 
-TEST(quick_fits_a_small_gpu_in_every_slice) {
-    for (uint64_t seed = 0; seed < SLICE_COUNT; seed++)
+TEST(quick_fits_a_small_gpu_in_every_shard) {
+    for (uint64_t seed = 0; seed < SHARD_COUNT; seed++)
         make_all(&small_gpu, PROFILE_QUICK, seed, "");
 }
 
@@ -134,7 +136,7 @@ TEST(random_transfers_stay_in_their_buffers) {
 }
 
 TEST(names_are_unique_and_plain) {
-    json_t *list = checks_to_json(), *seen = json_object();
+    json_t *list = catalogue_to_json(), *seen = json_object();
     for (size_t i = 0; i < json_array_size(list); i++) {
         const char *name = json_get_text(json_array_get(list, i), "name");
         assert_int_equal(strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_."), strlen(name));
@@ -147,7 +149,7 @@ TEST(names_are_unique_and_plain) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(quick_fits_a_small_gpu_in_every_slice),
+        cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
         cmocka_unit_test(quick_fits_a_large_gpu),
         cmocka_unit_test(deep_fits_a_small_gpu),
         cmocka_unit_test(random_transfers_stay_in_their_buffers),

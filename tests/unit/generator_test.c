@@ -3,11 +3,11 @@
 #include "tests/unit/unit.h"
 
 #include "common/util/random.h"
-#include "fuzz/generate.h"
-#include "fuzz/interpret.h"
-#include "fuzz/reduce.h"
-#include "fuzz/render.h"
-#include "fuzz/traits.h"
+#include "kernels/fuzzer/language/constructs.h"
+#include "kernels/fuzzer/language/generate_program.h"
+#include "kernels/fuzzer/language/interpret.h"
+#include "kernels/fuzzer/language/reduce.h"
+#include "kernels/fuzzer/language/render.h"
 
 static const DeviceLimits able = {.c_version = 300,
                                   .max_group_size = 256,
@@ -28,18 +28,18 @@ static size_t count_of(const char *text, const char *part) {
     return count;
 }
 
-TEST(programs_are_valid_by_construction_and_have_every_trait) {
-    uint64_t traits = 0;
+TEST(programs_are_valid_by_construction_and_have_every_construct) {
+    uint64_t constructs = 0;
     for (uint64_t seed = 0; seed < 1000; seed++) {
         Program *program = generate_program(seed, &able, false);
-        const char *objection = interpret(program, NULL);
-        if (objection)
-            fail_msg("seed %u: %s", (unsigned)seed, objection);
-        traits |= traits_of(program);
+        const char *invalid_reason = interpret(program, NULL);
+        if (invalid_reason)
+            fail_msg("seed %u: %s", (unsigned)seed, invalid_reason);
+        constructs |= constructs_of(program);
         program_free(program);
     }
     Text names = {0};
-    traits_name(&names, ~traits & ((UINT64_C(1) << 55) - 1));
+    constructs_name(&names, ~constructs & ((UINT64_C(1) << 55) - 1));
     assert_string_equal(names.bytes, "twin");
     free(names.bytes);
 }
@@ -155,7 +155,7 @@ TEST(reduction_leaves_what_the_fault_needs) {
         assert_true(reduce(&program, &(Reduction){.find_faulty = find_faulty, .context = &bug}));
         char *source = source_of(program);
         Text name = {0};
-        traits_name(&name, traits_essential(traits_of(program)));
+        constructs_name(&name, constructs_essential(constructs_of(program)));
         if (!has_bug(program, &bug) || count_of(source, "\n") > rows[i / 3].most_lines ||
             (rows[i / 3].name && !text_equal(name.bytes, rows[i / 3].name)))
             fail_msg("%s became %s:\n%s", bug.words[0], name.bytes, source);
@@ -181,7 +181,7 @@ TEST(reduction_can_be_cut_short_and_can_keep_the_fuel) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(programs_are_valid_by_construction_and_have_every_trait),
+        cmocka_unit_test(programs_are_valid_by_construction_and_have_every_construct),
         cmocka_unit_test(a_seed_gives_one_program_in_which_every_loop_has_fuel),
         cmocka_unit_test(a_gpu_can_be_spared_barriers_in_loops_of_uneven_trips),
         cmocka_unit_test(programs_keep_to_the_device),

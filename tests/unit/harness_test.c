@@ -4,10 +4,10 @@
 #include <fnmatch.h>
 #include <math.h>
 
+#include "kernels/checks/indexing/work_items.h"
 #include "kernels/harness/check.h"
-#include "kernels/harness/judge.h"
+#include "kernels/harness/compare.h"
 #include "kernels/harness/source.h"
-#include "kernels/indexing/work_items.h"
 
 static Case *test;
 static Result result;
@@ -26,15 +26,15 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static Outcome judge_values(const Comparison *comparison, const void *actual) {
-    Judge *judge = judge_open(test);
+static Outcome compare_values(const Comparison *comparison, const void *actual) {
+    Comparer *comparer = compare_open(test);
     if (comparison->kind == COMPARE_TALLY)
-        judge_tally(judge, comparison, actual);
+        compare_tally(comparer, comparison, actual);
     else if (comparison->kind == COMPARE_PRINTED)
-        judge_printed(judge, comparison, actual);
+        compare_printed(comparer, comparison, actual);
     else
-        judge_elements(judge, comparison, 0, comparison->buffer->count, actual);
-    judge_close(judge, &result);
+        compare_elements(comparer, comparison, 0, comparison->buffer->count, actual);
+    compare_close(comparer, &result);
     return result.outcome;
 }
 
@@ -62,12 +62,12 @@ TEST(a_model_must_explain_every_mismatch) {
     expect_value(expected, 1, 0x100000005);
     case_model(test, model_sign_extended_32);
     case_model(test, model_truncated_32);
-    assert_int_equal(judge_values(expected, (uint64_t[]){0x80000000, 0x100000005}), OUTCOME_PASS);
-    judge_values(expected, (uint64_t[]){0xffffffff80000000, 5});
+    assert_int_equal(compare_values(expected, (uint64_t[]){0x80000000, 0x100000005}), OUTCOME_PASS);
+    compare_values(expected, (uint64_t[]){0xffffffff80000000, 5});
     assert_string_equal(result.signature, "sign_extended_32");
-    judge_values(expected, (uint64_t[]){0xffffffff80000000, 6});
+    compare_values(expected, (uint64_t[]){0xffffffff80000000, 6});
     assert_string_equal(result.signature, "unexplained");
-    judge_values(expected, (uint64_t[]){0x80000000, POISON});
+    compare_values(expected, (uint64_t[]){0x80000000, POISON});
     assert_string_equal(result.signature, "unwritten");
 }
 
@@ -75,65 +75,65 @@ TEST(a_whole_model_must_also_come_true_everywhere) {
     Comparison *expected =
         case_expect_data(test, case_output(test, "out", TYPE_UINT, 2), (Data){.kind = DATA_FILL, .value = 1});
     case_predict_all(test, expected, "zero", "always 0");
-    judge_values(expected, (uint32_t[]){0, 0});
+    compare_values(expected, (uint32_t[]){0, 0});
     assert_string_equal(result.signature, "zero");
-    judge_values(expected, (uint32_t[]){0, 1});
+    compare_values(expected, (uint32_t[]){0, 1});
     assert_string_equal(result.signature, "unexplained");
 }
 
 TEST(intervals_tell_zeros_and_nans_apart) {
     Comparison *expected = case_expect(test, case_output(test, "out", TYPE_FLOAT, 1));
     expect_between(test, expected, 0, type_from_double(TYPE_FLOAT, -2), type_from_double(TYPE_FLOAT, -0.0));
-    assert_int_equal(judge_values(expected, &(float){-2}), OUTCOME_PASS);
-    assert_int_equal(judge_values(expected, &(float){-0.0f}), OUTCOME_PASS);
-    assert_int_equal(judge_values(expected, &(float){0.0f}), OUTCOME_FAIL);
-    assert_int_equal(judge_values(expected, &(float){nextafterf(-2, -3)}), OUTCOME_FAIL);
-    assert_int_equal(judge_values(expected, &(float){-NAN}), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, &(float){-2}), OUTCOME_PASS);
+    assert_int_equal(compare_values(expected, &(float){-0.0f}), OUTCOME_PASS);
+    assert_int_equal(compare_values(expected, &(float){0.0f}), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, &(float){nextafterf(-2, -3)}), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, &(float){-NAN}), OUTCOME_FAIL);
     expect_or_between(test, expected, 0, type_from_double(TYPE_FLOAT, NAN),
                       type_from_double(TYPE_FLOAT, NAN));
-    assert_int_equal(judge_values(expected, &(float){-NAN}), OUTCOME_PASS);
-    assert_int_equal(judge_values(expected, &(float){1}), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, &(float){-NAN}), OUTCOME_PASS);
+    assert_int_equal(compare_values(expected, &(float){1}), OUTCOME_FAIL);
 }
 
 TEST(a_tally_needs_its_count_and_its_planted_mismatch) {
     Comparison *expected = case_tally(test, "id", 10, 0x40);
     Tally *tally = case_alloc(test, 1, sizeof *tally);
-    assert_int_equal(judge_values(expected, tally), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, tally), OUTCOME_FAIL);
     assert_contains(result.message, "compared 0 values of id, expected 10");
     tally->compared[0] = tally->compared[TALLY_LANES - 1] = 5;
-    assert_int_equal(judge_values(expected, tally), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, tally), OUTCOME_FAIL);
     tally->planted_count = 1;
     tally->planted_bits = 0x41;
-    assert_int_equal(judge_values(expected, tally), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, tally), OUTCOME_FAIL);
     tally->planted_bits = 0x40;
-    assert_int_equal(judge_values(expected, tally), OUTCOME_PASS);
+    assert_int_equal(compare_values(expected, tally), OUTCOME_PASS);
 
     case_model(test, model_truncated_32);
     tally->mismatched[7] = 1;
     tally->record_count = UINT32_MAX;
-    judge_values(expected, tally);
+    compare_values(expected, tally);
     assert_string_equal(result.signature, "truncated_32");
     tally->refuted[9] = TALLY_TRUNCATED_32;
-    judge_values(expected, tally);
+    compare_values(expected, tally);
     assert_string_equal(result.signature, "unexplained");
 }
 
 TEST(printed_lines_may_come_in_any_order_but_only_once) {
     Comparison *expected = case_expect_printed(test);
     text_list_split(&expected->lines, "gpuvet: 0,gpuvet: 1", ",");
-    assert_int_equal(judge_values(expected, "noise\ngpuvet: 1\n[dev] gpuvet: 0\n"), OUTCOME_PASS);
-    assert_int_equal(judge_values(expected, "gpuvet: 0\ngpuvet: 1\ngpuvet: 1\n"), OUTCOME_FAIL);
-    assert_int_equal(judge_values(expected, ""), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, "noise\ngpuvet: 1\n[dev] gpuvet: 0\n"), OUTCOME_PASS);
+    assert_int_equal(compare_values(expected, "gpuvet: 0\ngpuvet: 1\ngpuvet: 1\n"), OUTCOME_FAIL);
+    assert_int_equal(compare_values(expected, ""), OUTCOME_FAIL);
 }
 
 TEST(a_case_that_compares_nothing_does_not_pass) {
-    judge_close(judge_open(test), &result);
+    compare_close(compare_open(test), &result);
     assert_int_equal(result.outcome, OUTCOME_SKIP);
 }
 
 TEST(ids_out_of_range_are_told_from_other_faults) {
-    work_items_make(test, &(Maker){0}, range_1d(8, 4));
-    assert_int_equal(judge_values(test->comparisons[2], &(uint32_t){4}), OUTCOME_FAIL);
+    work_items_make(test, &(CaseContext){0}, range_1d(8, 4));
+    assert_int_equal(compare_values(test->comparisons[2], &(uint32_t){4}), OUTCOME_FAIL);
     assert_string_equal(result.signature, "items_out_of_range");
 }
 
@@ -160,7 +160,7 @@ TEST(groups_shrink_to_any_limit) {
     const Device device = {.limits.max_item_sizes = {1024, 1024, 6}};
     for (uint64_t limit = 1; limit <= 1024; limit++) {
         uint64_t local[3] = {10, 10, 10};
-        maker_fit_group(&(Maker){.device = &device, .group_limit = limit}, local);
+        context_fit_group(&(CaseContext){.device = &device, .group_limit = limit}, local);
         assert_in_range(local[0] * local[1] * local[2], MIN(limit, 600) / 2 + 1, limit);
         assert_in_range(local[2], 1, 6);
     }

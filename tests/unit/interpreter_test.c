@@ -1,9 +1,9 @@
 /* The oracle gives the specification's values, and rejects each kind of invalid program. */
 #include "tests/unit/unit.h"
 
-#include "fuzz/generator.h"
-#include "fuzz/interpret.h"
-#include "fuzz/render.h"
+#include "kernels/fuzzer/language/generate_common.h"
+#include "kernels/fuzzer/language/interpret.h"
+#include "kernels/fuzzer/language/render.h"
 
 #define NONE UINT64_C(0xdead)
 #define NEGATIVE(number) ((uint64_t)(-(int64_t)(number)))
@@ -217,15 +217,15 @@ static Node *add_loop(Node *bound, Fuel fuel) {
 TEST(items_meet_only_in_the_same_trip) {
     begin();
     Node *loop = add_loop(make_uint(4), FUEL_ARGUMENT);
-    node_add(loop->kids[3], make_if(make_binary(OP_EQUAL, plain(loop->variable), plain(VARIABLE_LID)),
-                                    barrier(FENCE_LOCAL)));
+    node_add(loop->children[3], make_if(make_binary(OP_EQUAL, plain(loop->variable), plain(VARIABLE_LID)),
+                                        barrier(FENCE_LOCAL)));
     assert_rejected("not all items");
 }
 
 TEST(fuel_ends_a_loop) {
     begin();
     Node *loop = add_loop(make_with_number(OP_ADD, plain(VARIABLE_ID), 1), FUEL_ARGUMENT);
-    node_add(loop->kids[3], store_own(plain(loop->variable)));
+    node_add(loop->children[3], store_own(plain(loop->variable)));
     assert_output((const uint64_t[]){0, 1, 2, 3, 4, 4, 4, 4});
     begin();
     add_loop(make_uint(UINT32_MAX), FUEL_NONE);

@@ -1,7 +1,0 @@
-/* What a compiler would refuse, and an edit can bring about. Edits keep the types right by themselves. */
-#pragma once
-
-#include "fuzz/program.h"
-
-/* NULL if every variable is declared once and used in its scope, and every jump has somewhere to go. */
-const char *scope_objection(const Program *program);

@@ -1,9 +1,0 @@
-/* The catalogue: every check, in running order. */
-#pragma once
-
-#include "kernels/harness/check.h"
-
-/* NULL if there is none of that name. */
-const Check *checks_find(const char *name);
-/* An array of {"name", "family", "description", "profiles"}. */
-json_t *checks_to_json(void);

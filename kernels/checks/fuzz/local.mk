@@ -1,0 +1,3 @@
+libchecks_a_SOURCES += \
+	kernels/checks/fuzz/checks.def \
+	kernels/checks/fuzz/generated.c

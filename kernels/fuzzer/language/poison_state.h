@@ -1,0 +1,17 @@
+/* Two kernels that leave garbage in registers and in private and local memory. A miscompiled kernel may read
+ * there what it has not written, and in a new process it finds zeros, which are often the right answer. */
+#pragma once
+
+#include "common/case/case.h"
+#include "common/model/device.h"
+#include "common/util/text.h"
+
+typedef struct {
+    unsigned items; /* 0 for no litter */
+    unsigned tile_vectors;
+} StatePoison;
+
+StatePoison poison_state_for(const Device *device);
+/* These do nothing for no litter. `suffix` ends the kernels' names. */
+void poison_state_render(Text *out, StatePoison poison, const char *suffix);
+void poison_state_add_launch(Case *test, StatePoison poison, const char *suffix);

@@ -1,0 +1,16 @@
+/* The devices of the drivers that this process can see. */
+#pragma once
+
+#include "common/model/device.h"
+#include "kernels/harness/cl_error.h"
+
+typedef struct {
+    Device *records;
+    cl_device_id *handles;
+    size_t count;
+    size_t platform_count;
+} ClDeviceList;
+
+/* No platform and no device are empty lists, not refusals. */
+bool cl_devices_list(ClDeviceList *list, ClError *cl_error);
+void cl_devices_clear(ClDeviceList *list);

@@ -1,0 +1,47 @@
+#include "kernels/harness/crash_marker_file.h"
+
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/util/text.h"
+
+/* A new file survives a power cut only if its folder does. */
+static void sync_folder_of(const char *path) {
+    char *copy = xstrdup(path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(copy);
+}
+
+CrashMarkerFile marker_open(const char *path) {
+    int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0644) : -1;
+    if (descriptor >= 0)
+        sync_folder_of(path);
+    return (CrashMarkerFile){.descriptor = descriptor};
+}
+
+void marker_set(CrashMarkerFile *marker, const char *line) {
+    if (marker->descriptor < 0 || text_equal(line, marker->line))
+        return;
+    marker->line = line;
+    char *bytes = xasprintf("%s\n", line);
+    ssize_t length = (ssize_t)strlen(bytes);
+    /* Cut after writing, so that the first line is whole at every moment. If the write fails the file is
+     * emptied, since the line before would accuse another check. */
+    bool written = pwrite(marker->descriptor, bytes, (size_t)length, 0) == length;
+    if (ftruncate(marker->descriptor, written ? length : 0) == 0)
+        fdatasync(marker->descriptor);
+    free(bytes);
+}
+
+void marker_close(CrashMarkerFile *marker) {
+    if (marker->descriptor >= 0)
+        close(marker->descriptor);
+    marker->descriptor = -1;
+}

@@ -1,0 +1,167 @@
+#include "kernels/harness/run_checks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
+#include "kernels/harness/crash_marker_file.h"
+#include "kernels/harness/events.h"
+#include "kernels/harness/execute.h"
+#include "kernels/harness/fingerprint.h"
+#include "kernels/harness/input_log.h"
+#include "kernels/harness/pipeline.h"
+#include "kernels/harness/usage_monitor.h"
+
+typedef struct {
+    const Session *session;
+    const RunPlan *run_plan;
+    PlannedVariant *planned;
+    Result result;
+    bool calibration_failed;
+} VariantRun;
+
+static bool run_calibration(CaseContext *context, Case *calibration, int64_t *steps_ns) {
+    VariantRun *run = context->harness;
+    *steps_ns = execute_case(run->session, run->planned->unit, calibration, &run->result);
+    case_free(calibration);
+    run->calibration_failed = run->result.outcome != OUTCOME_PASS;
+    if (!run->calibration_failed)
+        input_log_add(context, steps_ns, sizeof *steps_ns);
+    return !run->calibration_failed;
+}
+
+/* The line of a build log that says most. */
+static char *first_error(const char *log) {
+    const char *start = log ? strcasestr(log, "error") : NULL;
+    if (!start)
+        return xstrdup("");
+    return xasprintf(": %.*s", (int)MIN(strcspn(start, "\n"), 200), start);
+}
+
+static void report_failed_build(const PlannedVariant *planned, Result *result) {
+    char *error = first_error(planned->unit->log);
+    if (planned->check->build_may_fail) {
+        result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver does not build it, and never promised to%s",
+                   error);
+    } else {
+        cl_error_to_result(&planned->unit->cl_error, PHASE_BUILD, result);
+        result_set(result, result->outcome, result->phase, result->signature, "%s%s", result->message, error);
+        json_object_set_new(result->evidence, "options", json_text(planned->unit->options));
+        json_object_set_new(result->evidence, "build_log", json_text(planned->unit->log));
+    }
+    free(error);
+}
+
+static void run_round(VariantRun *run, Pipeline *pipeline) {
+    PlannedVariant *planned = run->planned;
+    CaseContext hooks = {.calibrate = run_calibration, .record_input = input_log_add, .harness = run};
+    input_log_begin(planned);
+    events_phase(&run->result, PHASE_PREPARE);
+    if (planned->round)
+        run_plan_make(run->run_plan, planned, &hooks);
+    else
+        pipeline_await_case(pipeline, planned, &hooks);
+    if (!run->calibration_failed) {
+        execute_case(run->session, planned->unit, planned->made, &run->result);
+        fingerprint_fault(run->session, planned, &run->result);
+    }
+    case_free(planned->made);
+    planned->made = NULL;
+}
+
+static void build_and_run(VariantRun *run, Pipeline *pipeline) {
+    PlannedVariant *planned = run->planned;
+    Result *result = &run->result;
+    if (planned->skip_reason) {
+        result_set(result, OUTCOME_SKIP, NULL, NULL, "%s", planned->skip_reason);
+        return;
+    }
+    events_phase(result, PHASE_BUILD);
+    pipeline_await_build(pipeline, planned);
+    /* A unit's time is counted once, by the first variant that uses it. */
+    result->build_ns = planned->unit->build_ns;
+    planned->unit->build_ns = 0;
+    if (planned->unit->cl_error.call) {
+        report_failed_build(planned, result);
+        return;
+    }
+    int64_t end_ns = clock_monotonic_ns() + run->run_plan->request->duration_ns;
+    run_round(run, pipeline);
+    json_object_set_new(result->evidence, "inputs", json_hex(planned->digest));
+    while (planned->check->from == PROFILE_SOAK && result->outcome == OUTCOME_PASS &&
+           clock_monotonic_ns() < end_ns) {
+        planned->round++;
+        events_send("round", json_object());
+        run_round(run, pipeline);
+    }
+}
+
+/* False if the context can no longer be trusted. */
+static bool run_variant(const Session *session, const RunPlan *run_plan, Pipeline *pipeline,
+                        PlannedVariant *planned) {
+    int64_t start = clock_monotonic_ns();
+    VariantRun run = {.session = session, .run_plan = run_plan, .planned = planned};
+    run.result = result_new(planned->check->name, *planned->variant->name ? planned->variant->name : NULL);
+    build_and_run(&run, pipeline);
+    run.result.wall_ns = clock_monotonic_ns() - start;
+    bool usable = run.result.outcome != OUTCOME_ERROR || text_equal(run.result.phase, PHASE_BUILD);
+    usage_monitor_explain_error(session->monitor, &run.result);
+    events_send("variant", result_to_json(&run.result));
+    result_clear(&run.result);
+    return usable;
+}
+
+static void send_check_done(const Check *check) {
+    events_send("check_done", json_pack("{ss}", "check", check->name));
+}
+
+static const Check *first_check(const WorkerRequest *request) {
+    return request->only_check ? request->only_check : request->checks[0];
+}
+
+static void run_run_plan(const Session *session, RunPlan *run_plan, CrashMarkerFile *marker) {
+    /* An earlier worker may have ended in the last variant of the first check. */
+    const Check *first = first_check(run_plan->request);
+    if (!run_plan->variant_count || run_plan->variants[0].check != first)
+        send_check_done(first);
+    Pipeline *pipeline = pipeline_open(run_plan, session);
+    for (size_t i = 0; i < run_plan->variant_count; i++) {
+        PlannedVariant *planned = &run_plan->variants[i];
+        if (!planned->skip_reason)
+            marker_set(marker, planned->check->name);
+        if (!run_variant(session, run_plan, pipeline, planned)) {
+            events_send("context_lost", json_object());
+            break;
+        }
+        if (i + 1 == run_plan->variant_count || planned[1].check != planned->check)
+            send_check_done(planned->check);
+    }
+    usage_monitor_finish(session->monitor);
+    pipeline_close(pipeline);
+}
+
+void run_checks(const WorkerRequest *request, const Device *surveyed) {
+    CrashMarkerFile marker = marker_open(request->marker);
+    marker_set(&marker, PHASE_OPEN);
+    UsageMonitor *monitor = usage_monitor_open(surveyed, request->ignore_use);
+    Session session;
+    Result failure = result_new(first_check(request)->name, NULL);
+    if (session_open(&session, device_strongest_key(surveyed), &failure)) {
+        session.monitor = monitor;
+        usage_monitor_add_limits(monitor, request->profile, &session.device.limits);
+        events_send("opened", device_to_json(&session.device));
+        usage_monitor_start(monitor);
+        RunPlan run_plan;
+        run_plan_open(&run_plan, request, &session.device);
+        run_run_plan(&session, &run_plan, &marker);
+        run_plan_close(&run_plan);
+        session_close(&session);
+    } else {
+        usage_monitor_explain_error(monitor, &failure);
+        events_send("not_opened", result_to_json(&failure));
+    }
+    result_clear(&failure);
+    usage_monitor_close(monitor);
+    marker_close(&marker);
+}

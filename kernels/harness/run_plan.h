@@ -1,0 +1,71 @@
+/* All that one worker is to do: the variants of its checks, and the programs that they need. */
+#pragma once
+
+#include "kernels/harness/build.h"
+#include "kernels/harness/check.h"
+
+/* Variants to skip. */
+typedef struct {
+    const char *check, *variants; /* a name and a glob */
+    const char *reason;
+    bool unless_singled_out; /* by only_check */
+} SkipRule;
+
+typedef struct {
+    Profile profile;
+    uint64_t seed;
+    const Check **checks;
+    size_t check_count;
+    size_t first_variant; /* of the first check: an earlier worker ran those before it */
+    SkipRule *skip_rules;
+    size_t skip_rule_count;
+    int64_t duration_ns; /* of a soak */
+    bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
+    bool unoptimised, ignore_use;
+    /* If set, the other checks and variants only lend their sources to its programs, and `first_variant`
+     * counts what is left. */
+    const Check *only_check;
+    const char *only_variant;
+    char *marker;           /* a path, or NULL */
+    const json_t *evidence; /* set: nothing is tested, and evidence is gathered on these faults */
+    const json_t *fuzz;     /* the settings of the profile `fuzz` */
+    char *case_folder;      /* where `fuzz` keeps failing cases, or NULL */
+} WorkerRequest;
+
+typedef enum { WORK_WAITING, WORK_STARTED, WORK_DONE } WorkState;
+
+/* Units that are built as one program. */
+typedef struct {
+    char *name;
+    SourceUnit **units;
+    size_t unit_count;
+    const Check *only_check; /* NULL if it serves several */
+    WorkState state;
+} SharedProgram;
+
+/* One variant of one check. */
+typedef struct {
+    const Check *check;
+    Variant *variant;
+    char *skip_reason; /* set: it has no unit */
+    bool built_apart;  /* a whole run would have left it out of the shared program */
+    SharedProgram *program;
+    SourceUnit *unit;
+    WorkState state; /* of making its case */
+    Case *made;
+    uint64_t digest;
+    uint64_t round; /* of a soak */
+} PlannedVariant;
+
+typedef struct {
+    const WorkerRequest *request;
+    const Device *device;
+    PlannedVariant *variants;
+    SharedProgram **programs; /* in the order in which they are needed */
+    size_t variant_count, program_count;
+} RunPlan;
+
+void run_plan_open(RunPlan *run_plan, const WorkerRequest *request, const Device *device);
+void run_plan_close(RunPlan *run_plan);
+/* Makes the case of a job whose unit is built. Only the fields for probing are read from `hooks`. */
+void run_plan_make(const RunPlan *run_plan, PlannedVariant *planned, const CaseContext *hooks);

@@ -1,0 +1,226 @@
+#include "kernels/harness/usage_monitor.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/model/protocol.h"
+#include "common/util/clock.h"
+#include "kernels/harness/cl_error.h"
+#include "kernels/harness/events.h"
+#include "kernels/sensors/card.h"
+#include "kernels/sensors/other_users.h"
+
+#define INTERVAL_NS (NS_PER_SECOND / SAMPLES_PER_SECOND)
+
+struct UsageMonitor {
+    CardReader card;
+    bool ignore_use, has_no_readings;
+
+    pthread_mutex_t sample_lock; /* over a whole look, which may be slow, and what follows here */
+    pthread_cond_t woken;
+    pthread_t thread;
+    bool has_thread, stopping, contended;
+    OtherUsers others;
+
+    pthread_mutex_t own_lock; /* never held for long, since every launch takes it */
+    Activity activity;
+    int64_t activity_since_ns;
+    OwnUsage own;
+};
+
+static void pause_between_samples(void) {
+    nanosleep(&(struct timespec){.tv_nsec = INTERVAL_NS}, NULL);
+}
+
+static void report(const UsageMonitor *monitor, bool use_visible, json_t *sensors) {
+    const CardTraits *traits = &monitor->card.traits;
+    events_send("card", json_pack("{s{sb sb sb} so* sb}", "sharing", "use_visible", use_visible, "exclusive",
+                                  traits->exclusive, "display", traits->display, "sensors", sensors,
+                                  "contended", monitor->contended));
+}
+
+/* With `ignore_use` it only notes that the timings are not the card's own. */
+static void give_way(UsageMonitor *monitor) {
+    if (monitor->ignore_use) {
+        bool is_news = !monitor->contended;
+        monitor->contended = true;
+        if (is_news)
+            report(monitor, true, NULL);
+        return;
+    }
+    report(monitor, true, NULL);
+    events_send("busy", json_pack("{ss}", "reason", monitor->others.reason));
+    _exit(EXIT_SUCCESS);
+}
+
+static void account_for_activity(UsageMonitor *monitor) {
+    int64_t now = clock_monotonic_ns();
+    if (monitor->activity != ACTIVITY_NONE)
+        monitor->own.working_ns += now - monitor->activity_since_ns;
+    monitor->own.allocated |= monitor->activity == ACTIVITY_ALLOCATING;
+    monitor->activity_since_ns = now;
+}
+
+void usage_monitor_note(UsageMonitor *monitor, Activity activity) {
+    if (!monitor)
+        return;
+    pthread_mutex_lock(&monitor->own_lock);
+    account_for_activity(monitor);
+    monitor->activity = activity;
+    pthread_mutex_unlock(&monitor->own_lock);
+}
+
+void usage_monitor_note_children(UsageMonitor *monitor, unsigned children) {
+    usage_monitor_note(monitor, ACTIVITY_ALLOCATING);
+    pthread_mutex_lock(&monitor->own_lock);
+    monitor->own.more_processes = children ? children - 1 : 0;
+    pthread_mutex_unlock(&monitor->own_lock);
+}
+
+CardTraits usage_monitor_traits(const UsageMonitor *monitor) {
+    return monitor->card.traits;
+}
+
+static OwnUsage take_own_use(UsageMonitor *monitor) {
+    pthread_mutex_lock(&monitor->own_lock);
+    account_for_activity(monitor);
+    OwnUsage own = monitor->own;
+    monitor->own = (OwnUsage){.more_processes = own.more_processes};
+    pthread_mutex_unlock(&monitor->own_lock);
+    return own;
+}
+
+static UseEvidence sample_before(UsageMonitor *monitor) {
+    CardUsage use = card_use(&monitor->card);
+    monitor->has_no_readings = use.processes == UNKNOWN && use.used_memory == UNKNOWN && use.load == UNKNOWN;
+    return other_users_sample_before(&monitor->others, &use);
+}
+
+/* With `sample_lock` held. */
+static UseEvidence sample_during(UsageMonitor *monitor) {
+    OwnUsage own = take_own_use(monitor);
+    CardUsage use = card_use(&monitor->card);
+    /* What was allocated while the card was being read may show in this look or the next: it counts for both.
+     */
+    pthread_mutex_lock(&monitor->own_lock);
+    account_for_activity(monitor);
+    own.allocated |= monitor->own.allocated;
+    pthread_mutex_unlock(&monitor->own_lock);
+    UseEvidence evidence = other_users_sample_during(&monitor->others, &use, own);
+    if (evidence == USE_CERTAIN)
+        give_way(monitor);
+    return evidence;
+}
+
+UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use) {
+    UsageMonitor *monitor = xmalloc(sizeof *monitor);
+    *monitor = (UsageMonitor){.ignore_use = ignore_use};
+    pthread_mutex_init(&monitor->sample_lock, NULL);
+    pthread_mutex_init(&monitor->own_lock, NULL);
+    pthread_cond_init(&monitor->woken, NULL);
+    card_open(&monitor->card, device);
+    monitor->others = other_users_new(monitor->card.traits);
+
+    /* Signs that take turns never last, and must not be watched for ever. */
+    UseEvidence evidence = sample_before(monitor);
+    for (int sample = 1; evidence == USE_POSSIBLE && sample < PROTOCOL_LOOK_SECONDS * SAMPLES_PER_SECOND;
+         sample++) {
+        pause_between_samples();
+        evidence = sample_before(monitor);
+    }
+    report(monitor, !monitor->has_no_readings, card_sensors(&monitor->card));
+    if (evidence != USE_NONE)
+        give_way(monitor);
+    events_send("idle_checked", json_object());
+    return monitor;
+}
+
+void usage_monitor_add_limits(const UsageMonitor *monitor, Profile profile, DeviceLimits *limits) {
+    if (monitor->card.traits.display)
+        limits->features |= FEATURE_DISPLAY;
+    /* Quick needs little memory, and its inputs should not depend on the moment. */
+    int64_t bytes = profile == PROFILE_QUICK ? UNKNOWN : card_free_memory(&monitor->card);
+    if (bytes != UNKNOWN)
+        limits->free_memory = MIN((uint64_t)MAX(bytes, 1), limits->global_memory);
+}
+
+static void *keep_sampling(void *argument) {
+    UsageMonitor *monitor = argument;
+    pthread_mutex_lock(&monitor->sample_lock);
+    for (bool reported = false, saw_itself = false; !monitor->stopping;) {
+        sample_during(monitor);
+        if (!reported || saw_itself != monitor->others.saw_itself)
+            report(monitor, monitor->others.saw_itself || monitor->contended, NULL);
+        reported = true;
+        saw_itself = monitor->others.saw_itself;
+        int64_t next_ns = clock_monotonic_ns() + INTERVAL_NS;
+        pthread_cond_clockwait(&monitor->woken, &monitor->sample_lock, CLOCK_MONOTONIC,
+                               &(struct timespec){next_ns / NS_PER_SECOND, next_ns % NS_PER_SECOND});
+    }
+    pthread_mutex_unlock(&monitor->sample_lock);
+    return NULL;
+}
+
+void usage_monitor_start(UsageMonitor *monitor) {
+    monitor->others.has_context = true;
+    monitor->has_thread =
+        !monitor->has_no_readings && pthread_create(&monitor->thread, NULL, keep_sampling, monitor) == 0;
+}
+
+void usage_monitor_explain_error(UsageMonitor *monitor, Result *result) {
+    cl_int code = cl_error_code_of(result);
+    bool is_locked_out =
+        code != CL_SUCCESS && monitor->card.traits.exclusive && text_equal(result->phase, PHASE_OPEN);
+    if (!is_locked_out && code != CL_OUT_OF_RESOURCES && code != CL_OUT_OF_HOST_MEMORY &&
+        result->outcome != OUTCOME_BUSY)
+        return;
+    pthread_mutex_lock(&monitor->sample_lock);
+    if (monitor->others.has_context)
+        sample_during(monitor);
+    else
+        sample_before(monitor);
+    if (monitor->others.is_held) {
+        give_way(monitor);
+        result_set(result, OUTCOME_BUSY, result->phase, NULL, "%s while %s", result->message,
+                   monitor->others.reason);
+    } else if (is_locked_out && code == CL_INVALID_DEVICE) {
+        result_set(result, OUTCOME_BUSY, PHASE_OPEN, NULL, "the GPU is in exclusive mode, and %s",
+                   result->message);
+    }
+    pthread_mutex_unlock(&monitor->sample_lock);
+}
+
+static void stop_thread(UsageMonitor *monitor) {
+    if (!monitor->has_thread)
+        return;
+    pthread_mutex_lock(&monitor->sample_lock);
+    monitor->stopping = true;
+    pthread_cond_signal(&monitor->woken);
+    pthread_mutex_unlock(&monitor->sample_lock);
+    pthread_join(monitor->thread, NULL);
+    monitor->has_thread = false;
+}
+
+void usage_monitor_finish(UsageMonitor *monitor) {
+    json_t *sensors = card_sensors(&monitor->card);
+    bool has_watched = monitor->has_thread;
+    stop_thread(monitor);
+    events_send("card", json_pack("{so}", "sensors", sensors));
+    sample_during(monitor);
+    /* One sign is enough here: to wait for a second would only keep the GPU for longer. */
+    if (monitor->others.is_held)
+        give_way(monitor);
+    report(monitor, (has_watched && monitor->others.saw_itself) || monitor->contended, NULL);
+}
+
+void usage_monitor_close(UsageMonitor *monitor) {
+    stop_thread(monitor);
+    card_close(&monitor->card);
+    pthread_cond_destroy(&monitor->woken);
+    pthread_mutex_destroy(&monitor->own_lock);
+    pthread_mutex_destroy(&monitor->sample_lock);
+    free(monitor);
+}

@@ -1,0 +1,9 @@
+libharness_a_SOURCES += \
+	kernels/sensors/card.c kernels/sensors/card.h \
+	kernels/sensors/device_keys.c kernels/sensors/device_keys.h \
+	kernels/sensors/kfd.c kernels/sensors/kfd.h \
+	kernels/sensors/nvml.c kernels/sensors/nvml.h \
+	kernels/sensors/other_users.c kernels/sensors/other_users.h \
+	kernels/sensors/readings.h \
+	kernels/sensors/sysfs.c kernels/sensors/sysfs.h \
+	kernels/sensors/sysfs_card.c kernels/sensors/sysfs_card.h

@@ -1,0 +1,185 @@
+#include "kernels/sensors/nvml.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* As in nvml.h, which is not needed to build. */
+enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7 };
+enum { CORE_TEMPERATURE = 0, CORE_CLOCK = 0, MEMORY_CLOCK = 2 };
+enum { CORRECTED = 0, UNCORRECTED = 1, SINCE_LOADING = 0, OVER_LIFETIME = 1 };
+
+typedef struct {
+    unsigned pid;
+    unsigned long long used_memory; /* all ones if unknown */
+    unsigned gpu_instance, compute_instance;
+} NvmlProcess;
+
+typedef struct {
+    unsigned long long total, free, used;
+} NvmlMemory;
+
+typedef struct {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+} NvmlMemoryV2;
+
+enum { MAX_PROCESSES = 256 };
+/* Browsers and compositors are listed as computing too. One that holds more than this is taken for a job. */
+#define MOST_DESKTOP_MEMORY (1024ULL << 20)
+
+struct Nvml {
+    void *library, *card;
+    void *part; /* what the device is: the card, or a MIG instance; NULL if the instance was not found */
+};
+
+static void *find_handle(const Nvml *nvml, const char *function, const char *prefix, const char *key) {
+    int (*find)(const char *, void **) = dlsym(nvml->library, function);
+    char *name = xasprintf("%s%s", prefix, key);
+    void *handle = NULL;
+    bool found = find && *key && find(name, &handle) == SUCCESS;
+    free(name);
+    return found ? handle : NULL;
+}
+
+static int64_t ask(const Nvml *nvml, const char *function) {
+    int (*get)(void *, unsigned *) = dlsym(nvml->library, function);
+    unsigned value = 0;
+    return get && get(nvml->card, &value) == SUCCESS ? value : UNKNOWN;
+}
+
+static int64_t ask_about(const Nvml *nvml, const char *function, int subject) {
+    int (*get)(void *, int, unsigned *) = dlsym(nvml->library, function);
+    unsigned value = 0;
+    return get && get(nvml->card, subject, &value) == SUCCESS ? value : UNKNOWN;
+}
+
+static bool is_partitioned(const Nvml *nvml) {
+    int (*get)(void *, unsigned *, unsigned *) = dlsym(nvml->library, "nvmlDeviceGetMigMode");
+    unsigned current = 0, pending = 0;
+    return get && get(nvml->card, &current, &pending) == SUCCESS && current;
+}
+
+Nvml *nvml_open(const Device *device) {
+    /* The library stays loaded: a worker is short-lived. */
+    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+    int (*start)(void) = library ? dlsym(library, "nvmlInit_v2") : NULL;
+    if (!start || start() != SUCCESS)
+        return NULL;
+    Nvml *nvml = xmalloc(sizeof *nvml);
+    *nvml = (Nvml){.library = library};
+    nvml->card = find_handle(nvml, "nvmlDeviceGetHandleByPciBusId_v2", "", device->pci);
+    if (!nvml->card)
+        nvml->card = find_handle(nvml, "nvmlDeviceGetHandleByUUID", "GPU-", device->uuid);
+    if (!nvml->card) {
+        nvml_close(nvml);
+        return NULL;
+    }
+    /* The users of another instance are none of our business. */
+    nvml->part = is_partitioned(nvml) ? find_handle(nvml, "nvmlDeviceGetHandleByUUID", "MIG-", device->uuid)
+                                      : nvml->card;
+    return nvml;
+}
+
+void nvml_close(Nvml *nvml) {
+    int (*stop)(void) = nvml ? dlsym(nvml->library, "nvmlShutdown") : NULL;
+    if (stop)
+        stop();
+    free(nvml);
+}
+
+/* Unlike the first version, this does not count what the driver reserves as used. */
+static bool measure_without_reserve(const Nvml *nvml, NvmlMemoryV2 *memory) {
+    int (*get)(void *, NvmlMemoryV2 *) = dlsym(nvml->library, "nvmlDeviceGetMemoryInfo_v2");
+    *memory = (NvmlMemoryV2){.version = (unsigned)sizeof *memory | 2U << 24};
+    return get && nvml->part && get(nvml->part, memory) == SUCCESS;
+}
+
+static bool measure(const Nvml *nvml, NvmlMemory *memory) {
+    NvmlMemoryV2 newer;
+    if (measure_without_reserve(nvml, &newer)) {
+        *memory = (NvmlMemory){newer.total, newer.free, newer.used};
+    } else {
+        int (*get)(void *, NvmlMemory *) = dlsym(nvml->library, "nvmlDeviceGetMemoryInfo");
+        if (!get || !nvml->part || get(nvml->part, memory) != SUCCESS)
+            return false;
+    }
+    return memory->total <= INT64_MAX && MAX(memory->free, memory->used) <= memory->total;
+}
+
+CardTraits nvml_traits(const Nvml *nvml) {
+    NvmlMemoryV2 memory;
+    return (CardTraits){.exclusive = ask(nvml, "nvmlDeviceGetComputeMode") > 0,
+                        .display = ask(nvml, "nvmlDeviceGetDisplayActive") > 0,
+                        .lists_this_process = true,
+                        .idles_empty = measure_without_reserve(nvml, &memory)};
+}
+
+/* `kind` is "Compute" or "Graphics". Gives the count; if that is over MAX_PROCESSES, `list` is not filled. */
+static int64_t list_processes(const Nvml *nvml, const char *kind, NvmlProcess list[MAX_PROCESSES]) {
+    for (int version = 3; nvml->part && version >= 2; version--) {
+        char *function = xasprintf("nvmlDeviceGet%sRunningProcesses_v%d", kind, version);
+        int (*get)(void *, unsigned *, NvmlProcess *) = dlsym(nvml->library, function);
+        free(function);
+        if (!get)
+            continue;
+        unsigned count = MAX_PROCESSES;
+        int code = get(nvml->part, &count, list);
+        return code == SUCCESS ? count : code == INSUFFICIENT_SIZE ? MAX(count, MAX_PROCESSES + 1) : UNKNOWN;
+    }
+    return UNKNOWN;
+}
+
+static bool is_desktop(const NvmlProcess *process, const NvmlProcess *drawing, int64_t drawing_count) {
+    for (int64_t i = 0; drawing_count <= MAX_PROCESSES && i < drawing_count; i++)
+        if (drawing[i].pid == process->pid)
+            return process->used_memory <= MOST_DESKTOP_MEMORY || process->used_memory > INT64_MAX;
+    return false;
+}
+
+static int64_t read_load(const Nvml *nvml) {
+    int (*get)(void *, unsigned *) = dlsym(nvml->library, "nvmlDeviceGetUtilizationRates");
+    unsigned core_and_memory[2] = {0};
+    return get && nvml->part == nvml->card && get(nvml->card, core_and_memory) == SUCCESS ? core_and_memory[0]
+                                                                                          : UNKNOWN;
+}
+
+CardUsage nvml_use(const Nvml *nvml) {
+    NvmlProcess computing[MAX_PROCESSES] = {0}, drawing[MAX_PROCESSES] = {0};
+    int64_t computing_count = list_processes(nvml, "Compute", computing),
+            drawing_count = list_processes(nvml, "Graphics", drawing);
+    NvmlMemory memory;
+    CardUsage use = {.processes = computing_count,
+                     .used_memory = measure(nvml, &memory) ? (int64_t)memory.used : UNKNOWN,
+                     .load = read_load(nvml),
+                     .has_graphics = drawing_count > 0};
+    for (int64_t i = 0; computing_count <= MAX_PROCESSES && i < computing_count; i++)
+        use.processes -= is_desktop(&computing[i], drawing, drawing_count);
+    return use;
+}
+
+int64_t nvml_free_memory(const Nvml *nvml) {
+    NvmlMemory memory;
+    return measure(nvml, &memory) ? (int64_t)memory.free : UNKNOWN;
+}
+
+static int64_t count_errors(const Nvml *nvml, int kind) {
+    int (*get)(void *, int, int, unsigned long long *) = dlsym(nvml->library, "nvmlDeviceGetTotalEccErrors");
+    unsigned long long count = 0;
+    bool known = get && (get(nvml->card, kind, OVER_LIFETIME, &count) == SUCCESS ||
+                         get(nvml->card, kind, SINCE_LOADING, &count) == SUCCESS);
+    return known && count <= INT64_MAX ? (int64_t)count : UNKNOWN;
+}
+
+void nvml_add_sensors(const Nvml *nvml, SensorReadings *sensors) {
+    sensors_add(sensors, SENSOR_CORE_CLOCK, ask_about(nvml, "nvmlDeviceGetClockInfo", CORE_CLOCK), 1);
+    sensors_add(sensors, SENSOR_MEMORY_CLOCK, ask_about(nvml, "nvmlDeviceGetClockInfo", MEMORY_CLOCK), 1);
+    sensors_add(sensors, SENSOR_TEMPERATURE, ask_about(nvml, "nvmlDeviceGetTemperature", CORE_TEMPERATURE),
+                1);
+    sensors_add(sensors, SENSOR_POWER, ask(nvml, "nvmlDeviceGetPowerUsage"), 1000);
+    sensors_add(sensors, SENSOR_POWER_LIMIT, ask(nvml, "nvmlDeviceGetEnforcedPowerLimit"), 1000);
+    sensors_add(sensors, SENSOR_PCIE_GENERATION, ask(nvml, "nvmlDeviceGetCurrPcieLinkGeneration"), 1);
+    sensors_add(sensors, SENSOR_PCIE_WIDTH, ask(nvml, "nvmlDeviceGetCurrPcieLinkWidth"), 1);
+    sensors_add(sensors, SENSOR_ECC_CORRECTED, count_errors(nvml, CORRECTED), 1);
+    sensors_add(sensors, SENSOR_ECC_UNCORRECTED, count_errors(nvml, UNCORRECTED), 1);
+}

@@ -1,0 +1,16 @@
+/* One card as NVIDIA's management library sees it. The library is optional, and so is each of its calls. */
+#pragma once
+
+#include "common/model/device.h"
+#include "kernels/sensors/readings.h"
+
+typedef struct Nvml Nvml;
+
+/* NULL without the library, or if it does not know the card. */
+Nvml *nvml_open(const Device *device);
+/* Takes NULL. */
+void nvml_close(Nvml *nvml);
+CardTraits nvml_traits(const Nvml *nvml);
+CardUsage nvml_use(const Nvml *nvml);
+int64_t nvml_free_memory(const Nvml *nvml);
+void nvml_add_sensors(const Nvml *nvml, SensorReadings *sensors);

@@ -1,0 +1,10 @@
+/* Cuts, as in cuts.h, that follow the flow of bytes back from the comparisons. */
+#pragma once
+
+#include "common/case/case.h"
+
+/* Drops the steps and buffers, and zeroes the input bytes, that cannot reach a compared element. If there is
+ * nothing to compare but partial tallies, it keeps what leads to the last step. */
+bool dataflow_cut_steps(Case *test);
+/* Ends each buffer that no kernel is given where its last transfer or comparison does. */
+bool dataflow_cut_buffers(Case *test);
