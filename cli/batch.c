@@ -116,7 +116,7 @@ ExitStatus batch_judge(const Batch *batch) {
         if (run_worst_fault(batch->runs[i]))
             return EXIT_FAULT;
         tested |= run_tested_anything(batch->runs[i]);
-        gave_way |= json_get_text(batch->runs[i]->details, "interrupted") != NULL;
+        gave_way |= *batch->runs[i]->details.interrupted != '\0';
     }
     if (!tested && batch->run_count)
         log_error("nothing was tested: every check was skipped or found its device busy; %s",

@@ -24,8 +24,8 @@ static bool needs_reruns(const Run *run, const Result *fault) {
     const json_t *shrinking = json_object_get(fault->evidence, "shrinking");
     /* Generated kernels bring their own cases, and cannot be singled out. */
     bool is_check = shrinking || text_equal(fault->phase, PHASE_OPEN);
-    return is_check && !run->counts.outcomes[OUTCOME_TIMEOUT] &&
-           !json_object_get(run->details, "interrupted") && run->profile != PROFILE_SOAK &&
+    return is_check && !run->counts.outcomes[OUTCOME_TIMEOUT] && !*run->details.interrupted &&
+           run->profile != PROFILE_SOAK &&
            (fault->outcome != OUTCOME_FAIL || !json_object_get(shrinking, "total"));
 }
 

@@ -89,11 +89,9 @@ static void add_result(Table *table, const Result *result) {
     } else if (result->outcome != OUTCOME_PASS || text_equal(result->check, FUZZ_CHECK)) {
         table_note(table, STYLE_DIM, "%s", message);
     }
-    const json_t *fixed = json_object_get(result->evidence, "fixed");
-    for (size_t i = 0; i < json_array_size(fixed); i++)
-        if (json_is_string(json_array_get(fixed, i)))
-            table_note(table, STYLE_GOOD, "known defect %s is fixed: what it covers has passed",
-                       json_string_value(json_array_get(fixed, i)));
+    for (size_t i = 0; i < result->fixed_defects.count; i++)
+        table_note(table, STYLE_GOOD, "known defect %s is fixed: what it covers has passed",
+                   result->fixed_defects.items[i]);
 }
 
 /* A reduced kernel says more than any message. */
@@ -165,9 +163,9 @@ static void add_verdict(Text *out, Display display, const Run *run) {
     add_tally(&details, run);
     text_printf(&details, " in %s", duration_format_rounded(run->wall_ns).text);
     add_fault_names(&details, run);
-    if (json_get_text(run->details, "interrupted"))
-        text_printf(&details, "\nGave way: %s", json_get_text(run->details, "interrupted"));
-    if (json_is_true(json_object_get(run->details, "contended")))
+    if (*run->details.interrupted)
+        text_printf(&details, "\nGave way: %s", run->details.interrupted);
+    if (run->details.contended)
         text_add(&details, "\nAnother process was using the GPU, so the timings are not its best.");
     display_paragraph(out, display, STYLE_PLAIN, 2, details.bytes);
     free(details.bytes);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "cli/batch_report.h"
-#include "cli/stored_run.h"
 #include "common/format/incident_text.h"
 #include "common/format/table.h"
 #include "common/util/duration.h"
@@ -91,7 +90,7 @@ void history_report_run(Text *out, Display display, const json_t *run) {
                               cause ? ", cause: " : "", cause ? cause : "");
     display_paragraph(out, display, STYLE_PLAIN, 0, heading);
     free(heading);
-    Run *record = stored_run_read(run);
+    Run *record = run_from_json(run);
     if (record && record->result_count) {
         text_add(out, "\n");
         batch_report_add(out, display, &(Batch){.runs = &record, .run_count = 1}, 0);

@@ -72,8 +72,8 @@ static void add_fact(Text *facts, const char *name, const char *value) {
 }
 
 /* A line for each entry of a list in the evidence, with those of the keys that it has. */
-static void add_entries(Text *facts, const Result *result, const char *list, const char *const *keys) {
-    const json_t *entries = json_object_get(result->evidence, list);
+static void add_entries(Text *facts, const json_t *evidence, const char *list, const char *const *keys) {
+    const json_t *entries = json_object_get(evidence, list);
     for (size_t i = 0; i < json_array_size(entries); i++) {
         const char *separator = ":";
         text_add(facts, list);
@@ -88,27 +88,27 @@ static void add_entries(Text *facts, const Result *result, const char *list, con
     }
 }
 
-static char *describe(const Run *run, const Result *result, const char *summary) {
+static char *describe(const Run *run, const Result *result, const json_t *evidence, const char *summary) {
     Text facts = {0};
     text_printf(&facts, "%s\n", summary);
-    add_entries(&facts, result, "skipped", (const char *[]){"variant", "reason", NULL});
+    add_entries(&facts, evidence, "skipped", (const char *[]){"variant", "reason", NULL});
     if (!outcome_is_fault(result->outcome))
         return text_take(&facts);
     add_fact(&facts, "variant", result->variant);
     add_fact(&facts, "phase", result->phase);
     add_fact(&facts, "signature", result->signature);
-    add_fact(&facts, "launch", json_get_text(result->evidence, "launch"));
-    add_entries(&facts, result, "mismatches", (const char *[]){"where", "expected", "actual", NULL});
-    if (json_array_size(json_object_get(result->evidence, "faults")) > 1)
-        add_entries(&facts, result, "faults",
+    add_fact(&facts, "launch", json_get_text(evidence, "launch"));
+    add_entries(&facts, evidence, "mismatches", (const char *[]){"where", "expected", "actual", NULL});
+    if (json_array_size(json_object_get(evidence, "faults")) > 1)
+        add_entries(&facts, evidence, "faults",
                     (const char *[]){"variant", "outcome", "known", "message", NULL});
-    if (json_is_true(json_object_get(result->evidence, "reduced"))) {
-        const json_t *test = json_object_get(result->evidence, "case");
+    if (json_is_true(json_object_get(evidence, "reduced"))) {
+        const json_t *test = json_object_get(evidence, "case");
         add_fact(&facts, "options", json_get_text(test, "options"));
         text_printf(&facts, "kernel:\n%s\n", json_get_text_or_empty(test, "source"));
     }
-    add_fact(&facts, "build log", json_get_text(result->evidence, "build_log"));
-    add_fact(&facts, "stderr", json_get_text(result->evidence, "stderr"));
+    add_fact(&facts, "build log", json_get_text(evidence, "build_log"));
+    add_fact(&facts, "stderr", json_get_text(evidence, "stderr"));
     text_printf(&facts,
                 "to repeat it: gpuvet run --devices %s --profile %s --check %s --seed 0x%016" PRIx64 "\n",
                 run->device.id, profile_name(run->profile), result->check, run->seed);
@@ -133,7 +133,10 @@ static char *name_of(const Result *result) {
 
 static void add_case(Text *out, const Run *run, const Result *result) {
     CaseKind kind = kind_of(result);
-    char *name = name_of(result), *summary = summarise(result), *facts = describe(run, result, summary);
+    json_t *evidence = result_evidence_to_json(result);
+    char *name = name_of(result), *summary = summarise(result),
+         *facts = describe(run, result, evidence, summary);
+    json_decref(evidence);
     text_add(out, "    <testcase");
     add_attribute(out, "classname", run->device.id);
     add_attribute(out, "name", name);
@@ -180,7 +183,7 @@ static void add_suite(Text *out, const Run *run) {
     add_property(out, "profile", profile_name(run->profile));
     add_property(out, "seed", seed);
     add_property(out, "version", run->version);
-    add_property(out, "interrupted", json_get_text(run->details, "interrupted"));
+    add_property(out, "interrupted", run->details.interrupted);
     text_add(out, "    </properties>\n");
     for (size_t i = 0; i < run->result_count; i++)
         add_case(out, run, &run->results[i]);

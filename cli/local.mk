@@ -37,7 +37,6 @@ gpuvet_SOURCES = \
 	cli/run_command.c \
 	cli/spelling.c cli/spelling.h \
 	cli/status_command.c \
-	cli/stored_run.c cli/stored_run.h \
 	cli/terminal.c cli/terminal.h \
 	cli/trigger_command.c \
 	cli/trigger_wait.c cli/trigger_wait.h

@@ -2,7 +2,6 @@
 
 #include "cli/batch_report.h"
 #include "cli/history_report.h"
-#include "cli/stored_run.h"
 #include "cli/terminal.h"
 #include "cli/trigger_wait.h"
 #include "common/util/duration.h"
@@ -23,7 +22,7 @@ static json_t *make_body(const Options *options) {
 static ExitStatus report(const Options *options, json_t *runs, bool complete, Text *out) {
     Batch batch = {0};
     for (size_t i = 0; i < json_array_size(runs); i++) {
-        Run *run = stored_run_read(json_array_get(runs, i));
+        Run *run = run_from_json(json_array_get(runs, i));
         if (run)
             *APPEND(batch.runs, batch.run_count) = run;
     }

@@ -18,8 +18,10 @@ libcommon_a_SOURCES = \
 	common/model/protocol.h \
 	common/model/result.c common/model/result.h \
 	common/model/run.c common/model/run.h \
+	common/model/run_details.c common/model/run_details.h \
 	common/model/selector.c common/model/selector.h \
 	common/model/sensors.c common/model/sensors.h \
+	common/model/speed_metrics.c common/model/speed_metrics.h \
 	common/util/alloc.c common/util/alloc.h \
 	common/util/clock.c common/util/clock.h \
 	common/util/duration.c common/util/duration.h \

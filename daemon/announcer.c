@@ -85,7 +85,7 @@ void announcer_take_run(Rig *rig, Run *run) {
     list_faults(run, &news);
     rig_apply_run(rig, run, now);
     const Run *last = device->last_run;
-    const char *interruption = json_get_text(last->details, "interrupted");
+    const char *interruption = *last->details.interrupted ? last->details.interrupted : NULL;
     Verdict verdict = standing_of_device(rig, device, now.wall);
     Topic topic = {.device = last->device.id, .run = last->id};
     if (run_was_put_off(last))

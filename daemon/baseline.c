@@ -9,32 +9,10 @@
 /* A new driver may be this much slower and still set the baseline. */
 #define NOISE 0.03
 
-const Figure figures[RECORDED_FIGURE_COUNT] = {{"throughput.memory_bandwidth", "write_bandwidth", "GB/s"},
-                                               {"throughput.memory_bandwidth", "read_bandwidth", "GB/s"},
-                                               {"throughput.fp32", "flop_rate", "GFLOP/s"},
-                                               {"throughput.fp64", "flop_rate", "GFLOP/s"},
-                                               {"throughput.transfer", "to_device", "GB/s"},
-                                               {"throughput.transfer", "to_host", "GB/s"},
-                                               {"throughput.launch_latency", "launch_latency", "us"}};
-
 static const Field set_fields[] = {
     FIELD(BaselineSet, power_limit_w, INTEGER), FIELD(BaselineSet, driver, TEXT), {0}};
 static const Field baseline_fields[] = {
     FIELD(Baseline, usual, REAL), FIELD(Baseline, relearning, FLAG), FIELD(Baseline, slow, FLAG), {0}};
-
-double figure_in(const Figure *figure, const Run *run) {
-    for (const Result *result = run->results; result < run->results + run->result_count; result++)
-        if (result->outcome == OUTCOME_PASS && text_equal(result->check, figure->check))
-            return fmax(
-                json_number_value(json_object_get(json_object_get(result->metrics, figure->metric), "value")),
-                0);
-    return 0;
-}
-
-json_t *figure_to_json(const Figure *figure, double value) {
-    return json_pack("{ss ss ss sf}", "check", figure->check, "metric", figure->metric, "unit", figure->unit,
-                     "value", value);
-}
 
 double baseline_low(const Baseline *baseline) {
     return baseline->usual * (1 - BASELINE_TOLERANCE);
@@ -89,19 +67,20 @@ static BaselineSet *set_for(Baselines *baselines, int64_t power_limit_w) {
 }
 
 void baselines_learn(Baselines *baselines, const Run *run) {
-    const json_t *limit = json_object_get(json_object_get(run->details, "sensors"), "power_limit_w");
+    const SensorReadings *sensors = &run->details.sensors;
     /* A limit that could not be read this once has not changed. */
-    int64_t watts = limit              ? (int64_t)fmin(fmax(round(json_number_value(limit)), 0), INT32_MAX)
+    int64_t watts = sensors->has[SENSOR_POWER_LIMIT]
+                        ? (int64_t)fmin(fmax(round(sensors->value[SENSOR_POWER_LIMIT]), 0), INT32_MAX)
                     : baselines->count ? baselines->sets[baselines->count - 1].power_limit_w
                                        : 0;
     BaselineSet *set = set_for(baselines, watts);
     DriverName driver = device_driver(&run->device);
-    for (size_t i = 0; i < FIGURE_COUNT; i++) {
+    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
         Baseline *baseline = &set->of[i];
         if (!text_equal(set->driver, driver.text))
             *baseline = (Baseline){.usual = baseline->usual, .relearning = true, .slow = baseline->slow};
-        if (figure_in(&figures[i], run) > 0)
-            add_sample(baseline, figure_in(&figures[i], run));
+        if (speed_in_run(&speed_metrics[i], run) > 0)
+            add_sample(baseline, speed_in_run(&speed_metrics[i], run));
     }
     memcpy(set->driver, driver.text, sizeof set->driver);
 }
@@ -113,20 +92,20 @@ static double present_speed(const Baseline *baseline) {
 
 char *baselines_slowness(const Baselines *baselines) {
     Text words = {0};
-    for (size_t i = 0; baselines->count && i < FIGURE_COUNT; i++) {
+    for (size_t i = 0; baselines->count && i < JUDGED_SPEED_COUNT; i++) {
         const Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
         if (baseline->slow)
             text_printf(&words, "%s%s of %s is %.0f%% below its baseline (%.0f against %.0f %s)",
-                        words.length ? ", " : "", figures[i].metric, figures[i].check,
+                        words.length ? ", " : "", speed_metrics[i].metric, speed_metrics[i].check,
                         100 * (1 - present_speed(baseline) / baseline->usual), present_speed(baseline),
-                        baseline->usual, figures[i].unit);
+                        baseline->usual, speed_metrics[i].unit);
     }
     return words.bytes;
 }
 
 bool baselines_accept(Baselines *baselines) {
     bool any = false;
-    for (size_t i = 0; baselines->count && i < FIGURE_COUNT; i++) {
+    for (size_t i = 0; baselines->count && i < JUDGED_SPEED_COUNT; i++) {
         Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
         any |= baseline->slow;
         if (baseline->slow)
@@ -140,7 +119,7 @@ void baselines_clear(Baselines *baselines) {
     *baselines = (Baselines){0};
 }
 
-static json_t *baseline_to_json(const Baseline *baseline, const Figure *figure) {
+static json_t *baseline_to_json(const Baseline *baseline, const SpeedMetric *figure) {
     json_t *json = json_pack("{ss ss ss s[]}", "check", figure->check, "metric", figure->metric, "unit",
                              figure->unit, "recent");
     for (size_t i = 0; i < BASELINE_SAMPLES && baseline->recent[i] > 0; i++)
@@ -153,8 +132,8 @@ json_t *baselines_to_json(const Baselines *baselines) {
     json_t *sets = json_array();
     for (const BaselineSet *set = baselines->sets; set < baselines->sets + baselines->count; set++) {
         json_t *json = fields_to_json(set_fields, set), *list = json_array();
-        for (size_t i = 0; i < FIGURE_COUNT; i++)
-            json_array_append_new(list, baseline_to_json(&set->of[i], &figures[i]));
+        for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++)
+            json_array_append_new(list, baseline_to_json(&set->of[i], &speed_metrics[i]));
         json_object_set_new(json, "figures", list);
         json_array_append_new(sets, json);
     }
@@ -166,7 +145,7 @@ Baselines baselines_from_json(const json_t *json) {
     for (size_t at = 0; at < json_array_size(json) && at < MAX_POWER_LIMITS; at++) {
         BaselineSet *set = APPEND(baselines.sets, baselines.count);
         fields_from_json(set_fields, json_array_get(json, at), set);
-        for (size_t i = 0; i < FIGURE_COUNT; i++) {
+        for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
             const json_t *baseline = json_array_get(json_object_get(json_array_get(json, at), "figures"), i);
             fields_from_json(baseline_fields, baseline, &set->of[i]);
             for (size_t sample = 0; sample < BASELINE_SAMPLES; sample++)

@@ -1,24 +1,11 @@
 /* How fast a device usually is, and whether it has slowed down. Pure functions. */
 #pragma once
 
-#include "common/model/run.h"
+#include "common/model/speed_metrics.h"
 
-/* The first figures are judged: memory bandwidth both ways, and the two FLOP rates. The rest are only shown.
- */
-enum { FIGURE_COUNT = 4, RECORDED_FIGURE_COUNT = 7 };
 enum { BASELINE_SAMPLES = 5, BASELINE_RUNS_TO_SLOW = 3, BASELINE_RUNS_TO_RECOVER = 2, MAX_POWER_LIMITS = 8 };
 /* Under 10%, so that noise does not hide a drop of that much. */
 #define BASELINE_TOLERANCE 0.08
-
-typedef struct {
-    const char *check, *metric, *unit;
-} Figure;
-
-extern const Figure figures[RECORDED_FIGURE_COUNT];
-
-/* The run's value, or 0. */
-double figure_in(const Figure *figure, const Run *run);
-json_t *figure_to_json(const Figure *figure, double value);
 
 typedef struct {
     double usual;                    /* 0 until it is learnt */
@@ -30,7 +17,7 @@ typedef struct {
 typedef struct {
     int64_t power_limit_w; /* 0 if it cannot be read */
     char driver[sizeof(DriverName)];
-    Baseline of[FIGURE_COUNT];
+    Baseline of[JUDGED_SPEED_COUNT];
 } BaselineSet;
 
 /* A zeroed one knows nothing. */

@@ -11,21 +11,21 @@ static const Field seed_field[] = {FIELD(Reference, seed, SEED), {0}};
 
 Reference reference_of(const Run *run) {
     Reference reference = {.seed = run->seed};
-    const char *kernel = json_get_text(run->details, "kernel");
+    const char *kernel = run->details.kernel;
     memcpy(reference.driver, device_driver(&run->device).text, sizeof reference.driver);
-    text_copy_line(reference.kernel, sizeof reference.kernel, kernel ? kernel : "");
+    text_copy_line(reference.kernel, sizeof reference.kernel, kernel);
     for (const Result *result = run->results; result < run->results + run->result_count; result++)
         if (result->outcome != OUTCOME_PASS)
             text_list_add(outcome_is_fault(result->outcome) ? &reference.faulty : &reference.skipped,
                           result->check);
-    for (size_t i = 0; i < FIGURE_COUNT; i++)
-        reference.figures[i] = figure_in(&figures[i], run);
+    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++)
+        reference.figures[i] = speed_in_run(&speed_metrics[i], run);
     return reference;
 }
 
 bool reference_is_outdated(const Reference *reference, const Device *device, const char *kernel) {
     return *reference->driver && (!text_equal(reference->driver, device_driver(device).text) ||
-                                  (*reference->kernel && kernel && !text_equal(reference->kernel, kernel)));
+                                  (*reference->kernel && *kernel && !text_equal(reference->kernel, kernel)));
 }
 
 static const char *change_of(const Reference *before, const Result *result) {
@@ -48,13 +48,13 @@ json_t *reference_compare(const Reference *before, const Run *run) {
     for (const Result *result = run->results; result < run->results + run->result_count; result++)
         if (change_of(before, result))
             json_array_append_new(json_object_get(json, change_of(before, result)), json_text(result->check));
-    for (size_t i = 0; i < FIGURE_COUNT; i++) {
+    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
         double ratio =
             before->figures[i] > 0 && after.figures[i] > 0 ? after.figures[i] / before->figures[i] : 1;
         if (ratio < 1 - BASELINE_TOLERANCE || ratio > 1 + BASELINE_TOLERANCE)
             json_array_append_new(json_object_get(json, ratio < 1 ? "slower" : "faster"),
-                                  json_pack("{ss ss ss sf sf}", "check", figures[i].check, "metric",
-                                            figures[i].metric, "unit", figures[i].unit, "before",
+                                  json_pack("{ss ss ss sf sf}", "check", speed_metrics[i].check, "metric",
+                                            speed_metrics[i].metric, "unit", speed_metrics[i].unit, "before",
                                             before->figures[i], "after", after.figures[i]));
     }
     reference_clear(&after);
@@ -70,7 +70,7 @@ void reference_clear(Reference *reference) {
 json_t *reference_to_json(const Reference *reference) {
     json_t *json = json_pack("{so so s[]}", "faulty", json_text_list(&reference->faulty), "skipped",
                              json_text_list(&reference->skipped), "figures");
-    for (size_t i = 0; i < FIGURE_COUNT; i++)
+    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++)
         json_array_append_new(json_object_get(json, "figures"), json_real(reference->figures[i]));
     json_object_update_new(json, fields_to_json(system_fields, reference));
     json_object_update_new(json, fields_to_json(seed_field, reference));
@@ -78,11 +78,11 @@ json_t *reference_to_json(const Reference *reference) {
 }
 
 Reference reference_from_json(const json_t *json) {
-    Reference reference = {.faulty = fields_text_list(json, "faulty"),
-                           .skipped = fields_text_list(json, "skipped")};
+    Reference reference = {.faulty = json_get_text_list(json, "faulty"),
+                           .skipped = json_get_text_list(json, "skipped")};
     fields_from_json(system_fields, json, &reference);
     fields_from_json(seed_field, json, &reference);
-    for (size_t i = 0; i < FIGURE_COUNT; i++)
+    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++)
         reference.figures[i] = json_number_value(json_array_get(json_object_get(json, "figures"), i));
     return reference;
 }

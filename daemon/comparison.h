@@ -8,7 +8,7 @@ typedef struct {
     char driver[sizeof(DriverName)], kernel[72];
     uint64_t seed;
     TextList faulty, skipped; /* checks; known defects count as faulty */
-    double figures[FIGURE_COUNT];
+    double figures[JUDGED_SPEED_COUNT];
 } Reference;
 
 Reference reference_of(const Run *run);

@@ -92,11 +92,11 @@ static json_t *incidents_to_json(const Casebook *casebook) {
 
 static json_t *baselines_in_force(const Baselines *baselines) {
     json_t *list = json_array();
-    for (size_t i = 0; baselines->count && i < FIGURE_COUNT; i++) {
+    for (size_t i = 0; baselines->count && i < JUDGED_SPEED_COUNT; i++) {
         const Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
         if (baseline->usual <= 0)
             continue;
-        json_t *json = figure_to_json(&figures[i], baseline->usual);
+        json_t *json = speed_to_json(&speed_metrics[i], baseline->usual);
         json_object_set_new(json, "low", json_real(baseline_low(baseline)));
         json_array_append_new(list, json);
     }

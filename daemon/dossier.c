@@ -30,18 +30,8 @@ static const Field fields[] = {FIELD(Dossier, applied_run, INTEGER),
 static const Field quarantine_fields[] = {
     FIELD(Quarantine, check, TEXT), FIELD(Quarantine, driver, TEXT), FIELD(Quarantine, since, TIME), {0}};
 
-bool run_was_put_off(const Run *run) {
-    return json_get_text(run->details, "interrupted") ||
-           (!outcome_is_fault(run->outcome) &&
-            run->counts.outcomes[OUTCOME_BUSY] > run->counts.outcomes[OUTCOME_PASS]);
-}
-
-bool run_is_rerun(const Run *run) {
-    return text_equal(json_get_text(run->details, "cause"), "rerun");
-}
-
 bool run_is_unoptimised(const Run *run) {
-    return text_equal(json_get_text(run->details, "step"), diagnosis_step_name(STEP_UNOPTIMISED));
+    return run->details.rerun == RERUN_UNOPTIMISED;
 }
 
 static const char *why_busy(const Run *run) {
@@ -56,27 +46,24 @@ static const char *first_message(const Run *run) {
 }
 
 static void take_use(Dossier *dossier, const Run *run) {
-    const char *reason = json_get_text(run->details, "interrupted");
-    if (!json_is_true(json_object_get(run->details, "paused")))
+    const char *reason = *run->details.interrupted ? run->details.interrupted : NULL;
+    if (!run->details.paused)
         text_copy_line(dossier->busy, sizeof dossier->busy,
                        reason                 ? reason
                        : run_was_put_off(run) ? why_busy(run)
                                               : "");
-    const json_t *sharing = json_object_get(run->details, "sharing");
-    if (sharing && !run_was_put_off(run))
+    const Sharing *sharing = &run->details.sharing;
+    if (sharing->is_known && !run_was_put_off(run))
         text_copy_line(dossier->caveat, sizeof dossier->caveat,
-                       json_is_true(json_object_get(sharing, "display")) ? "it drives a display"
-                       : json_is_true(json_object_get(sharing, "exclusive"))
-                           ? "it is in exclusive mode, so a job cannot start during a run"
-                       : json_is_true(json_object_get(sharing, "use_visible"))
-                           ? ""
-                           : "its use by other programs cannot be seen");
+                       sharing->display       ? "it drives a display"
+                       : sharing->exclusive   ? "it is in exclusive mode, so a job cannot start during a run"
+                       : sharing->use_visible ? ""
+                                              : "its use by other programs cannot be seen");
 }
 
 static void take_ecc(Dossier *dossier, const Run *run, Journal *journal) {
-    const json_t *count = json_object_get(json_object_get(run->details, "sensors"), "ecc_uncorrected");
-    double number = json_number_value(count);
-    if (!json_is_number(count) || number < 0 || number > 0x1p53)
+    double number = run->details.sensors.value[SENSOR_ECC_UNCORRECTED];
+    if (!run->details.sensors.has[SENSOR_ECC_UNCORRECTED] || number < 0 || number > 0x1p53)
         return;
     if (dossier->has_ecc && (int64_t)number > dossier->ecc_uncorrected)
         casebook_take_ecc_errors(&dossier->casebook, run, (int64_t)number - dossier->ecc_uncorrected,
@@ -111,7 +98,7 @@ static void take_fixes(Dossier *dossier, const Run *run) {
     TextList ids = {0};
     Text words = {0};
     for (const Result *result = run->results; result < run->results + run->result_count; result++) {
-        TextList fixed = fields_text_list(result->evidence, "fixed");
+        TextList fixed = text_list_copy(&result->fixed_defects);
         for (size_t i = 0; i < fixed.count; i++)
             if (!text_list_has(&ids, fixed.items[i])) {
                 text_list_add(&ids, fixed.items[i]);
@@ -125,7 +112,7 @@ static void take_fixes(Dossier *dossier, const Run *run) {
 }
 
 static void take_reference(Dossier *dossier, const Run *run, Journal *journal) {
-    if (reference_is_outdated(&dossier->reference, &run->device, json_get_text(run->details, "kernel"))) {
+    if (reference_is_outdated(&dossier->reference, &run->device, run->details.kernel)) {
         /* The change came as a surprise; the next scheduled run takes the old seed. */
         if (run->seed != dossier->reference.seed)
             return;
@@ -179,8 +166,7 @@ void dossier_take_run(Dossier *dossier, const Run *run, Journal *journal) {
     take_ecc(dossier, run, journal);
     if (run_is_unoptimised(run))
         return;
-    bool is_whole = !run_is_rerun(run) && !run_was_put_off(run) &&
-                    !json_is_true(json_object_get(run->details, "partial"));
+    bool is_whole = run_is_whole(run);
     Casebook *casebook = &dossier->casebook;
     for (size_t i = 0; is_whole && i < casebook->count; i++)
         casebook->incidents[i].wants_retry = true;

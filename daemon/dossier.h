@@ -48,10 +48,6 @@ typedef struct {
     bool unsaved;
 } Dossier;
 
-/* Another user of the GPU, or a hold, kept the run from its end or from most of its checks. */
-bool run_was_put_off(const Run *run);
-/* It was made for an incident, and stands for no more than that. */
-bool run_is_rerun(const Run *run);
 /* Known defects are listed for ordinary builds, so such a rerun speaks only to its diagnosis. */
 bool run_is_unoptimised(const Run *run);
 

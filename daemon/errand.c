@@ -87,29 +87,22 @@ void errand_start(sd_event *loop, const Setup *setup, Markers *markers, RigDevic
 
 void errand_label(const RigDevice *device, Run *run) {
     const Task *task = &device->task;
-    json_object_set_new(run->details, "cause",
-                        json_string(is_a_rerun(task)                   ? "rerun"
-                                    : task->kind == TASK_TRIGGER       ? "trigger"
-                                    : task->kind == TASK_DRIVER_CHANGE ? "driver_change"
-                                                                       : "schedule"));
-    if (task->incident)
-        json_object_update_new(run->details,
-                               json_pack("{sI ss}", "incident", (json_int_t)task->incident, "step",
-                                         task->kind == TASK_DIAGNOSIS    ? diagnosis_step_name(task->step)
-                                         : task->kind == TASK_NEW_DRIVER ? "new_driver"
-                                                                         : "retry"));
+    RunDetails *details = &run->details;
+    details->reason = is_a_rerun(task)                   ? RUN_REASON_RERUN
+                      : task->kind == TASK_TRIGGER       ? RUN_REASON_TRIGGER
+                      : task->kind == TASK_DRIVER_CHANGE ? RUN_REASON_DRIVER_CHANGE
+                                                         : RUN_REASON_SCHEDULE;
+    details->incident = task->incident;
+    details->replayed = task->replayed;
+    if (task->incident || task->kind == TASK_FINDING)
+        details->rerun = task->kind == TASK_DIAGNOSIS ? RERUN_REPEAT + task->step
+                         : task->kind == TASK_RETRY   ? RERUN_RETRY
+                                                      : RERUN_NEW_DRIVER;
     if (task->replayed)
-        json_object_update_new(
-            run->details, json_pack("{sI ss}", "replayed", (json_int_t)task->replayed, "step",
-                                    task->unoptimised ? diagnosis_step_name(STEP_UNOPTIMISED) : "replay"));
-    else if (task->globs.count || (profile_has_duration(task->profile) && !is_a_rerun(task)))
-        json_object_set_new(run->details, "partial", json_true());
-    if (task->kind == TASK_FINDING)
-        json_object_set_new(run->details, "step", json_string("new_driver"));
-    if (task->profile == PROFILE_FUZZ && task->findings_fail)
-        json_object_set_new(run->details, "findings_fail", json_true());
-    if (device->pausing && run_was_put_off(run))
-        json_object_set_new(run->details, "paused", json_true());
+        details->rerun = task->unoptimised ? RERUN_UNOPTIMISED : RERUN_REPLAY;
+    details->partial = !is_a_rerun(task) && (task->globs.count || profile_has_duration(task->profile));
+    details->findings_fail = task->profile == PROFILE_FUZZ && task->findings_fail;
+    details->paused = device->pausing && run_was_put_off(run);
 }
 
 Run *errand_obituary(const RigDevice *device, const Casualty *casualty, const char *first_check) {
@@ -117,7 +110,7 @@ Run *errand_obituary(const RigDevice *device, const Casualty *casualty, const ch
     Run *run = run_new();
     run->device = device->sighting.device;
     run->started = run->finished = casualty->at;
-    json_object_update_new(run->details, json_pack("{ss sb}", "cause", "machine_down", "partial", true));
+    run->details = (RunDetails){.reason = RUN_REASON_MACHINE_DOWN, .partial = true};
     Result *result = APPEND(run->results, run->result_count);
     *result = result_new(at_opening ? first_check : casualty->check, NULL);
     result_set(result, OUTCOME_CRASH, at_opening ? PHASE_OPEN : NULL, "crash:machine",

@@ -24,7 +24,7 @@ static const Field hidden_fields[] = {FIELD(Finding, tried_under, TEXT),
                                       {0}};
 
 bool run_fails_on_findings(const Run *run) {
-    return json_is_true(json_object_get(run->details, "findings_fail"));
+    return run->details.findings_fail;
 }
 
 static Finding *find(const FindingList *list, const char *id) {

@@ -22,13 +22,14 @@ static const Field fields[] = {FIELD(Incident, id, INTEGER),     FIELD(Incident,
                                FIELD(Incident, passes, INTEGER), {0}};
 
 json_t *incident_new_faults(const Result *result, bool wrong_answers) {
-    json_t *faults = json_array(), *fault;
+    json_t *faults = json_array(), *fault, *evidence = result_evidence_to_json(result);
     size_t i;
-    json_array_foreach(json_object_get(result->evidence, "faults"), i, fault) {
+    json_array_foreach(json_object_get(evidence, "faults"), i, fault) {
         if (!json_get_text(fault, "known") &&
             text_equal(json_get_text(fault, "outcome"), outcome_name(OUTCOME_FAIL)) == wrong_answers)
             json_array_append(faults, fault);
     }
+    json_decref(evidence);
     /* The list has a limit, and the daemon's own results have none. */
     if (!json_array_size(faults) && result_is_new_fault(result) &&
         (result->outcome == OUTCOME_FAIL) == wrong_answers)
@@ -150,8 +151,11 @@ bool incident_is_wrong_answer(const Incident *incident) {
 
 /* A fault with no variant struck the check as a whole. */
 static bool has_passed(const Result *result, const char *variant) {
-    return *variant ? text_list_has(&result->passed_variants, variant)
-                    : result->outcome == OUTCOME_PASS || (result->known_id && result->passed_variants.count);
+    bool any = false;
+    for (size_t i = 0; i < result->variant_count; i++)
+        any |= result->variants[i].outcome == OUTCOME_PASS;
+    return *variant ? result_variant_passed(result, variant)
+                    : result->outcome == OUTCOME_PASS || (result->known_id && any);
 }
 
 bool incident_variant_passed(const Incident *incident, const Result *result) {

@@ -17,7 +17,6 @@ libdaemon_a_SOURCES = \
 	daemon/errand.c daemon/errand.h \
 	daemon/finding_list.c daemon/finding_list.h \
 	daemon/health.c daemon/health.h \
-	daemon/heap.c daemon/heap.h \
 	daemon/holds.c daemon/holds.h \
 	daemon/identity.c daemon/identity.h \
 	daemon/incident.c daemon/incident.h \

@@ -1,4 +1,5 @@
 /* gpuvetd: opens its parts in order, runs the loop, and closes them. */
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -214,6 +215,8 @@ static bool serve(Daemon *daemon, Problem *problem) {
     /* Opening fills in a port of 0, and a reload must not take that for a change. */
     ListenAddress address = daemon->setup.config.listen;
     tzset();
+    /* Left alone, glibc raises this after the first large block, and the threads' heaps never shrink. */
+    mallopt(M_TRIM_THRESHOLD, 128 * 1024);
     if (!open_parts(daemon, &address, problem))
         return false;
     log_info("listening on http://%s/", listen_address_format(&address).text);

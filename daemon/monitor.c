@@ -1,5 +1,6 @@
 #include "daemon/monitor.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,6 @@
 #include "daemon/courier.h"
 #include "daemon/dispatch.h"
 #include "daemon/errand.h"
-#include "daemon/heap.h"
 #include "daemon/scribe.h"
 #include "daemon/shelf_keeping.h"
 #include "runner/discovery/pci.h"
@@ -37,7 +37,6 @@ struct Monitor {
     JobQueue *chores;
     Scribe scribe;
     int64_t tidy_at, trim_at, slept_ns;
-    size_t runs_since_repacking;
     bool trimming, stopped;
 };
 
@@ -69,7 +68,6 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
     runner_close(device->runner);
     device->runner = NULL;
     device->dossier.stuck_worker = stuck_worker;
-    monitor->runs_since_repacking++;
     chores_remove_marker(monitor->chores, device->marker);
     device->marker = NULL;
     errand_label(device, run);
@@ -177,7 +175,7 @@ static void tend_storage(Monitor *monitor, Moment now) {
     }
     if (!is_idle(monitor))
         return;
-    heap_shrink(monitor->rig, &monitor->runs_since_repacking);
+    malloc_trim(0);
     if (now.monotonic_ns >= monitor->trim_at) {
         monitor->trim_at = now.monotonic_ns + TIDY_INTERVAL_NS;
         monitor->trimming = true;
@@ -250,7 +248,6 @@ static void quarantine_casualties(Monitor *monitor) {
 }
 
 Monitor *monitor_open(sd_event *loop, const MonitorParts *parts, Problem *problem) {
-    heap_prepare();
     Monitor *monitor = xmalloc(sizeof *monitor);
     int64_t first_tidy = clock_monotonic_ns() + FIRST_TIDY_NS;
     *monitor = (Monitor){

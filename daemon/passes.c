@@ -71,8 +71,10 @@ void passes_take_run(Passes *passes, const Run *run, Casebook *casebook) {
         for (size_t i = 0; i < casebook->count; i++)
             if (text_equal(casebook->incidents[i].check, result->check))
                 mark(passes, run, result, &casebook->incidents[i]);
-        for (size_t i = 0; i < result->passed_variants.count; i++)
-            add(passes, key_of(run, result->check, result->passed_variants.items[i]));
+        for (size_t i = 0; i < result->variant_count; i++)
+            if (result->variants[i].outcome == OUTCOME_PASS)
+                add(passes,
+                    key_of(run, result->check, result->variants[i].name ? result->variants[i].name : ""));
         if (result->outcome == OUTCOME_PASS)
             add(passes, key_of(run, result->check, ""));
     }

@@ -29,8 +29,8 @@ void scorecard_take_counts(Scorecard *scorecard, const Run *run) {
 }
 
 void scorecard_take_figures(Scorecard *scorecard, const Run *run, bool drop_others) {
-    for (size_t i = 0; i < RECORDED_FIGURE_COUNT; i++) {
-        double value = figure_in(&figures[i], run);
+    for (size_t i = 0; i < SPEED_METRIC_COUNT; i++) {
+        double value = speed_in_run(&speed_metrics[i], run);
         if (value > 0 || drop_others)
             scorecard->figures[i] = value;
     }
@@ -62,9 +62,9 @@ json_t *scorecard_to_json(const Scorecard *scorecard) {
         json_object_set_new(counts, "known", json_integer(family->counts.known));
         json_object_set_new(families, family->name, counts);
     }
-    for (size_t i = 0; i < RECORDED_FIGURE_COUNT; i++)
+    for (size_t i = 0; i < SPEED_METRIC_COUNT; i++)
         if (scorecard->figures[i] > 0)
-            json_array_append_new(list, figure_to_json(&figures[i], scorecard->figures[i]));
+            json_array_append_new(list, speed_to_json(&speed_metrics[i], scorecard->figures[i]));
     return json_pack("{so so so}", "families", families, "families_run",
                      scorecard->families_run ? json_integer(scorecard->families_run) : json_null(), "figures",
                      list);
@@ -82,9 +82,9 @@ Scorecard scorecard_from_json(const json_t *json) {
     }
     size_t at;
     json_array_foreach(json_object_get(json, "figures"), at, item) {
-        for (size_t i = 0; i < RECORDED_FIGURE_COUNT; i++)
-            if (text_equal(json_get_text(item, "check"), figures[i].check) &&
-                text_equal(json_get_text(item, "metric"), figures[i].metric))
+        for (size_t i = 0; i < SPEED_METRIC_COUNT; i++)
+            if (text_equal(json_get_text(item, "check"), speed_metrics[i].check) &&
+                text_equal(json_get_text(item, "metric"), speed_metrics[i].metric))
                 scorecard.figures[i] = json_number_value(json_object_get(item, "value"));
     }
     return scorecard;

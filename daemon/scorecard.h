@@ -12,8 +12,8 @@ typedef struct {
 typedef struct {
     FamilyCounts *families; /* of the last whole quick run */
     size_t family_count;
-    int64_t families_run;                  /* its id; 0 if it was not stored */
-    double figures[RECORDED_FIGURE_COUNT]; /* the latest; 0 for none */
+    int64_t families_run;               /* its id; 0 if it was not stored */
+    double figures[SPEED_METRIC_COUNT]; /* the latest; 0 for none */
 } Scorecard;
 
 void scorecard_take_counts(Scorecard *scorecard, const Run *run);

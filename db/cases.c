@@ -14,7 +14,7 @@ static char *kind_of(const Run *run, const Result *result) {
     return xasprintf("%s\n%s\n%s\n%s\n%s%s", run->device.id, result->check,
                      result->variant ? result->variant : "", outcome_name(result->outcome),
                      result->known_id ? result->known_id : "",
-                     stored_run_is_unoptimised(run) ? "\nunoptimised" : "");
+                     run->details.rerun == RERUN_UNOPTIMISED ? "\nunoptimised" : "");
 }
 
 static void thin_out(Sql *sql, const char *kind, bool known) {

@@ -104,7 +104,7 @@ static void bind_check_figures(Statement *statement, const CheckFigures *figures
 }
 
 static void count_run(DayFigures *figures, const Run *run) {
-    if (stored_run_is_rerun(run)) {
+    if (run_is_rerun(run)) {
         figures->reruns++;
         return;
     }
@@ -112,13 +112,14 @@ static void count_run(DayFigures *figures, const Run *run) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         figures->results.outcomes[outcome] += run->counts.outcomes[outcome];
     figures->results.known += run->counts.known;
-    add_figures(&figures->sensors, json_object_get(run->details, "sensors"));
+    json_t *sensors = sensors_to_json(&run->details.sensors);
+    add_figures(&figures->sensors, sensors);
+    json_decref(sensors);
 }
 
 static void count_result(CheckFigures *figures, const Result *result) {
     bool known = result->known_id && outcome_is_fault(result->outcome);
-    figures->results.outcomes[result->outcome]++;
-    figures->results.known += known;
+    run_counts_add(&figures->results, result);
     /* Any other result stopped early or shared the device, so its figures would mislead. */
     if (result->outcome != OUTCOME_PASS && !known)
         return;
@@ -232,9 +233,8 @@ static void mark_day(Sql *sql, const Run *run, int64_t day, const char *run_cell
     }
     sql_finish(&row);
     cells_merge(&cells, run_cells);
-    json_t *length = stored_run_is_whole(run)
-                         ? json_pack("{sI}", profile_name(run->profile), (json_int_t)run->wall_ns)
-                         : NULL;
+    json_t *length =
+        run_is_whole(run) ? json_pack("{sI}", profile_name(run->profile), (json_int_t)run->wall_ns) : NULL;
     add_figures(&lengths, length);
     json_decref(length);
 
@@ -242,7 +242,7 @@ static void mark_day(Sql *sql, const Run *run, int64_t day, const char *run_cell
         sql_prepare(sql, "UPDATE days SET cells = ?, lengths = ?, kernel = coalesce(?, kernel) WHERE id = ?");
     sql_bind_text(&update, cells.bytes);
     bind_ranges(&update, lengths);
-    sql_bind_text(&update, json_get_text(run->details, "kernel"));
+    sql_bind_text(&update, *run->details.kernel ? run->details.kernel : NULL);
     sql_bind_integer(&update, day);
     sql_run(&update);
     free(cells.bytes);
@@ -250,7 +250,7 @@ static void mark_day(Sql *sql, const Run *run, int64_t day, const char *run_cell
 
 void days_add_run(Sql *sql, const Run *run) {
     int64_t start = days_start(run->finished), day = add_to_day(sql, run, start);
-    if (stored_run_is_rerun(run))
+    if (run_is_rerun(run))
         return;
     char *cells = add_to_checks(sql, run, day, start);
     mark_run(sql, run, cells);
@@ -275,12 +275,6 @@ static json_t *outcomes_to_json(const int64_t counts[OUTCOME_COUNT]) {
     return json;
 }
 
-static json_t *counts_to_json(const RunCounts *counts) {
-    json_t *json = outcomes_to_json(counts->outcomes);
-    json_object_set_new(json, "known", json_integer(counts->known));
-    return json;
-}
-
 static json_t *span_to_json(const Span *span) {
     return span->count ? json_pack("{sI sI sI}", "min", (json_int_t)span->min, "mean",
                                    (json_int_t)(span->sum / span->count), "max", (json_int_t)span->max)
@@ -291,7 +285,7 @@ static void describe_runs(Statement *row, int64_t day, json_t *entry) {
     DayFigures figures = read_day_figures(row, day);
     json_object_set_new(entry, "runs", outcomes_to_json(figures.runs));
     json_object_set_new(entry, "reruns", json_integer(figures.reruns));
-    json_object_set_new(entry, "counts", counts_to_json(&figures.results));
+    json_object_set_new(entry, "counts", run_counts_to_json(&figures.results));
     json_object_set_new(entry, "sensors", ranges_to_json(figures.sensors));
     json_decref(figures.sensors);
 }
@@ -299,7 +293,7 @@ static void describe_runs(Statement *row, int64_t day, json_t *entry) {
 static void describe_check(Statement *row, int64_t day, json_t *entry) {
     json_object_set_new(entry, "profile", json_text(sql_read_text(row)));
     CheckFigures figures = read_check_figures(row, day);
-    json_object_set_new(entry, "counts", counts_to_json(&figures.results));
+    json_object_set_new(entry, "counts", run_counts_to_json(&figures.results));
     for (size_t i = 0; i < TIME_COUNT; i++)
         json_object_set_new(entry, time_names[i], span_to_json(&figures.times[i]));
     json_object_set_new(entry, "metrics", ranges_to_json(figures.metrics));

@@ -42,7 +42,10 @@ static Run *read_run(Statement *row) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         run->counts.outcomes[outcome] = sql_read_integer(row, 0);
     run->counts.known = sql_read_integer(row, 0);
-    valid &= read_object(row, run->details);
+    json_t *details = json_object();
+    valid &= read_object(row, details);
+    run->details = run_details_from_json(details);
+    json_decref(details);
     if (!valid)
         sql_fail(row->sql, SQL_DAMAGED_ROW, "run %" PRId64 " is damaged", run->id);
     return run;
@@ -94,17 +97,18 @@ static void load_results(Sql *sql, Run *run, int64_t only) {
         Result *result = APPEND(run->results, run->result_count);
         *result = read_result(&rows);
         load_attachments(&attachments, result);
+        result_unpack_evidence(result);
     }
     sql_finish(&rows);
     sql_finish(&attachments);
 }
 
-Run *history_read_run(Sql *sql, int64_t id, RunDetail detail) {
+Run *history_read_run(Sql *sql, int64_t id, RunExtent extent) {
     Statement row = sql_prepare(sql, "SELECT " HISTORY_RUN_COLUMNS " FROM runs WHERE id = ?");
     sql_bind_integer(&row, id);
     Run *run = sql_step(&row) ? read_run(&row) : NULL;
     sql_finish(&row);
-    if (run && detail == RUN_WITH_RESULTS)
+    if (run && extent == RUN_WITH_RESULTS)
         load_results(sql, run, 0);
     return run;
 }

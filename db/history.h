@@ -12,7 +12,7 @@
     "(SELECT id FROM runs WHERE device = devices.id AND NOT rerun ORDER BY id DESC LIMIT 1)"
 
 /* These three work within the caller's transaction, and no result has its case. NULL if there is none. */
-Run *history_read_run(Sql *sql, int64_t id, RunDetail detail);
+Run *history_read_run(Sql *sql, int64_t id, RunExtent extent);
 /* The run that has this result, with no other. */
 Run *history_read_result(Sql *sql, int64_t id);
 void history_read_description(Sql *sql, int64_t id, Device *device);

@@ -40,9 +40,3 @@ typedef struct {
 
 /* Frees all that it holds, and zeroes it. */
 void stored_clear(Stored *stored);
-/* One of the daemon's diagnostic reruns, which say nothing of when or how fast the device last worked. */
-bool stored_run_is_rerun(const Run *run);
-/* It was meant to cover every check, and nothing cut it short. */
-bool stored_run_is_whole(const Run *run);
-/* A rerun with the optimiser off. */
-bool stored_run_is_unoptimised(const Run *run);

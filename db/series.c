@@ -29,11 +29,8 @@ typedef struct {
 } Walk;
 
 static const char *sensor_unit(const char *name) {
-    static const char *const units[][2] = {{"_c", "°C"}, {"_w", "W"}, {"_mhz", "MHz"}};
-    for (size_t i = 0; name && i < COUNT_OF(units); i++)
-        if (text_equal(strrchr(name, '_'), units[i][0]))
-            return units[i][1];
-    return NULL;
+    const SensorInfo *sensor = sensor_find(name);
+    return sensor ? sensor->unit : NULL;
 }
 
 static Spread exactly(double value) {
@@ -203,17 +200,19 @@ static void note_driver(Walk *walk, const char *driver, const char *kernel) {
     }
 }
 
+/* run_is_whole(), for a row of `runs` that is no rerun. */
+#define RUN_IS_WHOLE                                                                                         \
+    "json_type(details, '$.partial') IS NULL AND json_type(details, '$.interrupted') IS NULL"                \
+    " AND NOT (outcome IN ('pass', 'skip', 'busy') AND busy_count > pass_count)"
+
 static Statement prepare_walk(Sql *sql, Walk *walk) {
     bool by_day = walk->steps.by_day;
     if (!walk->check) {
         walk->figures = sql_prepare(
             sql, "SELECT key, atom FROM json_each(?, '$.sensors') WHERE type IN ('integer', 'real')");
-        return period_select(
-            sql, &walk->steps,
-            "json_extract(details, '$.kernel'), profile, outcome != 'busy'"
-            " AND json_type(details, '$.partial') IS NULL AND json_type(details, '$.interrupted') IS NULL,"
-            " wall_ns, details",
-            "kernel, lengths, sensors");
+        return period_select(sql, &walk->steps,
+                             "json_extract(details, '$.kernel'), profile, " RUN_IS_WHOLE ", wall_ns, details",
+                             "kernel, lengths, sensors");
     }
     walk->figures = sql_prepare(
         sql, by_day ? "SELECT metrics, " SPAN("kernel") ", " SPAN("build") ", " SPAN(

@@ -62,7 +62,8 @@ static void bind_object(Statement *statement, const json_t *object) {
 }
 
 /* With the digits that people expect where those are exact, since lists of runs give this text as it is. */
-static void bind_details(Statement *statement, const json_t *details) {
+static void bind_details(Statement *statement, const Run *run) {
+    json_t *details = run_details_to_json(&run->details);
     char *brief = json_to_line(details);
     json_t *reread = brief ? json_loads(brief, JSON_ALLOW_NUL, NULL) : NULL;
     if (json_object_size(details) && json_equal(reread, details))
@@ -70,13 +71,14 @@ static void bind_details(Statement *statement, const json_t *details) {
     else
         bind_object(statement, details);
     json_decref(reread);
+    json_decref(details);
     free(brief);
 }
 
 /* Gives the evidence without its case, and with null for each long member, whose text's id goes to
  * `attachments` under its name. */
-static json_t *split_evidence(Interner *texts, json_t *evidence, json_t *attachments) {
-    json_t *rest = json_object(), *member;
+static json_t *split_evidence(Interner *texts, const Result *result, json_t *attachments) {
+    json_t *evidence = result_evidence_to_json(result), *rest = json_object(), *member;
     const char *name;
     json_object_foreach(evidence, name, member) {
         if (text_equal(name, "case"))
@@ -88,6 +90,7 @@ static json_t *split_evidence(Interner *texts, json_t *evidence, json_t *attachm
         json_object_set(rest, name, is_long ? json_null() : member);
         free(text);
     }
+    json_decref(evidence);
     return rest;
 }
 
@@ -112,8 +115,7 @@ static void insert_results(Sql *sql, Run *run) {
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     for (size_t i = 0; i < run->result_count; i++) {
         Result *result = &run->results[i];
-        json_t *attachments = json_object(),
-               *evidence = split_evidence(&texts, result->evidence, attachments);
+        json_t *attachments = json_object(), *evidence = split_evidence(&texts, result, attachments);
         sql_bind_integer(&insert, run->id);
         sql_bind_text(&insert, result->check);
         sql_bind_text(&insert, result->variant);
@@ -165,16 +167,16 @@ static int64_t insert_run(Sql *sql, const Run *run) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         sql_bind_integer(&insert, run->counts.outcomes[outcome]);
     sql_bind_integer(&insert, run->counts.known);
-    bind_details(&insert, run->details);
-    sql_bind_integer(&insert, stored_run_is_rerun(run));
+    bind_details(&insert, run);
+    sql_bind_integer(&insert, run_is_rerun(run));
     sql_step(&insert);
     sql_finish(&insert);
     return sqlite3_last_insert_rowid(sql->connection);
 }
 
 static bool counts_as_test(const Run *run) {
-    bool gave_way = run->outcome == OUTCOME_BUSY && json_object_get(run->details, "interrupted");
-    return run_tested_anything(run) && !gave_way && !stored_run_is_rerun(run);
+    bool gave_way = run->outcome == OUTCOME_BUSY && *run->details.interrupted;
+    return run_tested_anything(run) && !gave_way && !run_is_rerun(run);
 }
 
 static void mark_tested(Sql *sql, const Run *run) {

@@ -111,7 +111,7 @@ bool subject_find_recipe(Sql *sql, int64_t id, json_t **recipe) {
                             "seed", json_sprintf("0x%016" PRIx64, run->seed),                //
                             "version", json_text(run->version),                              //
                             "wall_ns", (json_int_t)run->results->wall_ns,                    //
-                            "unoptimised", stored_run_is_unoptimised(run),                   //
+                            "unoptimised", run->details.rerun == RERUN_UNOPTIMISED,          //
                             "built_with", list_companions(sql, id),                          //
                             "case_hash", json_object_get(run->results->evidence, "case_hash"));
     run_free(run);

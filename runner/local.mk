@@ -11,7 +11,6 @@ librunner_a_SOURCES = \
 	runner/process/unkillable.c runner/process/unkillable.h \
 	runner/process/worker.c runner/process/worker.h \
 	runner/run/attribution.c \
-	runner/run/card_details.c runner/run/card_details.h \
 	runner/run/catalogue.c runner/run/catalogue.h \
 	runner/run/evidence.c runner/run/evidence.h \
 	runner/run/fuzz_results.c runner/run/fuzz_results.h \

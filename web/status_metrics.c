@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/model/result.h"
+#include "common/model/speed_metrics.h"
 #include "common/util/clock.h"
 
 static const char *const states[] = {"failing", "missing", "stale", "untested", "slow", "ok", NULL};
@@ -40,8 +40,6 @@ static const Reading rig_readings[] = {
      .path = {"daemon", "lost_runs"}},
 };
 
-#define SENSOR(name) .path = {"last_run", "sensors", name}
-
 static const Reading device_readings[] = {
     {"gpuvet_device_state", "1 for the state of the device.", .path = {"state"}, .label = "state",
      .choices = states},
@@ -60,37 +58,6 @@ static const Reading device_readings[] = {
      .scale = 1e-9},
     {"gpuvet_last_tested_timestamp_seconds", "When a whole run last tested the device.",
      .path = {"last_tested"}},
-    {"gpuvet_temperature_celsius", "Temperature in the last run.", SENSOR("temperature_c")},
-    {"gpuvet_power_watts", "Power draw in the last run.", SENSOR("power_w")},
-    {"gpuvet_power_limit_watts", "Power limit in the last run.", SENSOR("power_limit_w")},
-    {"gpuvet_clock_hertz", "Clocks in the last run.", SENSOR("core_mhz"), .label = "clock",
-     .label_value = "core", .scale = 1e6},
-    {SENSOR("memory_mhz"), .label = "clock", .label_value = "memory", .scale = 1e6},
-    {"gpuvet_ecc_errors_total", "The card's own count of memory errors, at the last run.",
-     SENSOR("ecc_corrected"), .label = "kind", .label_value = "corrected"},
-    {SENSOR("ecc_uncorrected"), .label = "kind", .label_value = "uncorrected"},
-    {"gpuvet_pcie_generation", "Generation of the PCIe link in the last run.", SENSOR("pcie_generation")},
-    {"gpuvet_pcie_lanes", "Width of the PCIe link in the last run.", SENSOR("pcie_width")},
-};
-
-/* A throughput figure. A row with no `name` adds to the metric above it. */
-typedef struct {
-    const char *name, *help;
-    const char *check, *metric, *label_value;
-    double scale;
-} Throughput;
-
-static const Throughput throughputs[] = {
-    {"gpuvet_bandwidth_bytes_per_second", "The latest verified bandwidth.", "throughput.memory_bandwidth",
-     "read_bandwidth", "memory_read", 1e9},
-    {NULL, NULL, "throughput.memory_bandwidth", "write_bandwidth", "memory_write", 1e9},
-    {NULL, NULL, "throughput.transfer", "to_device", "to_device", 1e9},
-    {NULL, NULL, "throughput.transfer", "to_host", "to_host", 1e9},
-    {"gpuvet_flops", "The latest verified floating-point operations a second.", "throughput.fp32",
-     "flop_rate", "fp32", 1e9},
-    {NULL, NULL, "throughput.fp64", "flop_rate", "fp64", 1e9},
-    {"gpuvet_launch_latency_seconds", "The latest time from asking for a tiny launch to its end.",
-     "throughput.launch_latency", "launch_latency", NULL, 1e-6},
 };
 
 /* A flag is 0 or 1, a list is its length, and a time is seconds since 1970. */
@@ -183,31 +150,57 @@ static void add_known_defects(Exposition *page, const json_t *device) {
     }
 }
 
-/* Its value among the device's "figures" or "baselines", or 0. */
-static double value_in(const json_t *device, const char *list, const Throughput *throughput) {
-    const json_t *figure;
-    size_t i;
-    json_array_foreach(json_object_get(device, list), i, figure) {
-        if (text_equal(json_get_text(figure, "check"), throughput->check) &&
-            text_equal(json_get_text(figure, "metric"), throughput->metric))
-            return json_number_value(json_object_get(figure, "value"));
-    }
-    return 0;
-}
-
-static void add_throughput(Exposition *page, const Throughput *throughput, const json_t *device) {
-    double value = value_in(device, "figures", throughput);
-    if (value > 0)
-        exposition_add(page, value * throughput->scale,
-                       LABELS("device", id_of(device), "figure", throughput->label_value));
-}
-
 static void add_baseline_ratios(Exposition *page, const json_t *device) {
-    for (const Throughput *each = throughputs; each < throughputs + COUNT_OF(throughputs); each++) {
-        double value = value_in(device, "figures", each), usual = value_in(device, "baselines", each);
+    for (const SpeedMetric *speed = speed_metrics; speed < speed_metrics + JUDGED_SPEED_COUNT; speed++) {
+        double value = speed_in_list(speed, json_object_get(device, "figures")),
+               usual = speed_in_list(speed, json_object_get(device, "baselines"));
         if (value > 0 && usual > 0)
-            exposition_add(page, value / usual, LABELS("device", id_of(device), "figure", each->label_value));
+            exposition_add(page, value / usual,
+                           LABELS("device", id_of(device), "figure", speed->exported.label_value));
     }
+}
+
+/* The sensors and then the speeds, as one list. */
+enum { MEASURE_COUNT = SENSOR_COUNT + SPEED_METRIC_COUNT };
+
+static const ExportedMetric *measure_metric(size_t measure) {
+    return measure < SENSOR_COUNT ? &sensor_table[measure].exported
+                                  : &speed_metrics[measure - SENSOR_COUNT].exported;
+}
+
+static bool read_measure(size_t measure, const json_t *device, double *value) {
+    if (measure < SENSOR_COUNT)
+        return read_number(json_object_get(json_object_get(json_object_get(device, "last_run"), "sensors"),
+                                           sensor_table[measure].name),
+                           value);
+    *value = speed_in_list(&speed_metrics[measure - SENSOR_COUNT], json_object_get(device, "figures"));
+    return *value > 0;
+}
+
+static void add_measures_named(Exposition *page, const char *name, const json_t *devices) {
+    for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
+        const ExportedMetric *metric = measure_metric(measure);
+        for (size_t i = 0; text_equal(metric->name, name) && i < json_array_size(devices); i++) {
+            const json_t *device = json_array_get(devices, i);
+            double value;
+            if (read_measure(measure, device, &value))
+                exposition_add(page, metric->scale > 0 ? value * metric->scale : value,
+                               LABELS("device", id_of(device), metric->label, metric->label_value));
+        }
+    }
+}
+
+static void add_measures(Exposition *page, const json_t *devices) {
+    TextList begun = {0};
+    for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
+        const ExportedMetric *metric = measure_metric(measure);
+        if (text_list_has(&begun, metric->name))
+            continue;
+        text_list_add(&begun, metric->name);
+        exposition_begin(page, metric->name, metric->help);
+        add_measures_named(page, metric->name, devices);
+    }
+    text_list_clear(&begun);
 }
 
 static const struct {
@@ -233,12 +226,7 @@ static void add_devices(Exposition *page, const json_t *devices) {
         for (size_t i = 0; i < count; i++)
             add_reading(page, each, json_array_get(devices, i), id_of(json_array_get(devices, i)));
     }
-    for (const Throughput *each = throughputs; each < throughputs + COUNT_OF(throughputs); each++) {
-        if (each->name)
-            exposition_begin(page, each->name, each->help);
-        for (size_t i = 0; i < count; i++)
-            add_throughput(page, each, json_array_get(devices, i));
-    }
+    add_measures(page, devices);
     for (size_t list = 0; list < COUNT_OF(device_lists); list++) {
         exposition_begin(page, device_lists[list].name, device_lists[list].help);
         for (size_t i = 0; i < count; i++)

@@ -54,7 +54,9 @@ static Run *make_run(History *history, unsigned card, Profile profile, int64_t f
     run->started = finished - 7;
     run->finished = finished;
     run->wall_ns = 7 * NS_PER_SECOND;
-    json_object_update_new(run->details, make_details(history));
+    json_t *details = make_details(history);
+    run->details = run_details_from_json(details);
+    json_decref(details);
     size_t real = json_array_size(sample_results());
     for (size_t i = 0; i < (profile == PROFILE_DEEP ? DEEP_CHECKS : real); i++) {
         Result *result = APPEND(run->results, run->result_count);

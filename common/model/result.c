@@ -34,6 +34,31 @@ Result result_new(const char *check, const char *variant) {
                     .evidence = json_object()};
 }
 
+static void append_variant(Result *result, VariantResult variant) {
+    *APPEND(result->variants, result->variant_count) =
+        (VariantResult){xstrdup(variant.name),    variant.outcome,           xstrdup(variant.signature),
+                        xstrdup(variant.message), xstrdup(variant.known_id), xstrdup(variant.output_hash)};
+}
+
+static char *borrow_text(const json_t *object, const char *key) {
+    return (char *)json_get_text(object, key);
+}
+
+void result_add_variant(Result *result, const Result *variant) {
+    /* Nothing shows the message of a pass, and a deep run has thousands. */
+    append_variant(result, (VariantResult){variant->variant, variant->outcome, variant->signature,
+                                           variant->outcome == OUTCOME_PASS ? NULL : variant->message,
+                                           variant->known_id, borrow_text(variant->evidence, "output_hash")});
+}
+
+bool result_variant_passed(const Result *result, const char *name) {
+    for (const VariantResult *each = result->variants; each < result->variants + result->variant_count;
+         each++)
+        if (each->outcome == OUTCOME_PASS && text_equal(each->name ? each->name : "", name))
+            return true;
+    return false;
+}
+
 Result result_copy(const Result *result) {
     Result copy = *result;
     char **strings[] = {&copy.check,   &copy.variant,  &copy.phase,     &copy.signature,
@@ -43,9 +68,11 @@ Result result_copy(const Result *result) {
     /* Deep, so that a copy may cross to another thread. */
     copy.metrics = json_deep_copy(result->metrics);
     copy.evidence = json_deep_copy(result->evidence);
-    copy.passed_variants = (TextList){0};
-    for (size_t i = 0; i < result->passed_variants.count; i++)
-        text_list_add(&copy.passed_variants, result->passed_variants.items[i]);
+    copy.variants = NULL;
+    copy.variant_count = 0;
+    for (size_t i = 0; i < result->variant_count; i++)
+        append_variant(&copy, result->variants[i]);
+    copy.fixed_defects = text_list_copy(&result->fixed_defects);
     return copy;
 }
 
@@ -56,7 +83,15 @@ void result_clear(Result *result) {
         free(strings[i]);
     json_decref(result->metrics);
     json_decref(result->evidence);
-    text_list_clear(&result->passed_variants);
+    for (VariantResult *each = result->variants; each < result->variants + result->variant_count; each++) {
+        free(each->name);
+        free(each->signature);
+        free(each->message);
+        free(each->known_id);
+        free(each->output_hash);
+    }
+    free(result->variants);
+    text_list_clear(&result->fixed_defects);
     *result = (Result){0};
 }
 
@@ -92,6 +127,54 @@ static json_t *time_to_json(int64_t ns) {
     return ns == UNMEASURED ? json_null() : json_integer(ns);
 }
 
+static void list_under(json_t *evidence, const char *key, json_t *entry) {
+    if (!json_object_get(evidence, key))
+        json_object_set_new(evidence, key, json_array());
+    if (json_array_size(json_object_get(evidence, key)) < MAX_LISTED_VARIANTS)
+        json_array_append(json_object_get(evidence, key), entry);
+    json_decref(entry);
+}
+
+json_t *result_evidence_to_json(const Result *result) {
+    json_t *evidence = json_deep_copy(result->evidence);
+    for (const VariantResult *each = result->variants; each < result->variants + result->variant_count;
+         each++)
+        if (outcome_is_fault(each->outcome))
+            list_under(evidence, "faults",
+                       json_pack("{so ss so so so ss*}", "variant", json_text(each->name), "outcome",
+                                 outcome_name(each->outcome), "signature", json_text(each->signature),
+                                 "known", json_text(each->known_id), "message", json_text(each->message),
+                                 "output_hash", each->output_hash));
+        else if (each->outcome == OUTCOME_SKIP && result->outcome == OUTCOME_PASS)
+            list_under(
+                evidence, "skipped",
+                json_pack("{so so}", "variant", json_text(each->name), "reason", json_text(each->message)));
+    for (size_t i = 0; i < result->fixed_defects.count; i++)
+        list_under(evidence, "fixed", json_text(result->fixed_defects.items[i]));
+    return evidence;
+}
+
+void result_unpack_evidence(Result *result) {
+    const json_t *entry;
+    size_t i;
+    json_array_foreach(json_object_get(result->evidence, "faults"), i, entry) {
+        Outcome outcome;
+        if (outcome_parse(json_get_text(entry, "outcome"), &outcome) && outcome_is_fault(outcome))
+            append_variant(result,
+                           (VariantResult){borrow_text(entry, "variant"), outcome,
+                                           borrow_text(entry, "signature"), borrow_text(entry, "message"),
+                                           borrow_text(entry, "known"), borrow_text(entry, "output_hash")});
+    }
+    json_array_foreach(json_object_get(result->evidence, "skipped"), i, entry) {
+        append_variant(result, (VariantResult){borrow_text(entry, "variant"), OUTCOME_SKIP,
+                                               .message = borrow_text(entry, "reason")});
+    }
+    result->fixed_defects = json_get_text_list(result->evidence, "fixed");
+    json_object_del(result->evidence, "faults");
+    json_object_del(result->evidence, "skipped");
+    json_object_del(result->evidence, "fixed");
+}
+
 json_t *result_to_json(const Result *result) {
     json_t *known = result->known_id ? json_pack("{so so}", "id", json_text(result->known_id), "note",
                                                  json_text(result->known_note))
@@ -110,7 +193,7 @@ json_t *result_to_json(const Result *result) {
                      "kernel_ns", time_to_json(result->kernel_ns),                 //
                      "wall_ns", time_to_json(result->wall_ns),                     //
                      "metrics", json_deep_copy(result->metrics),                   //
-                     "evidence", json_deep_copy(result->evidence));
+                     "evidence", result_evidence_to_json(result));
 }
 
 static int64_t count_from_json(const json_t *json, const char *key, int64_t fallback) {
@@ -136,5 +219,6 @@ bool result_from_json(const json_t *json, Result *result) {
     result->wall_ns = count_from_json(json, "wall_ns", UNMEASURED);
     json_object_update(result->metrics, json_object_get(json, "metrics"));
     json_object_update(result->evidence, json_object_get(json, "evidence"));
+    result_unpack_evidence(result);
     return true;
 }

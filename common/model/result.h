@@ -19,7 +19,20 @@ typedef enum {
 } Outcome;
 
 #define UNMEASURED INT64_C(-1)
+
+/* Signatures that gpuvet's own rules refer to. */
 #define SIGNATURE_UNEXPLAINED "unexplained"
+#define SIGNATURE_MACHINE_DOWN "crash:machine"
+
+/* A result's JSON lists no more faults or skips than this. */
+enum { MAX_LISTED_VARIANTS = 256 };
+
+/* What one variant of a check found. It owns its strings, and any may be NULL. */
+typedef struct {
+    char *name;
+    Outcome outcome;
+    char *signature, *message, *known_id, *output_hash;
+} VariantResult;
 
 /* It owns its strings and JSON. Any string but `check` may be NULL. */
 typedef struct {
@@ -31,7 +44,11 @@ typedef struct {
     int64_t values_checked;
     int64_t build_ns, kernel_ns, wall_ns; /* or UNMEASURED */
     json_t *metrics, *evidence;           /* objects */
-    TextList passed_variants;             /* of a merged result, and not in its JSON; "" is the unnamed one */
+    /* Of a result that stands for several variants. Its JSON lists the faults and, if it passed, the skips,
+     * so one that was read back does not name the variants that passed. */
+    VariantResult *variants;
+    size_t variant_count;
+    TextList fixed_defects; /* the ids of known defects that should have shown, and did not */
 } Result;
 
 const char *outcome_name(Outcome outcome);
@@ -51,7 +68,15 @@ bool result_is_new_fault(const Result *result);
 void result_add_time(int64_t *sum_ns, int64_t ns);
 /* A value that is not finite is left out. */
 void result_set_metric(Result *result, const char *name, double value, const char *unit);
+/* Adds a copy of the verdict of `variant`. */
+void result_add_variant(Result *result, const Result *variant);
+/* "" names the unnamed variant. */
+bool result_variant_passed(const Result *result, const char *name);
 
+/* The evidence as it is shown and stored: with the lists "faults", "skipped" and "fixed". */
+json_t *result_evidence_to_json(const Result *result);
+/* The reverse: moves those lists out of `evidence` into the members. */
+void result_unpack_evidence(Result *result);
 json_t *result_to_json(const Result *result);
 /* On success the caller clears `result`. */
 bool result_from_json(const json_t *json, Result *result);

@@ -4,6 +4,7 @@
 #include "common/model/device.h"
 #include "common/model/profile.h"
 #include "common/model/result.h"
+#include "common/model/run_details.h"
 
 /* A known defect counts under its outcome and again under `known`. */
 typedef struct {
@@ -20,16 +21,16 @@ typedef struct {
     int64_t wall_ns;
     Outcome outcome;
     RunCounts counts;
-    json_t *details; /* an object, whose members join the run's JSON: its cause, the sensors and so on */
+    RunDetails details;
     Result *results;
     size_t result_count;
 } Run;
 
-typedef enum { RUN_WITHOUT_RESULTS, RUN_WITH_RESULTS } RunDetail;
+typedef enum { RUN_WITHOUT_RESULTS, RUN_WITH_RESULTS } RunExtent;
 
-/* Zeroed but for the version and empty details. */
+/* Zeroed but for the version. */
 Run *run_new(void);
-Run *run_copy(const Run *run, RunDetail detail);
+Run *run_copy(const Run *run, RunExtent extent);
 void run_free(Run *run);
 /* Sets the outcome and the counts from the results. */
 void run_summarise(Run *run);
@@ -37,4 +38,15 @@ void run_summarise(Run *run);
 const Result *run_worst_fault(const Run *run);
 /* False if every check was skipped or found the device busy. */
 bool run_tested_anything(const Run *run);
-json_t *run_to_json(const Run *run, RunDetail detail);
+/* Another job or a hold kept it from its end, or from most of its checks. */
+bool run_was_put_off(const Run *run);
+bool run_is_rerun(const Run *run);
+/* It was asked to run every scheduled check, and was not put off. */
+bool run_is_whole(const Run *run);
+
+void run_counts_add(RunCounts *counts, const Result *result);
+json_t *run_counts_to_json(const RunCounts *counts);
+json_t *run_to_json(const Run *run, RunExtent extent);
+/* NULL unless it is a run with results. Its device has only an id, a name and, as the platform, the driver.
+ */
+Run *run_from_json(const json_t *json);

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#define CLOCK "gpuvet_clock_hertz", "Clocks in the last run.", "clock"
+#define ECC_ERRORS                                                                                           \
+    "gpuvet_ecc_errors_total", "The card's own count of memory errors, at the last run.", "kind"
+
 const SensorInfo sensor_table[SENSOR_COUNT] = {
     [SENSOR_TEMPERATURE] = {"temperature_c",
                             "°C",
@@ -10,18 +14,10 @@ const SensorInfo sensor_table[SENSOR_COUNT] = {
     [SENSOR_POWER_LIMIT] = {"power_limit_w",
                             "W",
                             {"gpuvet_power_limit_watts", .help = "Power limit in the last run."}},
-    [SENSOR_CORE_CLOCK] = {"core_mhz",
-                           "MHz",
-                           {"gpuvet_clock_hertz", "Clocks in the last run.", "clock", "core", 1e6}},
-    [SENSOR_MEMORY_CLOCK] = {"memory_mhz", "MHz", {"gpuvet_clock_hertz", NULL, "clock", "memory", 1e6}},
-    [SENSOR_ECC_CORRECTED] = {"ecc_corrected",
-                              NULL,
-                              {"gpuvet_ecc_errors_total",
-                               "The card's own count of memory errors, at the last run.", "kind", "corrected",
-                               0}},
-    [SENSOR_ECC_UNCORRECTED] = {"ecc_uncorrected",
-                                NULL,
-                                {"gpuvet_ecc_errors_total", NULL, "kind", "uncorrected", 0}},
+    [SENSOR_CORE_CLOCK] = {"core_mhz", "MHz", {CLOCK, "core", 1e6}},
+    [SENSOR_MEMORY_CLOCK] = {"memory_mhz", "MHz", {CLOCK, "memory", 1e6}},
+    [SENSOR_ECC_CORRECTED] = {"ecc_corrected", NULL, {ECC_ERRORS, "corrected", 0}},
+    [SENSOR_ECC_UNCORRECTED] = {"ecc_uncorrected", NULL, {ECC_ERRORS, "uncorrected", 0}},
     [SENSOR_PCIE_GENERATION] = {"pcie_generation",
                                 NULL,
                                 {"gpuvet_pcie_generation",

@@ -17,7 +17,7 @@ typedef enum {
     SENSOR_COUNT,
 } Sensor;
 
-/* How a value is exported to Prometheus. Rows that share a metric stand together, and the first has `help`.
+/* How a value is exported to Prometheus. Several rows may share a metric, and then differ in `label_value`.
  */
 typedef struct {
     const char *name, *help;

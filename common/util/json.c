@@ -42,6 +42,25 @@ int64_t json_get_integer(const json_t *object, const char *key, int64_t fallback
     return json_is_integer(value) ? json_integer_value(value) : fallback;
 }
 
+bool json_get_flag(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
+}
+
+unsigned json_get_choice(const json_t *object, const char *key, const char *const *names, unsigned count) {
+    while (--count && !text_equal(json_get_text(object, key), names[count]))
+        continue;
+    return count;
+}
+
+TextList json_get_text_list(const json_t *object, const char *key) {
+    TextList list = {0};
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            text_list_add(&list, json_string_value(json_array_get(array, i)));
+    return list;
+}
+
 char *json_to_line(const json_t *value) {
     return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
 }

@@ -19,5 +19,10 @@ const char *json_get_text(const json_t *object, const char *key);
 NEVER_NULL const char *json_get_text_or_empty(const json_t *object, const char *key);
 /* The integer at `key`, or `fallback`. */
 int64_t json_get_integer(const json_t *object, const char *key, int64_t fallback);
+bool json_get_flag(const json_t *object, const char *key);
+/* The place in `names` of the string at `key`; 0 if it is not among them. */
+unsigned json_get_choice(const json_t *object, const char *key, const char *const *names, unsigned count);
+/* The strings of the array at `key`. The caller clears the list. */
+TextList json_get_text_list(const json_t *object, const char *key);
 /* On one line. The caller frees it. */
 char *json_to_line(const json_t *value);

@@ -61,12 +61,3 @@ void fields_from_json(const Field *fields, const json_t *json, void *record) {
     for (const Field *field = fields; field->name; field++)
         member_from_json(field, json_object_get(json, field->name), (char *)record + field->offset);
 }
-
-TextList fields_text_list(const json_t *json, const char *key) {
-    TextList list = {0};
-    const json_t *array = json_object_get(json, key);
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_is_string(json_array_get(array, i)))
-            text_list_add(&list, json_string_value(json_array_get(array, i)));
-    return list;
-}

@@ -27,5 +27,3 @@ typedef struct {
 json_t *fields_to_json(const Field *fields, const void *record);
 /* A member that is absent, or of another type, becomes zero. */
 void fields_from_json(const Field *fields, const json_t *json, void *record);
-/* The strings of the array at `key`. */
-TextList fields_text_list(const json_t *json, const char *key);

@@ -116,6 +116,13 @@ bool text_list_has(const TextList *list, const char *string) {
     return false;
 }
 
+TextList text_list_copy(const TextList *list) {
+    TextList copy = {0};
+    for (size_t i = 0; i < list->count; i++)
+        text_list_add(&copy, list->items[i]);
+    return copy;
+}
+
 void text_list_clear(TextList *list) {
     for (size_t i = 0; i < list->count; i++)
         free(list->items[i]);

@@ -37,4 +37,5 @@ void text_list_add(TextList *list, const char *string);
 /* Adds each trimmed, non-empty piece of `string` between any of the separators. */
 void text_list_split(TextList *list, const char *string, const char *separators);
 bool text_list_has(const TextList *list, const char *string);
+TextList text_list_copy(const TextList *list);
 void text_list_clear(TextList *list);

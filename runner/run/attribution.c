@@ -58,8 +58,9 @@ void blame_give_up(Runner *runner, Outcome outcome, const char *reason) {
 }
 
 void blame_give_way(Runner *runner, const char *reason) {
-    if (!json_object_get(runner->run->details, "interrupted"))
-        json_object_set_new(runner->run->details, "interrupted", json_text(reason));
+    RunDetails *details = &runner->run->details;
+    if (!*details->interrupted)
+        text_copy_line(details->interrupted, sizeof details->interrupted, reason);
     /* The search for its culprit is cut short, and it would be pinned on a bystander. */
     if (runner->current < runner->checks.count)
         findings_clear(&runner->suspicion);

@@ -30,6 +30,6 @@ void fuzzing_add_results(const Findings *findings, Run *run) {
         Result *result = APPEND(run->results, run->result_count);
         *result = result_copy(variant);
         if (result->outcome == OUTCOME_PASS)
-            text_list_add(&result->passed_variants, result->variant ? result->variant : "");
+            result_add_variant(result, variant);
     }
 }

@@ -20,7 +20,7 @@ static void deliver(pid_t stuck_worker, void *context) {
 /* A device that hangs, or that someone else wants, is left alone. */
 static bool may_shrink(const Runner *runner) {
     return !runner->stuck_worker && !runner->interruption && !runner->timeouts &&
-           !json_object_get(runner->run->details, "interrupted") &&
+           !*runner->run->details.interrupted &&
            (runner->thorough || !json_object_get(runner->orders, "only_check"));
 }
 
@@ -141,7 +141,7 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
     runner->findings = xcalloc(runner->checks.count, sizeof(Findings));
     struct utsname system;
     if (uname(&system) == 0)
-        json_object_set_new(runner->run->details, "kernel", json_text(system.release));
+        text_copy_line(runner->run->details.kernel, KERNEL_RELEASE_SIZE, system.release);
     runner->run->device = *request->device;
     runner->run->profile = request->profile;
     runner->run->seed = request->seed;

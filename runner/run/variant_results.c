@@ -5,8 +5,6 @@
 
 #include "common/util/random.h"
 
-enum { MAX_LISTED = 256 };
-
 void findings_add(Findings *findings, Result variant) {
     *APPEND(findings->variants, findings->count) = variant;
 }
@@ -27,30 +25,13 @@ static unsigned precedence(const Result *variant) {
                                                                    : 2);
 }
 
-static void list_in_evidence(Result *merged, const char *key, json_t *entry) {
-    if (!json_is_array(json_object_get(merged->evidence, key)))
-        json_object_set_new(merged->evidence, key, json_array());
-    json_t *list = json_object_get(merged->evidence, key);
-    if (json_array_size(list) < MAX_LISTED)
-        json_array_append(list, entry);
-    json_decref(entry);
-}
-
 static void add_variant(Result *merged, const Result *variant) {
     result_add_time(&merged->values_checked, variant->values_checked);
     result_add_time(&merged->build_ns, variant->build_ns);
     result_add_time(&merged->kernel_ns, variant->kernel_ns);
     result_add_time(&merged->wall_ns, variant->wall_ns);
     json_object_update(merged->metrics, variant->metrics);
-    if (variant->outcome == OUTCOME_PASS)
-        text_list_add(&merged->passed_variants, variant->variant ? variant->variant : "");
-    if (outcome_is_fault(variant->outcome))
-        list_in_evidence(merged, "faults",
-                         json_pack("{so ss so so so sO*}", "variant", json_text(variant->variant), "outcome",
-                                   outcome_name(variant->outcome), "signature", json_text(variant->signature),
-                                   "known", json_text(variant->known_id), "message",
-                                   json_text(variant->message), "output_hash",
-                                   json_object_get(variant->evidence, "output_hash")));
+    result_add_variant(merged, variant);
 }
 
 static void word_pass(Result *merged, const Findings *findings) {
@@ -59,12 +40,8 @@ static void word_pass(Result *merged, const Findings *findings) {
     for (const Result *variant = findings->variants; variant < findings->variants + findings->count;
          variant++) {
         passes += variant->outcome == OUTCOME_PASS;
-        if (variant->outcome != OUTCOME_SKIP)
-            continue;
-        skipped = skipped ? skipped : variant;
-        list_in_evidence(merged, "skipped",
-                         json_pack("{so so}", "variant", json_text(variant->variant), "reason",
-                                   json_text(variant->message)));
+        if (variant->outcome == OUTCOME_SKIP && !skipped)
+            skipped = variant;
     }
     if (skipped)
         result_set(merged, OUTCOME_PASS, NULL, NULL, "%zu of %zu variants are right; %s was skipped: %s",
@@ -105,16 +82,18 @@ Result findings_merge(const Findings *findings, const char *check) {
 void findings_note_fixed(const Findings *findings, const KnownDefects *defects, const Device *device,
                          Result *merged) {
     TextList covering = {0}, settled = {0};
-    for (size_t i = 0; defects && i < merged->passed_variants.count; i++)
-        known_defects_list_covering(defects, device, merged->check, merged->passed_variants.items[i],
-                                    &covering);
+    for (const Result *variant = findings->variants; variant < findings->variants + findings->count;
+         variant++)
+        if (defects && variant->outcome == OUTCOME_PASS)
+            known_defects_list_covering(defects, device, merged->check,
+                                        variant->variant ? variant->variant : "", &covering);
     for (size_t i = 0; i < findings->count; i++)
         if (findings->variants[i].known_id)
             text_list_add(&settled, findings->variants[i].known_id);
     for (size_t i = 0; i < covering.count; i++)
         if (!text_list_has(&settled, covering.items[i])) {
             text_list_add(&settled, covering.items[i]);
-            list_in_evidence(merged, "fixed", json_text(covering.items[i]));
+            text_list_add(&merged->fixed_defects, covering.items[i]);
         }
     text_list_clear(&covering);
     text_list_clear(&settled);

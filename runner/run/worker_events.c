@@ -3,7 +3,6 @@
 
 #include "common/model/protocol.h"
 #include "common/util/clock.h"
-#include "runner/run/card_details.h"
 #include "runner/run/internal.h"
 
 /* For a worker that has finished to go away. */
@@ -51,7 +50,7 @@ static bool take_looked(Runner *runner, const json_t *event) {
 }
 
 static bool take_card(Runner *runner, const json_t *event) {
-    card_details_take(runner->run->details, event);
+    run_details_update_card(&runner->run->details, event);
     return true;
 }
 

@@ -12,9 +12,15 @@ static void on_run(Run *run, pid_t stuck_worker, void *loop) {
     json_object_set_new(json, "stuck_worker", json_integer(stuck_worker));
     Run *copy = run_copy(run, RUN_WITH_RESULTS);
     run_free(run);
-    for (size_t i = 0; i < copy->result_count; i++)
-        json_object_set_new(json_array_get(json_object_get(json, "results"), i), "passed_variants",
-                            json_text_list(&copy->results[i].passed_variants));
+    for (size_t i = 0; i < copy->result_count; i++) {
+        const Result *result = &copy->results[i];
+        json_t *passed = json_array();
+        for (const VariantResult *each = result->variants; each < result->variants + result->variant_count;
+             each++)
+            if (each->outcome == OUTCOME_PASS)
+                json_array_append_new(passed, json_text(each->name ? each->name : ""));
+        json_object_set_new(json_array_get(json_object_get(json, "results"), i), "passed_variants", passed);
+    }
     json_dumpf(json, stdout, 0);
     json_decref(json);
     run_free(copy);

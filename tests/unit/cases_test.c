@@ -113,7 +113,7 @@ TEST(a_replay_keeps_its_case_which_was_shrunk_on_request) {
     for (uint64_t seed = 1; seed <= 4; seed++) {
         Run *run = run_with_case("a", "k", seed);
         if (seed == 2)
-            json_object_update_new(run->details, parse("{'cause': 'rerun', 'replayed': 1}"));
+            run->details = (RunDetails){.reason = RUN_REASON_RERUN, .replayed = 1};
         store(&sql, run);
     }
     assert_int_equal(sql_integer(&sql, "SELECT sum(result) FROM cases"), 1 + 2 + 4);

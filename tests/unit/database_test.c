@@ -39,11 +39,12 @@ static Run *awkward_run(void) {
     json_object_set_new(result->evidence, "got", json_pack("[s% I n {}]", "a\0b", (size_t)3, INT64_MIN));
     json_object_set_new(result->evidence, "log", json_sprintf("%200s", "a long \"log\""));
     json_object_set_new(result->evidence, "nothing", json_null());
-    json_object_set_new(run->details, "sensors", json_pack("{sf}", "temperature", 0.1 + 0.7));
+    run->details.sensors =
+        (SensorReadings){.has[SENSOR_TEMPERATURE] = true, .value[SENSOR_TEMPERATURE] = 0.1 + 0.7};
     return run;
 }
 
-static void a_stored_run_reads_as_it_did_before_but_for_its_ids(void **state) {
+static void a_run_from_jsons_as_it_did_before_but_for_its_ids(void **state) {
     Sql sql = open_file(*state);
     Run *run = awkward_run(), *loaded;
     json_t *before = run_to_json(run, RUN_WITH_RESULTS);
@@ -150,7 +151,7 @@ static void a_device_comes_back_with_its_keys_and_its_last_run(void **state) {
 static void a_full_disk_stores_no_part_of_a_run(void **state) {
     Sql sql = open_file(*state);
     Run *run = awkward_run();
-    json_object_set_new(run->details, "ballast", json_sprintf("%100000s", ""));
+    json_object_set_new(run->results->metrics, "ballast", json_sprintf("%100000s", ""));
     sql_execute(&sql, "PRAGMA max_page_count = 1");
     assert_false(store_run(&sql, run));
     assert_int_equal(sql.error, SQLITE_FULL);
@@ -244,7 +245,7 @@ static void the_threads_call_back_in_order_and_finish_before_closing(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST_WITH_FILE(a_stored_run_reads_as_it_did_before_but_for_its_ids),
+        TEST_WITH_FILE(a_run_from_jsons_as_it_did_before_but_for_its_ids),
         TEST_WITH_FILE(a_device_is_described_once_for_each_driver_version),
         TEST_WITH_FILE(every_filter_finds_its_runs_without_a_scan),
         TEST_WITH_FILE(a_device_comes_back_with_its_keys_and_its_last_run),

@@ -38,8 +38,7 @@ static Run *make_run(Card *card, const char *outcome, const char *variant, uint6
     run->id = run->results->id = card->runs;
     run->profile = PROFILE_FUZZ;
     run->seed = seed;
-    json_object_update_new(run->details,
-                           json_pack("{sb sb}", "partial", true, "findings_fail", card->findings_fail));
+    run->details = (RunDetails){.partial = true, .findings_fail = card->findings_fail};
     free(run->results->check);
     free(run->results->variant);
     run->results->check = xstrdup(FUZZ_CHECK);
@@ -50,7 +49,7 @@ static Run *make_run(Card *card, const char *outcome, const char *variant, uint6
     if (card->case_hash)
         json_object_set_new(run->results->evidence, "case_hash", json_hex(card->case_hash));
     if (run->results->outcome == OUTCOME_PASS)
-        text_list_add(&run->results->passed_variants, variant);
+        result_add_variant(run->results, run->results);
     return run;
 }
 

@@ -2,7 +2,6 @@
 #include "tests/unit/simulation.h"
 
 #include "daemon/health.h"
-#include "daemon/heap.h"
 #include "daemon/status.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
@@ -54,11 +53,15 @@ static void upgrade(Simulation *rig) {
 /* A triggered run of one check, whose variants all pass but `wrong`. */
 static void take_variants(Simulation *rig, const char *check, const char *right, const char *wrong) {
     Run *run = sample_run(&rig->cards[0].device, wrong ? "f" : "p", rig->now.wall);
-    json_object_set_new(run->details, "partial", json_true());
+    run->details.partial = true;
     free(run->results->check);
     run->results->check = xstrdup(check);
     run->results->variant = xstrdup(wrong);
-    text_list_split(&run->results->passed_variants, right, ",");
+    TextList names = {0};
+    text_list_split(&names, right, ",");
+    for (size_t i = 0; i < names.count; i++)
+        result_add_variant(run->results, &(Result){.variant = names.items[i], .outcome = OUTCOME_PASS});
+    text_list_clear(&names);
     rig_apply_run(&rig->rig, run, rig->now);
 }
 
@@ -297,21 +300,6 @@ SIMULATED(the_kept_text_of_the_status_is_never_out_of_date, 3) {
     status_memo_clear(&memo);
 }
 
-static json_t *all_that_is_kept(const RigDevice *device) {
-    return json_pack("[oo]", dossier_to_json(&device->dossier),
-                     run_to_json(device->last_run, RUN_WITHOUT_RESULTS));
-}
-
-SIMULATED(shrinking_the_heap_changes_nothing_that_is_known, 2) {
-    rig->cards[0].bandwidth = 1000.0 / 3;
-    run_with(rig, "pks", 6);
-    json_t *before = all_that_is_kept(simulation_device(rig, 0));
-    size_t runs = 2;
-    heap_shrink(&rig->rig, &runs);
-    assert_int_equal(runs, 0);
-    assert_same_json(all_that_is_kept(simulation_device(rig, 0)), before);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(states_without_a_fault),
@@ -332,7 +320,6 @@ int main(void) {
         cmocka_unit_test(a_run_that_was_mostly_busy_makes_nothing_fresh),
         cmocka_unit_test(the_scorecard_is_of_the_last_whole_quick_run_and_outlives_a_restart),
         cmocka_unit_test(the_kept_text_of_the_status_is_never_out_of_date),
-        cmocka_unit_test(shrinking_the_heap_changes_nothing_that_is_known),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

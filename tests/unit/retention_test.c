@@ -59,10 +59,11 @@ static Run *timed_run(const char *outcome, int64_t finished, const char *details
 
 TEST(a_day_has_counts_and_ranges_without_reruns_or_the_figures_of_faults) {
     Sql sql = open_file(":memory:");
-    store(&sql, timed_run("ps", MIDNIGHT, "{'sensors': {'heat': 40, 'link': 'x16'}}", 30));
-    store(&sql, timed_run("ks", MIDNIGHT + 1, "{'sensors': {'heat': 61.0, 'fan': null}}", 10));
+    store(&sql, timed_run("ps", MIDNIGHT, "{'sensors': {'temperature_c': 40, 'link': 'x16'}}", 30));
+    store(&sql, timed_run("ks", MIDNIGHT + 1, "{'sensors': {'temperature_c': 61.0, 'fan': null}}", 10));
     store(&sql, timed_run("t", MIDNIGHT + 2, "{}", 9000));
-    store(&sql, timed_run("p", MIDNIGHT + DAY - 1, "{'cause': 'rerun', 'sensors': {'heat': 99}}", 1));
+    store(&sql,
+          timed_run("p", MIDNIGHT + DAY - 1, "{'cause': 'rerun', 'sensors': {'temperature_c': 99}}", 1));
     Run *deep = timed_run("p", MIDNIGHT + 3, "{}", 500);
     deep->profile = PROFILE_DEEP;
     store(&sql, deep);
@@ -73,7 +74,7 @@ TEST(a_day_has_counts_and_ranges_without_reruns_or_the_figures_of_faults) {
               " 'runs': {'pass': 2, 'fail': 0, 'crash': 0, 'timeout': 1, 'error': 0, 'skip': 1, 'busy': 0},"
               " 'reruns': 1, 'counts': {'pass': 2, 'fail': 1, 'crash': 0, 'timeout': 1, 'error': 0,"
               " 'skip': 2, 'busy': 0, 'known': 1},"
-              " 'sensors': {'heat': {'min': 40.0, 'mean': 50.5, 'max': 61.0}}}]"));
+              " 'sensors': {'temperature_c': {'min': 40.0, 'mean': 50.5, 'max': 61.0}}}]"));
     json_t *days = list_days(&sql, (RunFilter){.limit = 9}, "family.c0");
     assert_int_equal(json_array_size(days), 2);
     assert_member(days, 0, "profile", "'quick'");
@@ -175,7 +176,7 @@ static void the_file_shrinks_and_loses_unused_descriptions(void **state) {
     for (int i = 0; i < 40; i++) {
         Run *run = make_run("a", "p", MIDNIGHT, "{}");
         run->device.limits.free_memory = (uint64_t)i;
-        json_object_set_new(run->details, "ballast", json_sprintf("%200000s", ""));
+        json_object_set_new(run->results->metrics, "ballast", json_sprintf("%200000s", ""));
         store(&sql, run);
     }
     tidy(&sql, MIDNIGHT);

@@ -29,7 +29,9 @@ json_t *parse(const char *text) {
 Run *make_run(const char *card, const char *outcomes, int64_t finished, const char *details) {
     Device device = sample_device(card, "", "");
     Run *run = sample_run(&device, outcomes, finished);
-    json_object_update_new(run->details, parse(details));
+    json_t *json = parse(details);
+    run->details = run_details_from_json(json);
+    json_decref(json);
     return run;
 }
 

@@ -85,8 +85,8 @@ static Run *make_run(SimulatedCard *card, const Task *task, int64_t now) {
     Run *run = sample_run(&card->device, card->busy ? "bb" : outcomes, now);
     run->profile = task->profile;
     run->seed = task->seed;
-    json_object_update_new(run->details, json_pack("{s{sb} s{sI}}", "sharing", "use_visible", true, "sensors",
-                                                   "power_limit_w", (json_int_t)card->power_limit_w));
+    run->details.sharing = (Sharing){.is_known = true, .use_visible = true};
+    sensors_add(&run->details.sensors, SENSOR_POWER_LIMIT, card->power_limit_w, 1);
     for (size_t i = run->result_count; task->incident && i-- > 0;)
         if (!text_equal(run->results[i].check, task->check)) {
             result_clear(&run->results[i]);
