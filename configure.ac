@@ -61,8 +61,17 @@ On Debian or Ubuntu:
 On RHEL, with the CRB repository enabled, or on Fedora:
     dnf install$rhel_packages])])
 
-dnl The manual pages are made from what the programs print.
-AM_CONDITIONAL([CAN_RUN_PROGRAMS], [test "$cross_compiling" != yes])
+AC_ARG_VAR([ESBUILD], [the JavaScript bundler])
+AC_CHECK_PROGS([ESBUILD], [esbuild])
+AS_IF([test -z "$ESBUILD"],
+      [AC_MSG_WARN([esbuild is missing: the dashboard will be served as separate modules, and load more slowly])])
+AM_CONDITIONAL([HAVE_ESBUILD], [test -n "$ESBUILD"])
+
+AC_ARG_VAR([SCDOC], [the compiler of manual pages])
+AC_CHECK_PROGS([SCDOC], [scdoc])
+AS_IF([test -z "$SCDOC"], [AC_MSG_WARN([scdoc is missing: there will be no manual pages])])
+dnl The pages include the programs' --help, so a cross build has none.
+AM_CONDITIONAL([MANUAL_PAGES], [test -n "$SCDOC" && test "$cross_compiling" != yes])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

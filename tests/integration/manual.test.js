@@ -39,7 +39,7 @@ test('gpuvetd(1) has every option, and no path of the build', async () => {
     const page = await render('gpuvetd.1');
     for (const line of all(helps.get('gpuvetd') ?? '', /^( {2}.*)/gm)) assert.ok(page.includes(wordsOf(line)), line);
     const source = fs.readFileSync(path.join(buildDir, 'man/gpuvetd.1'), 'utf8').replace(/\\f[BIR]|\\/g, '');
-    assert.deepEqual(all(source, /^\.TP\n(--.*)/gm), all(helps.get('gpuvetd') ?? '', /^ {2}(--\S+(?: \S+)?)/gm));
+    assert.deepEqual(all(source, /^(--.*)\n\.RS/gm), all(helps.get('gpuvetd') ?? '', /^ {2}(--\S+(?: \S+)?)/gm));
     assert.doesNotMatch(page, /@\w+@/);
     assert.ok(!page.includes(path.dirname(buildDir)));
 });
