@@ -35,7 +35,6 @@ GPUVET_NEED([SYSTEMD], [libsystemd], [247], [libsystemd-dev], [systemd-devel])
 GPUVET_NEED([SQLITE], [sqlite3], [3.34], [libsqlite3-dev], [sqlite-devel])
 GPUVET_NEED([ZLIB], [zlib], [1.2.11], [zlib1g-dev], [zlib-devel])
 GPUVET_NEED([MICROHTTPD], [libmicrohttpd], [0.9.72], [libmicrohttpd-dev], [libmicrohttpd-devel])
-dnl Any release of inih with a pkg-config file has ini_parse_stream, the one call that is used.
 PKG_CHECK_MODULES([INIH], [inih], [], [GPUVET_LACK([inih], [libinih-dev], [inih-devel])])
 GPUVET_NEED([CURL], [libcurl], [7.74], [libcurl4-openssl-dev], [libcurl-devel])
 GPUVET_NEED([MPFR], [mpfr], [4.1], [libmpfr-dev], [mpfr-devel])
@@ -60,6 +59,13 @@ On Debian or Ubuntu:
     apt-get install$debian_packages
 On RHEL, with the CRB repository enabled, or on Fedora:
     dnf install$rhel_packages])])
+
+dnl Debian and Ubuntu patch inih so that its limits can be set at run time.
+CPPFLAGS="$CPPFLAGS $INIH_CFLAGS"
+AC_CHECK_DECL([ini_max_line], [AC_DEFINE([HAVE_INIH_SWITCHES], [1], [Whether inih's limits can be set at run time.])],
+              [AC_MSG_WARN([this inih has fixed limits: unless it was built with others, gpuvet will refuse a setting
+or a known defect with a line of 200 bytes or more, or with ' ;' inside quotes])], [#include <ini.h>])
+CPPFLAGS=$user_CPPFLAGS
 
 AC_ARG_VAR([ESBUILD], [the JavaScript bundler])
 AC_CHECK_PROGS([ESBUILD], [esbuild])

@@ -3,21 +3,17 @@
 #include <sys/resource.h>
 
 #include "cli/command.h"
-#include "cli/local_daemon.h"
 #include "common/util/log.h"
-#include "common/util/paths.h"
 #include "db/backup.h"
+#include "settings/config.h"
 
 /* The caller frees it. NULL after a problem. */
 static char *find_database(const Options *options, Problem *problem) {
-    LocalDaemon daemon = {0};
-    char *usual = paths_default_state_dir(), *path = NULL;
-    if (options->state_dir)
-        path = xasprintf("%s/gpuvet.db", options->state_dir);
-    else if (local_daemon_read(&daemon, options->config, problem))
-        path = xasprintf("%s/gpuvet.db", daemon.state_dir ? daemon.state_dir : usual);
-    local_daemon_clear(&daemon);
-    free(usual);
+    Config config = config_defaults();
+    char *path = NULL;
+    if (options->state_dir || config_read_file(&config, options->config, CONFIG_LOCATION, problem))
+        path = xasprintf("%s/gpuvet.db", options->state_dir ? options->state_dir : config.state_dir);
+    config_clear(&config);
     return path;
 }
 
@@ -49,12 +45,12 @@ const Command backup_command = {
     .details = "The copy appears under its name only once it is whole and has been checked. "
                "Exit status: 0 if it was written; 2 on wrong usage; 3 if it was not.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_FILE, "Where to write the copy. It must not exist."},
             {FLAG_STATE_DIR, "The daemon's state directory. Default: as for gpuvetd."},
             {FLAG_CONFIG, "The daemon's configuration, which may name its state directory."},
-            {FLAG_NONE, NULL},
+            {0},
         },
-    .operand = FLAG_FILE,
+    .operand_count = 1,
     .execute = back_up,
 };

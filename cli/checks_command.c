@@ -76,10 +76,10 @@ const Command checks_command = {
     .summary = "List the checks and what each one tests",
     .details = "Each name is followed by the profiles that run it. No driver is loaded.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_CHECK, "List only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
             {FLAG_JSON, "Print {\"checks\": [...]}."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = list_checks,
 };

@@ -12,8 +12,8 @@ typedef enum {
 
 typedef struct {
     const char *name, *summary, *details;
-    const FlagUse *flags;
-    Flag operand, second_operand; /* the flags whose values may stand alone, if any */
+    const Flag *flags;
+    size_t operand_count; /* the values of the first so many flags may stand alone */
     /* What it adds to `out` goes to standard output when it returns. */
     ExitStatus (*execute)(const Options *options, Text *out);
     /* Answers wrong usage, for a command whose exit statuses mean other things. Optional. */

@@ -52,13 +52,12 @@ const Command compare_command = {
         "Exit status: 0 with no regression, 1 with one, 2 on wrong usage or a wrong file, 3 if nothing "
         "can be compared.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_OLD, "The runs from before the change."},
             {FLAG_NEW, "The runs from after it."},
             {FLAG_JSON, "Print {\"verdict\", \"regressions\", \"fixes\", \"compared\", \"devices\"}."},
-            {FLAG_NONE, NULL},
+            {0},
         },
-    .operand = FLAG_OLD,
-    .second_operand = FLAG_NEW,
+    .operand_count = 2,
     .execute = compare_files,
 };

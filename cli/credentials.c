@@ -26,9 +26,32 @@ static bool add_file(Credentials *credentials, const char *path, Problem *proble
     return add(credentials, token_load(path, problem), path);
 }
 
-static bool search(Credentials *credentials, const LocalDaemon *local, Problem *problem) {
+/* `base` may be NULL, or a list with colons as systemd gives it. */
+static void add_folder(TextList *paths, const char *base, const char *separators, const char *below) {
+    if (!base || !*base)
+        return;
+    char *path = xasprintf("%.*s%s/token", (int)strcspn(base, separators), base, below);
+    if (!text_list_has(paths, path))
+        text_list_add(paths, path);
+    free(path);
+}
+
+/* Every file in which a daemon on this machine may keep its token, the likeliest first. */
+static void list_token_files(const Config *config, TextList *paths) {
+    if (config->token_file)
+        text_list_add(paths, config->token_file);
+    add_folder(paths, config->state_dir, "", "");
+    add_folder(paths, getenv("STATE_DIRECTORY"), ":", "");
+    add_folder(paths, getenv("XDG_STATE_HOME"), "", "/gpuvet");
+    add_folder(paths, getenv("HOME"), "", "/.local/state/gpuvet");
+    add_folder(paths, LOCALSTATEDIR, "", "/lib/gpuvet");
+    /* The unit's StateDirectory= is here whatever the prefix. */
+    add_folder(paths, "/var", "", "/lib/gpuvet");
+}
+
+static bool search(Credentials *credentials, const Config *local, Problem *problem) {
     TextList paths = {0};
-    local_daemon_token_files(local, &paths);
+    list_token_files(local, &paths);
     for (size_t i = 0; i < paths.count; i++) {
         bool absent = access(paths.items[i], F_OK) < 0 && (errno == ENOENT || errno == ENOTDIR);
         if (!absent && !add_file(credentials, paths.items[i], problem) && !*credentials->unreadable.text)
@@ -46,7 +69,7 @@ static bool search(Credentials *credentials, const LocalDaemon *local, Problem *
     return credentials->tokens.count;
 }
 
-bool credentials_find(Credentials *credentials, const Options *options, const LocalDaemon *local,
+bool credentials_find(Credentials *credentials, const Options *options, const Config *local,
                       Problem *problem) {
     const char *text = variable("GPUVET_TOKEN"), *file = variable("GPUVET_TOKEN_FILE");
     if (options->token_file)

@@ -76,13 +76,13 @@ const Command devices_command = {
     .details = "Each driver is asked in a process of its own. A GPU on the PCI bus that none of them lists "
                "is shown with the likely cause. If there is no device, standard error says why.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_DEVICES, "List only these: gpu, cpu, all, or ids and name patterns, with commas between "
                            "them. Default: all."},
             {FLAG_TIMEOUT, "How long a driver may take to answer. Default: 30s."},
             {FLAG_JSON, "Print {\"devices\": [...], \"drivers\": [...], \"unlisted\": [...]}, with limits "
                         "and features."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = list_devices,
 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 #include "common/util/clock.h"
 #include "common/util/duration.h"
 #include "common/util/log.h"
@@ -13,7 +13,7 @@ static void add_list(Text *route, const char *name, const TextList *list) {
     Text joined = {0};
     for (size_t i = 0; i < list->count; i++)
         text_printf(&joined, "%s%s", i ? "," : "", list->items[i]);
-    remote_add_parameter(route, name, joined.bytes);
+    daemon_api_add_parameter(route, name, joined.bytes);
     free(joined.bytes);
 }
 
@@ -22,40 +22,41 @@ static bool add_time(Text *route, const char *name, const char *value) {
     int64_t ago_ns;
     Problem problem;
     if (value && duration_parse(value, &ago_ns, &problem)) {
-        remote_add_parameter(route, name, clock_format(clock_wall_seconds() - ago_ns / NS_PER_SECOND).text);
+        daemon_api_add_parameter(route, name,
+                                 clock_format(clock_wall_seconds() - ago_ns / NS_PER_SECOND).text);
         return true;
     }
     if (value && isdigit((unsigned char)*value) && !strchr(value, '-')) {
         log_error("--%s: %s, or a day such as 2026-12-25", name, problem.text);
         return false;
     }
-    remote_add_parameter(route, name, value);
+    daemon_api_add_parameter(route, name, value);
     return true;
 }
 
 /* A device that was forgotten, or a check of an earlier release, is known only to the days. */
-static bool has_history(const Remote *remote, const char *name, const char *value) {
+static bool has_history(const DaemonApi *api, const char *name, const char *value) {
     Text route = {0};
-    Reply reply;
+    HttpReply reply;
     Problem ignored;
     text_add(&route, "/api/v1/days?limit=1");
-    remote_add_parameter(&route, name, value);
-    bool found = client_get(remote->client, route.bytes, "days", &reply, &ignored) &&
+    daemon_api_add_parameter(&route, name, value);
+    bool found = http_client_get(api->client, route.bytes, "days", &reply, &ignored) &&
                  json_array_size(json_object_get(reply.json, "days"));
     json_decref(reply.json);
     free(route.bytes);
     return found;
 }
 
-static ExitStatus add_devices(const Remote *remote, const char *selector, Text *route) {
+static ExitStatus add_devices(const DaemonApi *api, const char *selector, Text *route) {
     if (!selector || strcasecmp(selector, "all") == 0)
         return EXIT_OK;
     TextList ids = {0}, terms = {0};
-    if (!remote_select_devices(remote, selector, &ids))
+    if (!daemon_api_select_devices(api, selector, &ids))
         return EXIT_NO_ANSWER;
     text_list_split(&terms, selector, ",");
     for (size_t i = 0; i < terms.count; i++)
-        if (!text_list_has(&ids, terms.items[i]) && has_history(remote, "device", terms.items[i]))
+        if (!text_list_has(&ids, terms.items[i]) && has_history(api, "device", terms.items[i]))
             text_list_add(&ids, terms.items[i]);
     add_list(route, "device", &ids);
     ExitStatus status = ids.count ? EXIT_OK : EXIT_USAGE;
@@ -77,12 +78,12 @@ static bool is_in_catalogue(const json_t *catalogue, char *glob) {
 }
 
 /* A misspelt name would give an empty file, and no hint why. */
-static ExitStatus add_checks(const Remote *remote, const TextList *globs, Text *route) {
+static ExitStatus add_checks(const DaemonApi *api, const TextList *globs, Text *route) {
     ExitStatus status = EXIT_OK;
-    json_t *answer = globs->count ? remote_get(remote, "/api/v1/checks", "checks", &status) : NULL;
+    json_t *answer = globs->count ? daemon_api_get(api, "/api/v1/checks", "checks", &status) : NULL;
     for (size_t i = 0; status == EXIT_OK && i < globs->count; i++)
         if (!is_in_catalogue(json_object_get(answer, "checks"), globs->items[i]) &&
-            !has_history(remote, "check", globs->items[i])) {
+            !has_history(api, "check", globs->items[i])) {
             log_error("no check matches '%.60s'; `gpuvet checks` lists them", globs->items[i]);
             status = EXIT_USAGE;
         }
@@ -91,16 +92,16 @@ static ExitStatus add_checks(const Remote *remote, const TextList *globs, Text *
     return status;
 }
 
-static ExitStatus download(const Remote *remote, bool as_json) {
-    const Options *options = remote->options;
+static ExitStatus download(const DaemonApi *api, bool as_json) {
+    const Options *options = api->options;
     Text route = {0};
     text_add(&route, as_json ? "/api/v1/export.json" : "/api/v1/export.csv");
     bool has_times = add_time(&route, "from", options->from) && add_time(&route, "to", options->to);
-    ExitStatus status = has_times ? add_devices(remote, options->devices.bytes, &route) : EXIT_USAGE;
+    ExitStatus status = has_times ? add_devices(api, options->devices.bytes, &route) : EXIT_USAGE;
     if (status == EXIT_OK)
-        status = add_checks(remote, &options->checks, &route);
+        status = add_checks(api, &options->checks, &route);
     if (status == EXIT_OK)
-        status = remote_download(remote, route.bytes, as_json ? "application/json" : "text/csv", stdout);
+        status = daemon_api_download(api, route.bytes, as_json ? "application/json" : "text/csv", stdout);
     if (status == EXIT_OK && fflush(stdout) != 0) {
         log_error("cannot write the output: %s; send it somewhere else", strerror(errno));
         status = EXIT_NO_ANSWER;
@@ -117,11 +118,11 @@ static ExitStatus export_history(const Options *options, Text *out) {
         log_error("--format: there is no format '%.60s'; choose from: csv, json", format);
         return EXIT_USAGE;
     }
-    Remote remote;
-    if (!remote_open(&remote, options))
+    DaemonApi api;
+    if (!daemon_api_open(&api, options))
         return EXIT_USAGE;
-    ExitStatus status = download(&remote, as_json);
-    remote_close(&remote);
+    ExitStatus status = download(&api, as_json);
+    daemon_api_close(&api);
     return status;
 }
 
@@ -133,15 +134,15 @@ const Command export_command = {
                "Exit status: 0 if all of it was written, 2 on wrong usage, 3 if the daemon did not answer or "
                "the output is incomplete.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_FORMAT, "csv or json. Default: csv."},
             {FLAG_DEVICES, "Only these devices. Default: all, forgotten ones too."},
             {FLAG_CHECK, "Only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
             {FLAG_FROM,
              "From this day or time, as 2026-12-25 or 2026-12-25T10:15:00Z; or this long ago, as 7d."},
             {FLAG_TO, "Up to and including this day or time, in the same forms."},
-            REMOTE_READING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_READING_FLAGS,
+            {0},
         },
     .execute = export_history,
 };

@@ -1,4 +1,4 @@
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 #include "common/util/log.h"
 
 static ExitStatus forget_devices(const Options *options, Text *out) {
@@ -7,19 +7,19 @@ static ExitStatus forget_devices(const Options *options, Text *out) {
         return EXIT_USAGE;
     }
     json_t *body = json_pack("{so}", "devices", json_text(options->devices.bytes));
-    return remote_change(options, "/api/v1/forget", body, NULL, out);
+    return daemon_api_change(options, "/api/v1/forget", body, NULL, out);
 }
 
 const Command forget_command = {
     .name = "forget",
     .summary = "Stop expecting a device that is gone for good",
-    .details = REMOTE_EXIT_STATUSES,
-    .operand = FLAG_DEVICES,
+    .details = DAEMON_API_EXIT_STATUSES,
+    .operand_count = 1,
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_DEVICES, "The missing device's id, slot or name. Required."},
-            REMOTE_CHANGING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_CHANGING_FLAGS,
+            {0},
         },
     .execute = forget_devices,
 };

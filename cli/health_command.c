@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 #include "common/util/clock.h"
 #include "common/util/duration.h"
 
@@ -72,17 +72,17 @@ static ExitStatus judge(const json_t *status, const Options *options, Text *out)
 }
 
 static ExitStatus check_health(const Options *options, Text *out) {
-    Remote remote;
-    if (!remote_open(&remote, options))
+    DaemonApi api;
+    if (!daemon_api_open(&api, options))
         return give_up("the daemon's address or configuration is wrong", out);
-    client_limit_time(remote.client, options->timeout_ns ? options->timeout_ns : USUAL_PATIENCE_NS);
-    Reply reply;
+    http_client_limit_time(api.client, options->timeout_ns ? options->timeout_ns : USUAL_PATIENCE_NS);
+    HttpReply reply;
     Problem problem;
-    ExitStatus status = client_get(remote.client, "/api/v1/status", "devices", &reply, &problem)
+    ExitStatus status = http_client_get(api.client, "/api/v1/status", "devices", &reply, &problem)
                             ? judge(reply.json, options, out)
                             : give_up(problem.text, out);
     json_decref(reply.json);
-    remote_close(&remote);
+    daemon_api_close(&api);
     return status;
 }
 
@@ -95,12 +95,12 @@ const Command health_command = {
         "Exit status: 0 if ok, 1 for a warning, 2 if critical; 3 if unknown, as when the daemon does not "
         "answer or on wrong usage.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_MAX_AGE,
              "Warn if a device was last tested longer ago, even if it was busy or paused since."},
             {FLAG_TIMEOUT, "How long the daemon has to answer. Default: 3s."},
-            REMOTE_READING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_READING_FLAGS,
+            {0},
         },
     .execute = check_health,
     .refuse = give_up,

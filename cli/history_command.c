@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/daemon_api.h"
 #include "cli/history_report.h"
-#include "cli/remote.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
 
@@ -13,18 +13,18 @@ enum { DEFAULT_LIMIT = 20 };
 typedef void Report(Text *out, Display display, const json_t *json);
 
 /* The API filters by one id. What matches no present device may be the id of a forgotten one. */
-static ExitStatus add_device(const Remote *remote, const char *selector, Text *route) {
+static ExitStatus add_device(const DaemonApi *api, const char *selector, Text *route) {
     if (!selector || strcasecmp(selector, "all") == 0)
         return EXIT_OK;
     TextList ids = {0};
-    if (!remote_select_devices(remote, selector, &ids))
+    if (!daemon_api_select_devices(api, selector, &ids))
         return EXIT_NO_ANSWER;
     size_t matches = ids.count;
     if (matches > 1)
         log_error("'%.60s' matches %zu devices; name one, such as %s, or leave --devices out", selector,
                   matches, ids.items[0]);
     else
-        remote_add_parameter(route, "device", matches ? ids.items[0] : selector);
+        daemon_api_add_parameter(route, "device", matches ? ids.items[0] : selector);
     text_list_clear(&ids);
     return matches > 1 ? EXIT_USAGE : EXIT_OK;
 }
@@ -41,17 +41,17 @@ static void add_page(Text *out, const char *name, Report *report, const json_t *
                     json_get_integer(json_array_get(rows, count - 1), "id", 0));
 }
 
-static ExitStatus show_list(const Remote *remote, const char *name, Report *report, Text *out) {
-    const Options *options = remote->options;
+static ExitStatus show_list(const DaemonApi *api, const char *name, Report *report, Text *out) {
+    const Options *options = api->options;
     int64_t limit = options->limit ? options->limit : DEFAULT_LIMIT;
     Text route = {0};
     text_printf(&route, "/api/v1/%s?limit=%" PRId64, name, limit);
     if (options->before)
         text_printf(&route, "&before=%" PRId64, options->before);
-    remote_add_parameter(&route, "outcome", options->outcome);
-    remote_add_parameter(&route, "state", options->state);
-    ExitStatus status = add_device(remote, options->devices.bytes, &route);
-    json_t *answer = status == EXIT_OK ? remote_get(remote, route.bytes, name, &status) : NULL;
+    daemon_api_add_parameter(&route, "outcome", options->outcome);
+    daemon_api_add_parameter(&route, "state", options->state);
+    ExitStatus status = add_device(api, options->devices.bytes, &route);
+    json_t *answer = status == EXIT_OK ? daemon_api_get(api, route.bytes, name, &status) : NULL;
     if (answer && options->json)
         terminal_add_json(out, json_incref(answer));
     else if (answer)
@@ -61,12 +61,12 @@ static ExitStatus show_list(const Remote *remote, const char *name, Report *repo
     return status;
 }
 
-static ExitStatus show_one(const Remote *remote, const char *list, int64_t id, const char *expected_array,
+static ExitStatus show_one(const DaemonApi *api, const char *list, int64_t id, const char *expected_array,
                            Report *report, Text *out) {
     ExitStatus status = EXIT_OK;
     char *route = xasprintf("/api/v1/%s/%" PRId64, list, id);
-    json_t *answer = remote_get(remote, route, expected_array, &status);
-    if (answer && remote->options->json)
+    json_t *answer = daemon_api_get(api, route, expected_array, &status);
+    if (answer && api->options->json)
         terminal_add_json(out, json_incref(answer));
     else if (answer)
         report(out, terminal_display(STDOUT_FILENO), answer);
@@ -89,28 +89,28 @@ static const char *find_conflict(const Options *options) {
     return NULL;
 }
 
-static ExitStatus show(const Remote *remote, Text *out) {
-    const Options *options = remote->options;
+static ExitStatus show(const DaemonApi *api, Text *out) {
+    const Options *options = api->options;
     if (options->run)
-        return show_one(remote, "runs", options->run, "results", history_report_run, out);
+        return show_one(api, "runs", options->run, "results", history_report_run, out);
     if (options->incident)
-        return show_one(remote, "incidents", options->incident, "faults", history_report_incident, out);
+        return show_one(api, "incidents", options->incident, "faults", history_report_incident, out);
     if (options->incidents)
-        return show_list(remote, "incidents", history_report_incidents, out);
+        return show_list(api, "incidents", history_report_incidents, out);
     if (options->comparisons)
-        return show_list(remote, "comparisons", history_report_comparisons, out);
-    return show_list(remote, "runs", history_report_runs, out);
+        return show_list(api, "comparisons", history_report_comparisons, out);
+    return show_list(api, "runs", history_report_runs, out);
 }
 
 static ExitStatus show_history(const Options *options, Text *out) {
     const char *conflict = find_conflict(options);
     if (conflict)
         log_error("%s", conflict);
-    Remote remote;
-    if (conflict || !remote_open(&remote, options))
+    DaemonApi api;
+    if (conflict || !daemon_api_open(&api, options))
         return EXIT_USAGE;
-    ExitStatus status = show(&remote, out);
-    remote_close(&remote);
+    ExitStatus status = show(&api, out);
+    daemon_api_close(&api);
     return status;
 }
 
@@ -119,9 +119,9 @@ const Command history_command = {
     .summary = "Show stored runs, incidents and driver changes",
     .details = "Lists are newest first.\nExit status: 0 if the daemon answered, whatever the outcomes; 1 if "
                "there is no such run or incident; 2 on wrong usage; 3 if it did not answer.",
-    .operand = FLAG_RUN,
+    .operand_count = 1,
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_RUN, "Show this run with its results, instead of the list of runs."},
             {FLAG_INCIDENTS, "List incidents instead."},
             {FLAG_INCIDENT, "Show this incident with its faults instead."},
@@ -131,9 +131,9 @@ const Command history_command = {
             {FLAG_STATE, "Only open, or only closed, incidents."},
             {FLAG_LIMIT, "At most this many, up to 1000. Default: 20."},
             {FLAG_BEFORE, "Only those with a lower number, for the next page."},
-            REMOTE_READING_FLAGS,
+            DAEMON_API_READING_FLAGS,
             {FLAG_JSON, "Print the daemon's answer."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = show_history,
 };

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
 
@@ -11,9 +11,9 @@ static ExitStatus settle(const Options *options, const char *route, void (*descr
                          Text *out) {
     json_t *body = json_pack("{so* so* so*}",                                                        //
                              "incident", options->incident ? json_integer(options->incident) : NULL, //
-                             "devices", remote_text(options->devices.bytes),                         //
-                             "note", remote_text(options->note));
-    return remote_change(options, route, body, describe, out);
+                             "devices", daemon_api_text(options->devices.bytes),                     //
+                             "note", daemon_api_text(options->note));
+    return daemon_api_change(options, route, body, describe, out);
 }
 
 static ExitStatus clear_incidents(const Options *options, Text *out) {
@@ -47,15 +47,15 @@ const Command clear_command = {
     .name = "clear",
     .summary = "Close incidents whose cause has been dealt with",
     .details = "`gpuvet status` shows the open incidents. A fault that comes back opens a new "
-               "one.\n" REMOTE_EXIT_STATUSES,
-    .operand = FLAG_INCIDENT,
+               "one.\n" DAEMON_API_EXIT_STATUSES,
+    .operand_count = 1,
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_INCIDENT, "The incident's number."},
             {FLAG_DEVICES, "Instead, every open incident of these devices."},
             {FLAG_NOTE, "What was done about it; kept with the incident. Required."},
-            REMOTE_CHANGING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_CHANGING_FLAGS,
+            {0},
         },
     .execute = clear_incidents,
 };
@@ -64,15 +64,15 @@ const Command accept_command = {
     .name = "accept",
     .summary = "Take a repeatable fault as known, or a lower speed as usual",
     .details = "A fault becomes a known defect. Its entry and file are printed, and can be copied to other "
-               "rigs. A slow device's present speed becomes its baseline.\n" REMOTE_EXIT_STATUSES,
-    .operand = FLAG_INCIDENT,
+               "rigs. A slow device's present speed becomes its baseline.\n" DAEMON_API_EXIT_STATUSES,
+    .operand_count = 1,
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_INCIDENT, "The incident's number."},
             {FLAG_DEVICES, "Instead, the repeatable faults and the present speed of these devices."},
             {FLAG_NOTE, "The known defect's note."},
-            REMOTE_CHANGING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_CHANGING_FLAGS,
+            {0},
         },
     .execute = accept_faults,
 };

@@ -5,7 +5,7 @@ gpuvet_SOURCES = \
 	cli/batch_evidence.c cli/batch_evidence.h \
 	cli/batch_report.c cli/batch_report.h \
 	cli/checks_command.c \
-	cli/client.c cli/client.h \
+	cli/http_client.c cli/http_client.h \
 	cli/command.h \
 	cli/compare_checks.c cli/compare_checks.h \
 	cli/compare_command.c \
@@ -23,19 +23,17 @@ gpuvet_SOURCES = \
 	cli/hold_commands.c \
 	cli/incident_commands.c \
 	cli/junit.c cli/junit.h \
-	cli/local_daemon.c cli/local_daemon.h \
 	cli/loop.c cli/loop.h \
 	cli/main.c \
 	cli/notify_post_command.c \
 	cli/notify_test_command.c \
 	cli/options.c cli/options.h \
 	cli/progress.c cli/progress.h \
-	cli/remote.c cli/remote.h \
+	cli/daemon_api.c cli/daemon_api.h \
 	cli/replay_command.c \
 	cli/report_command.c \
 	cli/report_folder.c cli/report_folder.h \
 	cli/run_command.c \
-	cli/spelling.c cli/spelling.h \
 	cli/status_command.c \
 	cli/terminal.c cli/terminal.h \
 	cli/trigger_command.c \

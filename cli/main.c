@@ -8,9 +8,9 @@
 
 #include "cli/command.h"
 #include "cli/loop.h"
-#include "cli/spelling.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
+#include "settings/suggest.h"
 
 static const Command *const commands[] = {
     &run_command,     &devices_command, &checks_command,     &status_command, &health_command,
@@ -34,19 +34,19 @@ static void describe_program(Text *out) {
 static void describe_command(const Command *command, Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);
     text_printf(out, "usage: gpuvet %s", command->name);
-    options_describe_operand(command->operand, out);
-    options_describe_operand(command->second_operand, out);
+    for (size_t i = 0; i < command->operand_count; i++)
+        text_printf(out, " [[--%s] %s]", command->flags[i].name, command->flags[i].placeholder);
     text_printf(out, " [FLAG]...\n\n%s.\n\n", command->summary);
-    options_describe(command->flags, display, out);
+    flag_parser_add_help(command->flags, display, out);
     text_add(out, "\n");
     display_paragraph(out, display, STYLE_PLAIN, 0, command->details);
 }
 
-static void complain_of_command(const char *name) {
+static void refuse_command(const char *name) {
     Text choices = {0}, guesses = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         text_printf(&choices, "%s%s", i ? ", " : "", commands[i]->name);
-        if (name && spelling_is_close(name, commands[i]->name))
+        if (name && suggest_is_close(name, commands[i]->name))
             text_printf(&guesses, "%s%s", guesses.length ? " or " : "", commands[i]->name);
     }
     if (!name)
@@ -64,14 +64,29 @@ static void complain_of_command(const char *name) {
 
 /* NULL, after a complaint, if there is none. */
 static const Command *find_command(const char *name) {
-    /* It is the daemon's, and is listed nowhere. */
+    /* Only the daemon runs this one, so the help does not list it. */
     if (text_equal(name, notify_post_command.name))
         return &notify_post_command;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (text_equal(name, commands[i]->name))
             return commands[i];
-    complain_of_command(name);
+    refuse_command(name);
     return NULL;
+}
+
+static bool refuse_argument(const char *program, const UnknownArgument *argument, Problem *problem) {
+    static const char *const kinds[] = {"argument", "second argument", "third argument"};
+    const char *guess = argument->guess;
+    return problem_set(problem, "%s takes no %s '%.60s'; %s%s%ssee `%s --help`", program + strlen("gpuvet "),
+                       *argument->text == '-' ? "flag" : kinds[argument->operands_before], argument->text,
+                       guess ? "try --" : "", guess ? guess : "", guess ? ", or " : "", program);
+}
+
+static bool read_options(const Command *command, char **arguments, Options *options, Problem *problem) {
+    char program[32];
+    snprintf(program, sizeof program, "gpuvet %s", command->name);
+    FlagSyntax syntax = {program, command->flags, command->operand_count, refuse_argument};
+    return flag_parser_read(&syntax, arguments, options, &options->help, problem);
 }
 
 static ExitStatus dispatch(char **arguments, Text *out) {
@@ -93,8 +108,7 @@ static ExitStatus dispatch(char **arguments, Text *out) {
     Options options = {.help = help};
     Problem problem;
     ExitStatus status = EXIT_OK;
-    const Flag operands[] = {command->operand, command->second_operand, FLAG_NONE};
-    if (!options_parse(&options, command->name, command->flags, operands, arguments + 1, &problem)) {
+    if (!read_options(command, arguments + 1, &options, &problem)) {
         log_error("%s", problem.text);
         status = command->refuse ? command->refuse(problem.text, out) : EXIT_USAGE;
     } else if (options.help) {
@@ -106,7 +120,8 @@ static ExitStatus dispatch(char **arguments, Text *out) {
     return status;
 }
 
-/* A closed stream's number would go to the next pipe or socket. Read-only, so that writing still fails. */
+/* If a standard stream is closed, the next pipe or socket would get its number. /dev/null is opened
+ * read-only there, so that writing to the stream still fails. */
 static void reserve_standard_streams(void) {
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
@@ -122,7 +137,7 @@ static bool write_output(const Text *out) {
 
 int main(int argc, char **argv) {
     reserve_standard_streams();
-    /* Were it ignored, as a parent may leave it, the kernel would discard how each worker ended. */
+    /* A parent may have left it ignored, and the kernel would then discard each worker's exit status. */
     signal(SIGCHLD, SIG_DFL);
     Text out = {0};
     ExitStatus status = dispatch(argv + (argc > 0), &out);

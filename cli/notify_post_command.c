@@ -2,8 +2,8 @@
 #include <curl/curl.h>
 #include <stdlib.h>
 
-#include "cli/client.h"
 #include "cli/command.h"
+#include "cli/http_client.h"
 #include "common/util/clock.h"
 #include "common/util/duration.h"
 #include "daemon/notify/delivery.h"
@@ -19,10 +19,10 @@ static bool is_loopback(const char *webhook) {
     char *host = NULL;
     if (url && curl_url_set(url, CURLUPART_URL, webhook, 0) == CURLUE_OK)
         curl_url_get(url, CURLUPART_HOST, &host, 0);
-    Client *client = host ? client_open(host, "webhook", &(Problem){0}) : NULL;
-    bool loopback = client && client_is_direct_loopback(client);
+    HttpClient *client = host ? http_client_open(host, "webhook", &(Problem){0}) : NULL;
+    bool loopback = client && http_client_is_direct_loopback(client);
     if (client)
-        client_close(client);
+        http_client_close(client);
     curl_free(host);
     curl_url_cleanup(url);
     return loopback;
@@ -90,6 +90,6 @@ const Command notify_post_command = {
     .name = DELIVERY_POST_COMMAND,
     .summary = "Post a message for gpuvetd",
     .details = "This is not for use by hand. `gpuvet notify-test` tries the webhook.",
-    .flags = (const FlagUse[]){{FLAG_NONE, NULL}},
+    .flags = (const Flag[]){{0}},
     .execute = post_input,
 };

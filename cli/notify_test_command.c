@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/local_daemon.h"
 #include "cli/loop.h"
 #include "cli/terminal.h"
 #include "common/util/clock.h"
@@ -10,17 +9,18 @@
 #include "common/util/paths.h"
 #include "common/util/random.h"
 #include "daemon/notify/delivery.h"
+#include "settings/config.h"
 
 typedef struct {
     Delivery *delivery; /* NULL if the target is not configured */
     DeliveryEnd end;
     bool ended;
-} Trial;
+} TestDelivery;
 
 static void on_end(const DeliveryEnd *end, void *context) {
-    Trial *trial = context;
-    trial->end = *end;
-    trial->ended = true;
+    TestDelivery *attempt = context;
+    attempt->end = *end;
+    attempt->ended = true;
 }
 
 /* With every member of a real one, so that a script or a template can be tried on it. */
@@ -34,56 +34,58 @@ static json_t *test_message(void) {
 }
 
 /* False if it was interrupted. */
-static bool try_targets(const NotifySettings *settings, const json_t *message, Trial *trials) {
+static bool try_targets(const NotifySettings *settings, const json_t *message, TestDelivery *attempts) {
     sd_event *loop = loop_open();
     bool whole = loop;
     for (Target target = 0; loop && target < TARGET_COUNT; target++)
         if (notify_settings_has(settings, target))
-            trials[target].delivery = delivery_open(loop, settings, target, message, on_end, &trials[target]);
-    for (Trial *trial = trials; trial < trials + TARGET_COUNT; trial++) {
-        whole = whole && (!trial->delivery || loop_wait(loop, &trial->ended));
-        delivery_close(trial->delivery);
+            attempts[target].delivery =
+                delivery_open(loop, settings, target, message, on_end, &attempts[target]);
+    for (TestDelivery *attempt = attempts; attempt < attempts + TARGET_COUNT; attempt++) {
+        whole = whole && (!attempt->delivery || loop_wait(loop, &attempt->ended));
+        delivery_close(attempt->delivery);
     }
     loop_close(loop);
     return whole;
 }
 
-static json_t *trial_to_json(const Trial *trial) {
-    if (!trial->ended)
+static json_t *attempt_to_json(const TestDelivery *attempt) {
+    if (!attempt->ended)
         return json_null();
-    return json_pack("{sb so so}", "delivered", trial->end.fate == DELIVERY_DONE, "how",
-                     json_text(trial->end.how.text), "stderr", json_text_or_null(trial->end.last_words.text));
+    return json_pack("{sb so so}", "delivered", attempt->end.fate == DELIVERY_DONE, "how",
+                     json_text(attempt->end.how.text), "stderr",
+                     json_text_or_null(attempt->end.last_words.text));
 }
 
-static void add_trial(Text *out, Target target, const Trial *trial) {
+static void add_attempt(Text *out, Target target, const TestDelivery *attempt) {
     Display display = terminal_display(STDOUT_FILENO);
     text_printf(out, "%s: ", notify_target_name(target));
-    if (!trial->ended) {
+    if (!attempt->ended) {
         text_add(out, "not configured\n");
         return;
     }
-    bool delivered = trial->end.fate == DELIVERY_DONE;
+    bool delivered = attempt->end.fate == DELIVERY_DONE;
     display_add(out, display, delivered ? STYLE_GOOD : STYLE_BAD, delivered ? "delivered" : "FAILED");
-    text_printf(out, "; it %s\n", trial->end.how.text);
-    if (*trial->end.last_words.text)
-        display_paragraph(out, display, STYLE_DIM, 2, trial->end.last_words.text);
+    text_printf(out, "; it %s\n", attempt->end.how.text);
+    if (*attempt->end.last_words.text)
+        display_paragraph(out, display, STYLE_DIM, 2, attempt->end.last_words.text);
 }
 
 static ExitStatus test_targets(const Options *options, const NotifySettings *settings, Text *out) {
-    Trial trials[TARGET_COUNT] = {0};
+    TestDelivery attempts[TARGET_COUNT] = {0};
     json_t *message = test_message();
-    if (!try_targets(settings, message, trials)) {
+    if (!try_targets(settings, message, attempts)) {
         json_decref(message);
         return EXIT_NO_ANSWER;
     }
     json_t *answer = json_pack("{so}", "message", message);
     ExitStatus status = EXIT_OK;
     for (Target target = 0; target < TARGET_COUNT; target++) {
-        if (trials[target].ended && trials[target].end.fate != DELIVERY_DONE)
+        if (attempts[target].ended && attempts[target].end.fate != DELIVERY_DONE)
             status = EXIT_FAULT;
-        json_object_set_new(answer, notify_target_name(target), trial_to_json(&trials[target]));
+        json_object_set_new(answer, notify_target_name(target), attempt_to_json(&attempts[target]));
         if (!options->json)
-            add_trial(out, target, &trials[target]);
+            add_attempt(out, target, &attempts[target]);
     }
     if (options->json)
         terminal_add_json(out, answer);
@@ -93,13 +95,14 @@ static ExitStatus test_targets(const Options *options, const NotifySettings *set
 }
 
 static ExitStatus test_notifications(const Options *options, Text *out) {
-    NotifySettings settings = notify_settings_defaults();
+    Config config = config_defaults();
     Problem problem;
     ExitStatus status = EXIT_USAGE;
-    if (!local_daemon_read_notify(&settings, options->config, &problem)) {
+    if (!config_read_file(&config, options->config, CONFIG_NOTIFY, &problem) ||
+        !notify_settings_load_file(&config.notify, &problem)) {
         log_error("%s", problem.text);
-    } else if (settings.command || settings.webhook) {
-        status = test_targets(options, &settings, out);
+    } else if (config.notify.command || config.notify.webhook) {
+        status = test_targets(options, &config.notify, out);
     } else {
         char *usual = paths_configuration("gpuvet.ini");
         log_error("there is nothing to try; set command or webhook under [notify] in %s",
@@ -107,7 +110,7 @@ static ExitStatus test_notifications(const Options *options, Text *out) {
         free(usual);
         status = EXIT_NO_ANSWER;
     }
-    notify_settings_clear(&settings);
+    config_clear(&config);
     return status;
 }
 
@@ -119,10 +122,10 @@ const Command notify_test_command = {
                "Exit status: 0 if each took the message, 1 if one did not, 2 on wrong usage or a wrong "
                "setting, 3 if neither is configured.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_CONFIG, "The daemon's configuration file, if it is not the usual one."},
             {FLAG_JSON, "Print {\"message\", \"command\", \"webhook\"}."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = test_notifications,
 };

@@ -1,58 +1,8 @@
 /* The flags of all commands. A command lists those that it takes, and what they mean to it. */
 #pragma once
 
-#include "common/format/display.h"
 #include "common/model/profile.h"
-
-typedef enum {
-    FLAG_NONE,
-    FLAG_ANONYMOUS,
-    FLAG_BEFORE,
-    FLAG_CHECK,
-    FLAG_COMPARISONS,
-    FLAG_CONFIG,
-    FLAG_DEVICES,
-    FLAG_DURATION,
-    FLAG_FILE,
-    FLAG_FOR,
-    FLAG_FORCE,
-    FLAG_FORMAT,
-    FLAG_FROM,
-    FLAG_HOLD,
-    FLAG_INCIDENT,
-    FLAG_INCIDENTS,
-    FLAG_JOBS,
-    FLAG_JSON,
-    FLAG_JUNIT,
-    FLAG_KNOWN_DEFECTS,
-    FLAG_LIMIT,
-    FLAG_MAX_AGE,
-    FLAG_NEW,
-    FLAG_NOTE,
-    FLAG_OLD,
-    FLAG_OUTCOME,
-    FLAG_OUTPUT,
-    FLAG_PROFILE,
-    FLAG_REASON,
-    FLAG_REDUCE_HANGS,
-    FLAG_REPORT,
-    FLAG_RESULT,
-    FLAG_RUN,
-    FLAG_SEED,
-    FLAG_STATE,
-    FLAG_STATE_DIR,
-    FLAG_TIMEOUT,
-    FLAG_TO,
-    FLAG_TOKEN_FILE,
-    FLAG_URL,
-    FLAG_WAIT,
-} Flag;
-
-/* A list of these ends with FLAG_NONE. */
-typedef struct {
-    Flag flag;
-    const char *help;
-} FlagUse;
+#include "settings/flag_parser.h"
 
 /* Zeroed, it stands for no flags. */
 typedef struct {
@@ -68,11 +18,49 @@ typedef struct {
     int64_t timeout_ns, duration_ns, for_ns, max_age_ns;
 } Options;
 
-/* `arguments` ends with NULL and must outlive the options. Bare arguments are the values of `operands`, in
- * order; that list ends with FLAG_NONE. */
-bool options_parse(Options *options, const char *command, const FlagUse *uses, const Flag *operands,
-                   char **arguments, Problem *problem);
+/* Each is a Flag without its help, as in {FLAG_JSON, "Print JSON."}. */
+#define FLAG_ANONYMOUS "anonymous", NULL, value_read_presence, offsetof(Options, anonymous)
+#define FLAG_BEFORE "before", "NUMBER", options_read_number, offsetof(Options, before)
+#define FLAG_CHECK "check", "GLOB", options_read_checks, offsetof(Options, checks)
+#define FLAG_COMPARISONS "comparisons", NULL, value_read_presence, offsetof(Options, comparisons)
+#define FLAG_CONFIG "config", "FILE", value_read_borrowed, offsetof(Options, config)
+#define FLAG_DEVICES "devices", "SELECTOR", options_read_devices, offsetof(Options, devices)
+#define FLAG_DURATION "duration", "DURATION", value_read_duration, offsetof(Options, duration_ns)
+#define FLAG_FILE "file", "FILE", value_read_borrowed, offsetof(Options, file)
+#define FLAG_FOR "for", "DURATION", value_read_duration, offsetof(Options, for_ns)
+#define FLAG_FORCE "force", NULL, value_read_presence, offsetof(Options, force)
+#define FLAG_FORMAT "format", "FORMAT", value_read_borrowed, offsetof(Options, format)
+#define FLAG_FROM "from", "TIME", value_read_borrowed, offsetof(Options, from)
+#define FLAG_HOLD "hold", "NAME", value_read_borrowed, offsetof(Options, hold)
+#define FLAG_INCIDENT "incident", "NUMBER", options_read_number, offsetof(Options, incident)
+#define FLAG_INCIDENTS "incidents", NULL, value_read_presence, offsetof(Options, incidents)
+#define FLAG_JOBS "jobs", "NUMBER", options_read_number, offsetof(Options, jobs)
+#define FLAG_JSON "json", NULL, value_read_presence, offsetof(Options, json)
+#define FLAG_JUNIT "junit", NULL, value_read_presence, offsetof(Options, junit)
+#define FLAG_KNOWN_DEFECTS "known-defects", "DIR", value_read_borrowed, offsetof(Options, known_defects)
+#define FLAG_LIMIT "limit", "NUMBER", options_read_number, offsetof(Options, limit)
+#define FLAG_MAX_AGE "max-age", "DURATION", value_read_duration, offsetof(Options, max_age_ns)
+#define FLAG_NEW "new", "FILE", value_read_borrowed, offsetof(Options, new_file)
+#define FLAG_NOTE "note", "TEXT", value_read_borrowed, offsetof(Options, note)
+#define FLAG_OLD "old", "FILE", value_read_borrowed, offsetof(Options, old_file)
+#define FLAG_OUTCOME "outcome", "OUTCOME", value_read_borrowed, offsetof(Options, outcome)
+#define FLAG_OUTPUT "output", "DIR", value_read_borrowed, offsetof(Options, output)
+#define FLAG_PROFILE "profile", "PROFILE", options_read_profile, offsetof(Options, profile)
+#define FLAG_REASON "reason", "TEXT", value_read_borrowed, offsetof(Options, reason)
+#define FLAG_REDUCE_HANGS "reduce-hangs", NULL, value_read_presence, offsetof(Options, reduce_hangs)
+#define FLAG_REPORT "report", "DIR", value_read_borrowed, offsetof(Options, report)
+#define FLAG_RESULT "result", "NUMBER", options_read_number, offsetof(Options, result)
+#define FLAG_RUN "run", "NUMBER", options_read_number, offsetof(Options, run)
+#define FLAG_SEED "seed", "NUMBER", options_read_seed, 0
+#define FLAG_STATE "state", "STATE", value_read_borrowed, offsetof(Options, state)
+#define FLAG_STATE_DIR "state-dir", "DIR", value_read_borrowed, offsetof(Options, state_dir)
+#define FLAG_TIMEOUT "timeout", "DURATION", value_read_duration, offsetof(Options, timeout_ns)
+#define FLAG_TO "to", "TIME", value_read_borrowed, offsetof(Options, to)
+#define FLAG_TOKEN_FILE "token-file", "FILE", value_read_borrowed, offsetof(Options, token_file)
+#define FLAG_URL "url", "URL", value_read_borrowed, offsetof(Options, url)
+#define FLAG_WAIT "wait", NULL, value_read_presence, offsetof(Options, wait)
+
+ValueReader options_read_checks, options_read_devices, options_read_number, options_read_profile;
+/* Its field is the whole Options. */
+ValueReader options_read_seed;
 void options_clear(Options *options);
-/* " [NAME]" for the line of usage; nothing for FLAG_NONE. */
-void options_describe_operand(Flag operand, Text *out);
-void options_describe(const FlagUse *uses, Display display, Text *out);

@@ -110,20 +110,20 @@ static ExitStatus without_fault(ExitStatus status) {
     return status == EXIT_FAULT ? EXIT_NO_ANSWER : status;
 }
 
-static ExitStatus replay_and_wait(const Remote *remote, const json_t *original, Text *out) {
-    const Options *options = remote->options;
+static ExitStatus replay_and_wait(const DaemonApi *api, const json_t *original, Text *out) {
+    const Options *options = api->options;
     int64_t mark;
-    if (!trigger_wait_mark(remote, &mark))
+    if (!trigger_wait_mark(api, &mark))
         return EXIT_NO_ANSWER;
     char *route = xasprintf("/api/v1/results/%" PRId64 "/replay", options->result);
     json_t *answer, *runs = json_array();
-    ExitStatus status = without_fault(remote_post(
-        remote, route, json_pack("{so*}", "devices", remote_text(options->devices.bytes)), &answer));
+    ExitStatus status = without_fault(daemon_api_post(
+        api, route, json_pack("{so*}", "devices", daemon_api_text(options->devices.bytes)), &answer));
     if (status == EXIT_OK) {
-        bool complete = trigger_wait(remote, answer, mark, options->timeout_ns, runs);
+        bool complete = trigger_wait(api, answer, mark, options->timeout_ns, runs);
         status = report(options, original, runs, complete, out);
     } else {
-        remote_add_answer(options, answer, NULL, out);
+        daemon_api_add_answer(options, answer, NULL, out);
     }
     json_decref(runs);
     json_decref(answer);
@@ -135,16 +135,16 @@ static ExitStatus replay(const Options *options, Text *out) {
     if (!options->result)
         log_error("name the result to replay; `gpuvet history RUN` and `gpuvet history --incident NUMBER` "
                   "give the numbers");
-    Remote remote;
-    if (!options->result || !remote_open(&remote, options))
+    DaemonApi api;
+    if (!options->result || !daemon_api_open(&api, options))
         return EXIT_USAGE;
     ExitStatus status = EXIT_OK;
     char *route = xasprintf("/api/v1/results/%" PRId64, options->result);
-    json_t *original = remote_get(&remote, route, "run", &status);
-    status = original ? replay_and_wait(&remote, original, out) : without_fault(status);
+    json_t *original = daemon_api_get(&api, route, "run", &status);
+    status = original ? replay_and_wait(&api, original, out) : without_fault(status);
     json_decref(original);
     free(route);
-    remote_close(&remote);
+    daemon_api_close(&api);
     return status;
 }
 
@@ -158,15 +158,15 @@ const Command replay_command = {
                "known defect; 2 on wrong usage or without the right token; 3 if there is no such result, a "
                "device tested "
                "nothing or the daemon did not answer.",
-    .operand = FLAG_RESULT,
+    .operand_count = 1,
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_RESULT, "The result, as `gpuvet history` and the dashboard number it."},
             {FLAG_DEVICES, "Which of the daemon's devices. Default: the result's own."},
             {FLAG_TIMEOUT, "Stop waiting after this long. Default: never."},
-            REMOTE_TOKEN_FLAGS,
+            DAEMON_API_TOKEN_FLAGS,
             {FLAG_JSON, "Print each run with its verdict: same_fault, other_fault, passed or untested."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = replay,
 };

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 #include "cli/report_folder.h"
 #include "common/model/result.h"
 #include "common/util/log.h"
@@ -60,17 +60,17 @@ static ExitStatus report(const Options *options, Text *out) {
     if (!options->result)
         log_error("name the result to report; `gpuvet history RUN` and `gpuvet history --incident NUMBER` "
                   "give the numbers");
-    Remote remote;
-    if (!options->result || !remote_open(&remote, options))
+    DaemonApi api;
+    if (!options->result || !daemon_api_open(&api, options))
         return EXIT_USAGE;
     ExitStatus status = EXIT_OK;
     char *route = xasprintf("/api/v1/results/%" PRId64, options->result);
-    json_t *subject = remote_get(&remote, route, "run", &status);
+    json_t *subject = daemon_api_get(&api, route, "run", &status);
     if (subject)
         status = write_report(options, subject, out);
     json_decref(subject);
     free(route);
-    remote_close(&remote);
+    daemon_api_close(&api);
     return status;
 }
 
@@ -82,15 +82,15 @@ const Command report_command = {
         "Exit status: 0 if they were written; 1 if there is no such result, or it is no fault; 2 on wrong "
         "usage or if a "
         "file exists; 3 if the daemon did not answer or a file cannot be written.",
-    .operand = FLAG_RESULT,
+    .operand_count = 1,
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_RESULT, "The result, as `gpuvet history` and the dashboard number it."},
             {FLAG_OUTPUT, "The folder to write to, which is made if need be. Default: gpuvet-report-NUMBER."},
             {FLAG_ANONYMOUS, "Leave out the host's name and the card's UUID."},
             {FLAG_FORCE, "Replace the files of an earlier report."},
-            REMOTE_READING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_READING_FLAGS,
+            {0},
         },
     .execute = report,
 };

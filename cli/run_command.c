@@ -118,7 +118,7 @@ const Command run_command = {
                "Exit status: 0 with no fault but known defects, 1 with another fault, 2 on wrong usage, "
                "3 if nothing could be tested, or the report of a known defect could not be written.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_DEVICES,
              "gpu, cpu, all, or ids and name patterns, with commas between them; '!' before one "
              "leaves it out. Default: gpu."},
@@ -142,7 +142,7 @@ const Command run_command = {
             {FLAG_REPORT,
              "For each fault, known or not, write reproducer.c and report.md to DIR/DEVICE/CHECK."},
             {FLAG_ANONYMOUS, "Leave the host's name and the card's UUID out of those reports."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = run_checks,
 };

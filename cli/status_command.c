@@ -1,15 +1,15 @@
 #include <unistd.h>
 
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 #include "cli/terminal.h"
 #include "common/format/status_table.h"
 
 static ExitStatus show_status(const Options *options, Text *out) {
-    Remote remote;
-    if (!remote_open(&remote, options))
+    DaemonApi api;
+    if (!daemon_api_open(&api, options))
         return EXIT_USAGE;
-    json_t *status = remote_get(&remote, "/api/v1/status", "devices", NULL);
-    remote_close(&remote);
+    json_t *status = daemon_api_get(&api, "/api/v1/status", "devices", NULL);
+    daemon_api_close(&api);
     if (!status)
         return EXIT_NO_ANSWER;
     if (options->json) {
@@ -27,10 +27,10 @@ const Command status_command = {
     .details = "Exit status: 0 if the daemon answered, whatever the rig's state; 2 on wrong usage; "
                "3 if it did not answer.",
     .flags =
-        (const FlagUse[]){
-            REMOTE_READING_FLAGS,
+        (const Flag[]){
+            DAEMON_API_READING_FLAGS,
             {FLAG_JSON, "Print the answer of /api/v1/status."},
-            {FLAG_NONE, NULL},
+            {0},
         },
     .execute = show_status,
 };

@@ -13,7 +13,7 @@ static json_t *make_body(const Options *options) {
     DurationText duration = duration_format(options->duration_ns);
     return json_pack("{ss so* so* so* ss*}",                                                    //
                      "profile", profile_name(options->profile),                                 //
-                     "devices", remote_text(options->devices.bytes),                            //
+                     "devices", daemon_api_text(options->devices.bytes),                        //
                      "checks", options->checks.count ? json_text_list(&options->checks) : NULL, //
                      "seed", options->has_seed ? json_hex(options->seed) : NULL,                //
                      "duration", options->duration_ns ? duration.text : NULL);
@@ -42,18 +42,18 @@ static ExitStatus report(const Options *options, json_t *runs, bool complete, Te
     return status == EXIT_OK && !complete ? EXIT_NO_ANSWER : status;
 }
 
-static ExitStatus trigger_and_wait(const Remote *remote, Text *out) {
-    const Options *options = remote->options;
+static ExitStatus trigger_and_wait(const DaemonApi *api, Text *out) {
+    const Options *options = api->options;
     int64_t mark;
-    if (!trigger_wait_mark(remote, &mark))
+    if (!trigger_wait_mark(api, &mark))
         return EXIT_NO_ANSWER;
     json_t *answer, *runs = json_array();
-    ExitStatus status = remote_post(remote, ROUTE, make_body(options), &answer);
+    ExitStatus status = daemon_api_post(api, ROUTE, make_body(options), &answer);
     if (status == EXIT_OK) {
-        bool complete = trigger_wait(remote, answer, mark, options->timeout_ns, runs);
+        bool complete = trigger_wait(api, answer, mark, options->timeout_ns, runs);
         status = report(options, runs, complete, out);
     } else {
-        remote_add_answer(options, answer, NULL, out);
+        daemon_api_add_answer(options, answer, NULL, out);
         /* Here 1 must mean a fault, and nothing else. */
         status = status == EXIT_FAULT ? EXIT_NO_ANSWER : status;
     }
@@ -68,22 +68,22 @@ static ExitStatus trigger(const Options *options, Text *out) {
         return EXIT_USAGE;
     }
     if (!options->wait)
-        return remote_change(options, ROUTE, make_body(options), NULL, out);
-    Remote remote;
-    if (!remote_open(&remote, options))
+        return daemon_api_change(options, ROUTE, make_body(options), NULL, out);
+    DaemonApi api;
+    if (!daemon_api_open(&api, options))
         return EXIT_USAGE;
-    ExitStatus status = trigger_and_wait(&remote, out);
-    remote_close(&remote);
+    ExitStatus status = trigger_and_wait(&api, out);
+    daemon_api_close(&api);
     return status;
 }
 
 const Command trigger_command = {
     .name = "trigger",
     .summary = "Have the daemon test devices now",
-    .details = "The runs are stored and count towards the devices' states.\n" REMOTE_EXIT_STATUSES
+    .details = "The runs are stored and count towards the devices' states.\n" DAEMON_API_EXIT_STATUSES
                " With --wait it is that of `gpuvet run`.",
     .flags =
-        (const FlagUse[]){
+        (const Flag[]){
             {FLAG_DEVICES, "Which of the daemon's devices. Default: all."},
             {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
             {FLAG_PROFILE, "quick, deep, soak or fuzz. Default: quick."},
@@ -91,8 +91,8 @@ const Command trigger_command = {
             {FLAG_SEED, "Decimal or 0x. Default: a fresh one."},
             {FLAG_WAIT, "Wait for the runs, and print them as `gpuvet run` does."},
             {FLAG_TIMEOUT, "Stop waiting after this long. Default: never."},
-            REMOTE_CHANGING_FLAGS,
-            {FLAG_NONE, NULL},
+            DAEMON_API_CHANGING_FLAGS,
+            {0},
         },
     .execute = trigger,
 };

@@ -18,19 +18,19 @@ typedef struct {
 } Awaited;
 
 typedef struct {
-    const Remote *remote;
+    const DaemonApi *api;
     const char *seed, *profile;
     int64_t replayed, mark;
 } Wait;
 
-static json_t *get(const Remote *remote, char *route, const char *expected_array) {
-    json_t *answer = remote_get(remote, route, expected_array, NULL);
+static json_t *get(const DaemonApi *api, char *route, const char *expected_array) {
+    json_t *answer = daemon_api_get(api, route, expected_array, NULL);
     free(route);
     return answer;
 }
 
-bool trigger_wait_mark(const Remote *remote, int64_t *mark) {
-    json_t *list = remote_get(remote, "/api/v1/runs?limit=1", "runs", NULL);
+bool trigger_wait_mark(const DaemonApi *api, int64_t *mark) {
+    json_t *list = daemon_api_get(api, "/api/v1/runs?limit=1", "runs", NULL);
     bool answered = list;
     *mark = json_get_integer(json_array_get(json_object_get(list, "runs"), 0), "id", 0);
     json_decref(list);
@@ -48,7 +48,7 @@ static bool is_ours(const Wait *wait, const json_t *run) {
 /* The last run need not be ours: a fault is followed by reruns at once. */
 static bool search_history(const Wait *wait, Awaited *awaited) {
     json_t *list =
-        get(wait->remote, xasprintf("/api/v1/runs?device=%s&limit=%d", awaited->id, RUNS_SEARCHED), "runs");
+        get(wait->api, xasprintf("/api/v1/runs?device=%s&limit=%d", awaited->id, RUNS_SEARCHED), "runs");
     if (!list)
         return false;
     const json_t *runs = json_object_get(list, "runs");
@@ -58,7 +58,7 @@ static bool search_history(const Wait *wait, Awaited *awaited) {
             found = json_get_integer(json_array_get(runs, i), "id", 0);
     json_decref(list);
     if (found)
-        awaited->run = get(wait->remote, xasprintf("/api/v1/runs/%" PRId64, found), "results");
+        awaited->run = get(wait->api, xasprintf("/api/v1/runs/%" PRId64, found), "results");
     return !found || awaited->run;
 }
 
@@ -119,7 +119,7 @@ static bool look_at(const Wait *wait, Awaited *awaited, const json_t *status) {
 
 /* False when there is no more to wait for. */
 static bool poll_once(const Wait *wait, Awaited *all, size_t count) {
-    json_t *status = remote_get(wait->remote, "/api/v1/status", "devices", NULL);
+    json_t *status = daemon_api_get(wait->api, "/api/v1/status", "devices", NULL);
     bool answered = status, pending = false;
     for (size_t i = 0; answered && i < count; i++) {
         answered = all[i].settled || look_at(wait, &all[i], status);
@@ -129,10 +129,10 @@ static bool poll_once(const Wait *wait, Awaited *all, size_t count) {
     return answered && pending;
 }
 
-bool trigger_wait(const Remote *remote, const json_t *answer, int64_t mark, int64_t timeout_ns,
+bool trigger_wait(const DaemonApi *api, const json_t *answer, int64_t mark, int64_t timeout_ns,
                   json_t *runs) {
     const json_t *queued = json_object_get(answer, "queued");
-    Wait wait = {remote, json_get_text(answer, "seed"), json_get_text(answer, "profile"),
+    Wait wait = {api, json_get_text(answer, "seed"), json_get_text(answer, "profile"),
                  json_get_integer(answer, "replayed", 0), mark};
     size_t count = json_array_size(queued);
     Awaited *all = xcalloc(count, sizeof *all);

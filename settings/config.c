@@ -11,11 +11,13 @@
 #include "common/model/selector.h"
 #include "common/util/clock.h"
 #include "common/util/duration.h"
+#include "common/util/log.h"
 #include "common/util/paths.h"
+#include "settings/flag_parser.h"
 #include "settings/ini_file.h"
 
 typedef struct SettingKind {
-    bool (*read)(const char *value, void *field, Problem *problem);
+    ValueReader *read;
     /* Adds a value for each line that would set the field. */
     void (*show)(const void *field, TextList *values);
 } SettingKind;
@@ -58,10 +60,6 @@ static void show_list(const void *field, TextList *values) {
     const TextList *list = field;
     for (size_t i = 0; i < list->count; i++)
         text_list_add(values, list->items[i]);
-}
-
-static bool read_duration(const char *value, void *field, Problem *problem) {
-    return duration_parse(value, field, problem);
 }
 
 static bool read_delay(const char *value, void *field, Problem *problem) {
@@ -150,70 +148,75 @@ static void show_secret(const void *field, TextList *values) {
 static const SettingKind command_kind = {read_command, show_text}, webhook_kind = {read_webhook, show_secret};
 static const SettingKind period_kind = {read_period, show_period}, jobs_kind = {read_jobs, show_count},
                          switch_kind = {read_switch, show_switch};
-static const SettingKind timeout_kind = {read_duration, show_optional_duration},
+static const SettingKind timeout_kind = {value_read_duration, show_optional_duration},
                          count_kind = {read_count, show_count},
                          deep_mode_kind = {read_deep_mode, show_deep_mode},
                          window_kind = {read_window, show_window};
 static const SettingKind address_kind = {read_address, show_address}, path_kind = {read_text, show_text},
                          selector_kind = {read_selector, show_text}, list_kind = {read_list, show_list},
-                         duration_kind = {read_duration, show_duration},
+                         duration_kind = {value_read_duration, show_duration},
                          delay_kind = {read_delay, show_duration};
 
 /* The settings of a section stay together. */
 const Setting config_settings[CONFIG_SETTING_COUNT] = {
-    {"server", "listen", "listen", "ADDR:PORT", "where to serve HTTP (127.0.0.1:9477)", //
+    {"server", "listen", "listen", "ADDR:PORT", "Where to serve HTTP (127.0.0.1:9477).", //
      &address_kind, offsetof(Config, listen)},
-    {"server", "token_file", "token-file", "FILE", "the token for commands (token in the state directory)", //
+    {"server", "token_file", "token-file", "FILE",
+     "The token for commands (token in the state directory).", //
      &path_kind, offsetof(Config, token_file)},
-    {"storage", "state_dir", "state-dir", "DIR", "the folder of gpuvet.db", //
+    {"storage", "state_dir", "state-dir", "DIR", "The folder of gpuvet.db.", //
      &path_kind, offsetof(Config, state_dir)},
-    {"storage", "cache_mib", "cache-mib", "NUMBER", "the most MiB that the drivers' caches may hold (512)", //
+    {"storage", "cache_mib", "cache-mib", "NUMBER",
+     "The most MiB that the drivers' caches may hold (512).", //
      &count_kind, offsetof(Config, cache_mib)},
-    {"schedule", "interval", "interval", "DURATION", "time between a device's runs (15m)", //
+    {"schedule", "interval", "interval", "DURATION", "Time between a device's runs (15m).", //
      &duration_kind, offsetof(Config, timing.interval_ns)},
-    {"schedule", "stagger", "stagger", "DURATION", "time between one device's start and the next's (2s)", //
+    {"schedule", "stagger", "stagger", "DURATION", "Time between one device's start and the next's (2s).", //
      &delay_kind, offsetof(Config, timing.stagger_ns)},
-    {"schedule", "jitter", "jitter", "DURATION", "the most that a round starts late by chance (1m)", //
+    {"schedule", "jitter", "jitter", "DURATION", "The longest random delay of a round (1m).", //
      &delay_kind, offsetof(Config, timing.jitter_ns)},
-    {"schedule", "deep", "deep", "WHEN", "auto (where it disturbs no one), always or never (auto)", //
+    {"schedule", "deep", "deep", "WHEN", "auto (where it disturbs no one), always or never (auto).", //
      &deep_mode_kind, offsetof(Config, deep.mode)},
-    {"schedule", "deep_interval", "deep-interval", "DURATION", "time between a device's deep runs (24h)", //
+    {"schedule", "deep_interval", "deep-interval", "DURATION", "Time between a device's deep runs (24h).", //
      &duration_kind, offsetof(Config, deep.interval_ns)},
     {"schedule", "deep_window", "deep-window", "HH:MM-HH:MM",
-     "the local time in which deep runs start (any)", //
+     "The local time in which deep runs start (any).", //
      &window_kind, offsetof(Config, deep.window)},
-    {"tests", "devices", "devices", "SEL", "gpu, all, or ids and name patterns; !ID excludes (gpu)", //
+    {"tests", "devices", "devices", "SEL", "gpu, all, or ids and name patterns; !ID excludes (gpu).", //
      &selector_kind, offsetof(Config, devices)},
-    {"tests", "expected_gpus", "expected-gpus", "NUMBER", "fewer selected GPUs make the rig missing (0)", //
+    {"tests", "expected_gpus", "expected-gpus", "NUMBER", "Fewer selected GPUs make the rig missing (0).", //
      &count_kind, offsetof(Config, expected_gpus)},
-    {"tests", "check", "check", "GLOB", "run only the checks that match; may be repeated (all)", //
+    {"tests", "check", "check", "GLOB", "Run only the checks that match; may be repeated (all).", //
      &list_kind, offsetof(Config, checks)},
-    {"tests", "timeout", "timeout", "DURATION", "time allowed for each check (2m; 10m in deep)", //
+    {"tests", "timeout", "timeout", "DURATION", "Time allowed for each check (2m; 10m in deep).", //
      &timeout_kind, offsetof(Config, timeout_ns)},
-    {"tests", "driver_timeout", "driver-timeout", "DURATION", "time for a driver to list its devices (1m)", //
+    {"tests", "driver_timeout", "driver-timeout", "DURATION",
+     "Time for a driver to list its devices (1m).", //
      &duration_kind, offsetof(Config, driver_timeout_ns)},
-    {"tests", "known_defects", "known-defects", "DIR", "the folder of further known defects", //
+    {"tests", "known_defects", "known-defects", "DIR", "The folder of further known defects.", //
      &path_kind, offsetof(Config, known_defects)},
-    {"fuzz", "interval", "fuzz-interval", "DURATION", "time between a device's fuzz runs (never)", //
+    {"fuzz", "interval", "fuzz-interval", "DURATION", "Time between a device's fuzz runs (never).", //
      &period_kind, offsetof(Config, fuzz.interval_ns)},
-    {"fuzz", "duration", "fuzz-duration", "DURATION", "how long each lasts (10m)", //
+    {"fuzz", "duration", "fuzz-duration", "DURATION", "How long a fuzz run lasts (10m).", //
      &duration_kind, offsetof(Config, fuzz.duration_ns)},
-    {"fuzz", "jobs", "fuzz-jobs", "NUMBER", "how many processes build its kernels (2)", //
+    {"fuzz", "jobs", "fuzz-jobs", "NUMBER", "How many processes build a fuzz run's kernels (2).", //
      &jobs_kind, offsetof(Config, fuzz.jobs)},
     {"fuzz", "findings_fail", "findings-fail", "yes|no",
-     "whether a driver bug that it finds opens an incident (no)", //
+     "Whether a driver bug that a fuzz run finds opens an incident (no).", //
      &switch_kind, offsetof(Config, fuzz.findings_fail)},
     {"fuzz", "reduce_hangs", "reduce-hangs", "yes|no",
-     "whether it hangs a GPU again and again to reduce a kernel (no)", //
+     "Whether to reduce a kernel that hangs a GPU, which hangs it many times (no).", //
      &switch_kind, offsetof(Config, fuzz.reduces_hangs)},
-    {"notify", "command", "notify-command", "COMMAND", "run this on each change of state (none)", //
+    {"notify", "command", "notify-command", "COMMAND", "Run this on each change of state (none).", //
      &command_kind, offsetof(Config, notify.command)},
     {"notify", "webhook", NULL, NULL, NULL, &webhook_kind, offsetof(Config, notify.webhook)},
-    {"notify", "webhook_file", "webhook-file", "FILE", "post each change to the URL in this file", //
+    {"notify", "webhook_file", "webhook-file", "FILE", "Post each change to the URL in this file.", //
      &path_kind, offsetof(Config, notify.webhook_file)},
-    {"notify", "timeout", "notify-timeout", "DURATION", "time allowed for each of the two (30s)", //
+    {"notify", "timeout", "notify-timeout", "DURATION",
+     "Time allowed for the command or the webhook (30s).", //
      &duration_kind, offsetof(Config, notify.timeout_ns)},
-    {"notify", "first_retry", "first-retry", "DURATION", "the wait after one has failed; it doubles (10s)", //
+    {"notify", "first_retry", "first-retry", "DURATION",
+     "The wait after a failed notification; it doubles (10s).", //
      &duration_kind, offsetof(Config, notify.first_retry_ns)},
 };
 
@@ -263,8 +266,9 @@ bool config_override(Config *config, const Setting *setting, const TextList *val
 typedef struct {
     Config *config;
     const char *path;
+    ConfigScope scope;
     int set_on_line[CONFIG_SETTING_COUNT];
-} FileReader;
+} ConfigReader;
 
 static bool opens_section(const Setting *setting) {
     return setting == config_settings || !text_equal(setting->section, setting[-1].section);
@@ -294,14 +298,15 @@ static bool refuse_key(const IniEntry *entry, Problem *problem) {
     return false;
 }
 
-/* A relative path starts at the file, wherever the daemon was started. */
+/* A relative path starts at the file's folder, wherever the daemon was started. */
 static char *resolve(const char *file, const Setting *setting, const char *value) {
     const char *slash = strrchr(file, '/');
     bool relative = setting->kind == &path_kind && *value && *value != '/';
     return xasprintf("%.*s%s", relative && slash ? (int)(slash + 1 - file) : 0, file, value);
 }
 
-/* If the entry's section has no such key, one of another section; else NULL. */
+/* Prefers the entry's own section, but also finds a key that is under the wrong one. NULL if there is none.
+ */
 static const Setting *find_setting(const IniEntry *entry) {
     const Setting *found = NULL;
     for (const Setting *setting = config_settings; setting < settings_end; setting++)
@@ -310,8 +315,7 @@ static const Setting *find_setting(const IniEntry *entry) {
     return found;
 }
 
-static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
-    FileReader *reader = context;
+static bool apply_entry(ConfigReader *reader, const IniEntry *entry, Problem *problem) {
     if (!entry->key)
         return check_section(entry->section, problem);
     const Setting *setting = find_setting(entry);
@@ -333,9 +337,27 @@ static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
     return valid || problem_set(problem, "%s: %s", entry->key, problem->text);
 }
 
-bool config_read_file(Config *config, const char *path, Problem *problem) {
+static bool locates_daemon(const IniEntry *entry) {
+    const Setting *setting = find_setting(entry);
+    return setting && text_equal(entry->section, setting->section) &&
+           (setting->offset == offsetof(Config, listen) || setting->offset == offsetof(Config, token_file) ||
+            setting->offset == offsetof(Config, state_dir));
+}
+
+static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
+    ConfigReader *reader = context;
+    if (reader->scope == CONFIG_LOCATION) {
+        if (locates_daemon(entry) && !apply_entry(reader, entry, problem))
+            log_warning("%s:%d: %s", reader->path, entry->line, problem->text);
+        return true;
+    }
+    return (reader->scope == CONFIG_NOTIFY && !text_equal(entry->section, "notify")) ||
+           apply_entry(reader, entry, problem);
+}
+
+bool config_read_file(Config *config, const char *path, ConfigScope scope, Problem *problem) {
     char *usual = paths_configuration("gpuvet.ini");
-    FileReader reader = {.config = config, .path = path ? path : usual};
+    ConfigReader reader = {.config = config, .path = path ? path : usual, .scope = scope};
     bool absent = !path && access(usual, F_OK) < 0 && errno == ENOENT;
     bool valid = absent || ini_file_read(reader.path, on_entry, &reader, problem);
     free(usual);

@@ -45,12 +45,20 @@ typedef struct Setting {
 enum { CONFIG_SETTING_COUNT = 26 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
+/* Which settings to read. A running daemon keeps its old settings when its file gains an error, so the
+ * commands must not stop at an error in a setting that they do not use. */
+typedef enum {
+    CONFIG_EVERYTHING,
+    CONFIG_NOTIFY,   /* that section */
+    CONFIG_LOCATION, /* listen, token_file and state_dir; a wrong value is skipped with a warning */
+} ConfigScope;
+
 Config config_defaults(void);
 void config_clear(Config *config);
-/* NULL stands for gpuvet.ini in the configuration folder, which alone may be absent. */
-bool config_read_file(Config *config, const char *path, Problem *problem);
-/* Replaces what the file gave with the values of a flag. The last one counts, unless the setting is a list.
- */
+/* `path` is NULL for gpuvet.ini in the configuration folder, which alone may be absent. After a problem,
+ * `config` holds the lines before the wrong one. */
+bool config_read_file(Config *config, const char *path, ConfigScope scope, Problem *problem);
+/* Replaces what the file gave with a flag's values. The last one counts, unless the setting is a list. */
 bool config_override(Config *config, const Setting *setting, const TextList *values, Problem *problem);
 /* In the form of a configuration file. */
 void config_print(const Config *config, FILE *stream);

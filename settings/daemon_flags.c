@@ -1,109 +1,97 @@
 #include "settings/daemon_flags.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/util/paths.h"
-
-/* getopt's codes. Setting N has FLAG_SETTING + N. */
-enum { FLAG_HELP = 'h', FLAG_CONFIG = 256, FLAG_CHECK_CONFIG, FLAG_VERSION, FLAG_SETTING };
-enum { OWN_FLAG_COUNT = 4 };
+#include "settings/flag_parser.h"
 
 typedef struct {
-    Action action;
     const char *file;
-    TextList values[CONFIG_SETTING_COUNT];
-} Flags;
+    bool check_config, help, version;
+    TextList values[CONFIG_SETTING_COUNT]; /* kept until the file has been read, since they override it */
+} DaemonFlags;
 
-static bool refuse_flag(int code, const char *word, Problem *problem) {
-    if (code == ':')
-        return problem_set(problem, "%s needs a value; see gpuvetd --help", word);
-    if (optopt >= FLAG_CONFIG || optopt == FLAG_HELP)
-        return problem_set(problem, "%.*s takes no value; see gpuvetd --help", (int)strcspn(word, "="), word);
-    return problem_set(problem, "there is no option '%.60s'; see gpuvetd --help", word);
+static const Flag own_flags[] = {
+    {"config", "FILE", value_read_borrowed, offsetof(DaemonFlags, file),
+     "Read this configuration file in place of the default one. Only the default one may be absent."},
+    {"check-config", NULL, value_read_presence, offsetof(DaemonFlags, check_config),
+     "Check the settings, the check globs and the known defects, print the settings in force, and exit. It "
+     "opens "
+     "no port, database or driver, so it is safe beside a running daemon."},
+    {"help", NULL, value_read_presence, offsetof(DaemonFlags, help), "Print this help and exit."},
+    {"version", NULL, value_read_presence, offsetof(DaemonFlags, version), "Print the version and exit."},
+};
+
+static bool keep_value(const char *value, void *values, Problem *problem) {
+    (void)problem;
+    text_list_add(values, value);
+    return true;
 }
 
-static bool collect(int argc, char **argv, Flags *flags, Problem *problem) {
-    struct option options[OWN_FLAG_COUNT + CONFIG_SETTING_COUNT + 1] = {
-        {"config", required_argument, NULL, FLAG_CONFIG},
-        {"check-config", no_argument, NULL, FLAG_CHECK_CONFIG},
-        {"help", no_argument, NULL, FLAG_HELP},
-        {"version", no_argument, NULL, FLAG_VERSION},
-    };
-    for (int i = 0, count = OWN_FLAG_COUNT; i < CONFIG_SETTING_COUNT; i++)
-        if (config_settings[i].flag)
-            options[count++] =
-                (struct option){config_settings[i].flag, required_argument, NULL, FLAG_SETTING + i};
-
-    /* A reload reads the flags again. */
-    optind = 0;
-    for (int word = 1, code; (code = getopt_long(argc, argv, "+:h", options, NULL)) != -1; word = optind) {
-        /* getopt would take it for an abbreviation of --webhook-file. */
-        if (strcspn(argv[word], "=") == strlen("--webhook") &&
-            strncmp(argv[word], "--webhook", strlen("--webhook")) == 0)
-            return problem_set(problem,
-                               "--webhook would show the URL to every user; set webhook under [notify], "
-                               "or give --webhook-file");
-        if (code >= FLAG_SETTING) {
-            text_list_add(&flags->values[code - FLAG_SETTING], optarg);
-        } else if (code == FLAG_CONFIG) {
-            flags->file = optarg;
-        } else if (code == FLAG_CHECK_CONFIG) {
-            flags->action = ACTION_CHECK_CONFIG;
-        } else if (code == FLAG_HELP || code == FLAG_VERSION) {
-            flags->action = code == FLAG_HELP ? ACTION_HELP : ACTION_VERSION;
-            return true;
-        } else {
-            return refuse_flag(code, argv[word], problem);
-        }
+/* The caller frees it. */
+static Flag *list_flags(void) {
+    Flag *flags = xcalloc(COUNT_OF(own_flags) + CONFIG_SETTING_COUNT + 1, sizeof *flags), *next = flags;
+    for (size_t i = 0; i < CONFIG_SETTING_COUNT; i++) {
+        const Setting *setting = &config_settings[i];
+        if (setting->flag)
+            *next++ = (Flag){setting->flag, setting->placeholder, keep_value,
+                             offsetof(DaemonFlags, values) + i * sizeof(TextList), setting->help};
     }
-    return optind == argc ||
-           problem_set(problem, "'%.60s' is no option, and only options are taken; see gpuvetd --help",
-                       argv[optind]);
+    memcpy(next, own_flags, sizeof own_flags);
+    return flags;
 }
 
-static bool configure(const Flags *flags, Config *config, Problem *problem) {
-    bool valid = config_read_file(config, flags->file, problem);
+static bool refuse(const char *program, const UnknownArgument *argument, Problem *problem) {
+    const char *text = argument->text, *guess = argument->guess;
+    if (text_equal(text, "--webhook") || strncmp(text, "--webhook=", strlen("--webhook=")) == 0)
+        return problem_set(problem, "--webhook would show the URL to every user; set webhook under [notify], "
+                                    "or give --webhook-file");
+    if (*text != '-')
+        return problem_set(problem, "'%.60s' is no option, and only options are taken; see %s --help", text,
+                           program);
+    return problem_set(problem, "there is no option '%.60s'; see %s --help%s%s", text, program,
+                       guess ? ", or try --" : "", guess ? guess : "");
+}
+
+static bool configure(const DaemonFlags *given, Config *config, Problem *problem) {
+    bool valid = config_read_file(config, given->file, CONFIG_EVERYTHING, problem);
     for (size_t i = 0; valid && i < CONFIG_SETTING_COUNT; i++)
-        valid = config_override(config, &config_settings[i], &flags->values[i], problem);
+        valid = config_override(config, &config_settings[i], &given->values[i], problem);
     return valid && notify_settings_load_file(&config->notify, problem);
 }
 
 bool flags_read(int argc, char **argv, Action *action, Config *config, Problem *problem) {
-    Flags flags = {.action = ACTION_SERVE};
-    bool valid = collect(argc, argv, &flags, problem);
-    if (valid && flags.action != ACTION_HELP && flags.action != ACTION_VERSION)
-        valid = configure(&flags, config, problem);
+    DaemonFlags given = {0};
+    Flag *flags = list_flags();
+    bool valid = flag_parser_read(&(FlagSyntax){"gpuvetd", flags, 0, refuse}, argv + (argc > 0), &given,
+                                  &given.help, problem);
+    *action = given.version        ? ACTION_VERSION
+              : given.help         ? ACTION_HELP
+              : given.check_config ? ACTION_CHECK_CONFIG
+                                   : ACTION_SERVE;
+    valid = given.version || given.help || (valid && configure(&given, config, problem));
     for (size_t i = 0; i < CONFIG_SETTING_COUNT; i++)
-        text_list_clear(&flags.values[i]);
-    *action = flags.action;
+        text_list_clear(&given.values[i]);
+    free(flags);
     return valid;
 }
 
-static void print_flag(FILE *stream, const char *flag, const char *placeholder, const char *help) {
-    fprintf(stream, "  --%s %-*s %s\n", flag, 25 - (int)strlen(flag), placeholder, help);
-}
-
 void flags_print_help(FILE *stream) {
-    fputs("usage: gpuvetd [OPTION]...\n"
-          "Validates every GPU on a schedule, stores the results and serves them over HTTP.\n\n",
-          stream);
-    print_flag(stream, "config", "FILE", "the configuration file; flags override it");
-    for (const Setting *setting = config_settings; setting < config_settings + CONFIG_SETTING_COUNT;
-         setting++)
-        if (setting->flag)
-            print_flag(stream, setting->flag, setting->placeholder, setting->help);
-    print_flag(stream, "check-config", "", "check the settings, print them and exit");
-    print_flag(stream, "help", "", "print this help and exit");
-    print_flag(stream, "version", "", "print the version and exit");
-
+    Flag *flags = list_flags();
+    Text help = {0};
+    flag_parser_add_help(flags, (Display){.width = 80}, &help);
     char *file = paths_configuration("gpuvet.ini"), *state_dir = paths_default_state_dir();
     fprintf(stream,
-            "\nDurations read 90s, 15m or 1h30m.\n"
+            "usage: gpuvetd [OPTION]...\n"
+            "Validates every GPU on a schedule, stores the results and serves them over HTTP.\n"
+            "Options override the configuration file, which `man gpuvet.ini` describes.\n\n%s\n"
+            "Defaults are in parentheses. Durations read 90s, 15m or 1h30m.\n"
             "Default configuration file: %s\n"
             "Default state directory:    %s\n",
-            file, state_dir);
+            help.bytes, file, state_dir);
+    free(help.bytes);
+    free(flags);
     free(file);
     free(state_dir);
 }

@@ -7,19 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/util/text.h"
+#include "common/util/json.h"
 
-/* inih cuts long lines short, joins indented ones and takes " ;" for a comment even in quotes, all in
- * silence. So it is fed each line trimmed and without its value, which waits here. */
+#define NOT_UTF8 "the file is not UTF-8; save it as UTF-8, or convert it with iconv"
+
 typedef struct {
-    char *rest;
-    const char *value;
-    int line;
+    char *rest, *line; /* of a copy of the file */
+    int line_number;
+    const char *section;
+    bool awaits_entry; /* inih has been given a line that should hold one */
     bool failed;
     IniHandler *handler;
     void *context;
     Problem *problem;
-} Reader;
+} IniReader;
 
 static bool starts_comment(const char *at) {
     return *at == ';' || *at == '#';
@@ -51,43 +52,44 @@ static const char *unquote(char *value, Problem *problem) {
     return text_trim(value);
 }
 
-static bool copy_name(char *name, Problem *problem, char *out, size_t size, const char *before,
-                      const char *after) {
+/* Trims the name and makes it lower case, in place. NULL if it is no name. */
+static char *normalise_name(char *name, Problem *problem) {
     name = text_trim(name);
-    if (!*name || strlen(name) > INI_FILE_MAX_NAME || strpbrk(name, ";#"))
-        return problem_set(problem, "'%.60s' is no name; a name has 1 to %d characters and no ';' or '#'",
-                           name, INI_FILE_MAX_NAME);
+    if (!*name || strlen(name) > INI_FILE_MAX_NAME || strpbrk(name, ";#")) {
+        problem_set(problem, "'%.60s' is no name; a name has 1 to %d characters and no ';' or '#'", name,
+                    INI_FILE_MAX_NAME);
+        return NULL;
+    }
     for (char *at = name; *at; at++)
-        *at = (char)(*at == '-' && !*before ? '_' : tolower((unsigned char)*at));
-    snprintf(out, size, "%s%s%s", before, name, after);
-    return true;
+        *at = (char)tolower((unsigned char)*at);
+    return name;
 }
 
-static bool prepare_header(Reader *reader, char *line, char *out, size_t size) {
-    char *close = strchr(line, ']');
+static int on_entry(void *user, const char *section, const char *raw_key, const char *raw_value) {
+    (void)section;
+    IniReader *reader = user;
+    char *key = xstrdup(raw_key), *value = xstrdup(raw_value);
+    for (char *dash = key; (dash = strchr(dash, '-'));)
+        *dash = '_';
+    IniEntry entry = {reader->section, NULL, unquote(value, reader->problem), reader->line_number};
+    entry.key = entry.value ? normalise_name(key, reader->problem) : NULL;
+    reader->failed = !entry.key || !reader->handler(&entry, reader->context, reader->problem);
+    reader->awaits_entry = false;
+    free(key);
+    free(value);
+    return !reader->failed;
+}
+
+/* inih does not report a section that has no keys or is opened twice, and ignores what follows the ']'. */
+static bool open_section(IniReader *reader) {
+    char *close = strchr(reader->line, ']');
     const char *after = close ? text_trim(close + 1) : NULL;
     if (!after || (*after && !starts_comment(after)))
         return problem_set(reader->problem, "a section's header must read [name], alone on its line");
     *close = '\0';
-    if (!copy_name(line + 1, reader->problem, out, size, "[", "]"))
-        return false;
-    /* inih is silent about a section with no keys, and about one that is opened twice. */
-    IniEntry header = {.section = text_trim(line + 1), .line = reader->line};
-    return reader->handler(&header, reader->context, reader->problem);
-}
-
-static bool prepare_line(Reader *reader, char *line, char *out, size_t size) {
-    *out = '\0';
-    if (!*line || starts_comment(line))
-        return true;
-    if (*line == '[')
-        return prepare_header(reader, line, out, size);
-    char *separator = strpbrk(line, "=:");
-    if (!separator)
-        return problem_set(reader->problem, "'%.60s' is neither 'key = value' nor '[section]'", line);
-    *separator = '\0';
-    reader->value = unquote(text_trim(separator + 1), reader->problem);
-    return reader->value && copy_name(line, reader->problem, out, size, "", "=");
+    reader->section = normalise_name(reader->line + 1, reader->problem);
+    return reader->section && reader->handler(&(IniEntry){reader->section, .line = reader->line_number},
+                                              reader->context, reader->problem);
 }
 
 /* Text copied from a web page has no-break spaces, which look like spaces and would match nothing. */
@@ -108,24 +110,34 @@ static char *trim_line(char *line) {
     return line;
 }
 
-static char *next_line(char *out, int size, void *stream) {
-    Reader *reader = stream;
-    if (reader->failed || !*reader->rest)
-        return NULL;
-    char *line = reader->rest, *end = line + strcspn(line, "\r\n");
-    reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
-    *end = '\0';
-    reader->line++;
-    reader->failed = !prepare_line(reader, trim_line(line), out, (size_t)size);
-    return reader->failed ? NULL : out;
+static bool is_utf8(const char *text) {
+    json_t *string = json_string(text);
+    bool valid = string;
+    json_decref(string);
+    return valid;
 }
 
-static int take_entry(void *user, const char *section, const char *key, const char *cut_value) {
-    (void)cut_value;
-    Reader *reader = user;
-    IniEntry entry = {.section = section, .key = key, .value = reader->value, .line = reader->line};
-    reader->failed = !reader->handler(&entry, reader->context, reader->problem);
-    return !reader->failed;
+/* inih's fgets. It counts lines, takes any line ending, and ends the file at the first wrong line. */
+static char *next_line(char *out, int size, void *stream) {
+    IniReader *reader = stream;
+    if (reader->failed || reader->awaits_entry || !*reader->rest)
+        return NULL;
+    char *start = reader->rest, *end = start + strcspn(start, "\r\n");
+    reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+    *end = '\0';
+    reader->line_number++;
+    const char *line = reader->line = trim_line(start);
+    reader->awaits_entry = *line && *line != '[' && !starts_comment(line);
+    if (!is_utf8(line))
+        reader->failed = !problem_set(reader->problem, NOT_UTF8);
+    else if (*line == '[')
+        reader->failed = !open_section(reader);
+    else if (snprintf(out, (size_t)size, "%s", line) >= size && reader->awaits_entry)
+        reader->failed = !problem_set(
+            reader->problem, "this build of inih reads only %d bytes of a line; shorten it", size - 1);
+    if (!reader->awaits_entry)
+        *out = '\0';
+    return reader->failed ? NULL : out;
 }
 
 static int line_of(const char *bytes, const char *place) {
@@ -139,15 +151,22 @@ bool ini_file_parse(const char *name, const char *bytes, size_t size, IniHandler
                     Problem *problem) {
     const char *nul = memchr(bytes, '\0', size);
     if (nul)
-        return problem_set(problem, "%s:%d: the file holds NUL bytes, as UTF-16 does; save it as UTF-8", name,
+        return problem_set(problem, "%s:%d: " NOT_UTF8 " (it holds NUL bytes, as UTF-16 does)", name,
                            line_of(bytes, nul));
+#ifdef HAVE_INIH_SWITCHES
+    /* Lines of any length, and ';' within quotes. */
+    ini_use_stack = ini_allow_inline_comments = false;
+    ini_max_line = ini_initial_alloc = (int)size + INI_MAX_LINE;
+#endif
     char *copy = xasprintf("%.*s", (int)size, bytes);
-    Reader reader = {.rest = copy, .handler = handler, .context = context, .problem = problem};
-    int bad_line = ini_parse_stream(next_line, &reader, take_entry, &reader);
+    IniReader reader = {
+        .rest = copy, .section = "", .handler = handler, .context = context, .problem = problem};
+    bool valid = ini_parse_stream(next_line, &reader, on_entry, &reader) == 0 && !reader.failed;
+    if (!valid && !reader.failed)
+        problem_set(problem, "'%.60s' is neither 'key = value' nor '[section]'",
+                    reader.line ? reader.line : "");
     free(copy);
-    if (reader.failed)
-        return problem_set(problem, "%s:%d: %s", name, reader.line, problem->text);
-    return !bad_line || problem_set(problem, "%s:%d: expected 'key = value' or '[section]'", name, bad_line);
+    return valid || problem_set(problem, "%s:%d: %s", name, reader.line_number, problem->text);
 }
 
 bool ini_file_read(const char *path, IniHandler *handler, void *context, Problem *problem) {

@@ -1,4 +1,5 @@
-/* INI files as people save them: any line ending, a BOM, any letter case, quotes, stray spaces. */
+/* Reads an INI file with inih. It must be UTF-8, and may have any line ending, a BOM, any letter case and
+ * quotes. */
 #pragma once
 
 #include <stddef.h>

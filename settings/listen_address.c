@@ -30,7 +30,10 @@ bool listen_address_parse(const char *text, ListenAddress *address, Problem *pro
     const char *colon = strrchr(text, ':');
     char *host = xasprintf("%.*s", colon ? (int)(colon - text) : 0, text);
     in_port_t port;
-    bool valid = colon && parse_port(colon + 1, &port) && parse_host(host, port, address);
+    ListenAddress parsed;
+    bool valid = colon && parse_port(colon + 1, &port) && parse_host(host, port, &parsed);
+    if (valid)
+        *address = parsed;
     free(host);
     return valid || problem_set(problem,
                                 "'%.60s' is not an address with a port up to 65535; write it like "
@@ -49,6 +52,18 @@ AddressText listen_address_format(const ListenAddress *address) {
         snprintf(out.text, sizeof out.text, "%s:%hu",
                  inet_ntop(AF_INET, &address->v4.sin_addr, host, sizeof host), ntohs(address->v4.sin_port));
     return out;
+}
+
+char *listen_address_url(const ListenAddress *address) {
+    bool v6 = address->any.sa_family == AF_INET6;
+    uint16_t port = ntohs(v6 ? address->v6.sin6_port : address->v4.sin_port);
+    /* The daemon's [::] takes IPv4 too. */
+    bool is_wildcard =
+        v6 ? IN6_IS_ADDR_UNSPECIFIED(&address->v6.sin6_addr) : address->v4.sin_addr.s_addr == INADDR_ANY;
+    if (!port)
+        return NULL;
+    return is_wildcard ? xasprintf("http://127.0.0.1:%hu", port)
+                       : xasprintf("http://%s", listen_address_format(address).text);
 }
 
 static const char *remedy(int error) {

@@ -2,9 +2,11 @@ noinst_LIBRARIES += libsettings.a
 libsettings_a_SOURCES = \
 	settings/config.c settings/config.h \
 	settings/daemon_flags.c settings/daemon_flags.h \
+	settings/flag_parser.c settings/flag_parser.h \
 	settings/ini_file.c settings/ini_file.h \
 	settings/listen_address.c settings/listen_address.h \
 	settings/notify_settings.c settings/notify_settings.h \
+	settings/suggest.c settings/suggest.h \
 	settings/token.c settings/token.h \
 	settings/window.c settings/window.h
 SETTINGS_LIBS = libsettings.a $(INIH_LIBS)

@@ -119,7 +119,7 @@ static bool read_url_file(const char *path, char **url, Problem *problem) {
     if (error)
         return problem_set(problem, "%s; check its path, and that this user may read it", strerror(error));
     if (size == LARGEST_FILE || strlen(bytes) != size)
-        return problem_set(problem, "it is too large, or is not UTF-8; let it hold just the URL");
+        return problem_set(problem, "it is too large, or is not UTF-8; save just the URL in it, as UTF-8");
     const char *value = text_trim(bytes + (strncmp(bytes, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0));
     return check_url(value, problem) && replace(url, value);
 }

@@ -36,6 +36,10 @@ char *token_parse(const char *origin, const char *bytes, size_t size, Problem *p
                        : !is_one_word(bytes, size) ? "is not one word of ASCII"
                        : size < TOKEN_MIN_LENGTH   ? "is too short"
                                                    : NULL;
+    if (memchr(bytes, '\0', size)) {
+        problem_set(problem, "%s is not UTF-8; save it as UTF-8, or convert it with iconv", origin);
+        return NULL;
+    }
     if (!flaw)
         return xasprintf("%.*s", (int)size, bytes);
     problem_set(problem, "the token in %s %s; it needs %d to %d printable characters without spaces", origin,

@@ -79,6 +79,7 @@ TEST(ini_files_read_as_they_look) {
     assert_ini("k = it’s “a”\n", "1:.k=<it’s “a”> ");
     assert_ini("[a\n", "f:1: a section's header");
     assert_ini("[a]\njust words\n", "f:2: 'just words' is neither");
+    assert_ini("[a]\nk = K\xe4\xe4rme\n", "f:2: the file is not UTF-8; save it as UTF-8");
     assert_false(ini_file_parse("f", "\xff\xfe[\0", 4, list_entry, NULL, &problem));
     assert_contains(problem.text, "UTF-16");
 }

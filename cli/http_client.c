@@ -1,4 +1,4 @@
-#include "cli/client.h"
+#include "cli/http_client.h"
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
@@ -16,7 +16,7 @@ enum { STALL_SECONDS = 120, HTTP_OK = 200 };
 /* How gpuvetd begins the 404 for a path, as opposed to that for a run or a hold. */
 #define NO_SUCH_ROUTE "there is nothing at "
 
-struct Client {
+struct HttpClient {
     char *base;  /* with no slash at its end */
     char *shown; /* the same for messages, without a password */
     bool loopback, has_path;
@@ -43,7 +43,7 @@ static bool is_loopback(const char *host) {
     return strcasecmp(host, "localhost") == 0 || text_equal(host, "[::1]") || text_equal(host, "[::]");
 }
 
-static bool read_url(Client *client, const char *typed) {
+static bool read_url(HttpClient *client, const char *typed) {
     char *whole = xasprintf("%s%s", strstr(typed, "://") ? "" : "http://", typed), *scheme = NULL,
          *host = NULL;
     CURLU *url = curl_url();
@@ -70,29 +70,29 @@ static bool read_url(Client *client, const char *typed) {
     return client->base && client->shown;
 }
 
-Client *client_open(const char *url, const char *origin, Problem *problem) {
-    Client *client = xcalloc(1, sizeof *client);
+HttpClient *http_client_open(const char *url, const char *origin, Problem *problem) {
+    HttpClient *client = xcalloc(1, sizeof *client);
     curl_global_init(CURL_GLOBAL_DEFAULT);
     if (read_url(client, url))
         return client;
-    problem_set(problem, "%s: '%.100s' is not an http or https URL; write it like " CLIENT_DEFAULT_URL,
+    problem_set(problem, "%s: '%.100s' is not an http or https URL; write it like " DEFAULT_DAEMON_URL,
                 origin, url);
-    client_close(client);
+    http_client_close(client);
     return NULL;
 }
 
-void client_close(Client *client) {
+void http_client_close(HttpClient *client) {
     free(client->base);
     free(client->shown);
     free(client);
     curl_global_cleanup();
 }
 
-void client_limit_time(Client *client, int64_t ns) {
+void http_client_limit_time(HttpClient *client, int64_t ns) {
     client->limit_ms = ns / NS_PER_MS < INT_MAX ? (long)(ns / NS_PER_MS) : INT_MAX;
 }
 
-bool client_is_direct_loopback(const Client *client) {
+bool http_client_is_direct_loopback(const HttpClient *client) {
     return client->loopback && !client->has_path;
 }
 
@@ -106,7 +106,7 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
 
 /* Redirects are not followed, so the scheme that read_url accepted is the only one ever used, and a token
  * goes nowhere else. NULL if libcurl cannot start. */
-static CURL *prepare(const Client *client, const char *route) {
+static CURL *prepare(const HttpClient *client, const char *route) {
     CURL *curl = curl_easy_init();
     if (!curl)
         return NULL;
@@ -121,7 +121,7 @@ static CURL *prepare(const Client *client, const char *route) {
 }
 
 /* Ends the handle, and frees the body that it has filled. */
-static CURLcode perform(CURL *curl, Text *body, Reply *reply) {
+static CURLcode perform(CURL *curl, Text *body, HttpReply *reply) {
     CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
     if (code == CURLE_OK && body->length)
@@ -132,9 +132,9 @@ static CURLcode perform(CURL *curl, Text *body, Reply *reply) {
 }
 
 /* `upload` is NULL for a GET. */
-static CURLcode fetch(const Client *client, const char *route, struct curl_slist *headers, const char *upload,
-                      Reply *reply) {
-    *reply = (Reply){0};
+static CURLcode fetch(const HttpClient *client, const char *route, struct curl_slist *headers,
+                      const char *upload, HttpReply *reply) {
+    *reply = (HttpReply){0};
     Text body = {0};
     CURL *curl = prepare(client, route);
     if (!curl)
@@ -150,7 +150,7 @@ static CURLcode fetch(const Client *client, const char *route, struct curl_slist
     return perform(curl, &body, reply);
 }
 
-static void explain_failure(const Client *client, CURLcode code, Problem *problem) {
+static void explain_failure(const HttpClient *client, CURLcode code, Problem *problem) {
     const char *url = client->shown;
     if (code == CURLE_COULDNT_CONNECT)
         problem_set(problem,
@@ -166,8 +166,8 @@ static void explain_failure(const Client *client, CURLcode code, Problem *proble
         problem_set(problem, "cannot get an answer from %s: %s; check --url", url, curl_easy_strerror(code));
 }
 
-static bool judge_reply(const Client *client, const char *route, CURLcode code, bool as_expected,
-                        Reply *reply, Problem *problem) {
+static bool judge_reply(const HttpClient *client, const char *route, CURLcode code, bool as_expected,
+                        HttpReply *reply, Problem *problem) {
     if (as_expected && reply->status / 100 == 2)
         return true;
     const char *error = json_get_text(reply->json, "error");
@@ -183,16 +183,16 @@ static bool judge_reply(const Client *client, const char *route, CURLcode code, 
     return false;
 }
 
-bool client_get(const Client *client, const char *route, const char *expected, Reply *reply,
-                Problem *problem) {
+bool http_client_get(const HttpClient *client, const char *route, const char *expected, HttpReply *reply,
+                     Problem *problem) {
     CURLcode code = fetch(client, route, NULL, NULL, reply);
     const json_t *member = json_object_get(reply->json, expected);
     bool as_expected = json_is_array(member) || json_is_object(member);
     return judge_reply(client, route, code, as_expected, reply, problem);
 }
 
-bool client_post(const Client *client, const char *route, const char *token, const json_t *body, Reply *reply,
-                 Problem *problem) {
+bool http_client_post(const HttpClient *client, const char *route, const char *token, const json_t *body,
+                      HttpReply *reply, Problem *problem) {
     char *line = json_to_line(body), *authorization = xasprintf("Authorization: Bearer %s", token);
     struct curl_slist *headers = curl_slist_append(NULL, authorization);
     headers = curl_slist_append(headers, "Content-Type: application/json");
@@ -226,9 +226,9 @@ static size_t on_download(char *bytes, size_t size, size_t count, void *context)
     return written * size;
 }
 
-bool client_download(const Client *client, const char *route, const char *type, FILE *out, Reply *reply,
-                     Problem *problem) {
-    *reply = (Reply){0};
+bool http_client_download(const HttpClient *client, const char *route, const char *type, FILE *out,
+                          HttpReply *reply, Problem *problem) {
+    *reply = (HttpReply){0};
     Download download = {.curl = prepare(client, route), .type = type, .out = out};
     CURLcode code = CURLE_FAILED_INIT;
     if (download.curl) {

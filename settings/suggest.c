@@ -1,4 +1,4 @@
-#include "cli/spelling.h"
+#include "settings/suggest.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static bool is_same(const char *a, const char *b) {
     return strcasecmp(a, b) == 0;
 }
 
-bool spelling_is_close(const char *typed, const char *word) {
+bool suggest_is_close(const char *typed, const char *word) {
     typed = skip_dashes(typed);
     word = skip_dashes(word);
     if (strlen(typed) < SHORTEST_GUESS)

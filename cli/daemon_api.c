@@ -1,4 +1,4 @@
-#include "cli/remote.h"
+#include "cli/daemon_api.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -20,35 +20,38 @@ enum {
     HTTP_TOO_MANY = 429,
 };
 
-static Client *open_client(const Remote *remote, Problem *problem) {
+static HttpClient *open_client(const DaemonApi *api, Problem *problem) {
     const char *variable = getenv("GPUVET_URL");
-    if (remote->options->url)
-        return client_open(remote->options->url, "--url", problem);
+    if (api->options->url)
+        return http_client_open(api->options->url, "--url", problem);
     if (variable && *variable)
-        return client_open(variable, "GPUVET_URL", problem);
-    return client_open(remote->local.url ? remote->local.url : CLIENT_DEFAULT_URL, "the setting 'listen'",
-                       problem);
+        return http_client_open(variable, "GPUVET_URL", problem);
+    char *configured = listen_address_url(&api->config.listen);
+    HttpClient *client =
+        http_client_open(configured ? configured : DEFAULT_DAEMON_URL, "the setting 'listen'", problem);
+    free(configured);
+    return client;
 }
 
-bool remote_open(Remote *remote, const Options *options) {
-    *remote = (Remote){.options = options};
+bool daemon_api_open(DaemonApi *api, const Options *options) {
+    *api = (DaemonApi){.options = options};
     Problem problem;
-    bool configured = local_daemon_read(&remote->local, options->config, &problem);
-    /* A daemon goes on with its old settings when its file turns bad. */
+    bool configured = config_read_file(&api->config, options->config, CONFIG_LOCATION, &problem);
+    /* The daemon may be running although its file is now wrong, or this user cannot read it. */
     if (!configured && !options->config && !options->url)
         log_warning("%s", problem.text);
     if (configured || !options->config)
-        remote->client = open_client(remote, &problem);
-    if (remote->client)
+        api->client = open_client(api, &problem);
+    if (api->client)
         return true;
     log_error("%s", problem.text);
-    local_daemon_clear(&remote->local);
+    config_clear(&api->config);
     return false;
 }
 
-void remote_close(Remote *remote) {
-    client_close(remote->client);
-    local_daemon_clear(&remote->local);
+void daemon_api_close(DaemonApi *api) {
+    http_client_close(api->client);
+    config_clear(&api->config);
 }
 
 static ExitStatus exit_status_for(long http_status) {
@@ -67,23 +70,23 @@ static ExitStatus exit_status_for(long http_status) {
     }
 }
 
-/* The daemon's own words, where it found fault with what was asked; else NULL. */
-static const char *refusal_in(const Reply *reply) {
+/* The daemon's message if it refused the request itself; else NULL. */
+static const char *refusal_in(const HttpReply *reply) {
     return reply->wrong_address || exit_status_for(reply->status) == EXIT_NO_ANSWER
                ? NULL
                : json_get_text(reply->json, "error");
 }
 
-static ExitStatus complain(const Reply *reply, const Problem *problem) {
+static ExitStatus complain(const HttpReply *reply, const Problem *problem) {
     const char *refusal = refusal_in(reply);
     log_error("%s", refusal ? refusal : problem->text);
     return refusal ? exit_status_for(reply->status) : EXIT_NO_ANSWER;
 }
 
-json_t *remote_get(const Remote *remote, const char *route, const char *expected, ExitStatus *status) {
+json_t *daemon_api_get(const DaemonApi *api, const char *route, const char *expected, ExitStatus *status) {
     Problem problem;
-    Reply reply;
-    if (client_get(remote->client, route, expected, &reply, &problem))
+    HttpReply reply;
+    if (http_client_get(api->client, route, expected, &reply, &problem))
         return reply.json;
     ExitStatus failure = complain(&reply, &problem);
     if (status)
@@ -92,10 +95,10 @@ json_t *remote_get(const Remote *remote, const char *route, const char *expected
     return NULL;
 }
 
-ExitStatus remote_download(const Remote *remote, const char *route, const char *type, FILE *out) {
+ExitStatus daemon_api_download(const DaemonApi *api, const char *route, const char *type, FILE *out) {
     Problem problem;
-    Reply reply;
-    ExitStatus status = client_download(remote->client, route, type, out, &reply, &problem)
+    HttpReply reply;
+    ExitStatus status = http_client_download(api->client, route, type, out, &reply, &problem)
                             ? EXIT_OK
                             : complain(&reply, &problem);
     json_decref(reply.json);
@@ -114,8 +117,8 @@ static bool is_selected(const char *selector, const json_t *listed) {
     return selector_matches(selector, &device);
 }
 
-bool remote_select_devices(const Remote *remote, const char *selector, TextList *ids) {
-    json_t *status = remote_get(remote, "/api/v1/status", "devices", NULL);
+bool daemon_api_select_devices(const DaemonApi *api, const char *selector, TextList *ids) {
+    json_t *status = daemon_api_get(api, "/api/v1/status", "devices", NULL);
     const json_t *devices = json_object_get(status, "devices");
     bool answered = status;
     for (size_t i = 0; i < json_array_size(devices); i++)
@@ -125,7 +128,7 @@ bool remote_select_devices(const Remote *remote, const char *selector, TextList 
     return answered;
 }
 
-void remote_add_parameter(Text *route, const char *name, const char *value) {
+void daemon_api_add_parameter(Text *route, const char *name, const char *value) {
     if (!value)
         return;
     text_printf(route, "%c%s=", strchr(route->bytes, '?') ? '&' : '?', name);
@@ -136,12 +139,13 @@ void remote_add_parameter(Text *route, const char *name, const char *value) {
             text_printf(route, "%%%02x", (uint8_t)*value);
 }
 
-static ExitStatus post_with(const Remote *remote, const Credentials *credentials, const char *route,
+static ExitStatus post_with(const DaemonApi *api, const Credentials *credentials, const char *route,
                             const json_t *body, json_t **answer) {
     Problem problem;
     for (size_t i = 0; i < credentials->tokens.count; i++) {
-        Reply reply;
-        bool done = client_post(remote->client, route, credentials->tokens.items[i], body, &reply, &problem);
+        HttpReply reply;
+        bool done =
+            http_client_post(api->client, route, credentials->tokens.items[i], body, &reply, &problem);
         if (done || refusal_in(&reply)) {
             json_decref(*answer);
             *answer = json_incref(reply.json);
@@ -157,14 +161,14 @@ static ExitStatus post_with(const Remote *remote, const Credentials *credentials
     return EXIT_USAGE;
 }
 
-ExitStatus remote_post(const Remote *remote, const char *route, json_t *body, json_t **answer) {
+ExitStatus daemon_api_post(const DaemonApi *api, const char *route, json_t *body, json_t **answer) {
     Problem problem;
     Credentials credentials = {0};
     ExitStatus status = EXIT_USAGE;
     *answer = NULL;
-    const LocalDaemon *local = client_is_direct_loopback(remote->client) ? &remote->local : NULL;
-    if (credentials_find(&credentials, remote->options, local, &problem))
-        status = post_with(remote, &credentials, route, body, answer);
+    const Config *local = http_client_is_direct_loopback(api->client) ? &api->config : NULL;
+    if (credentials_find(&credentials, api->options, local, &problem))
+        status = post_with(api, &credentials, route, body, answer);
     else
         log_error("%s", problem.text);
     credentials_clear(&credentials);
@@ -172,8 +176,8 @@ ExitStatus remote_post(const Remote *remote, const char *route, json_t *body, js
     return status;
 }
 
-void remote_add_answer(const Options *options, json_t *answer, void (*describe)(Text *, const json_t *),
-                       Text *out) {
+void daemon_api_add_answer(const Options *options, json_t *answer, void (*describe)(Text *, const json_t *),
+                           Text *out) {
     const char *message = json_get_text(answer, "message");
     if (answer && options->json) {
         terminal_add_json(out, json_incref(answer));
@@ -184,21 +188,21 @@ void remote_add_answer(const Options *options, json_t *answer, void (*describe)(
     }
 }
 
-ExitStatus remote_change(const Options *options, const char *route, json_t *body,
-                         void (*describe)(Text *, const json_t *), Text *out) {
-    Remote remote;
-    if (!remote_open(&remote, options)) {
+ExitStatus daemon_api_change(const Options *options, const char *route, json_t *body,
+                             void (*describe)(Text *, const json_t *), Text *out) {
+    DaemonApi api;
+    if (!daemon_api_open(&api, options)) {
         json_decref(body);
         return EXIT_USAGE;
     }
     json_t *answer;
-    ExitStatus status = remote_post(&remote, route, body, &answer);
-    remote_add_answer(options, answer, describe, out);
+    ExitStatus status = daemon_api_post(&api, route, body, &answer);
+    daemon_api_add_answer(options, answer, describe, out);
     json_decref(answer);
-    remote_close(&remote);
+    daemon_api_close(&api);
     return status;
 }
 
-json_t *remote_text(const char *string) {
+json_t *daemon_api_text(const char *string) {
     return string ? json_text(string) : NULL;
 }
