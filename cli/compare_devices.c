@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "cli/compare_checks.h"
 #include "cli/compare_input.h"
+#include "common/model/run_diff.h"
 
 static const char *device_text(const json_t *run, const char *key) {
     return json_get_text(json_object_get(run, "device"), key);
@@ -30,27 +30,27 @@ static const char *anything(const json_t *run) {
 typedef struct {
     const char *name;
     const char *(*key_of)(const json_t *run);
-} Clue;
+} PairingKey;
 
 /* Strongest first. A new driver may change a card's platform, key and name. */
-static const Clue clues[] = {{"id", id_of}, {"card", card_of}, {"name", name_of}};
-static const Clue last_resort = {"position", anything};
+static const PairingKey pairing_keys[] = {{"id", id_of}, {"card", card_of}, {"name", name_of}};
+static const PairingKey by_position = {"position", anything};
 
 typedef struct {
     const json_t *before, *after;
     const json_t *partners[COMPARE_MAX_RUNS]; /* of each old run, or NULL */
-    const Clue *paired_by[COMPARE_MAX_RUNS];
+    const PairingKey *paired_by[COMPARE_MAX_RUNS];
     bool taken[COMPARE_MAX_RUNS]; /* of each new run */
     size_t pair_count;
 } Pairing;
 
-static void pair_by(Pairing *pairing, const Clue *clue) {
+static void pair_by(Pairing *pairing, const PairingKey *by) {
     for (size_t old = 0; old < json_array_size(pairing->before); old++) {
-        const char *key = clue->key_of(json_array_get(pairing->before, old));
+        const char *key = by->key_of(json_array_get(pairing->before, old));
         for (size_t i = 0; key && !pairing->partners[old] && i < json_array_size(pairing->after); i++)
-            if (!pairing->taken[i] && text_equal(key, clue->key_of(json_array_get(pairing->after, i)))) {
+            if (!pairing->taken[i] && text_equal(key, by->key_of(json_array_get(pairing->after, i)))) {
                 pairing->partners[old] = json_array_get(pairing->after, i);
-                pairing->paired_by[old] = clue;
+                pairing->paired_by[old] = by;
                 pairing->taken[i] = true;
                 pairing->pair_count++;
             }
@@ -70,14 +70,86 @@ static json_t *describe_run(const json_t *run) {
     return json;
 }
 
-/* Either run may be NULL. */
-static json_t *compare_device(const json_t *before, const json_t *after, const Clue *clue, bool may_be_lost) {
+static json_t *side_to_json(const DiffSide *side) {
+    const VariantResult *result = &side->result;
+    return json_pack("{ss so so so so*}", "outcome",
+                     side->is_known ? outcome_name(result->outcome) : "unknown", "signature",
+                     json_text(result->signature), "known", json_text(result->known_id), "message",
+                     json_text(result->message), "output_hash",
+                     result->output_hash ? json_text(result->output_hash) : NULL);
+}
+
+static json_t *diff_to_json(const RunDiff *diff, json_t *notes) {
+    json_t *changes = json_array(), *speeds = json_array();
+    for (size_t i = 0; i < diff->change_count; i++) {
+        const OutcomeChange *change = &diff->changes[i];
+        json_array_append_new(
+            changes, json_pack("{ss sb so so so so}", "kind", run_diff_kind_name(change->kind), "regression",
+                               change->is_regression, "check", json_text(change->check), "variant",
+                               json_text_or_null(change->variant), "before", side_to_json(&change->before),
+                               "after", side_to_json(&change->after)));
+    }
+    for (size_t i = 0; i < diff->speed_count; i++) {
+        json_t *speed = json_pack("{ss}", "kind", run_diff_speed_name(&diff->speeds[i]));
+        json_object_update_new(speed, run_diff_speed_to_json(&diff->speeds[i]));
+        json_array_append_new(speeds, speed);
+    }
+    return json_pack("{sI so so so}", "compared", (json_int_t)diff->tested_in_both, "notes", notes, "changes",
+                     changes, "figures", speeds);
+}
+
+static void note_differences(json_t *notes, const json_t *before, const json_t *after) {
+    static const struct {
+        const char *key, *consequence;
+    } facts[] = {{"seed", "so do the inputs, and in quick the variants; give both runs one --seed"},
+                 {"profile", "only what both ran can be compared"},
+                 {"version", "gpuvet's checks may have changed"}};
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        const char *old = json_get_text_or_empty(before, facts[i].key),
+                   *new = json_get_text_or_empty(after, facts[i].key);
+        if (!text_equal(old, new))
+            json_array_append_new(notes, json_sprintf("the %ss differ (%s, then %s): %s", facts[i].key, old,
+                                                      new, facts[i].consequence));
+    }
+}
+
+static void note_gaps(json_t *notes, const char *which, const Run *run, size_t lacking) {
+    size_t busy = (size_t)run->counts.outcomes[OUTCOME_BUSY];
+    if (lacking)
+        json_array_append_new(notes,
+                              json_sprintf("the %s run lacks %zu of the other's checks", which, lacking));
+    if (busy)
+        json_array_append_new(
+            notes, json_sprintf("the %s run found the device busy in %zu of its checks", which, busy));
+    if (run->details.contended)
+        json_array_append_new(
+            notes,
+            json_sprintf("another process used the GPU in the %s run, so speeds are not compared", which));
+}
+
+/* Either run may be NULL, and `key` is NULL unless there are both. */
+static json_t *compare_device(const json_t *before, const json_t *after, const PairingKey *key,
+                              bool may_be_lost) {
+    Run *old = run_from_json(before), *new = run_from_json(after);
     json_t *json = json_pack("{so so ss? sb}", "before", describe_run(before), "after", describe_run(after),
-                             "paired_by", clue ? clue->name : NULL, "lost",
-                             may_be_lost && !after && compare_checks_tested_any(before));
-    json_object_update_new(
-        json, clue ? compare_checks(before, after)
-                   : json_pack("{si s[] s[] s[]}", "compared", 0, "notes", "changes", "figures"));
+                             "paired_by", key ? key->name : NULL, "lost",
+                             may_be_lost && !new &&old && old->result_count &&run_tested_anything(old));
+    json_t *notes = json_array();
+    RunDiff diff = {0};
+    if (old && new) {
+        diff = run_diff(old, new, DIFF_BY_VARIANT);
+        note_differences(notes, before, after);
+        if (diff.fuzz_faults_unproven)
+            json_array_append_new(
+                notes, json_string("a finding is a regression only after a run with none, with the "
+                                   "same --seed and --limit"));
+        note_gaps(notes, "old", old, diff.only_in_after);
+        note_gaps(notes, "new", new, diff.only_in_before);
+    }
+    json_object_update_new(json, diff_to_json(&diff, notes));
+    run_diff_clear(&diff);
+    run_free(old);
+    run_free(new);
     return json;
 }
 
@@ -90,7 +162,7 @@ static json_t *sum_up(json_t *devices) {
         compared += json_get_integer(device, "compared", 0);
         json_array_foreach(json_object_get(device, "changes"), k, change) {
             regressions += json_is_true(json_object_get(change, "regression"));
-            fixes += text_equal(json_get_text(change, "kind"), "fixed");
+            fixes += text_equal(json_get_text(change, "kind"), run_diff_kind_name(DIFF_FIXED));
         }
     }
     return json_pack("{ss sI sI sI so}", "verdict",
@@ -102,11 +174,11 @@ static json_t *sum_up(json_t *devices) {
 
 json_t *compare_devices(const json_t *before, const json_t *after) {
     Pairing pairing = {.before = before, .after = after};
-    for (size_t i = 0; i < COUNT_OF(clues); i++)
-        pair_by(&pairing, &clues[i]);
+    for (size_t i = 0; i < COUNT_OF(pairing_keys); i++)
+        pair_by(&pairing, &pairing_keys[i]);
     /* Beside a device that is recognised, one that is not has been swapped. */
     if (!pairing.pair_count && json_array_size(before) == json_array_size(after))
-        pair_by(&pairing, &last_resort);
+        pair_by(&pairing, &by_position);
     /* With devices on both sides and none in common, these are two rigs. */
     bool may_be_lost = pairing.pair_count || !json_array_size(after);
 

@@ -1,11 +1,10 @@
 #include "cli/compare_input.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/model/result.h"
+#include "common/model/run.h"
 
 #define WHAT_TO_GIVE "give the output of `gpuvet run --json` or of /api/v1/runs/ID"
 #define MAX_BYTES ((size_t)COMPARE_MAX_MIB << 20)
@@ -26,33 +25,13 @@ static bool read_bytes(const char *path, Text *bytes, Problem *problem) {
     return bytes->length || problem_set(problem, "it is empty; " WHAT_TO_GIVE);
 }
 
-static bool starts_with(const Text *bytes, const char *mark) {
-    return strncmp(bytes->bytes, mark, strlen(mark)) == 0;
-}
-
-/* Windows PowerShell's > writes UTF-16. */
-static bool decode_utf16(Text *bytes, Problem *problem) {
-    size_t capacity = 2 * bytes->length + 1, left = bytes->length, room = capacity - 1;
-    char *decoded = xcalloc(capacity, 1), *from = bytes->bytes, *to = decoded;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool opened = (intptr_t)converter != -1;
-    bool whole = opened && iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    if (opened)
-        iconv_close(converter);
-    free(bytes->bytes);
-    *bytes = (Text){decoded, (size_t)(to - decoded), capacity};
-    return whole || problem_set(problem, "it begins as UTF-16, but cannot be read as that; save it as UTF-8");
-}
-
-static json_t *parse(Text *bytes, Problem *problem) {
+static json_t *parse(const Text *bytes, Problem *problem) {
     static const char mark[] = "\xef\xbb\xbf";
-    if ((starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")) && !decode_utf16(bytes, problem))
-        return NULL;
-    size_t skipped = starts_with(bytes, mark) ? strlen(mark) : 0;
+    size_t skipped = strncmp(bytes->bytes, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
     json_error_t error;
     json_t *json = json_loadb(bytes->bytes + skipped, bytes->length - skipped, 0, &error);
-    if (!json && memchr(bytes->bytes, '\0', bytes->length))
-        problem_set(problem, "it holds NUL bytes, as UTF-16 with no byte order mark does; save it as UTF-8");
+    if (!json && (json_error_code(&error) == json_error_invalid_utf8 || strlen(bytes->bytes) < bytes->length))
+        problem_set(problem, "it is not UTF-8; save it as UTF-8, or convert it with iconv");
     else if (!json)
         problem_set(problem, "line %d is not JSON (%s); " WHAT_TO_GIVE, error.line, error.text);
     return json;
@@ -84,7 +63,7 @@ static bool is_result(const json_t *json) {
     return json_get_text(json, "check") && has_outcome(json);
 }
 
-static bool check_run(const json_t *run, json_t *ids, Problem *problem) {
+static bool check_run(json_t *run, json_t *ids, Problem *problem) {
     const char *id = json_get_text(json_object_get(run, "device"), "id");
     const json_t *results = json_object_get(run, "results");
     if (!id)
@@ -98,7 +77,12 @@ static bool check_run(const json_t *run, json_t *ids, Problem *problem) {
         if (!is_result(json_array_get(results, i)))
             return problem_set(problem, "has no check or no valid outcome in result %zu; " WHAT_TO_GIVE,
                                i + 1);
-    return true;
+    /* The comparison goes by the results, so the file need not give the run's own outcome. */
+    json_object_set_new(run, "outcome", json_string(outcome_name(OUTCOME_SKIP)));
+    Run *record = run_from_json(run);
+    bool valid = record;
+    run_free(record);
+    return valid || problem_set(problem, "has no valid profile or seed; " WHAT_TO_GIVE);
 }
 
 static bool check_runs(const json_t *runs, Problem *problem) {

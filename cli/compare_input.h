@@ -1,4 +1,4 @@
-/* Reads saved runs: what `gpuvet run --json` or /api/v1/runs/ID gave, as any shell has stored it. */
+/* Reads saved runs: what `gpuvet run --json` or /api/v1/runs/ID gave, in UTF-8. */
 #pragma once
 
 #include "common/util/json.h"
@@ -6,5 +6,5 @@
 
 enum { COMPARE_MAX_MIB = 64, COMPARE_MAX_RUNS = 256 };
 
-/* An array of runs, each with a device id of its own and with results that have a check and an outcome. */
+/* An array of runs that run_from_json accepts, each with a device id of its own. NULL after a problem. */
 json_t *compare_input_read(const char *path, Problem *problem);

@@ -4,23 +4,25 @@
 #include <stdlib.h>
 
 #include "common/format/table.h"
+#include "common/model/run_diff.h"
 
 /* In the order of the report, after the regressions. */
 static const struct {
-    const char *kind, *label;
+    DiffKind kind;
+    const char *label;
     Style style;
-} kinds[] = {{"newly_failing", "newly failing", STYLE_BAD}, {"newly_skipped", "newly skipped", STYLE_BAD},
-             {"changed", "changed", STYLE_WARNING},         {"fixed", "fixed", STYLE_GOOD},
-             {"newly_tested", "newly tested", STYLE_GOOD},  {"unconfirmed", "unconfirmed", STYLE_WARNING}};
+} kinds[] = {
+    {DIFF_NEWLY_FAILING, "newly failing", STYLE_BAD}, {DIFF_NEWLY_SKIPPED, "newly skipped", STYLE_BAD},
+    {DIFF_CHANGED, "changed", STYLE_WARNING},         {DIFF_FIXED, "fixed", STYLE_GOOD},
+    {DIFF_NEWLY_TESTED, "newly tested", STYLE_GOOD},  {DIFF_UNCONFIRMED, "unconfirmed", STYLE_WARNING}};
 
-static void add_outcome_cell(Table *table, const json_t *finding) {
-    table_cell(table, STYLE_PLAIN, "%s%s", json_get_text(finding, "outcome"),
-               json_get_text(finding, "known") ? " (known)" : "");
+static void add_outcome_cell(Table *table, const json_t *side) {
+    table_cell(table, STYLE_PLAIN, "%s%s", json_get_text(side, "outcome"),
+               json_get_text(side, "known") ? " (known)" : "");
 }
 
-static void add_finding_note(Table *table, const char *when, const json_t *finding) {
-    const char *message = json_get_text_or_empty(finding, "message"),
-               *known = json_get_text(finding, "known");
+static void add_side_note(Table *table, const char *when, const json_t *side) {
+    const char *message = json_get_text_or_empty(side, "message"), *known = json_get_text(side, "known");
     if (*message)
         table_note(table, STYLE_DIM, "%s: %s%s%s", when, message, known ? "; known defect " : "",
                    known ? known : "");
@@ -36,10 +38,10 @@ static void add_change(Table *table, const json_t *change, size_t kind) {
                variant ? " " : "", variant ? variant : "");
     add_outcome_cell(table, before);
     add_outcome_cell(table, after);
-    if (!regression && !text_equal(kinds[kind].kind, "changed"))
+    if (!regression && kinds[kind].kind != DIFF_CHANGED)
         return;
-    add_finding_note(table, "old", before);
-    add_finding_note(table, "new", after);
+    add_side_note(table, "old", before);
+    add_side_note(table, "new", after);
 }
 
 static void add_changes(Table *table, const json_t *changes, bool regressions) {
@@ -47,7 +49,7 @@ static void add_changes(Table *table, const json_t *changes, bool regressions) {
     size_t i;
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         json_array_foreach(changes, i, change) {
-            if (text_equal(json_get_text(change, "kind"), kinds[kind].kind) &&
+            if (text_equal(json_get_text(change, "kind"), run_diff_kind_name(kinds[kind].kind)) &&
                 json_is_true(json_object_get(change, "regression")) == regressions)
                 add_change(table, change, kind);
         }

@@ -7,7 +7,6 @@ gpuvet_SOURCES = \
 	cli/checks_command.c \
 	cli/http_client.c cli/http_client.h \
 	cli/command.h \
-	cli/compare_checks.c cli/compare_checks.h \
 	cli/compare_command.c \
 	cli/compare_devices.c cli/compare_devices.h \
 	cli/compare_input.c cli/compare_input.h \

@@ -19,6 +19,7 @@ libcommon_a_SOURCES = \
 	common/model/result.c common/model/result.h \
 	common/model/run.c common/model/run.h \
 	common/model/run_details.c common/model/run_details.h \
+	common/model/run_diff.c common/model/run_diff.h \
 	common/model/selector.c common/model/selector.h \
 	common/model/sensors.c common/model/sensors.h \
 	common/model/speed_metrics.c common/model/speed_metrics.h \

@@ -243,10 +243,8 @@ test('compare pairs devices across a change of driver, and misses a lost one', a
 
 test('compare reads files as Windows saves them', async () => {
     const text = `\ufeff${JSON.stringify({ runs: [runWith(failing(fault('int')))] }, null, 2).replaceAll('\n', '\r\n')}`;
-    for (const bytes of [Buffer.from(text), Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le').swap16()]) {
-        const { status, fixes, devices } = await compare(bytes, runWith(PASS));
-        assert.deepEqual([status, fixes, devices[0].before.name], [0, 1, 'Käärme 𝕏']);
-    }
+    const { status, fixes, devices } = await compare(Buffer.from(text), runWith(PASS));
+    assert.deepEqual([status, fixes, devices[0].before.name], [0, 1, 'Käärme 𝕏']);
 });
 
 test('compare refuses what is no run, with the file and the cause', async () => {
@@ -261,8 +259,10 @@ test('compare refuses what is no run, with the file and the cause', async () => 
         [[saved('')], /it is empty/],
         [[saved('{"runs": [\n{')], /line 2 is not JSON/],
         [[saved('['.repeat(100_000))], /maximum parsing depth/],
-        [[saved(Buffer.from('{}', 'utf16le'))], /UTF-16 with no byte order mark/],
-        [[saved(Buffer.from([0xff, 0xfe, 0x7b]))], /begins as UTF-16/],
+        [[saved(Buffer.from('{}', 'utf16le'))], /it is not UTF-8; save it as UTF-8/],
+        [[saved(Buffer.from('\ufeff{}', 'utf16le'))], /it is not UTF-8/],
+        [[saved(Buffer.from('["ä"]', 'latin1'))], /it is not UTF-8/],
+        [[saved(runWith(PASS, { seed: 'none' }))], /run 1 has no valid profile or seed/],
         [[saved({ state: 'ok' })], /holds no runs/],
         [[saved({ error: 'no such run' })], /the error 'no such run'/],
         [[saved({ runs: [7] })], /run 1 has no device id/],

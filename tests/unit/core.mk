@@ -11,3 +11,7 @@ check_PROGRAMS += tests/unit/bus_test
 TESTS += tests/unit/bus_test
 tests_unit_bus_test_SOURCES = tests/unit/bus_test.c tests/unit/unit.h
 tests_unit_bus_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/unit/run_diff_test
+TESTS += tests/unit/run_diff_test
+tests_unit_run_diff_test_LDADD = $(COMMON_LIBS) $(CMOCKA_LIBS)
