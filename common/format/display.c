@@ -63,7 +63,7 @@ static void add_styled(Text *out, Display display, Style style, const char *byte
         text_add(out, "\033[0m");
 }
 
-/* Cleans, and turns each of `blanks` into a space. */
+/* Cleans the string, and turns each of `blanks` into a space. */
 static char *flatten(const char *string, const char *blanks) {
     char *clean = text_clean(string, strlen(string));
     for (char *blank = clean; (blank = strpbrk(blank, blanks));)

@@ -21,7 +21,7 @@ static Style state_style(const char *state) {
                                                                           : STYLE_WARNING;
 }
 
-/* From timestamp `from` to timestamp `to`, and never below zero. */
+/* The seconds from one timestamp to another, never negative. */
 static bool seconds_between(const char *from, const char *to, int64_t *seconds) {
     int64_t start, end;
     if (!clock_parse(from, &start) || !clock_parse(to, &end) || end - start > INT64_MAX / NS_PER_SECOND)

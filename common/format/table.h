@@ -1,4 +1,5 @@
-/* Text tables, aligned by display width. Cells are cleaned, so they may hold what a driver said. */
+/* Text tables, aligned by display width. Cells go through text_clean, so they may hold a driver's raw text.
+ */
 #pragma once
 
 #include "common/format/display.h"

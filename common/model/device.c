@@ -153,7 +153,7 @@ static void copy_member(const json_t *json, const char *name, char *field, size_
     text_copy_line(field, size, value ? value : "");
 }
 
-/* Cut short or cleaned, a key could be another device's. */
+/* A key that was truncated or cleaned could equal another device's. */
 static bool is_whole_key(const json_t *json, const char *name, const char *key) {
     const char *sent = json_get_text(json, name);
     return !sent || (text_equal(sent, key) && !key[strspn(key, "abcdefghijklmnopqrstuvwxyz0123456789-._")]);
@@ -177,7 +177,7 @@ bool device_from_json(const json_t *json, Device *device) {
 }
 
 bool device_is_one_card(const Device *a, const Device *b) {
-    /* The partitions of a card share its address, but each is a device of one driver in its own right. */
+    /* A card's partitions share its PCI address, but one driver lists them as separate devices. */
     return (*a->uuid && text_equal(a->uuid, b->uuid)) ||
            (*a->pci && text_equal(a->pci, b->pci) &&
             !(text_equal(a->platform_key, b->platform_key) && text_equal(a->library, b->library)));

@@ -8,7 +8,7 @@
 
 typedef enum { DEVICE_GPU, DEVICE_CPU, DEVICE_ACCELERATOR, DEVICE_OTHER, DEVICE_TYPE_COUNT } DeviceType;
 
-/* What a card is known by, strongest first. */
+/* The kinds of key that identify a card, most reliable first. */
 typedef enum { KEY_UUID, KEY_PCI, KEY_ORDINAL, KEY_KIND_COUNT } KeyKind;
 
 /* Optional abilities, as bits. */
@@ -22,7 +22,7 @@ typedef enum {
     FEATURE_PRINTF = 1 << 6,
     FEATURE_64_BIT_ADDRESSES = 1 << 7,
     FEATURE_FULL_PROFILE = 1 << 8,
-    FEATURE_SHARED_MEMORY = 1 << 9, /* with the host */
+    FEATURE_SHARED_MEMORY = 1 << 9, /* shares its memory with the host */
     FEATURE_FP32_DENORMALS = 1 << 10,
     FEATURE_FP16_DENORMALS = 1 << 11,
     FEATURE_FP32_EXACT_DIVIDE = 1 << 12,
@@ -35,7 +35,7 @@ typedef enum {
     FEATURE_REQUIRED_SUB_GROUP_SIZE = 1 << 19,
     FEATURE_FP16_IEEE_ROUNDING = 1 << 20, /* halves round to nearest, and have infinities and NaN */
     FEATURE_FP32_HARDWARE_FMA = 1 << 21,
-    FEATURE_DISPLAY = 1 << 22, /* as the run began: a long launch would freeze a desktop */
+    FEATURE_DISPLAY = 1 << 22, /* drove a display at the run's start; long launches would freeze it */
 } Feature;
 
 /* All that a check may know of a device when it makes its inputs. */
@@ -43,7 +43,7 @@ typedef struct {
     uint64_t c_version; /* the newest OpenCL C, as 120, 200 or 300 */
     uint64_t compute_units, max_group_size, max_item_sizes[3];
     uint64_t global_memory, max_allocation, local_memory;
-    uint64_t free_memory; /* as deep or soak began; else 0, as where the system does not say */
+    uint64_t free_memory; /* at the start of deep or soak; 0 otherwise, or if unknown */
     uint32_t features;
 } DeviceLimits;
 
@@ -51,7 +51,7 @@ enum { DEVICE_ID_SIZE = 128, DEVICE_KEY_SIZE = 48 };
 
 typedef struct {
     char id[DEVICE_ID_SIZE];
-    char platform_key[64];                      /* "nvidia", "pocl": outlives a renamed platform */
+    char platform_key[64]; /* "nvidia", "pocl": stays the same if the platform is renamed */
     char keys[KEY_KIND_COUNT][DEVICE_KEY_SIZE]; /* empty where the driver gives none */
     char name[256], vendor[128], platform[128], driver_version[128], opencl_version[128];
     char uuid[40], pci[16]; /* empty where the driver gives none */
@@ -80,6 +80,6 @@ json_t *device_limits_to_json(const DeviceLimits *limits);
 /* False unless it has an id, a platform key and a card key, all URL-safe and short enough to keep whole. */
 bool device_from_json(const json_t *json, Device *device);
 
-/* Whether two devices, as of two drivers, are known to be one card; and whether they may be. */
+/* Two drivers may list the same card. The first is true if that is certain, the second if it is possible. */
 bool device_is_one_card(const Device *a, const Device *b);
 bool device_may_be_one_card(const Device *a, const Device *b);

@@ -4,21 +4,21 @@
 #include "common/model/result.h"
 
 #define FUZZ_CHECK "fuzz.generated"
-/* Says how many programs were right. */
+/* The variant that counts the programs that passed. */
 #define FUZZ_SUMMARY_VARIANT "programs"
-/* Starts the variant of a fault that did not repeat. */
+/* Prefix of the variant of a fault that did not repeat. */
 #define FUZZ_ONCE_PREFIX "once-"
-/* Starts that of a finding whose kernel is not built. */
+/* Prefix of the variant of a finding whose kernel fails to build. */
 #define FUZZ_BUILD_PREFIX "build-"
-/* A skip, for the faults that did not repeat and that the card cannot be blamed for. */
+/* A skipped variant that reports faults that did not repeat and cannot be attributed to the card. */
 #define FUZZ_UNCONFIRMED_VARIANT "unconfirmed"
-/* Of a wrong answer that repeats. */
+/* The signature of a wrong answer that repeats. */
 #define SIGNATURE_MISCOMPILED "miscompiled"
 
 enum { FINDING_MAX_NAME = 100, FUZZ_MAX_JOBS = 64 };
 
-/* Whether it is about a generated kernel whose fault repeated: the fault itself, or a later try of it. */
+/* Whether the result is a finding (a generated kernel's repeatable fault) or a later retry of one. */
 bool result_is_of_finding(const Result *result);
 
-/* Tells a fault's case from another of the same name. 0 if its evidence does not say. */
+/* Distinguishes cases that share a variant's name. 0 if the evidence has no hash. */
 uint64_t fuzz_case_hash(const json_t *evidence);

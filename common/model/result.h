@@ -44,22 +44,22 @@ typedef struct {
     int64_t values_checked;
     int64_t build_ns, kernel_ns, wall_ns; /* or UNMEASURED */
     json_t *metrics, *evidence;           /* objects */
-    /* Of a result that stands for several variants. Its JSON lists the faults and, if it passed, the skips,
-     * so one that was read back does not name the variants that passed. */
+    /* Set in a result merged from several variants. Its JSON lists only the faults and, for a pass, the
+     * skips, so a result that was read back lacks the variants that passed. */
     VariantResult *variants;
     size_t variant_count;
-    TextList fixed_defects; /* the ids of known defects that should have shown, and did not */
+    TextList fixed_defects; /* ids of known defects that were expected and did not occur */
 } Result;
 
 const char *outcome_name(Outcome outcome);
 bool outcome_parse(const char *name, Outcome *outcome);
 bool outcome_is_fault(Outcome outcome);
 
-/* A skip with nothing measured. `variant` may be NULL. */
+/* A new result is a skip with nothing measured. `variant` may be NULL. */
 Result result_new(const char *check, const char *variant);
 Result result_copy(const Result *result);
 void result_clear(Result *result);
-/* Replaces the verdict. An argument may be one of the result's own strings. */
+/* Sets the outcome, phase, signature and message. An argument may be one of the result's own strings. */
 void result_set(Result *result, Outcome outcome, const char *phase, const char *signature, const char *format,
                 ...) PRINTF_LIKE(5, 6);
 /* A fault that matches no known defect. */
@@ -68,7 +68,7 @@ bool result_is_new_fault(const Result *result);
 void result_add_time(int64_t *sum_ns, int64_t ns);
 /* A value that is not finite is left out. */
 void result_set_metric(Result *result, const char *name, double value, const char *unit);
-/* Adds a copy of the verdict of `variant`. */
+/* Adds the name and outcome of `variant` to `variants`. */
 void result_add_variant(Result *result, const Result *variant);
 /* "" names the unnamed variant. */
 bool result_variant_passed(const Result *result, const char *name);

@@ -38,7 +38,7 @@ void run_summarise(Run *run);
 const Result *run_worst_fault(const Run *run);
 /* False if every check was skipped or found the device busy. */
 bool run_tested_anything(const Run *run);
-/* Another job or a hold kept it from its end, or from most of its checks. */
+/* Another job or a hold stopped it early, or kept most of its checks from running. */
 bool run_was_put_off(const Run *run);
 bool run_is_rerun(const Run *run);
 /* It was asked to run every scheduled check, and was not put off. */
@@ -47,6 +47,6 @@ bool run_is_whole(const Run *run);
 void run_counts_add(RunCounts *counts, const Result *result);
 json_t *run_counts_to_json(const RunCounts *counts);
 json_t *run_to_json(const Run *run, RunExtent extent);
-/* NULL unless it is a run with results. Its device has only an id, a name and, as the platform, the driver.
- */
+/* NULL unless the JSON is a run with results. The device gets only its id, its name, and its driver in
+ * `platform`. */
 Run *run_from_json(const json_t *json);

@@ -10,7 +10,7 @@ typedef enum {
     RUN_REASON_DRIVER_CHANGE,
     RUN_REASON_TRIGGER,
     RUN_REASON_RERUN,        /* of one check, so it says nothing of the whole device */
-    RUN_REASON_MACHINE_DOWN, /* stands for the run during which the machine went down */
+    RUN_REASON_MACHINE_DOWN, /* recorded for a run during which the machine went down */
     RUN_REASON_COUNT,
 } RunReason;
 
@@ -34,20 +34,20 @@ typedef struct {
 
 enum { KERNEL_RELEASE_SIZE = 72 };
 
-/* It holds no pointers, and a zeroed one says nothing. */
+/* It holds no pointers. Zero means "not set" in every member. */
 typedef struct {
     char kernel[KERNEL_RELEASE_SIZE]; /* Linux's release */
     SensorReadings sensors;
     Sharing sharing;
     bool contended;        /* another process used the card, so its times are not the card's best */
     char interrupted[512]; /* why it stopped early for another job or a hold */
-    bool paused;           /* it was a hold */
+    bool paused;           /* the interruption was a hold */
 
     RunReason reason;
     RerunKind rerun;
     int64_t incident, replayed; /* what a rerun was for: an incident's id or a result's, else 0 */
     bool partial;               /* it was not asked to run every scheduled check */
-    bool findings_fail;         /* that setting, as it was then */
+    bool findings_fail;         /* the setting of that name at the time of the run */
 } RunDetails;
 
 /* An object with only the members that are set. */

@@ -25,7 +25,7 @@ static bool term_matches(const char *term, const Device *device) {
         if (strcasecmp(term, device_type_name(type)) == 0)
             return device->type == type;
 
-    /* The daemon may know a device by the id of a key that was once its strongest. */
+    /* The daemon keeps a device's first id, which may come from a weaker key than it has now. */
     for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++) {
         char alias[DEVICE_ID_SIZE];
         device_id_for_key(device, device->keys[kind], alias);

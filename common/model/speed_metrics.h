@@ -3,8 +3,8 @@
 
 #include "common/model/run.h"
 
-/* The first few have baselines: memory bandwidth both ways, and the two FLOP rates. The rest are only shown.
- */
+/* The first JUDGED_SPEED_COUNT have baselines: write and read bandwidth, and the two FLOP rates. The rest are
+ * only shown. */
 enum { JUDGED_SPEED_COUNT = 4, SPEED_METRIC_COUNT = 7 };
 
 typedef struct {

@@ -37,7 +37,7 @@ bool clock_parse(const char *timestamp, int64_t *wall_seconds) {
     const char *end = strptime(timestamp, TIMESTAMP_FORMAT, &parts);
     if (!end || *end)
         return false;
-    /* strptime takes the 31st of February, and numbers with digits missing. */
+    /* strptime accepts the 31st of February, and numbers with digits missing. */
     int64_t seconds = timegm(&parts);
     if (strcmp(clock_format(seconds).text, timestamp) != 0)
         return false;

@@ -1,4 +1,4 @@
-/* The files of a drop-in folder, or of one in sysfs. */
+/* Lists folders and reads small files, such as drop-ins and sysfs entries. */
 #pragma once
 
 #include <stdio.h>

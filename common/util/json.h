@@ -1,4 +1,4 @@
-/* jansson, with constructors that cannot fail on what a driver says. */
+/* Helpers for jansson, whose own constructors fail on a driver's invalid UTF-8. */
 #pragma once
 
 #include <jansson.h>
@@ -20,7 +20,7 @@ NEVER_NULL const char *json_get_text_or_empty(const json_t *object, const char *
 /* The integer at `key`, or `fallback`. */
 int64_t json_get_integer(const json_t *object, const char *key, int64_t fallback);
 bool json_get_flag(const json_t *object, const char *key);
-/* The place in `names` of the string at `key`; 0 if it is not among them. */
+/* The index in `names` of the string at `key`; 0 if it is not among them. */
 unsigned json_get_choice(const json_t *object, const char *key, const char *const *names, unsigned count);
 /* The strings of the array at `key`. The caller clears the list. */
 TextList json_get_text_list(const json_t *object, const char *key);

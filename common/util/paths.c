@@ -22,8 +22,8 @@ static char *program_folder(void) {
     return xstrdup(path);
 }
 
-/* Finds `configured` from the running program as it would be found from BINDIR. A folder that shares
- * no part with BINDIR, such as /etc beside /usr/bin, is outside the tree and does not move with it. */
+/* Moves `configured` by as much as the running program has moved from BINDIR. A folder with no common prefix
+ * with BINDIR, such as /etc beside /usr/bin, is outside the installed tree and stays as it is. */
 static char *relocate(const char *configured, const char *name) {
     TextList bin = {0}, target = {0};
     text_list_split(&bin, BINDIR, "/");

@@ -11,5 +11,6 @@ char *paths_configuration(const char *name);
 char *paths_default_state_dir(void);
 /* `relative`, such as "bus/pci/devices", under $GPUVET_SYSFS, else /sys. */
 char *paths_sysfs(const char *relative);
-/* `relative`, such as "dev/kfd", under $GPUVET_SYSROOT, else /. For what is looked at and never loaded. */
+/* `relative`, such as "dev/kfd", under $GPUVET_SYSROOT, else /. Only for files that are inspected, never for
+ * code that is loaded. */
 char *paths_sysroot(const char *relative);

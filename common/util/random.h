@@ -21,7 +21,7 @@ uint64_t random_next(Random *random);
 /* From `low` to `high`, both included. */
 uint64_t random_between(Random *random, uint64_t low, uint64_t high);
 
-/* Folds bytes into a running hash. It tells accidents apart; it does not resist an attacker. */
+/* Adds bytes to a running hash. It is not cryptographic. */
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 uint64_t hash_text(uint64_t hash, const char *text);
 uint64_t hash_number(uint64_t hash, uint64_t number);

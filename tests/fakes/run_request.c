@@ -1,5 +1,5 @@
-/* Stands in for the daemon: carries out the RunRequest that its argument gives as JSON, and prints the run.
- * SIGUSR1 interrupts it. */
+/* Calls the runner as the daemon does: runs the RunRequest that its argument gives as JSON, and prints the
+ * run. SIGUSR1 interrupts it. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -10,7 +10,7 @@
 
 enum { SUCCESS = 0, INVALID_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7 };
 enum { MIB = 1 << 20, TOTAL_MIB = 16384, RESERVED_MIB = 500, CONTEXT_MIB = 400 };
-/* As seen from a container, no process has the id that it knows itself by. */
+/* Inside a container NVML reports the host's pids, which match no local process. */
 enum { FIRST_PID = 4000000 };
 
 typedef struct {
