@@ -15,7 +15,6 @@ librunner_a_SOURCES = \
 	runner/run/evidence.c runner/run/evidence.h \
 	runner/run/fuzz_results.c runner/run/fuzz_results.h \
 	runner/run/internal.h \
-	runner/run/request_json.c runner/run/request_json.h \
 	runner/run/runner.c runner/run/runner.h \
 	runner/run/variant_results.c runner/run/variant_results.h \
 	runner/run/worker_events.c

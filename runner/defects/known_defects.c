@@ -18,12 +18,12 @@ typedef struct {
     char *id;
     int line;
     TextList drivers, devices, checks, variants,
-        signatures; /* a fault must match one of each that is given */
+        signatures; /* each list that is not empty must match the fault */
     uint64_t *output_hashes;
     size_t output_hash_count;
     VersionRange versions;
     bool has_versions;
-    bool sometimes; /* what it covers may pass, so a pass is no sign of a fix */
+    bool sometimes; /* the defect is intermittent, so a pass does not mean a fix */
     Text note;
 } Defect;
 
@@ -121,7 +121,7 @@ bool known_defects_is_at_opening(const char *signature) {
                    signature, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
 }
 
-static const char *flaw_of(const Defect *defect) {
+static const char *why_invalid(const Defect *defect) {
     if (!defect->drivers.count)
         return "needs a driver: the name of the OpenCL platform";
     if (!defect->checks.count)
@@ -138,16 +138,16 @@ static const char *flaw_of(const Defect *defect) {
             return "has a pattern for a signature; list each signature in full";
         else if (known_defects_is_at_opening(defect->signatures.items[i]))
             return "covers a failure to open the device, and would pass one that is never tested; leave such "
-                   "a "
-                   "device out with --devices or the devices setting";
+                   "a device out with --devices or the devices setting";
     return NULL;
 }
 
 static bool finish_file(KnownDefects *defects, const char *path, Problem *problem) {
     for (; defects->first_of_file < defects->count; defects->first_of_file++) {
         const Defect *defect = &defects->entries[defects->first_of_file];
-        if (flaw_of(defect))
-            return problem_set(problem, "%s:%d: [%s] %s", path, defect->line, defect->id, flaw_of(defect));
+        if (why_invalid(defect))
+            return problem_set(problem, "%s:%d: [%s] %s", path, defect->line, defect->id,
+                               why_invalid(defect));
     }
     return true;
 }
@@ -209,7 +209,7 @@ void known_defects_close(KnownDefects *defects) {
     free(defects);
 }
 
-/* No globs match anything. */
+/* An empty list matches every text. */
 static bool globs_match(const TextList *globs, const char *text) {
     for (size_t i = 0; i < globs->count; i++)
         if (fnmatch(globs->items[i], text ? text : "", FNM_CASEFOLD) == 0)
@@ -223,7 +223,8 @@ static bool covers(const Defect *defect, const Device *device, const char *check
            globs_match(&defect->checks, check);
 }
 
-/* A crash or an error has no output, and a model pins the values down by itself. */
+/* The hash is not compared for a crash or an error, which has no output, or where a fault model already
+ * explains every wrong value. */
 static bool output_matches(const Defect *defect, const Result *result) {
     if (result->outcome != OUTCOME_FAIL || !defect->output_hash_count)
         return true;
@@ -260,7 +261,7 @@ void known_defects_list_covering(const KnownDefects *defects, const Device *devi
     }
 }
 
-static bool is_deadly(const Defect *defect) {
+static bool crashes_or_hangs(const Defect *defect) {
     for (size_t i = 0; i < defect->signatures.count; i++)
         if (fnmatch("@(crash|timeout):*", defect->signatures.items[i], FNM_CASEFOLD | FNM_EXTMATCH) == 0)
             return true;
@@ -271,7 +272,7 @@ void known_defects_list_crashes(const KnownDefects *defects, const Device *devic
                                 json_t *list) {
     for (size_t i = 0; defects && i < defects->count; i++) {
         const Defect *defect = &defects->entries[i];
-        if (!is_deadly(defect) || !covers(defect, device, check))
+        if (!crashes_or_hangs(defect) || !covers(defect, device, check))
             continue;
         char *reason = xasprintf(
             "known to crash or hang this driver, so it runs only in deep or when named (%s: %.300s)",

@@ -18,7 +18,7 @@ static const char *read_version(const char *at, Version *version) {
     return at;
 }
 
-/* Only as far as the bound goes. */
+/* Compares only the parts that the bound has, so 6.1 equals the bound 6. */
 static int compare(const Version *version, const Version *bound) {
     for (size_t i = 0; i < bound->count; i++)
         if (version->parts[i] != bound->parts[i])

@@ -11,14 +11,14 @@
 #include "runner/process/worker.h"
 
 /* Answers that come within this time are listed together, in the drivers' order. */
-#define PATIENCE_NS (5 * NS_PER_SECOND)
-/* For a worker that has answered to go away. */
+#define SLOW_DRIVER_NS (5 * NS_PER_SECOND)
+/* The time that a worker has to exit after its answer. */
 #define EXIT_LIMIT_NS (5 * NS_PER_SECOND)
 
 enum { MAX_DRIVERS = 32 };
 
 typedef struct {
-    Discovery *survey;
+    Discovery *discovery;
     Worker *worker;
     Device *devices; /* found, and not yet in the inventory */
     size_t device_count;
@@ -28,9 +28,9 @@ typedef struct {
 
 struct Discovery {
     Inventory inventory;
-    Probe *probes; /* beside inventory.drivers */
-    sd_event_source *announcement;
-    bool announced;
+    Probe *probes; /* one for each of inventory.drivers */
+    sd_event_source *report_timer;
+    bool reported;
     StuckDrivers *stuck; /* or NULL */
     DiscoveryCallback *callback;
     void *context;
@@ -75,23 +75,23 @@ static bool is_complete(const Inventory *inventory) {
     return true;
 }
 
-static void announce_soon(Discovery *survey) {
-    sd_event_source_set_time(survey->announcement, 0);
-    sd_event_source_set_enabled(survey->announcement, SD_EVENT_ONESHOT);
+static void report_soon(Discovery *discovery) {
+    sd_event_source_set_time(discovery->report_timer, 0);
+    sd_event_source_set_enabled(discovery->report_timer, SD_EVENT_ONESHOT);
 }
 
 static void on_end(const WorkerEnd *end, void *context) {
     Probe *probe = context;
-    Discovery *survey = probe->survey;
-    DriverReport *driver = &survey->inventory.drivers[probe - survey->probes];
-    char *words = worker_stderr_tail(end);
+    Discovery *discovery = probe->discovery;
+    DriverReport *driver = &discovery->inventory.drivers[probe - discovery->probes];
+    char *stderr_tail = worker_stderr_tail(end);
     if (!probe->answered) {
         probe->device_count = 0;
         set_state(
             driver, DRIVER_BROKEN,
             "the driver %s %s while listing devices: its worker %s%s; repair it, or remove its .icd file",
-            driver->library, end->fate == WORKER_TIMED_OUT ? "hung" : "crashed", end->how, words);
-        if (end->fate == WORKER_NOT_STARTED)
+            driver->library, end->exit == WORKER_TIMED_OUT ? "hung" : "crashed", end->how, stderr_tail);
+        if (end->exit == WORKER_NOT_STARTED)
             set_state(driver, DRIVER_BROKEN, "the worker for %s %s", driver->library, end->how);
     } else if (probe->error) {
         set_state(driver, DRIVER_BROKEN,
@@ -103,13 +103,13 @@ static void on_end(const WorkerEnd *end, void *context) {
     } else {
         driver->state = DRIVER_OK;
     }
-    if (end->stuck && survey->stuck)
-        stuck_drivers_add(survey->stuck, driver->library, end->stuck);
-    free(words);
+    if (end->stuck && discovery->stuck)
+        stuck_drivers_add(discovery->stuck, driver->library, end->stuck);
+    free(stderr_tail);
     worker_close(probe->worker);
     probe->worker = NULL;
-    if (survey->announced || is_complete(&survey->inventory))
-        announce_soon(survey);
+    if (discovery->reported || is_complete(&discovery->inventory))
+        report_soon(discovery);
 }
 
 static const Device *find_device(const Inventory *inventory, const char *id) {
@@ -121,12 +121,12 @@ static const Device *find_device(const Inventory *inventory, const char *id) {
 
 static void add_device(Inventory *inventory, Device device, const char *library) {
     text_copy_line(device.library, sizeof device.library, library);
-    const Device *twin = find_device(inventory, device.id);
+    const Device *same_id = find_device(inventory, device.id);
     /* Two .icd files may reach one library by different paths. */
-    if (twin && text_equal(twin->platform, device.platform) &&
-        text_equal(twin->driver_version, device.driver_version))
+    if (same_id && text_equal(same_id->platform, device.platform) &&
+        text_equal(same_id->driver_version, device.driver_version))
         return;
-    if (twin) {
+    if (same_id) {
         /* Two releases of one platform, side by side. */
         size_t length = strnlen(device.platform_key, sizeof device.platform_key - 8);
         snprintf(device.platform_key + length, 8, ".%04" PRIx64, hash_text(0, library) & 0xffff);
@@ -136,22 +136,22 @@ static void add_device(Inventory *inventory, Device device, const char *library)
         *APPEND(inventory->devices, inventory->device_count) = device;
 }
 
-static int announce(sd_event_source *source, uint64_t now, void *context) {
+static int report_inventory(sd_event_source *source, uint64_t now, void *context) {
     (void)source;
     (void)now;
-    Discovery *survey = context;
-    Inventory *inventory = &survey->inventory;
+    Discovery *discovery = context;
+    Inventory *inventory = &discovery->inventory;
     for (size_t i = 0; i < inventory->driver_count; i++) {
-        Probe *probe = &survey->probes[i];
+        Probe *probe = &discovery->probes[i];
         if (inventory->drivers[i].state != DRIVER_OK)
             continue;
         for (size_t d = 0; d < probe->device_count; d++)
             add_device(inventory, probe->devices[d], inventory->drivers[i].library);
         probe->device_count = 0;
     }
-    survey->announced = true;
+    discovery->reported = true;
     inventory->complete = is_complete(inventory);
-    survey->callback(inventory, survey->context);
+    discovery->callback(inventory, discovery->context);
     return 0;
 }
 
@@ -168,19 +168,19 @@ Discovery *discovery_open(sd_event *loop, int64_t timeout_ns, DiscoveryCallback 
 Discovery *discovery_open_skipping_stuck(sd_event *loop, int64_t timeout_ns, StuckDrivers *stuck,
                                          DiscoveryCallback *callback, void *context) {
     static const WorkerHandlers handlers = {on_event, on_end};
-    Discovery *survey = xmalloc(sizeof *survey);
-    *survey = (Discovery){.stuck = stuck, .callback = callback, .context = context};
-    uint64_t impatient_at = (uint64_t)(clock_monotonic_ns() + PATIENCE_NS) / 1000;
-    if (sd_event_add_time(loop, &survey->announcement, CLOCK_MONOTONIC, impatient_at, 1, announce, survey) <
-        0)
-        abort(); /* only for want of memory */
+    Discovery *discovery = xmalloc(sizeof *discovery);
+    *discovery = (Discovery){.stuck = stuck, .callback = callback, .context = context};
+    uint64_t first_report_at = (uint64_t)(clock_monotonic_ns() + SLOW_DRIVER_NS) / 1000;
+    if (sd_event_add_time(loop, &discovery->report_timer, CLOCK_MONOTONIC, first_report_at, 1,
+                          report_inventory, discovery) < 0)
+        abort(); /* out of memory */
 
     TextList libraries = {0}, unreadable = {0};
     icd_list(&libraries, &unreadable);
-    survey->probes = xcalloc(libraries.count + unreadable.count, sizeof(Probe));
+    discovery->probes = xcalloc(libraries.count + unreadable.count, sizeof(Probe));
     for (size_t i = 0; i < libraries.count && i < MAX_DRIVERS; i++) {
-        Probe *probe = &survey->probes[i];
-        DriverReport *driver = add_driver(&survey->inventory, libraries.items[i]);
+        Probe *probe = &discovery->probes[i];
+        DriverReport *driver = add_driver(&discovery->inventory, libraries.items[i]);
         pid_t pid = stuck ? stuck_drivers_find(stuck, driver->library) : 0;
         if (pid) {
             set_state(driver, DRIVER_BROKEN,
@@ -189,40 +189,40 @@ Discovery *discovery_open_skipping_stuck(sd_event *loop, int64_t timeout_ns, Stu
                       driver->library, (int)pid);
             continue;
         }
-        probe->survey = survey;
+        probe->discovery = discovery;
         probe->worker = worker_open(loop, libraries.items[i], "devices", NULL, &handlers, probe);
         worker_set_deadline(probe->worker, timeout_ns);
     }
     for (size_t i = MAX_DRIVERS; i < libraries.count; i++)
         set_state(
-            add_driver(&survey->inventory, libraries.items[i]), DRIVER_BROKEN,
+            add_driver(&discovery->inventory, libraries.items[i]), DRIVER_BROKEN,
             "the driver %s was not asked, since at most %d are; remove the .icd files that are not needed",
             libraries.items[i], MAX_DRIVERS);
     for (size_t i = 0; i < unreadable.count; i++)
-        set_state(add_driver(&survey->inventory, unreadable.items[i]), DRIVER_BROKEN,
+        set_state(add_driver(&discovery->inventory, unreadable.items[i]), DRIVER_BROKEN,
                   "%s is empty or cannot be read; its first line must name a driver's library, in under 1024 "
                   "bytes of UTF-8",
                   unreadable.items[i]);
-    if (is_complete(&survey->inventory))
-        announce_soon(survey);
+    if (is_complete(&discovery->inventory))
+        report_soon(discovery);
     text_list_clear(&libraries);
     text_list_clear(&unreadable);
-    return survey;
+    return discovery;
 }
 
-void discovery_close(Discovery *survey) {
-    if (!survey)
+void discovery_close(Discovery *discovery) {
+    if (!discovery)
         return;
-    for (size_t i = 0; i < survey->inventory.driver_count; i++) {
-        worker_close(survey->probes[i].worker);
-        free(survey->probes[i].devices);
-        free(survey->probes[i].error);
+    for (size_t i = 0; i < discovery->inventory.driver_count; i++) {
+        worker_close(discovery->probes[i].worker);
+        free(discovery->probes[i].devices);
+        free(discovery->probes[i].error);
     }
-    sd_event_source_disable_unref(survey->announcement);
-    free(survey->probes);
-    free(survey->inventory.drivers);
-    free(survey->inventory.devices);
-    free(survey);
+    sd_event_source_disable_unref(discovery->report_timer);
+    free(discovery->probes);
+    free(discovery->inventory.drivers);
+    free(discovery->inventory.devices);
+    free(discovery);
 }
 
 static const DriverReport *first_driver(const Inventory *inventory, DriverState state) {

@@ -29,18 +29,18 @@ typedef struct {
 
 typedef struct Discovery Discovery;
 
-/* Called from the event loop, last with `complete` set. A driver that takes over a few seconds holds up
- * no other: there is then an earlier call without it. The callback may close the survey. */
+/* Called from the event loop, the last time with `complete` set. If a driver takes over a few seconds, an
+ * earlier call gives the other drivers' devices. The callback may close the discovery. */
 typedef void DiscoveryCallback(const Inventory *inventory, void *context);
 
 /* SIGCHLD must be blocked in every thread. `timeout_ns` is each driver's time to answer. */
 Discovery *discovery_open(sd_event *loop, int64_t timeout_ns, DiscoveryCallback *callback, void *context);
-/* The same, but a driver in which an earlier survey's worker is stuck counts as broken without being asked.
- * `stuck` must outlive the survey. */
+/* The same, but a driver in which an earlier worker is still stuck is reported as broken and not loaded.
+ * `stuck` must outlive the discovery. */
 Discovery *discovery_open_skipping_stuck(sd_event *loop, int64_t timeout_ns, StuckDrivers *stuck,
                                          DiscoveryCallback *callback, void *context);
 /* Kills what still runs, without waiting. Takes NULL. */
-void discovery_close(Discovery *survey);
+void discovery_close(Discovery *discovery);
 
 /* One line on why `selector` finds nothing here, with the remedy. The caller frees it. */
 char *inventory_explain_no_device(const Inventory *inventory, const char *selector);

@@ -25,7 +25,7 @@ static void add_library(TextList *libraries, const char *library) {
         text_list_add(libraries, library);
 }
 
-/* NULL unless the first line is a name that a device's record can hold unchanged. */
+/* The library on the first line, or NULL if Device.library could not hold it unchanged. */
 static const char *library_in(char *bytes, size_t size) {
     size_t length = strcspn(bytes, "\n");
     if (length >= LIBRARY_SIZE || (length < size && bytes[length] != '\n'))

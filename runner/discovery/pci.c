@@ -42,8 +42,8 @@ static void read_driver(PciGpu *gpu) {
     free(path);
 }
 
-/* Naming the vendors that have OpenCL leaves out every management chip and emulated display, present and
- * future, but for the Rage XL and ES1000 of old servers. */
+/* Accepting only vendors that have OpenCL excludes management chips and emulated displays. AMD's Rage XL and
+ * ES1000, which old servers use for management, are excluded by id. */
 static bool is_gpu(const PciGpu *gpu, uint32_t base_class) {
     if (gpu->vendor != PCI_VENDOR_AMD)
         return base_class == CLASS_DISPLAY &&
@@ -52,7 +52,7 @@ static bool is_gpu(const PciGpu *gpu, uint32_t base_class) {
     return (base_class == CLASS_DISPLAY && !manages_server) || base_class == CLASS_ACCELERATOR;
 }
 
-/* Intel's always has the same address, and AMD numbers the GPUs of its processors apart from its cards. */
+/* Intel's integrated GPU has a fixed address, and AMD's have their own ranges of device ids. */
 static bool is_integrated(const PciGpu *gpu) {
     if (gpu->vendor == PCI_VENDOR_AMD)
         return gpu->model < 0x2000 || (gpu->model >= 0x9600 && gpu->model <= 0x99ff);
@@ -63,7 +63,8 @@ static bool has_guests_driver(const PciGpu *gpu) {
     return fnmatch("@(*vfio*|pci[-_]stub|pciback|gim)", gpu->driver, FNM_EXTMATCH) == 0;
 }
 
-/* By links alone: reading sriov_numvfs or driver_override takes a lock that a hung driver may hold. */
+/* Tests only that entries exist: reading sriov_numvfs or driver_override takes a lock that a hung driver may
+ * hold. */
 static bool is_for_guests(const PciGpu *gpu) {
     return has_guests_driver(gpu) || has_entry(gpu, "physfn") || has_entry(gpu, "virtfn0") ||
            has_entry(gpu, "mdev_supported_types");

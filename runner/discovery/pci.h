@@ -1,4 +1,4 @@
-/* The GPUs that sysfs shows, from what the kernel noted when it scanned the bus. */
+/* The GPUs on the PCI bus, read from sysfs without touching the hardware. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,7 +15,7 @@ typedef struct {
     bool for_guests; /* handed to virtual machines, whole or in parts */
 } PciGpu;
 
-/* Those of NVIDIA, AMD and Intel, in the order of their addresses. The caller frees the array. */
+/* Lists NVIDIA, AMD and Intel GPUs by address. The caller frees the array. */
 PciGpu *pci_list_gpus(size_t *count);
 const char *pci_vendor_name(const PciGpu *gpu);
 /* "NVIDIA GH100 [H100 PCIe]" from the system's pci.ids, else "NVIDIA GPU 10de:2331". The caller frees it. */

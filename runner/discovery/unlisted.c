@@ -10,7 +10,7 @@ typedef struct {
     const Inventory *inventory;
     PciGpu *gpus;
     size_t count;
-    bool *listed; /* beside gpus */
+    bool *listed; /* one for each of gpus */
 } Bus;
 
 /* The ordinal key starts with the vendor's id. */
@@ -34,7 +34,7 @@ static bool may_be_at(const Device *device, const PciGpu *gpu) {
 }
 
 static void mark_by_address(Bus *bus, const Device *device) {
-    /* Devices of one platform at one address stand for as many cards. */
+    /* If one platform lists N devices at an address, they are N different cards. */
     size_t earlier = 0;
     for (const Device *other = bus->inventory->devices; other < device; other++)
         earlier += share_platform(other, device) && text_equal(other->pci, device->pci);
@@ -48,8 +48,8 @@ static void mark_by_address(Bus *bus, const Device *device) {
     }
 }
 
-/* How many of a vendor's cards the platforms that give no address list. Two platforms most likely list the
- * same cards, so this is the largest count and not the sum. */
+/* Counts a vendor's cards on platforms that give no PCI address. Two platforms most likely list the same
+ * cards, so this is the largest count and not the sum. */
 static size_t count_without_address(const Inventory *inventory, uint16_t vendor) {
     const Device *end = inventory->devices + inventory->device_count;
     size_t most = 0;
@@ -106,12 +106,12 @@ static void describe(const PciGpu *gpu, Device *device) {
 }
 
 static void explain(const Bus *bus, const PciGpu *gpu, UnlistedGpu *card) {
-    Absence absence = {
+    UnlistedFacts facts = {
         .gpu = gpu, .inventory = bus->inventory, .vendor_is_listed = count_listed(bus, gpu->vendor) > 0};
     for (size_t i = 0; i < bus->count; i++)
-        absence.driver_card_count += !bus->gpus[i].for_guests && text_equal(bus->gpus[i].driver, gpu->driver);
+        facts.driver_card_count += !bus->gpus[i].for_guests && text_equal(bus->gpus[i].driver, gpu->driver);
     bool guessed = *gpu->driver && count_without_address(bus->inventory, gpu->vendor);
-    char *cause = bus_explain_absence(&absence);
+    char *cause = unlisted_reason_find(&facts);
     char *line =
         xasprintf("%s%s", cause,
                   guessed ? " (OpenCL gives no PCI addresses, so the card may be one of its siblings)" : "");

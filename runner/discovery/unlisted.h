@@ -8,6 +8,6 @@ typedef struct {
     char cause[512]; /* one line: the likely cause and the remedy */
 } UnlistedGpu;
 
-/* For a complete inventory, in the order of their addresses. The caller frees the array. It opens no device
- * and enters no driver, so a hung GPU cannot block it and a sleeping one stays asleep. */
+/* Lists them by address; the inventory must be complete. The caller frees the array. It opens no device and
+ * calls no driver, so a hung GPU cannot block it and a suspended one is not woken. */
 UnlistedGpu *unlisted_find_gpus(const Inventory *inventory, size_t *count);

@@ -33,26 +33,26 @@ static const Vendor vendors[] = {
     {PCI_VENDOR_INTEL, "i915", "igdrcl", "intel-opencl-icd", "iris", {"ZE_AFFINITY_MASK"}},
 };
 
-static const Vendor *vendor_of(const Absence *absence) {
+static const Vendor *vendor_of(const UnlistedFacts *facts) {
     const Vendor *vendor = vendors;
-    while (vendor + 1 < vendors + COUNT_OF(vendors) && vendor->id != absence->gpu->vendor)
+    while (vendor + 1 < vendors + COUNT_OF(vendors) && vendor->id != facts->gpu->vendor)
         vendor++;
     return vendor;
 }
 
-static bool uses_nvidia_module(const Absence *absence) {
-    return text_equal(absence->gpu->driver, "nvidia");
+static bool uses_nvidia_module(const UnlistedFacts *facts) {
+    return text_equal(facts->gpu->driver, "nvidia");
 }
 
-static const DriverReport *find_driver(const Absence *absence, const char *library_part) {
-    for (size_t i = 0; i < absence->inventory->driver_count; i++)
-        if (strcasestr(basename(absence->inventory->drivers[i].library), library_part))
-            return &absence->inventory->drivers[i];
+static const DriverReport *find_driver(const UnlistedFacts *facts, const char *library_part) {
+    for (size_t i = 0; i < facts->inventory->driver_count; i++)
+        if (strcasestr(basename(facts->inventory->drivers[i].library), library_part))
+            return &facts->inventory->drivers[i];
     return NULL;
 }
 
-static const DriverReport *vendor_driver(const Absence *absence) {
-    return find_driver(absence, vendor_of(absence)->library_part);
+static const DriverReport *vendor_driver(const UnlistedFacts *facts) {
+    return find_driver(facts, vendor_of(facts)->library_part);
 }
 
 /* Adds the paths that match a glob under the system's root. */
@@ -75,8 +75,8 @@ static size_t count_paths(const char *relative_glob) {
 }
 
 /* The real path of NVIDIA's OpenCL library, or NULL. */
-static char *find_nvidia_library(const Absence *absence) {
-    const DriverReport *driver = vendor_driver(absence);
+static char *find_nvidia_library(const UnlistedFacts *facts) {
+    const DriverReport *driver = vendor_driver(facts);
     if (driver && *driver->library == '/' && strstr(basename(driver->library), ".so"))
         return realpath(driver->library, NULL);
     const char *search_path = getenv("LD_LIBRARY_PATH");
@@ -94,15 +94,15 @@ static char *find_nvidia_library(const Absence *absence) {
 }
 
 /* Adds the device nodes that the card needs, whether or not they exist. */
-static void list_nodes(const Absence *absence, TextList *nodes) {
-    if (uses_nvidia_module(absence)) {
+static void list_nodes(const UnlistedFacts *facts, TextList *nodes) {
+    if (uses_nvidia_module(facts)) {
         *APPEND(nodes->items, nodes->count) = paths_sysroot("dev/nvidiactl");
         *APPEND(nodes->items, nodes->count) = paths_sysroot("dev/nvidia-uvm");
         /* Only the driver knows which of these is the card's. */
         find_paths("dev/nvidia[0-9]*", nodes);
         return;
     }
-    char *folder = pci_gpu_path(absence->gpu, "drm");
+    char *folder = pci_gpu_path(facts->gpu, "drm");
     TextList minors = {0};
     files_list(folder, "renderD*", &minors);
     for (size_t i = 0; i < minors.count; i++) {
@@ -110,16 +110,16 @@ static void list_nodes(const Absence *absence, TextList *nodes) {
         *APPEND(nodes->items, nodes->count) = paths_sysroot(node);
         free(node);
     }
-    if (absence->gpu->vendor == PCI_VENDOR_AMD && vendor_driver(absence))
+    if (facts->gpu->vendor == PCI_VENDOR_AMD && vendor_driver(facts))
         *APPEND(nodes->items, nodes->count) = paths_sysroot("dev/kfd");
     text_list_clear(&minors);
     free(folder);
 }
 
 /* The first node for which access() fails with `error`, or NULL. Opening one would wake the card. */
-static char *find_node(const Absence *absence, int error) {
+static char *find_node(const UnlistedFacts *facts, int error) {
     TextList nodes = {0};
-    list_nodes(absence, &nodes);
+    list_nodes(facts, &nodes);
     char *node = NULL;
     for (size_t i = 0; !node && i < nodes.count; i++)
         if (access(nodes.items[i], R_OK | W_OK) < 0 && errno == error)
@@ -128,19 +128,19 @@ static char *find_node(const Absence *absence, int error) {
     return node;
 }
 
-static char *find_absent_node(const Absence *absence) {
-    char *node = find_node(absence, ENOENT);
-    if (!node && uses_nvidia_module(absence) && count_paths("dev/nvidia[0-9]*") < absence->driver_card_count)
+static char *find_absent_node(const UnlistedFacts *facts) {
+    char *node = find_node(facts, ENOENT);
+    if (!node && uses_nvidia_module(facts) && count_paths("dev/nvidia[0-9]*") < facts->driver_card_count)
         return xstrdup("its node /dev/nvidiaN");
     return node;
 }
 
 /* Each of the following gives a cause with its remedy, or NULL if it does not apply. */
 
-static char *no_kernel_driver(const Absence *absence) {
-    if (*absence->gpu->driver)
+static char *no_kernel_driver(const UnlistedFacts *facts) {
+    if (*facts->gpu->driver)
         return NULL;
-    const char *module = vendor_of(absence)->module;
+    const char *module = vendor_of(facts)->module;
     char *modules = paths_sysfs("module"), *path = xasprintf("%s/%s", modules, module);
     bool loaded = access(path, F_OK) == 0;
     free(path);
@@ -151,38 +151,38 @@ static char *no_kernel_driver(const Absence *absence) {
                          module);
     return xasprintf("no kernel driver is bound to it; install %s's for this kernel and load it "
                      "(modprobe %s), and if that fails see dmesg and check Secure Boot",
-                     pci_vendor_name(absence->gpu), module);
+                     pci_vendor_name(facts->gpu), module);
 }
 
-static char *other_kernel_driver(const Absence *absence) {
-    if (absence->gpu->vendor != PCI_VENDOR_NVIDIA || uses_nvidia_module(absence))
+static char *other_kernel_driver(const UnlistedFacts *facts) {
+    if (facts->gpu->vendor != PCI_VENDOR_NVIDIA || uses_nvidia_module(facts))
         return NULL;
     return xasprintf(
         "it is bound to the kernel driver %s, which NVIDIA's OpenCL cannot use; install NVIDIA's "
         "driver and reboot",
-        absence->gpu->driver);
+        facts->gpu->driver);
 }
 
-static char *withheld_from_container(const Absence *absence) {
+static char *withheld_from_container(const UnlistedFacts *facts) {
     if (!count_paths("{.dockerenv,.singularity.d,run/.containerenv,run/systemd/container,"
                      "{,var/}run/secrets/kubernetes.io}"))
         return NULL;
-    char *node = find_absent_node(absence);
+    char *node = find_absent_node(facts);
     char *cause = node ? xasprintf("this container sees the host's whole bus, but was not given %s; pass the "
                                    "card in, or leave it out with '!%s' among the devices",
-                                   node, absence->gpu->address)
+                                   node, facts->gpu->address)
                        : NULL;
     free(node);
     return cause;
 }
 
-static char *upgrade_needs_reboot(const Absence *absence) {
-    if (!uses_nvidia_module(absence) || absence->vendor_is_listed)
+static char *upgrade_needs_reboot(const UnlistedFacts *facts) {
+    if (!uses_nvidia_module(facts) || facts->vendor_is_listed)
         return NULL;
-    char *path = paths_sysfs("module/nvidia/version"), *library = find_nvidia_library(absence), loaded[64];
+    char *path = paths_sysfs("module/nvidia/version"), *library = find_nvidia_library(facts), loaded[64];
     const char *suffix = library ? strstr(basename(library), ".so.") : NULL;
     const char *installed = suffix ? suffix + strlen(".so.") : "";
-    /* A copy named libnvidia-opencl.so.1 tells no version. */
+    /* A plain file named libnvidia-opencl.so.1 has no version in its name. */
     bool differs = isdigit((unsigned char)*installed) && strchr(installed, '.') &&
                    files_read_line(path, loaded, sizeof loaded) && !text_equal(loaded, installed);
     char *cause = differs ? xasprintf("NVIDIA's library is version %s, but the loaded kernel module is %s; "
@@ -194,26 +194,26 @@ static char *upgrade_needs_reboot(const Absence *absence) {
     return cause;
 }
 
-static const DriverReport *serving_driver(const Absence *absence) {
-    const DriverReport *own = vendor_driver(absence);
-    return own || uses_nvidia_module(absence) ? own : find_driver(absence, "rusticl");
+static const DriverReport *serving_driver(const UnlistedFacts *facts) {
+    const DriverReport *own = vendor_driver(facts);
+    return own || uses_nvidia_module(facts) ? own : find_driver(facts, "rusticl");
 }
 
-static char *no_icd_file(const Absence *absence) {
-    if (absence->vendor_is_listed || serving_driver(absence))
+static char *no_icd_file(const UnlistedFacts *facts) {
+    if (facts->vendor_is_listed || serving_driver(facts))
         return NULL;
-    char *library = uses_nvidia_module(absence) ? find_nvidia_library(absence) : NULL;
+    char *library = uses_nvidia_module(facts) ? find_nvidia_library(facts) : NULL;
     char *cause = library ? xasprintf("NVIDIA's OpenCL library is installed, but no .icd file in %s names "
                                       "it; write the line " NVIDIA_LIBRARY " to nvidia.icd there",
                                       icd_vendors_path())
                           : xasprintf("no .icd file in %s names an OpenCL driver for it; install %s",
-                                      icd_vendors_path(), vendor_of(absence)->runtime);
+                                      icd_vendors_path(), vendor_of(facts)->runtime);
     free(library);
     return cause;
 }
 
-static char *no_permission(const Absence *absence) {
-    char *node = find_node(absence, EACCES);
+static char *no_permission(const UnlistedFacts *facts) {
+    char *node = find_node(facts, EACCES);
     char *cause = node ? xasprintf("this user has no permission to open %s; add the user to the group that "
                                    "owns it, usually render or video",
                                    node)
@@ -222,35 +222,35 @@ static char *no_permission(const Absence *absence) {
     return cause;
 }
 
-static char *denied_by_control_group(const Absence *absence) {
-    char *node = find_node(absence, EPERM);
+static char *denied_by_control_group(const UnlistedFacts *facts) {
+    char *node = find_node(facts, EPERM);
     char *cause = node ? xasprintf("the control group of this job, container or service denies %s; allow "
                                    "the card there, or leave it out with '!%s' among the devices",
-                                   node, absence->gpu->address)
+                                   node, facts->gpu->address)
                        : NULL;
     free(node);
     return cause;
 }
 
-static char *hidden_by_variable(const Absence *absence) {
-    for (const char *const *name = vendor_of(absence)->filters; *name; name++)
+static char *hidden_by_variable(const UnlistedFacts *facts) {
+    for (const char *const *name = vendor_of(facts)->filters; *name; name++)
         if (getenv(*name))
             return xasprintf("%s is set, and may hide it; unset that, or leave the card out with '!%s' among "
                              "the devices",
-                             *name, absence->gpu->address);
+                             *name, facts->gpu->address);
     return NULL;
 }
 
-static char *broken_driver(const Absence *absence) {
-    const DriverReport *driver = serving_driver(absence);
+static char *broken_driver(const UnlistedFacts *facts) {
+    const DriverReport *driver = serving_driver(facts);
     return driver && driver->state == DRIVER_BROKEN ? xstrdup(driver->problem) : NULL;
 }
 
-static char *no_device_node(const Absence *absence) {
-    char *node = find_absent_node(absence);
+static char *no_device_node(const UnlistedFacts *facts) {
+    char *node = find_absent_node(facts);
     char *cause =
         node ? xasprintf("%s does not exist; %s", node,
-                         uses_nvidia_module(absence)
+                         uses_nvidia_module(facts)
                              ? "as root, run nvidia-modprobe -u -c 0 and nvidia-smi, which make the nodes"
                              : "check udev, and that no sandbox hides /dev")
              : NULL;
@@ -258,37 +258,37 @@ static char *no_device_node(const Absence *absence) {
     return cause;
 }
 
-static char *split_by_mig(const Absence *absence) {
-    if (!uses_nvidia_module(absence) || !count_paths("proc/driver/nvidia/capabilities/gpu*/mig/gi*"))
+static char *split_by_mig(const UnlistedFacts *facts) {
+    if (!uses_nvidia_module(facts) || !count_paths("proc/driver/nvidia/capabilities/gpu*/mig/gi*"))
         return NULL;
     return xasprintf("MIG is in use on this machine, and OpenCL then lists few cards or none; turn it off "
                      "(nvidia-smi -mig 0), or leave the card out with '!%s' among the devices",
-                     absence->gpu->address);
+                     facts->gpu->address);
 }
 
-static char *not_enabled_in_rusticl(const Absence *absence) {
-    const char *enabled = getenv("RUSTICL_ENABLE"), *needed = vendor_of(absence)->rusticl_driver;
-    if (absence->vendor_is_listed || vendor_driver(absence) || (enabled && strstr(enabled, needed)))
+static char *not_enabled_in_rusticl(const UnlistedFacts *facts) {
+    const char *enabled = getenv("RUSTICL_ENABLE"), *needed = vendor_of(facts)->rusticl_driver;
+    if (facts->vendor_is_listed || vendor_driver(facts) || (enabled && strstr(enabled, needed)))
         return NULL;
     return xasprintf("its only OpenCL driver is Rusticl, which lists a card only when told to; set "
                      "RUSTICL_ENABLE=%s, or install %s's own",
-                     needed, pci_vendor_name(absence->gpu));
+                     needed, pci_vendor_name(facts->gpu));
 }
 
-char *bus_explain_absence(const Absence *absence) {
-    /* A cause comes before those that it brings about, and a certain one before a guess. */
-    static char *(*const causes[])(const Absence *) = {
+char *unlisted_reason_find(const UnlistedFacts *facts) {
+    /* The first match wins, so root causes come before their effects, and certain causes before guesses. */
+    static char *(*const causes[])(const UnlistedFacts *) = {
         no_kernel_driver,        other_kernel_driver, withheld_from_container,
         upgrade_needs_reboot,    no_icd_file,         no_permission,
         denied_by_control_group, broken_driver,       hidden_by_variable,
         no_device_node,          split_by_mig,        not_enabled_in_rusticl,
     };
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
-        char *cause = causes[i](absence);
+        char *cause = causes[i](facts);
         if (cause)
             return cause;
     }
     return xasprintf("its drivers are installed, so the card may have failed, or be too old or new for "
                      "them; see dmesg%s",
-                     uses_nvidia_module(absence) ? " for Xid errors, and nvidia-smi for MIG mode" : "");
+                     uses_nvidia_module(facts) ? " for Xid errors, and nvidia-smi for MIG mode" : "");
 }

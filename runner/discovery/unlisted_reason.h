@@ -9,7 +9,7 @@ typedef struct {
     const Inventory *inventory;
     size_t driver_card_count; /* the GPUs that are bound to its kernel driver, itself included */
     bool vendor_is_listed;    /* OpenCL lists another GPU of its vendor */
-} Absence;
+} UnlistedFacts;
 
 /* One line with the likely cause and the remedy. The caller frees it. */
-char *bus_explain_absence(const Absence *absence);
+char *unlisted_reason_find(const UnlistedFacts *facts);

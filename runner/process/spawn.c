@@ -29,7 +29,7 @@ static bool is_replaced(const char *variable, const TextList *added) {
     return false;
 }
 
-/* Ends with NULL. */
+/* The list ends with NULL, as exec needs. */
 static TextList environment_with(const TextList *added) {
     TextList variables = {0};
     for (char **variable = environ; *variable; variable++)
@@ -41,14 +41,14 @@ static TextList environment_with(const TextList *added) {
     return variables;
 }
 
-/* The child's ends; -1 for no input, and for no events. */
+/* The child's descriptors. `input` and `events` may be -1. */
 typedef struct {
     int input, events, errors;
 } Streams;
 
-/* 0 or an errno value. */
+/* Returns 0 or an errno value. */
 static int start(pid_t *pid, char *const *arguments, const TextList *variables, Streams streams) {
-    /* A parent that ignores SIGCHLD hands that down, and the child's status would be thrown away. */
+    /* An ignored SIGCHLD is inherited from our parent, and would discard the child's exit status. */
     struct sigaction on_child;
     if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_IGN)
         signal(SIGCHLD, SIG_DFL);
@@ -127,8 +127,7 @@ bool spawn_worker(const char *library, const char *command, const char *argument
                   Problem *problem) {
     char *path = paths_worker(), *arguments[] = {path, (char *)command, (char *)argument, NULL};
     TextList variables = {0};
-    /* ocl-icd takes a library in the first. The Khronos loader finds no folder there, and reads the second.
-     */
+    /* ocl-icd reads the first variable, and the Khronos loader the second. */
     if (library) {
         *APPEND(variables.items, variables.count) = xasprintf("OCL_ICD_VENDORS=%s", library);
         *APPEND(variables.items, variables.count) = xasprintf("OCL_ICD_FILENAMES=%s", library);

@@ -11,10 +11,10 @@ typedef struct {
     int events, errors; /* the non-blocking read ends of its protocol descriptor and standard error */
 } Spawned;
 
-/* Any program, found on the PATH if need be, with a line on its standard input and more "NAME=value" in its
- * environment. `arguments` ends with NULL. It has no `events`. */
+/* Starts a program, searching the PATH. `input` is written to its standard input, and `variables`
+ * ("NAME=value") are added to its environment. `arguments` ends with NULL. `spawned->events` is -1. */
 bool spawn_program(char *const *arguments, const TextList *variables, const char *input, Spawned *spawned,
                    Problem *problem);
-/* gpuvet-worker. `library` and `argument` may be NULL. */
+/* Starts gpuvet-worker. `library` and `argument` may be NULL. */
 bool spawn_worker(const char *library, const char *command, const char *argument, Spawned *spawned,
                   Problem *problem);

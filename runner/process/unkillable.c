@@ -13,15 +13,14 @@ bool stuck_worker_exists(pid_t pid) {
     static const char name[] = "(gpuvet-worker) ";
     char path[32], line[512];
     snprintf(path, sizeof path, "/proc/%d/stat", (int)pid);
-    /* A zombie counts: its first thread is one while another is in the driver, and a whole one is soon
-     * reaped. */
+    /* A zombie counts: the main thread shows as one while another thread is stuck in the driver. */
     return files_read_line(path, line, sizeof line) && strstr(line, name);
 }
 
 pid_t stuck_find_in_group(pid_t group) {
     DIR *processes = opendir("/proc");
     pid_t found = 0;
-    /* The youngest is the one that had the driver. */
+    /* The driver is loaded by the newest process, which has the highest pid. */
     for (const struct dirent *entry; processes && (entry = readdir(processes));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
         if (pid > found && getpgid(pid) == group && stuck_worker_exists(pid))
@@ -32,17 +31,17 @@ pid_t stuck_find_in_group(pid_t group) {
     return found;
 }
 
-void stuck_drivers_add(StuckDrivers *listers, const char *library, pid_t pid) {
-    StuckDriver *lister = APPEND(listers->items, listers->count);
-    text_copy_line(lister->library, sizeof lister->library, library);
-    lister->pid = pid;
+void stuck_drivers_add(StuckDrivers *drivers, const char *library, pid_t pid) {
+    StuckDriver *driver = APPEND(drivers->items, drivers->count);
+    text_copy_line(driver->library, sizeof driver->library, library);
+    driver->pid = pid;
 }
 
-pid_t stuck_drivers_find(StuckDrivers *listers, const char *library) {
-    for (size_t i = listers->count; i-- > 0;)
-        if (!stuck_worker_exists(listers->items[i].pid))
-            listers->items[i] = listers->items[--listers->count];
-        else if (text_equal(listers->items[i].library, library))
-            return listers->items[i].pid;
+pid_t stuck_drivers_find(StuckDrivers *drivers, const char *library) {
+    for (size_t i = drivers->count; i-- > 0;)
+        if (!stuck_worker_exists(drivers->items[i].pid))
+            drivers->items[i] = drivers->items[--drivers->count];
+        else if (text_equal(drivers->items[i].library, library))
+            return drivers->items[i].pid;
     return 0;
 }

@@ -26,10 +26,10 @@ struct Worker {
     sd_event_source *child, *events, *errors, *deadline;
     Text line, error_tail;
     int64_t allowed_ns;
-    WorkerExit fate; /* WORKER_EXITED until it is killed */
+    WorkerExit exit; /* WORKER_EXITED until it is killed */
     bool events_ended;
-    pid_t group;   /* set once it has ended, while a child of its own still holds its pipe */
-    bool is_heard; /* although it has been killed */
+    pid_t group;           /* set once it has ended, while a child of its own still holds its pipe */
+    bool reads_after_kill; /* events sent before worker_stop are still handled */
     Problem how;
 };
 
@@ -39,58 +39,58 @@ static void set_deadline(Worker *worker, int64_t ns) {
 }
 
 void worker_set_deadline(Worker *worker, int64_t ns) {
-    if (worker->fate != WORKER_EXITED || worker->group)
+    if (worker->exit != WORKER_EXITED || worker->group)
         return;
     worker->allowed_ns = ns;
     set_deadline(worker, ns);
 }
 
-/* The whole group: drivers start compilers and linkers. */
+/* Kills the whole process group, since drivers start compilers and linkers. */
 static void kill_group(const Worker *worker) {
     if (worker->pid)
         kill(-worker->pid, SIGKILL);
 }
 
-static void condemn(Worker *worker, WorkerExit fate) {
-    worker->fate = fate;
+static void kill_worker(Worker *worker, WorkerExit exit) {
+    worker->exit = exit;
     kill_group(worker);
     set_deadline(worker, KILL_GRACE_NS);
 }
 
 void worker_stop(Worker *worker) {
-    if (worker->fate != WORKER_EXITED || worker->group)
+    if (worker->exit != WORKER_EXITED || worker->group)
         return;
     problem_set(&worker->how, "was stopped");
-    worker->is_heard = true;
-    condemn(worker, WORKER_STOPPED);
+    worker->reads_after_kill = true;
+    kill_worker(worker, WORKER_STOPPED);
 }
 
-static void condemn_garbled(Worker *worker, const char *line, size_t length) {
-    worker->is_heard = false;
-    if (worker->fate == WORKER_STOPPED)
+static void kill_garbled(Worker *worker, const char *line, size_t length) {
+    worker->reads_after_kill = false;
+    if (worker->exit == WORKER_STOPPED)
         return;
     char *quoted = text_clean(line, length < 60 ? length : 60);
     problem_set(&worker->how, "wrote garbled output ('%s')", quoted);
     free(quoted);
-    condemn(worker, WORKER_GARBLED);
+    kill_worker(worker, WORKER_GARBLED);
 }
 
 static void take_line(Worker *worker) {
     json_t *event = json_loadb(worker->line.bytes, worker->line.length, 0, NULL);
     const char *name = json_get_text(event, "event");
     if (!name || !worker->handlers->event(name, event, worker->context))
-        condemn_garbled(worker, worker->line.bytes, worker->line.length);
+        kill_garbled(worker, worker->line.bytes, worker->line.length);
     json_decref(event);
     worker->line.length = 0;
 }
 
 static void take_events(Worker *worker, const char *bytes, size_t length) {
-    while (length && (worker->fate == WORKER_EXITED || worker->is_heard)) {
+    while (length && (worker->exit == WORKER_EXITED || worker->reads_after_kill)) {
         const char *newline = memchr(bytes, '\n', length);
         size_t part = newline ? (size_t)(newline - bytes) + 1 : length;
         text_append(&worker->line, bytes, part);
         if (worker->line.length > PROTOCOL_MAX_LINE)
-            condemn_garbled(worker, worker->line.bytes, worker->line.length);
+            kill_garbled(worker, worker->line.bytes, worker->line.length);
         else if (newline)
             take_line(worker);
         bytes += part;
@@ -132,7 +132,7 @@ static int on_readable(sd_event_source *source, int descriptor, uint32_t ready, 
     return 0;
 }
 
-/* A process that was given up on is still reaped when it dies: its source then belongs to the loop. */
+/* An unkillable process must still be reaped when it dies, so the loop takes over its source. */
 static void release_sources(Worker *worker) {
     if (worker->child && worker->pid) {
         sd_event_source_set_userdata(worker->child, NULL);
@@ -148,7 +148,7 @@ static void release_sources(Worker *worker) {
 static void report_end(Worker *worker) {
     char *errors = text_clean(worker->error_tail.bytes, worker->error_tail.length);
     Problem how = worker->how;
-    WorkerEnd end = {.fate = worker->fate,
+    WorkerEnd end = {.exit = worker->exit,
                      .how = how.text,
                      .errors = text_trim(errors),
                      .stuck = worker->group && !worker->events_ended ? stuck_find_in_group(worker->group)
@@ -171,9 +171,9 @@ static int on_child(sd_event_source *source, const siginfo_t *info, void *contex
          i++)
         continue;
     const char *signal_name = sigabbrev_np(info->si_status);
-    if (worker->fate == WORKER_EXITED && info->si_code == CLD_EXITED)
+    if (worker->exit == WORKER_EXITED && info->si_code == CLD_EXITED)
         problem_set(&worker->how, "exited with status %d", info->si_status);
-    else if (worker->fate == WORKER_EXITED)
+    else if (worker->exit == WORKER_EXITED)
         problem_set(&worker->how, "was killed by SIG%s", signal_name ? signal_name : "RT");
     if (worker->events_ended) {
         report_end(worker);
@@ -189,9 +189,9 @@ static int on_deadline(sd_event_source *source, uint64_t now, void *context) {
     (void)source;
     (void)now;
     Worker *worker = context;
-    if (worker->fate == WORKER_EXITED && !worker->group) {
+    if (worker->exit == WORKER_EXITED && !worker->group) {
         problem_set(&worker->how, "ran past its limit of %s", duration_format(worker->allowed_ns).text);
-        condemn(worker, WORKER_TIMED_OUT);
+        kill_worker(worker, WORKER_TIMED_OUT);
     } else {
         report_end(worker);
     }
@@ -230,10 +230,10 @@ Worker *worker_open(sd_event *loop, const char *library, const char *command, co
     *worker = (Worker){.loop = loop, .handlers = handlers, .context = context};
     if (sd_event_add_time(loop, &worker->deadline, CLOCK_MONOTONIC, UINT64_MAX, 1000, on_deadline, worker) <
         0)
-        abort(); /* only for want of memory */
+        abort(); /* out of memory */
     Spawned spawned;
     if (!spawn_worker(library, command, argument, &spawned, &worker->how) || !watch(worker, &spawned)) {
-        worker->fate = WORKER_NOT_STARTED;
+        worker->exit = WORKER_NOT_STARTED;
         set_deadline(worker, 0);
     }
     return worker;

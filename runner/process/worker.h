@@ -1,4 +1,4 @@
-/* One gpuvet-worker process: its events, its deadline and its end. Nothing here waits. */
+/* One gpuvet-worker process: its events, its deadline and its exit. No call blocks. */
 #pragma once
 
 #include <sys/types.h>
@@ -15,14 +15,14 @@ typedef enum {
 } WorkerExit;
 
 typedef struct {
-    WorkerExit fate;
-    const char *how;    /* "was killed by SIGSEGV": follows "the worker" */
+    WorkerExit exit;
+    const char *how;    /* completes "the worker ...", as in "was killed by SIGSEGV" */
     const char *errors; /* the end of its standard error */
     pid_t stuck;        /* its pid if it outlived SIGKILL, else 0 */
 } WorkerEnd;
 
 typedef struct {
-    /* False if the event makes no sense; the worker is then killed as garbled. Must not close it. */
+    /* Returns false for an invalid event, which kills the worker as garbled. Must not close the worker. */
     bool (*event)(const char *name, const json_t *event, void *context);
     /* Called once, from the event loop, after the last event. May close the worker. */
     void (*end)(const WorkerEnd *end, void *context);
@@ -30,14 +30,15 @@ typedef struct {
 
 typedef struct Worker Worker;
 
-/* `library` is the one driver that it will see. It and `argument` may be NULL. */
+/* `library` is the only driver that the worker will load. It and `argument` may be NULL. */
 Worker *worker_open(sd_event *loop, const char *library, const char *command, const char *argument,
                     const WorkerHandlers *handlers, void *context);
 /* Kills it unless it has ended. Takes NULL. */
 void worker_close(Worker *worker);
-/* Kills it, unless its fate is already sealed. The events that it has sent still arrive, and then its end. */
+/* Kills it, unless it has exited or been killed already. The handlers still get its earlier events and its
+ * end. */
 void worker_stop(Worker *worker);
 /* Replaces its deadline by one that is `ns` from now. */
 void worker_set_deadline(Worker *worker, int64_t ns);
-/* The last line of `errors`, after ": ", or nothing. The caller frees it. */
+/* ": " and the last line of `errors`, or "" if there is none. The caller frees it. */
 char *worker_stderr_tail(const WorkerEnd *end);

@@ -30,12 +30,12 @@ static bool on_event(const char *name, const json_t *event, void *context) {
 
 static void on_end(const WorkerEnd *end, void *context) {
     Listing *listing = context;
-    char *words = worker_stderr_tail(end);
+    char *stderr_tail = worker_stderr_tail(end);
     if (!listing->checks)
-        problem_set(listing->problem, "gpuvet-worker %s%s%s", end->how, words,
-                    strstr(words, "libOpenCL") ? "; install an OpenCL loader, such as ocl-icd-libopencl1"
-                                               : "");
-    free(words);
+        problem_set(
+            listing->problem, "gpuvet-worker %s%s%s", end->how, stderr_tail,
+            strstr(stderr_tail, "libOpenCL") ? "; install an OpenCL loader, such as ocl-icd-libopencl1" : "");
+    free(stderr_tail);
     listing->ended = true;
 }
 

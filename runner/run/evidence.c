@@ -9,34 +9,35 @@
 #include "common/util/log.h"
 #include "runner/process/worker.h"
 
-/* For making one case again, and for a trial that began in time. */
+/* The time allowed to remake one case. */
 #define REMAKE_LIMIT_NS (60 * NS_PER_SECOND)
+/* Lets a shrinking trial that began before the deadline finish. */
 #define OVERTIME_NS (5 * NS_PER_SECOND)
 /* Linux takes 128 KiB in one argument. */
-enum { MAX_TRAIL_BYTES = 64 * 1024 };
+enum { MAX_INPUT_LOG_BYTES = 64 * 1024 };
 
 typedef struct {
     Result *result;
-    json_t *trail;
+    json_t *input_log;
 } Fault;
 
-struct Inquest {
+struct EvidenceCollector {
     sd_event *loop;
-    InquestRequest request;
-    json_t *orders;
-    InquestCallback *callback;
+    CollectorRequest request;
+    json_t *request_json;
+    CollectorCallback *callback;
     void *context;
     Fault *faults;
     size_t fault_count;
-    size_t next, first; /* the fault that comes next, and the present worker's first */
+    size_t next, first; /* indexes: the next fault, and the current worker's first */
     bool shrinking;
     int64_t deadline_ns;
     Worker *worker;
-    json_t *suspect; /* the case being tried for a crash */
+    json_t *candidate; /* the smaller case being run; kept if it crashes the worker in the same phase */
     char phase[16];
 };
 
-int64_t inquest_shrink_ns(Profile profile, bool thorough) {
+int64_t evidence_shrink_ns(Profile profile, bool thorough) {
     const char *setting = getenv("GPUVET_SHRINK");
     int64_t ns;
     Problem problem;
@@ -49,124 +50,125 @@ int64_t inquest_shrink_ns(Profile profile, bool thorough) {
     return (thorough ? 120 : profile == PROFILE_QUICK ? 5 : 20) * NS_PER_SECOND;
 }
 
-static Result *current_result(const Inquest *inquest) {
-    return inquest->next > inquest->first ? inquest->faults[inquest->next - 1].result : NULL;
+static Result *current_result(const EvidenceCollector *collector) {
+    return collector->next > collector->first ? collector->faults[collector->next - 1].result : NULL;
 }
 
-static void keep(Result *result, const json_t *event) {
+static void attach_case(Result *result, const json_t *event) {
     json_object_set(result->evidence, "case", json_object_get(event, "case"));
     json_object_set(result->evidence, "shrinking", json_object_get(event, "shrinking"));
 }
 
-static void set_suspect(Inquest *inquest, const json_t *event) {
-    json_decref(inquest->suspect);
-    inquest->suspect = json_deep_copy(event);
+static void set_candidate(EvidenceCollector *collector, const json_t *event) {
+    json_decref(collector->candidate);
+    collector->candidate = json_deep_copy(event);
 }
 
-static bool take_next(Inquest *inquest) {
-    if (inquest->next == inquest->fault_count)
+static bool take_next(EvidenceCollector *collector) {
+    if (collector->next == collector->fault_count)
         return false;
-    set_suspect(inquest, NULL);
-    inquest->next++;
-    if (!inquest->shrinking)
-        worker_set_deadline(inquest->worker, REMAKE_LIMIT_NS);
+    set_candidate(collector, NULL);
+    collector->next++;
+    if (!collector->shrinking)
+        worker_set_deadline(collector->worker, REMAKE_LIMIT_NS);
     return true;
 }
 
 static bool on_event(const char *name, const json_t *event, void *context) {
-    Inquest *inquest = context;
+    EvidenceCollector *collector = context;
     if (text_equal(name, "next_fault"))
-        return take_next(inquest);
+        return take_next(collector);
     if (text_equal(name, "candidate_passed"))
-        set_suspect(inquest, NULL);
+        set_candidate(collector, NULL);
     if (text_equal(name, "phase"))
-        text_copy_line(inquest->phase, sizeof inquest->phase, json_get_text_or_empty(event, "phase"));
+        text_copy_line(collector->phase, sizeof collector->phase, json_get_text_or_empty(event, "phase"));
     if (!text_equal(name, "case") && !text_equal(name, "candidate"))
         return true;
-    if (!current_result(inquest) || !json_get_text(json_object_get(event, "case"), "source") ||
+    if (!current_result(collector) || !json_get_text(json_object_get(event, "case"), "source") ||
         !json_is_object(json_object_get(event, "shrinking")))
         return false;
-    set_suspect(inquest, text_equal(name, "candidate") ? event : NULL);
-    if (!inquest->suspect)
-        keep(current_result(inquest), event);
+    set_candidate(collector, text_equal(name, "candidate") ? event : NULL);
+    if (!collector->candidate)
+        attach_case(current_result(collector), event);
     return true;
 }
 
-static void start_worker(Inquest *inquest);
+static void start_worker(EvidenceCollector *collector);
 
-static void begin_shrinking(Inquest *inquest) {
+static void begin_shrinking(EvidenceCollector *collector) {
     size_t kept = 0;
-    for (size_t i = 0; i < inquest->fault_count; i++) {
-        const Result *result = inquest->faults[i].result;
-        /* A device is never made to hang again. */
-        if (result->outcome != OUTCOME_TIMEOUT && (!result->known_id || inquest->request.shrinks_known))
-            inquest->faults[kept++] = inquest->faults[i];
+    for (size_t i = 0; i < collector->fault_count; i++) {
+        const Result *result = collector->faults[i].result;
+        /* Shrinking a timeout would hang the device again. */
+        if (result->outcome != OUTCOME_TIMEOUT && (!result->known_id || collector->request.shrinks_known))
+            collector->faults[kept++] = collector->faults[i];
         else
-            json_decref(inquest->faults[i].trail);
+            json_decref(collector->faults[i].input_log);
     }
-    inquest->fault_count = kept;
-    inquest->next = 0;
-    inquest->shrinking = true;
-    inquest->deadline_ns = clock_monotonic_ns() + inquest->request.shrink_ns;
+    collector->fault_count = kept;
+    collector->next = 0;
+    collector->shrinking = true;
+    collector->deadline_ns = clock_monotonic_ns() + collector->request.shrink_ns;
 }
 
 static void on_end(const WorkerEnd *end, void *context) {
-    Inquest *inquest = context;
-    Result *result = current_result(inquest);
-    if (result && inquest->suspect && result->outcome == OUTCOME_CRASH && end->fate == WORKER_EXITED &&
-        text_equal(result->phase, inquest->phase))
-        keep(result, inquest->suspect);
-    set_suspect(inquest, NULL);
+    EvidenceCollector *collector = context;
+    Result *result = current_result(collector);
+    if (result && collector->candidate && result->outcome == OUTCOME_CRASH && end->exit == WORKER_EXITED &&
+        text_equal(result->phase, collector->phase))
+        attach_case(result, collector->candidate);
+    set_candidate(collector, NULL);
     /* The next worker would get no further. */
-    if (!result || end->stuck || end->fate == WORKER_STOPPED)
-        inquest->next = inquest->fault_count;
+    if (!result || end->stuck || end->exit == WORKER_STOPPED)
+        collector->next = collector->fault_count;
     if (end->stuck)
-        inquest->request.shrink_ns = 0;
-    worker_close(inquest->worker);
-    inquest->worker = NULL;
-    if (inquest->next == inquest->fault_count && !inquest->shrinking)
-        begin_shrinking(inquest);
-    if (inquest->next < inquest->fault_count &&
-        (!inquest->shrinking || (inquest->request.shrink_ns && clock_monotonic_ns() < inquest->deadline_ns)))
-        start_worker(inquest);
+        collector->request.shrink_ns = 0;
+    worker_close(collector->worker);
+    collector->worker = NULL;
+    if (collector->next == collector->fault_count && !collector->shrinking)
+        begin_shrinking(collector);
+    if (collector->next < collector->fault_count &&
+        (!collector->shrinking ||
+         (collector->request.shrink_ns && clock_monotonic_ns() < collector->deadline_ns)))
+        start_worker(collector);
     else
-        inquest->callback(end->stuck, inquest->context);
+        collector->callback(end->stuck, collector->context);
 }
 
-static json_t *take_trails(const Inquest *inquest) {
-    json_t *trails = json_array();
+static json_t *next_input_logs(const EvidenceCollector *collector) {
+    json_t *logs = json_array();
     size_t size = 0;
-    for (size_t i = inquest->next; i < inquest->fault_count && size < MAX_TRAIL_BYTES; i++) {
-        size += json_dumpb(inquest->faults[i].trail, NULL, 0, JSON_COMPACT);
-        json_array_append(trails, inquest->faults[i].trail);
+    for (size_t i = collector->next; i < collector->fault_count && size < MAX_INPUT_LOG_BYTES; i++) {
+        size += json_dumpb(collector->faults[i].input_log, NULL, 0, JSON_COMPACT);
+        json_array_append(logs, collector->faults[i].input_log);
     }
-    return trails;
+    return logs;
 }
 
-static void start_worker(Inquest *inquest) {
+static void start_worker(EvidenceCollector *collector) {
     static const WorkerHandlers handlers = {on_event, on_end};
-    int64_t left_ns = inquest->deadline_ns - clock_monotonic_ns();
-    int64_t shrink_ns = !inquest->shrinking ? 0 : left_ns > 0 ? left_ns : 1;
+    int64_t left_ns = collector->deadline_ns - clock_monotonic_ns();
+    int64_t shrink_ns = !collector->shrinking ? 0 : left_ns > 0 ? left_ns : 1;
     json_object_set_new(
-        inquest->orders, "evidence",
-        json_pack("{so sI}", "input_logs", take_trails(inquest), "shrink_ns", (json_int_t)shrink_ns));
-    char *argument = json_to_line(inquest->orders);
-    inquest->first = inquest->next;
-    inquest->worker =
-        worker_open(inquest->loop, inquest->request.run->device.library, "run", argument, &handlers, inquest);
-    worker_set_deadline(inquest->worker, shrink_ns ? shrink_ns + OVERTIME_NS : REMAKE_LIMIT_NS);
+        collector->request_json, "evidence",
+        json_pack("{so sI}", "input_logs", next_input_logs(collector), "shrink_ns", (json_int_t)shrink_ns));
+    char *argument = json_to_line(collector->request_json);
+    collector->first = collector->next;
+    collector->worker = worker_open(collector->loop, collector->request.run->device.library, "run", argument,
+                                    &handlers, collector);
+    worker_set_deadline(collector->worker, shrink_ns ? shrink_ns + OVERTIME_NS : REMAKE_LIMIT_NS);
     free(argument);
 }
 
-/* Opening the device is all that it takes. */
-static void give_empty_case(Result *result) {
+/* A failure to open the device needs no kernel to reproduce it. */
+static void attach_empty_case(Result *result) {
     Case *test = case_new("", "");
     json_object_set_new(result->evidence, "case", case_to_json(test));
     case_free(test);
 }
 
-static void add_fault(Inquest *inquest, Result *result, json_t *trail) {
-    json_t *verdict =
+static void add_fault(EvidenceCollector *collector, Result *result, json_t *input_log) {
+    json_t *description =
         json_pack("{so so ss so so so* sO*}",                //
                   "check", json_text(result->check),         //
                   "variant", json_text(result->variant),     //
@@ -175,56 +177,57 @@ static void add_fault(Inquest *inquest, Result *result, json_t *trail) {
                   "signature", json_text(result->signature), //
                   "known", result->known_id ? json_pack("{so}", "id", json_text(result->known_id)) : NULL,
                   "mismatch", json_array_get(json_object_get(result->evidence, "mismatches"), 0));
-    json_object_update(verdict, trail);
-    *APPEND(inquest->faults, inquest->fault_count) = (Fault){result, verdict};
+    json_object_update(description, input_log);
+    *APPEND(collector->faults, collector->fault_count) = (Fault){result, description};
 }
 
 /* New faults come first, since time may run out. */
-static void collect_faults(Inquest *inquest, Run *run) {
+static void collect_faults(EvidenceCollector *collector, Run *run) {
     for (int known = 0; known <= 1; known++)
         for (Result *result = run->results; result < run->results + run->result_count; result++) {
-            json_t *trail = json_object_get(result->evidence, INQUEST_TRAIL);
+            json_t *input_log = json_object_get(result->evidence, EVIDENCE_INPUT_LOG);
             if (known != (result->known_id != NULL))
                 continue;
             if (outcome_is_fault(result->outcome) && !json_object_get(result->evidence, "case")) {
                 if (text_equal(result->phase, PHASE_OPEN))
-                    give_empty_case(result);
-                else if (trail)
-                    add_fault(inquest, result, trail);
+                    attach_empty_case(result);
+                else if (input_log)
+                    add_fault(collector, result, input_log);
             }
-            json_object_del(result->evidence, INQUEST_TRAIL);
+            json_object_del(result->evidence, EVIDENCE_INPUT_LOG);
         }
 }
 
-Inquest *inquest_open(sd_event *loop, const InquestRequest *request, InquestCallback *callback,
-                      void *context) {
-    Inquest *inquest = xmalloc(sizeof *inquest);
-    *inquest = (Inquest){.loop = loop, .request = *request, .callback = callback, .context = context};
-    collect_faults(inquest, request->run);
-    if (!inquest->fault_count) {
-        inquest_close(inquest);
+EvidenceCollector *evidence_open(sd_event *loop, const CollectorRequest *request, CollectorCallback *callback,
+                                 void *context) {
+    EvidenceCollector *collector = xmalloc(sizeof *collector);
+    *collector =
+        (EvidenceCollector){.loop = loop, .request = *request, .callback = callback, .context = context};
+    collect_faults(collector, request->run);
+    if (!collector->fault_count) {
+        evidence_close(collector);
         return NULL;
     }
-    inquest->orders = json_deep_copy(request->orders);
-    json_object_set_new(inquest->orders, "device", device_to_json(&request->run->device));
-    start_worker(inquest);
-    return inquest;
+    collector->request_json = json_deep_copy(request->request_json);
+    json_object_set_new(collector->request_json, "device", device_to_json(&request->run->device));
+    start_worker(collector);
+    return collector;
 }
 
-void inquest_hurry(Inquest *inquest) {
-    inquest->request.shrink_ns = 0;
-    if (inquest->shrinking && inquest->worker)
-        worker_stop(inquest->worker);
+void evidence_stop_shrinking(EvidenceCollector *collector) {
+    collector->request.shrink_ns = 0;
+    if (collector->shrinking && collector->worker)
+        worker_stop(collector->worker);
 }
 
-void inquest_close(Inquest *inquest) {
-    if (!inquest)
+void evidence_close(EvidenceCollector *collector) {
+    if (!collector)
         return;
-    worker_close(inquest->worker);
-    for (size_t i = 0; i < inquest->fault_count; i++)
-        json_decref(inquest->faults[i].trail);
-    free(inquest->faults);
-    json_decref(inquest->orders);
-    json_decref(inquest->suspect);
-    free(inquest);
+    worker_close(collector->worker);
+    for (size_t i = 0; i < collector->fault_count; i++)
+        json_decref(collector->faults[i].input_log);
+    free(collector->faults);
+    json_decref(collector->request_json);
+    json_decref(collector->candidate);
+    free(collector);
 }

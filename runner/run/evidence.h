@@ -1,5 +1,5 @@
-/* Gives each fault of a finished run its case. Workers of its own do that, so whatever befalls them changes
- * no verdict: first one that loads no driver, and then one that seeks smaller cases on the device. */
+/* Attaches a reproducing case to each fault of a finished run. A worker that loads no driver remakes the
+ * cases, then a second shrinks them on the device. If either crashes, the run's outcomes stay the same. */
 #pragma once
 
 #include <sys/types.h>
@@ -7,27 +7,27 @@
 
 #include "common/model/run.h"
 
-/* The member of a fault's evidence that says how to make its case again. The inquest takes it out. */
-#define INQUEST_TRAIL "input_log"
+/* The member of a fault's evidence that says how to remake its case. evidence_open removes it. */
+#define EVIDENCE_INPUT_LOG "input_log"
 
-typedef struct Inquest Inquest;
+typedef struct EvidenceCollector EvidenceCollector;
 
 /* Called once, from the event loop. `stuck_worker` is 0, or a process that outlived SIGKILL. */
-typedef void InquestCallback(pid_t stuck_worker, void *context);
+typedef void CollectorCallback(pid_t stuck_worker, void *context);
 
 typedef struct {
-    Run *run;             /* must outlive the inquest */
-    const json_t *orders; /* as its workers had them, with all of its checks */
-    int64_t shrink_ns;    /* how long the device may be used; 0 leaves it alone */
-    bool shrinks_known;   /* else known defects only get cuts that need no device */
-} InquestRequest;
+    Run *run;                   /* must outlive the collector */
+    const json_t *request_json; /* what the run's workers got, with all of its checks */
+    int64_t shrink_ns;          /* time allowed for shrinking on the device; may be 0 */
+    bool shrinks_known;         /* if false, cases of known defects are not shrunk on the device */
+} CollectorRequest;
 
-/* NULL, and no call back, if there is nothing to do. */
-Inquest *inquest_open(sd_event *loop, const InquestRequest *request, InquestCallback *callback,
-                      void *context);
-/* Leaves the device at once. The callback comes as usual. */
-void inquest_hurry(Inquest *inquest);
+/* Returns NULL, and never calls back, if no fault needs a case. */
+EvidenceCollector *evidence_open(sd_event *loop, const CollectorRequest *request, CollectorCallback *callback,
+                                 void *context);
+/* Stops using the device at once. The callback is still called. */
+void evidence_stop_shrinking(EvidenceCollector *collector);
 /* Takes NULL. */
-void inquest_close(Inquest *inquest);
+void evidence_close(EvidenceCollector *collector);
 /* The default time to shrink, unless GPUVET_SHRINK gives another. */
-int64_t inquest_shrink_ns(Profile profile, bool thorough);
+int64_t evidence_shrink_ns(Profile profile, bool thorough);

@@ -3,30 +3,29 @@
 #include <sched.h>
 #include <sys/param.h>
 
-/* Each holds a context and a compiler, which take over 400 MB of NVIDIA's driver. */
-enum { MOST_JOBS = 12, LEAST_JOBS = 2 };
+/* Each job holds a context and a compiler, which take over 400 MB with NVIDIA's driver. */
+enum { MAX_DEFAULT_JOBS = 12, MIN_DEFAULT_JOBS = 2 };
 
 int64_t fuzz_default_jobs(size_t devices) {
     cpu_set_t allowed;
     int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-    int64_t all = MAX(cores * 3 / 4, MIN(cores, LEAST_JOBS));
-    return MAX(MIN(all / (int64_t)MAX(devices, 1), MOST_JOBS), 1);
+    int64_t all = MAX(cores * 3 / 4, MIN(cores, MIN_DEFAULT_JOBS));
+    return MAX(MIN(all / (int64_t)MAX(devices, 1), MAX_DEFAULT_JOBS), 1);
 }
 
-void fuzzing_record(Findings *findings, Result variant) {
-    for (Result *known = findings->variants; known < findings->variants + findings->count; known++)
+void fuzz_results_record(VariantResults *variants, Result variant) {
+    for (Result *known = variants->items; known < variants->items + variants->count; known++)
         if (variant.variant && text_equal(known->variant, variant.variant) &&
             variant.outcome != OUTCOME_BUSY) {
             result_clear(known);
             *known = variant;
             return;
         }
-    findings_add(findings, variant);
+    variant_results_add(variants, variant);
 }
 
-void fuzzing_add_results(const Findings *findings, Run *run) {
-    for (const Result *variant = findings->variants; variant < findings->variants + findings->count;
-         variant++) {
+void fuzz_results_add_to_run(const VariantResults *variants, Run *run) {
+    for (const Result *variant = variants->items; variant < variants->items + variants->count; variant++) {
         Result *result = APPEND(run->results, run->result_count);
         *result = result_copy(variant);
         if (result->outcome == OUTCOME_PASS)

@@ -1,4 +1,4 @@
-/* A run in progress, as the parts of the runner share it. */
+/* The state of a run in progress, private to runner.c, worker_events.c and attribution.c. */
 #pragma once
 
 #include "runner/process/worker.h"
@@ -8,9 +8,9 @@
 
 enum { MAX_VARIANTS = 4096 };
 
-/* What the present worker has said so far. */
+/* What the current worker has reported so far. */
 typedef struct {
-    bool opened, leaving;
+    bool opened, exiting;
     int64_t shared_work, since_ns;
     const char *phase;
     char variant[128];
@@ -23,45 +23,47 @@ struct Runner {
     Run *run;
     TextList checks; /* those that get a result */
     int64_t timeout_ns, started_ns;
-    json_t *orders; /* the part of the request that is the same for every worker */
+    json_t *request_json; /* the part of the request that is the same for every worker */
     unsigned timeouts, max_timeouts;
     char *interruption; /* the reason given to runner_interrupt */
     const KnownDefects *defects;
     RunCallback *callback;
     void *context;
 
-    Findings *findings;            /* beside `checks` */
-    size_t current, variants_done; /* the check, and how far it has come */
+    VariantResults *variants;      /* one for each of `checks` */
+    size_t current, variants_done; /* the running check's index, and its finished variants */
     Worker *worker;
     WorkerState state;
     unsigned open_failures; /* in a row */
-    json_t *trail;          /* what the present variant has taken from the device; or NULL */
-    Findings pending;       /* faults of generated kernels that are still being reduced */
-    Inquest *inquest;
+    json_t *input_log;      /* what the current variant has read from the device; or NULL */
+    VariantResults pending; /* faults of generated kernels that are still being reduced */
+    EvidenceCollector *collector;
     bool thorough;
     pid_t stuck_worker;
 
-    /* A worker that dies while it builds for several checks has no clear culprit. Its fault waits here while
-     * the checks run in isolation, and is recorded only if none of them dies in the same way. */
-    Findings suspicion;
-    size_t suspect;
-    unsigned suspicions;
+    /* If a worker dies while building for several checks, any of them may be the cause. The crash is held
+     * here while the checks run in isolation, and is recorded only if none of them crashes in the same way.
+     */
+    VariantResults unattributed;
+    size_t unattributed_check;
+    unsigned unattributed_count;
 };
 
-const char *runner_current_check(const Runner *runner);
-void runner_next_check(Runner *runner);
-void runner_hand_over_trail(Runner *runner, Result *variant);
-void runner_move_past_fault(Runner *runner);
-/* A WorkerHandlers.event, whose context is the runner. */
-bool runner_take_event(const char *name, const json_t *event, void *context);
-
-/* These two take the result. */
-void blame_record(Runner *runner, size_t check, Result variant);
-void blame_open_failure(Runner *runner, Result failure);
-void blame_give_up(Runner *runner, Outcome outcome, const char *reason);
-void blame_give_way(Runner *runner, const char *reason);
-void blame_death(Runner *runner, const WorkerEnd *end);
-bool blame_is_isolating(const Runner *runner);
+/* attribution.c */
+const char *attribution_current_check(const Runner *runner);
+void attribution_next_check(Runner *runner);
+void attribution_attach_input_log(Runner *runner, Result *variant);
+void attribution_move_past_fault(Runner *runner);
+/* These two take ownership of the result. */
+void attribution_record(Runner *runner, size_t check, Result variant);
+void attribution_record_open_failure(Runner *runner, Result failure);
+void attribution_skip_remaining(Runner *runner, Outcome outcome, const char *reason);
+void attribution_interrupt(Runner *runner, const char *reason);
+void attribution_record_crash(Runner *runner, const WorkerEnd *end);
+bool attribution_is_isolating(const Runner *runner);
 /* At the end of the run. */
-void blame_settle_suspicion(Runner *runner);
-void blame_settle_pending(Runner *runner);
+void attribution_record_unattributed(Runner *runner);
+void attribution_record_pending(Runner *runner);
+
+/* worker_events.c: a WorkerHandlers.event whose context is the runner. */
+bool worker_events_take(const char *name, const json_t *event, void *context);

@@ -6,82 +6,135 @@
 #include "common/model/protocol.h"
 #include "common/util/clock.h"
 #include "runner/run/internal.h"
-#include "runner/run/request_json.h"
+
+static json_t *list_known_crashes(const RunRequest *request) {
+    json_t *crashes = json_array();
+    for (size_t i = 0; request->profile == PROFILE_QUICK && i < request->checks->count; i++) {
+        const char *check = request->checks->items[i];
+        if (!(request->named && text_list_has(request->named, check)))
+            known_defects_list_crashes(request->defects, request->device, check, crashes);
+    }
+    return crashes;
+}
+
+/* A path need not be UTF-8, as JSON must. */
+static json_t *path_to_json(const char *path) {
+    json_t *bytes = json_array();
+    for (; path && *path; path++)
+        json_array_append_new(bytes, json_integer((unsigned char)*path));
+    return bytes;
+}
+
+static json_t *fuzz_to_json(const RunRequest *request) {
+    const FuzzRequest *fuzz = &request->fuzz;
+    json_int_t jobs = fuzz->jobs ? fuzz->jobs : fuzz_default_jobs(1);
+    json_int_t timeout_ns =
+        request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(PROFILE_FUZZ);
+    return json_pack("{sb sI sI sI so so}", "reduces_hangs", fuzz->reduces_hangs, "jobs", jobs, "programs",
+                     (json_int_t)fuzz->programs, "timeout_ns", timeout_ns, "case_folder",
+                     path_to_json(fuzz->case_files), "case_hash", json_hex(fuzz->case_hash));
+}
+
+/* The request without the place at which a worker starts. It has "checks" only if every worker gets the same.
+ */
+static json_t *request_to_json(const RunRequest *request) {
+    json_t *json = json_pack("{so ss so sI sb sb so so}",                     //
+                             "device", device_to_json(request->device),       //
+                             "profile", profile_name(request->profile),       //
+                             "seed", json_hex(request->seed),                 //
+                             "duration_ns", (json_int_t)request->duration_ns, //
+                             "unoptimised", request->unoptimised,             //
+                             "ignore_use", request->ignore_use,               //
+                             "known_crashes", list_known_crashes(request),    //
+                             "avoid", request->avoid ? json_deep_copy(request->avoid) : json_array());
+    json_object_set_new(json, "marker", path_to_json(request->marker));
+    if (request->profile == PROFILE_FUZZ)
+        json_object_set_new(json, "fuzz", fuzz_to_json(request));
+    if (request->only_check) {
+        json_t *checks = json_text_list(request->checks);
+        if (!text_list_has(request->checks, request->only_check))
+            json_array_append_new(checks, json_text(request->only_check));
+        json_object_set_new(json, "checks", checks);
+        json_object_set_new(json, "only_check", json_text(request->only_check));
+        json_object_set_new(json, "only_variant", json_text(request->only_variant));
+    }
+    return json;
+}
 
 static void deliver(pid_t stuck_worker, void *context) {
     Runner *runner = context;
     Run *run = runner->run;
-    inquest_close(runner->inquest);
-    runner->inquest = NULL;
+    evidence_close(runner->collector);
+    runner->collector = NULL;
     runner->run = NULL;
     runner->callback(run, runner->stuck_worker ? runner->stuck_worker : stuck_worker, runner->context);
 }
 
-/* A device that hangs, or that someone else wants, is left alone. */
+/* Shrinking uses the device, so it is skipped if the device has hung or another job wants it. */
 static bool may_shrink(const Runner *runner) {
     return !runner->stuck_worker && !runner->interruption && !runner->timeouts &&
            !*runner->run->details.interrupted &&
-           (runner->thorough || !json_object_get(runner->orders, "only_check"));
+           (runner->thorough || !json_object_get(runner->request_json, "only_check"));
 }
 
-static void hold_inquest(Runner *runner) {
-    json_t *orders = json_pack("{so}", "checks", json_text_list(&runner->checks));
-    json_object_update(orders, runner->orders);
-    InquestRequest request = {
+static void collect_evidence(Runner *runner) {
+    json_t *request_json = json_pack("{so}", "checks", json_text_list(&runner->checks));
+    json_object_update(request_json, runner->request_json);
+    CollectorRequest request = {
         .run = runner->run,
-        .orders = orders,
-        .shrink_ns = may_shrink(runner) ? inquest_shrink_ns(runner->run->profile, runner->thorough) : 0,
+        .request_json = request_json,
+        .shrink_ns = may_shrink(runner) ? evidence_shrink_ns(runner->run->profile, runner->thorough) : 0,
         .shrinks_known = runner->thorough};
-    /* Generated kernels come reduced, with their cases. */
+    /* The fuzzer's faults already have reduced cases. */
     if (runner->run->profile != PROFILE_FUZZ)
-        runner->inquest = inquest_open(runner->loop, &request, deliver, runner);
-    json_decref(orders);
-    if (!runner->inquest)
+        runner->collector = evidence_open(runner->loop, &request, deliver, runner);
+    json_decref(request_json);
+    if (!runner->collector)
         deliver(0, runner);
 }
 
 static void finish(Runner *runner, pid_t stuck_worker) {
-    blame_settle_suspicion(runner);
-    blame_settle_pending(runner);
+    attribution_record_unattributed(runner);
+    attribution_record_pending(runner);
     Run *run = runner->run;
     for (size_t i = 0; i < runner->checks.count; i++) {
         if (run->profile == PROFILE_FUZZ) {
-            fuzzing_add_results(&runner->findings[i], run);
+            fuzz_results_add_to_run(&runner->variants[i], run);
             continue;
         }
-        Result merged = findings_merge(&runner->findings[i], runner->checks.items[i]);
-        /* A defect of the optimiser is not fixed by turning that off. */
-        if (!json_is_true(json_object_get(runner->orders, "unoptimised")))
-            findings_note_fixed(&runner->findings[i], runner->defects, &run->device, &merged);
+        Result merged = variant_results_merge(&runner->variants[i], runner->checks.items[i]);
+        /* A pass with the optimiser off does not show that a defect is fixed. */
+        if (!json_is_true(json_object_get(runner->request_json, "unoptimised")))
+            variant_results_note_fixed(&runner->variants[i], runner->defects, &run->device, &merged);
         *APPEND(run->results, run->result_count) = merged;
     }
     run->finished = clock_wall_seconds();
     run->wall_ns = clock_monotonic_ns() - runner->started_ns;
     run_summarise(run);
     runner->stuck_worker = stuck_worker;
-    hold_inquest(runner);
+    collect_evidence(runner);
 }
 
 static void start_worker(Runner *runner);
 
 static void on_end(const WorkerEnd *end, void *context) {
     Runner *runner = context;
-    if (end->fate == WORKER_NOT_STARTED) {
-        /* That says nothing about the device. */
+    if (end->exit == WORKER_NOT_STARTED) {
+        /* A worker that cannot start is not the device's fault. */
         char *reason = xasprintf("the worker %s", end->how);
-        blame_give_up(runner, OUTCOME_SKIP, reason);
+        attribution_skip_remaining(runner, OUTCOME_SKIP, reason);
         free(reason);
-    } else if (!runner->state.leaving && end->fate != WORKER_STOPPED) {
-        blame_death(runner, end);
+    } else if (!runner->state.exiting && end->exit != WORKER_STOPPED) {
+        attribution_record_crash(runner, end);
     }
     if (runner->interruption && runner->current < runner->checks.count)
-        blame_give_way(runner, runner->interruption);
+        attribution_interrupt(runner, runner->interruption);
     if (end->stuck)
-        blame_give_up(runner, OUTCOME_SKIP, "an earlier worker is stuck in the driver");
+        attribution_skip_remaining(runner, OUTCOME_SKIP, "an earlier worker is stuck in the driver");
     if (runner->max_timeouts && runner->timeouts >= runner->max_timeouts) {
         char *reason = xasprintf("the device has had %u timeout%s in this run", runner->timeouts,
                                  runner->timeouts == 1 ? "" : "s");
-        blame_give_up(runner, OUTCOME_SKIP, reason);
+        attribution_skip_remaining(runner, OUTCOME_SKIP, reason);
         free(reason);
     }
     worker_close(runner->worker);
@@ -93,20 +146,20 @@ static void on_end(const WorkerEnd *end, void *context) {
 }
 
 static void start_worker(Runner *runner) {
-    static const WorkerHandlers handlers = {runner_take_event, on_end};
+    static const WorkerHandlers handlers = {worker_events_take, on_end};
     const Run *run = runner->run;
     TextList remaining = {runner->checks.items + runner->current, runner->checks.count - runner->current};
     json_t *request =
-        json_pack("{sb so sI}", "isolate", blame_is_isolating(runner), "checks", json_text_list(&remaining),
-                  "first_variant", (json_int_t)runner->variants_done);
-    json_object_update(request, runner->orders);
+        json_pack("{sb so sI}", "isolate", attribution_is_isolating(runner), "checks",
+                  json_text_list(&remaining), "first_variant", (json_int_t)runner->variants_done);
+    json_object_update(request, runner->request_json);
     char *argument = json_to_line(request);
     runner->state = (WorkerState){.phase = PHASE_OPEN,
                                   .since_ns = clock_monotonic_ns(),
-                                  .leaving = !remaining.count,
+                                  .exiting = !remaining.count,
                                   .first_check = runner->current,
                                   .first_variant = runner->variants_done,
-                                  .isolated = blame_is_isolating(runner)};
+                                  .isolated = attribution_is_isolating(runner)};
     runner->worker = worker_open(runner->loop, run->device.library, "run", argument, &handlers, runner);
     worker_set_deadline(runner->worker, runner->timeout_ns + PROTOCOL_LOOK_SECONDS * NS_PER_SECOND);
     free(argument);
@@ -114,7 +167,7 @@ static void start_worker(Runner *runner) {
 }
 
 static int64_t worker_timeout_ns(const RunRequest *request) {
-    /* That worker keeps the deadlines of its children, and has only to stay alive. */
+    /* The fuzzer enforces its children's deadlines itself, so this only checks that it is alive. */
     if (request->profile == PROFILE_FUZZ)
         return profile_default_timeout_ns(PROFILE_QUICK);
     return request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(request->profile);
@@ -127,7 +180,7 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
         .run = run_new(),
         .timeout_ns = worker_timeout_ns(request),
         .started_ns = clock_monotonic_ns(),
-        .orders = orders_make(request),
+        .request_json = request_to_json(request),
         .max_timeouts = request->max_timeouts,
         .thorough = request->thorough,
         .defects = request->defects,
@@ -138,7 +191,7 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
         text_list_add(&runner->checks, request->only_check);
     for (size_t i = 0; !request->only_check && i < request->checks->count; i++)
         text_list_add(&runner->checks, request->checks->items[i]);
-    runner->findings = xcalloc(runner->checks.count, sizeof(Findings));
+    runner->variants = xcalloc(runner->checks.count, sizeof(VariantResults));
     struct utsname system;
     if (uname(&system) == 0)
         text_copy_line(runner->run->details.kernel, KERNEL_RELEASE_SIZE, system.release);
@@ -154,14 +207,14 @@ void runner_close(Runner *runner) {
     if (!runner)
         return;
     worker_close(runner->worker);
-    inquest_close(runner->inquest);
-    json_decref(runner->trail);
+    evidence_close(runner->collector);
+    json_decref(runner->input_log);
     for (size_t i = 0; i < runner->checks.count; i++)
-        findings_clear(&runner->findings[i]);
-    findings_clear(&runner->suspicion);
-    findings_clear(&runner->pending);
-    free(runner->findings);
-    json_decref(runner->orders);
+        variant_results_clear(&runner->variants[i]);
+    variant_results_clear(&runner->unattributed);
+    variant_results_clear(&runner->pending);
+    free(runner->variants);
+    json_decref(runner->request_json);
     free(runner->interruption);
     text_list_clear(&runner->checks);
     run_free(runner->run);
@@ -169,8 +222,8 @@ void runner_close(Runner *runner) {
 }
 
 void runner_interrupt(Runner *runner, const char *reason) {
-    if (runner->inquest)
-        inquest_hurry(runner->inquest);
+    if (runner->collector)
+        evidence_stop_shrinking(runner->collector);
     if (!runner->worker || runner->interruption)
         return;
     runner->interruption = xstrdup(reason);
@@ -181,8 +234,8 @@ RunProgress runner_progress(const Runner *runner) {
     bool running = runner->current < runner->checks.count;
     return (RunProgress){.done = runner->current,
                          .total = runner->checks.count,
-                         .check = running ? runner_current_check(runner) : "",
-                         .phase = running           ? runner->state.phase
-                                  : runner->inquest ? "evidence"
-                                                    : ""};
+                         .check = running ? attribution_current_check(runner) : "",
+                         .phase = running             ? runner->state.phase
+                                  : runner->collector ? "evidence"
+                                                      : ""};
 }

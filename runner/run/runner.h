@@ -9,13 +9,13 @@
 #include "runner/run/fuzz_results.h"
 
 typedef struct {
-    const Device *device; /* from a survey; the run keeps whatever id the caller has given it */
+    const Device *device; /* from discovery; the run keeps the id that the caller has set */
     Profile profile;
     uint64_t seed;
-    const TextList *checks; /* from catalogue_select */
-    int64_t timeout_ns;     /* per check; 0 for the profile's default */
-    const TextList *named;  /* or NULL: checks that the user gave by name, which run even if known to crash */
-    int64_t duration_ns;    /* of soak and fuzz, whose timeouts are for each round, build or launch */
+    const TextList *checks;      /* from catalogue_select */
+    int64_t timeout_ns;          /* per check; 0 for the profile's default */
+    const TextList *named;       /* optional: checks that the user named, which run even if known to crash */
+    int64_t duration_ns;         /* of soak and fuzz, whose timeouts are for each round, build or launch */
     const KnownDefects *defects; /* must outlive the runner; all else is copied */
 
     /* The rest is optional. */
@@ -24,13 +24,14 @@ typedef struct {
      */
     const char *only_check, *only_variant;
     bool unoptimised;      /* adds -cl-opt-disable to every build */
-    unsigned max_timeouts; /* after so many that are no known defects, the remaining checks are skipped */
+    unsigned max_timeouts; /* after this many (known defects apart), the other checks are skipped */
     bool ignore_use;       /* tests even though another process uses the GPU */
-    /* A file whose first line the worker durably sets to "open", and then to each check before it starts. */
+    /* A file to which the worker syncs "open" and then each check's name, so that a machine crash can be
+     * traced. */
     const char *marker;
     const json_t *avoid; /* [check, glob of variants, reason] to skip, whatever else the request says */
-    /* Takes more time to shrink the faults' cases, and shrinks those of known defects too. Without it, a run
-     * of `only_check` uses the device for nothing but that check. */
+    /* Allows more time for shrinking, and shrinks the cases of known defects too. Without it, a run of
+     * `only_check` shrinks nothing on the device. */
     bool thorough;
     FuzzRequest fuzz;
 } RunRequest;
@@ -50,7 +51,7 @@ typedef void RunCallback(Run *run, pid_t stuck_worker, void *context);
 Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *callback, void *context);
 /* Abandons a run in progress: kills its worker, without waiting or calling back. Takes NULL. */
 void runner_close(Runner *runner);
-/* Kills the worker and blames no one: unfinished checks are `busy` with this reason, and faults found so far
- * are kept. The callback comes as usual, once the worker is gone or has proved stuck. */
+/* Kills the worker without recording a fault: unfinished checks become `busy` with this reason, and earlier
+ * faults are kept. The callback comes once the worker has exited or is found unkillable. */
 void runner_interrupt(Runner *runner, const char *reason);
 RunProgress runner_progress(const Runner *runner);

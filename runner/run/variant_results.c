@@ -5,18 +5,18 @@
 
 #include "common/util/random.h"
 
-void findings_add(Findings *findings, Result variant) {
-    *APPEND(findings->variants, findings->count) = variant;
+void variant_results_add(VariantResults *variants, Result variant) {
+    *APPEND(variants->items, variants->count) = variant;
 }
 
-void findings_clear(Findings *findings) {
-    for (size_t i = 0; i < findings->count; i++)
-        result_clear(&findings->variants[i]);
-    free(findings->variants);
-    *findings = (Findings){0};
+void variant_results_clear(VariantResults *variants) {
+    for (size_t i = 0; i < variants->count; i++)
+        result_clear(&variants->items[i]);
+    free(variants->items);
+    *variants = (VariantResults){0};
 }
 
-/* The lowest speaks. */
+/* The variant with the lowest value becomes the check's result. */
 static unsigned precedence(const Result *variant) {
     if (outcome_is_fault(variant->outcome))
         return variant->outcome + (variant->known_id ? OUTCOME_COUNT : 0);
@@ -34,62 +34,60 @@ static void add_variant(Result *merged, const Result *variant) {
     result_add_variant(merged, variant);
 }
 
-static void word_pass(Result *merged, const Findings *findings) {
+static void describe_pass(Result *merged, const VariantResults *variants) {
     size_t passes = 0;
     const Result *skipped = NULL;
-    for (const Result *variant = findings->variants; variant < findings->variants + findings->count;
-         variant++) {
+    for (const Result *variant = variants->items; variant < variants->items + variants->count; variant++) {
         passes += variant->outcome == OUTCOME_PASS;
         if (variant->outcome == OUTCOME_SKIP && !skipped)
             skipped = variant;
     }
     if (skipped)
         result_set(merged, OUTCOME_PASS, NULL, NULL, "%zu of %zu variants are right; %s was skipped: %s",
-                   passes, findings->count, skipped->variant ? skipped->variant : "one",
+                   passes, variants->count, skipped->variant ? skipped->variant : "one",
                    skipped->message ? skipped->message : "");
     else if (passes > 1)
         result_set(merged, OUTCOME_PASS, NULL, NULL, "all %zu variants are right", passes);
 }
 
-Result findings_merge(const Findings *findings, const char *check) {
-    if (!findings->count)
+Result variant_results_merge(const VariantResults *variants, const char *check) {
+    if (!variants->count)
         return result_new(check, NULL);
-    const Result *speaker = findings->variants;
-    for (size_t i = 1; i < findings->count; i++)
-        if (precedence(&findings->variants[i]) < precedence(speaker))
-            speaker = &findings->variants[i];
+    const Result *chosen = variants->items;
+    for (size_t i = 1; i < variants->count; i++)
+        if (precedence(&variants->items[i]) < precedence(chosen))
+            chosen = &variants->items[i];
 
-    Result merged = result_copy(speaker);
+    Result merged = result_copy(chosen);
     merged.values_checked = 0;
     merged.build_ns = merged.kernel_ns = merged.wall_ns = UNMEASURED;
     uint64_t inputs = 0;
-    for (size_t i = 0; i < findings->count; i++) {
-        const char *digest = json_get_text(findings->variants[i].evidence, "inputs");
+    for (size_t i = 0; i < variants->count; i++) {
+        const char *digest = json_get_text(variants->items[i].evidence, "inputs");
         inputs = digest ? hash_text(inputs, digest) : inputs;
-        add_variant(&merged, &findings->variants[i]);
+        add_variant(&merged, &variants->items[i]);
     }
     if (inputs)
         json_object_set_new(merged.evidence, "inputs", json_hex(inputs));
     if (merged.outcome == OUTCOME_PASS)
-        word_pass(&merged, findings);
-    if (findings->count > 1 && !outcome_is_fault(merged.outcome)) {
+        describe_pass(&merged, variants);
+    if (variants->count > 1 && !outcome_is_fault(merged.outcome)) {
         free(merged.variant);
         merged.variant = NULL;
     }
     return merged;
 }
 
-void findings_note_fixed(const Findings *findings, const KnownDefects *defects, const Device *device,
-                         Result *merged) {
+void variant_results_note_fixed(const VariantResults *variants, const KnownDefects *defects,
+                                const Device *device, Result *merged) {
     TextList covering = {0}, settled = {0};
-    for (const Result *variant = findings->variants; variant < findings->variants + findings->count;
-         variant++)
+    for (const Result *variant = variants->items; variant < variants->items + variants->count; variant++)
         if (defects && variant->outcome == OUTCOME_PASS)
             known_defects_list_covering(defects, device, merged->check,
                                         variant->variant ? variant->variant : "", &covering);
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->variants[i].known_id)
-            text_list_add(&settled, findings->variants[i].known_id);
+    for (size_t i = 0; i < variants->count; i++)
+        if (variants->items[i].known_id)
+            text_list_add(&settled, variants->items[i].known_id);
     for (size_t i = 0; i < covering.count; i++)
         if (!text_list_has(&settled, covering.items[i])) {
             text_list_add(&settled, covering.items[i]);

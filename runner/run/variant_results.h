@@ -1,20 +1,20 @@
-/* What the variants of one check found, and the one result that stands for them. */
+/* The results of one check's variants, and their merging into the check's result. */
 #pragma once
 
 #include "runner/defects/known_defects.h"
 
-/* Zeroed, it is empty. */
+/* A zeroed struct is an empty list. */
 typedef struct {
-    Result *variants;
+    Result *items;
     size_t count;
-} Findings;
+} VariantResults;
 
-/* Takes over the result. */
-void findings_add(Findings *findings, Result variant);
-/* A known defect in one variant never hides another fault in the next: the worst new fault speaks for
- * the check, else a known one, else a busy device, else the passes, else the first skip. */
-Result findings_merge(const Findings *findings, const char *check);
-/* Lists in `evidence.fixed` the known defects that cover a variant that passed, and explain no fault. */
-void findings_note_fixed(const Findings *findings, const KnownDefects *defects, const Device *device,
-                         Result *merged);
-void findings_clear(Findings *findings);
+/* Takes ownership of the result. */
+void variant_results_add(VariantResults *variants, Result variant);
+/* The check gets the outcome of its worst new fault; failing that, of a known defect, `busy`, `pass` or the
+ * first skip, in that order. So a known defect never hides a new fault. */
+Result variant_results_merge(const VariantResults *variants, const char *check);
+/* Adds to `merged->fixed_defects` each known defect that covers a passing variant and matched no fault. */
+void variant_results_note_fixed(const VariantResults *variants, const KnownDefects *defects,
+                                const Device *device, Result *merged);
+void variant_results_clear(VariantResults *variants);

@@ -1,22 +1,22 @@
-/* What a worker says during a run. Anything out of turn makes it garbled. */
+/* Handles a worker's events during a run. An event out of order gets the worker killed as garbled. */
 #include <string.h>
 
 #include "common/model/protocol.h"
 #include "common/util/clock.h"
 #include "runner/run/internal.h"
 
-/* For a worker that has finished to go away. */
+/* The time that a finished worker has to exit. */
 #define EXIT_LIMIT_NS (10 * NS_PER_SECOND)
-enum { MAX_NOTES = 256 };
+enum { MAX_INPUTS = 256 };
 
 static bool names_current_check(const Runner *runner, const json_t *event) {
-    return text_equal(json_get_text(event, "check"), runner_current_check(runner));
+    return text_equal(json_get_text(event, "check"), attribution_current_check(runner));
 }
 
 static bool read_result(const Runner *runner, const json_t *event, Result *result) {
     if (!names_current_check(runner, event) || !result_from_json(event, result))
         return false;
-    /* Only the runner says what is stored or known. */
+    /* A worker must not set a result's id or claim a known defect. */
     if (!result->id && !result->known_id)
         return true;
     result_clear(result);
@@ -27,7 +27,7 @@ static bool take_opened(Runner *runner, const json_t *event) {
     Device *device = &runner->run->device, opened;
     if (!device_from_json(event, &opened))
         return false;
-    /* The driver may have been upgraded since the survey. */
+    /* The driver may have been upgraded since discovery. */
     memcpy(device->driver_version, opened.driver_version, sizeof device->driver_version);
     device->limits = opened.limits;
     runner->state.opened = true;
@@ -39,11 +39,11 @@ static bool take_opened(Runner *runner, const json_t *event) {
 }
 
 static void expect_exit(Runner *runner) {
-    runner->state.leaving = true;
+    runner->state.exiting = true;
     worker_set_deadline(runner->worker, EXIT_LIMIT_NS);
 }
 
-static bool take_looked(Runner *runner, const json_t *event) {
+static bool take_idle_checked(Runner *runner, const json_t *event) {
     (void)event;
     worker_set_deadline(runner->worker, runner->timeout_ns);
     return true;
@@ -58,8 +58,8 @@ static bool take_busy(Runner *runner, const json_t *event) {
     const char *reason = json_get_text(event, "reason");
     if (!reason)
         return false;
-    blame_give_way(runner, reason);
-    if (!runner->state.leaving)
+    attribution_interrupt(runner, reason);
+    if (!runner->state.exiting)
         expect_exit(runner);
     return true;
 }
@@ -68,7 +68,7 @@ static bool take_not_opened(Runner *runner, const json_t *event) {
     Result failure;
     if (!read_result(runner, event, &failure))
         return false;
-    blame_open_failure(runner, failure);
+    attribution_record_open_failure(runner, failure);
     expect_exit(runner);
     return true;
 }
@@ -90,48 +90,48 @@ static bool take_shared_work(Runner *runner, const json_t *event) {
     return runner->state.shared_work >= 0;
 }
 
-static bool take_trail(Runner *runner, const json_t *event) {
-    json_decref(runner->trail);
-    runner->trail = json_deep_copy(event);
-    return json_object_set_new(runner->trail, "inputs_taken", json_array()) == 0;
+static bool take_input_log(Runner *runner, const json_t *event) {
+    json_decref(runner->input_log);
+    runner->input_log = json_deep_copy(event);
+    return json_object_set_new(runner->input_log, "inputs_taken", json_array()) == 0;
 }
 
-static bool take_note(Runner *runner, const json_t *event) {
-    json_t *notes = json_object_get(runner->trail, "inputs_taken");
-    return json_array_size(notes) < MAX_NOTES &&
-           json_array_append(notes, json_object_get(event, "bytes")) == 0;
+static bool take_input(Runner *runner, const json_t *event) {
+    json_t *inputs = json_object_get(runner->input_log, "inputs_taken");
+    return json_array_size(inputs) < MAX_INPUTS &&
+           json_array_append(inputs, json_object_get(event, "bytes")) == 0;
 }
 
 static bool take_pending(Runner *runner, const json_t *event) {
     const json_t *faults = json_object_get(event, "pending");
     if (runner->run->profile != PROFILE_FUZZ || json_array_size(faults) > MAX_VARIANTS)
         return false;
-    findings_clear(&runner->pending);
+    variant_results_clear(&runner->pending);
     for (size_t i = 0; i < json_array_size(faults); i++) {
         Result fault;
         if (!read_result(runner, json_array_get(faults, i), &fault))
             return false;
-        findings_add(&runner->pending, fault);
+        variant_results_add(&runner->pending, fault);
     }
     return true;
 }
 
 static bool take_variant(Runner *runner, const json_t *event) {
     Result variant;
-    if (runner->findings[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
+    if (runner->variants[runner->current].count >= MAX_VARIANTS || !read_result(runner, event, &variant))
         return false;
-    runner_hand_over_trail(runner, &variant);
-    blame_record(runner, runner->current, variant);
+    attribution_attach_input_log(runner, &variant);
+    attribution_record(runner, runner->current, variant);
     runner->variants_done++;
     runner->state.since_ns = clock_monotonic_ns();
     return !json_object_get(event, "pending") || take_pending(runner, event);
 }
 
-static bool take_retire(Runner *runner, const json_t *event) {
+static bool take_context_lost(Runner *runner, const json_t *event) {
     (void)event;
     if (!runner->variants_done)
         return false;
-    runner_move_past_fault(runner);
+    attribution_move_past_fault(runner);
     expect_exit(runner);
     return true;
 }
@@ -143,9 +143,9 @@ static bool take_round(Runner *runner, const json_t *event) {
 }
 
 static bool take_check_done(Runner *runner, const json_t *event) {
-    if (!names_current_check(runner, event) || !runner->findings[runner->current].count)
+    if (!names_current_check(runner, event) || !runner->variants[runner->current].count)
         return false;
-    runner_next_check(runner);
+    attribution_next_check(runner);
     if (runner->current == runner->checks.count)
         expect_exit(runner);
     else
@@ -153,18 +153,24 @@ static bool take_check_done(Runner *runner, const json_t *event) {
     return true;
 }
 
-bool runner_take_event(const char *name, const json_t *event, void *context) {
+bool worker_events_take(const char *name, const json_t *event, void *context) {
     static const struct {
         const char *name;
         bool after_opening;
         bool (*take)(Runner *runner, const json_t *event);
     } events[] = {
-        {"opened", false, take_opened},       {"not_opened", false, take_not_opened},
-        {"phase", true, take_phase},          {"shared_work", true, take_shared_work},
-        {"variant", true, take_variant},      {"check_done", true, take_check_done},
-        {"round", true, take_round},          {"context_lost", true, take_retire},
-        {"idle_checked", false, take_looked}, {"input_log", true, take_trail},
-        {"input", true, take_note},           {"pending", true, take_pending},
+        {"opened", false, take_opened},
+        {"not_opened", false, take_not_opened},
+        {"phase", true, take_phase},
+        {"shared_work", true, take_shared_work},
+        {"variant", true, take_variant},
+        {"check_done", true, take_check_done},
+        {"round", true, take_round},
+        {"context_lost", true, take_context_lost},
+        {"idle_checked", false, take_idle_checked},
+        {"input_log", true, take_input_log},
+        {"input", true, take_input},
+        {"pending", true, take_pending},
     };
     Runner *runner = context;
     /* These two may come at any time, even after the last check. */
@@ -172,7 +178,7 @@ bool runner_take_event(const char *name, const json_t *event, void *context) {
         return take_card(runner, event);
     if (text_equal(name, "busy"))
         return take_busy(runner, event);
-    if (runner->state.leaving)
+    if (runner->state.exiting)
         return true;
     for (size_t i = 0; i < COUNT_OF(events); i++)
         if (text_equal(name, events[i].name))

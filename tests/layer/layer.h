@@ -26,7 +26,7 @@ void timing_note_argument(const char *kernel_name, cl_uint index, const void *va
 void timing_note_launch(const char *kernel_name, const cl_event *event, size_t items);
 void timing_wait(void);
 
-/* For tests/fakes/nvml.c: the PCI address of the device on which this process has a context, or NULL. */
+/* For tests/fakes/fake_nvml.c: the PCI address of the device on which this process has a context, or NULL. */
 extern const char *disguise_opened_pci;
 
 /* The first argument of the kernel that is being launched: in every kernel, a buffer that it writes. */

@@ -52,7 +52,7 @@ function knownDefect(check, signature) {
 
 // The first test only waits, so the others run beside it.
 describe('the runner', { concurrency: 2 }, () => {
-    test('names a worker that outlives its interruption, and blames no one', async (t) => {
+    test('names a worker that outlives its interruption, and records no fault', async (t) => {
         const layer = faultLayer({ faults: ['hang'] });
         const workers = unkillableWorkers(layer.env);
         t.after(workers.release);

@@ -7,10 +7,10 @@ TESTS += tests/unit/parsing_test
 tests_unit_parsing_test_SOURCES = tests/unit/parsing_test.c tests/unit/unit.h
 tests_unit_parsing_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
 
-check_PROGRAMS += tests/unit/bus_test
-TESTS += tests/unit/bus_test
-tests_unit_bus_test_SOURCES = tests/unit/bus_test.c tests/unit/unit.h
-tests_unit_bus_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
+check_PROGRAMS += tests/unit/unlisted_test
+TESTS += tests/unit/unlisted_test
+tests_unit_unlisted_test_SOURCES = tests/unit/unlisted_test.c tests/unit/unit.h
+tests_unit_unlisted_test_LDADD = $(RUNNER_LIBS) $(COMMON_LIBS) $(CMOCKA_LIBS)
 
 check_PROGRAMS += tests/unit/run_diff_test
 TESTS += tests/unit/run_diff_test

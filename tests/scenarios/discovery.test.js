@@ -24,7 +24,7 @@ const UUID_B = '11111111-2222-3333-4444-555555555556';
  * @param {...string} flags
  * @returns {Promise<{devices: any[], drivers: any[]}>}
  */
-async function survey(env, ...flags) {
+async function discover(env, ...flags) {
     return JSON.parse((await execute(gpuvet, ['devices', '--json', ...flags], env)).stdout);
 }
 
@@ -34,7 +34,7 @@ async function survey(env, ...flags) {
  */
 async function idsOf(...cards) {
     const { env } = faultLayer({ devices: cards.map((card) => ({ type: 'gpu', name: 'Same', ...card })) });
-    return (await survey(env)).devices.map((device) => device.id);
+    return (await discover(env)).devices.map((device) => device.id);
 }
 
 test('an id follows its card through reordering, renaming, a new slot and a new driver', async () => {
@@ -65,17 +65,17 @@ test('the worker tests the card that was selected', async () => {
 });
 
 test('a driver upgrade keeps the id, and two releases side by side get one each', { skip: withoutPocl7 }, async () => {
-    const [newer] = (await survey(pocl7Environment())).devices;
-    const [older] = (await survey(poclEnvironment())).devices;
+    const [newer] = (await discover(pocl7Environment())).devices;
+    const [older] = (await discover(poclEnvironment())).devices;
     assert.notEqual(newer.driver, older.driver);
     assert.equal(newer.id, older.id);
-    const { devices } = await survey(driversEnvironment(POCL, newer.library));
+    const { devices } = await discover(driversEnvironment(POCL, newer.library));
     assert.equal(new Set(devices.map((device) => device.id)).size, 2);
 });
 
 test('a library that does not load, or an empty .icd file, is named and blocks no other driver', async () => {
     const env = driversEnvironment('libabsent.so.1', POCL, '', POCL);
-    const { devices, drivers } = await survey(env);
+    const { devices, drivers } = await discover(env);
     assert.equal(devices.length, 1);
     assert.deepEqual(
         drivers.map((driver) => driver.state),
@@ -87,7 +87,7 @@ test('a library that does not load, or an empty .icd file, is named and blocks n
 
 test('an .icd file that is too long, and a driver too many, are named', async () => {
     const absent = Array.from({ length: 33 }, (_, i) => `libabsent${i}.so`);
-    const { drivers } = await survey(driversEnvironment(...absent, `/${'long/'.repeat(300)}lib.so`));
+    const { drivers } = await discover(driversEnvironment(...absent, `/${'long/'.repeat(300)}lib.so`));
     assert.match(drivers[32].problem, /was not asked, since at most 32 are/);
     assert.match(drivers[33].problem, /33.icd .* under 1024 bytes/);
 });
@@ -97,7 +97,7 @@ test('OCL_ICD_VENDORS may name one file or one library', async () => {
     const file = path.join(String(env.OCL_ICD_VENDORS), '0.icd');
     assert.ok(fs.existsSync(file));
     for (const vendors of [file, POCL]) {
-        assert.equal((await survey({ ...env, OCL_ICD_VENDORS: vendors })).devices[0].id, 'pocl-cpu-0');
+        assert.equal((await discover({ ...env, OCL_ICD_VENDORS: vendors })).devices[0].id, 'pocl-cpu-0');
     }
 });
 
@@ -113,7 +113,7 @@ const listings = [
 for (const [fault, state, problem] of listings) {
     test(`${fault} is reported against its driver`, async () => {
         const flags = fault === 'hang_listing' ? ['--timeout', '1s'] : [];
-        const { devices, drivers } = await survey(faultLayer({ faults: [fault] }).env, ...flags);
+        const { devices, drivers } = await discover(faultLayer({ faults: [fault] }).env, ...flags);
         assert.deepEqual([devices, drivers[0].state], [[], state]);
         assert.match(drivers[0].problem, problem);
     });
