@@ -35,7 +35,7 @@ static int list_devices(void) {
         error = json_sprintf("%s returned %s", cl_error.call, cl_error_code_name(cl_error.code).text);
     for (size_t i = 0; !cl_error.call && i < list.count; i++)
         json_array_append_new(devices, device_to_json(&list.records[i]));
-    /* The loader drops a library that it cannot load without a word; the dynamic linker says why. */
+    /* The ICD loader silently ignores a library that it cannot load, so ask the dynamic linker why. */
     const char *library = getenv("OCL_ICD_FILENAMES");
     if (!cl_error.call && !list.platform_count && library && !dlopen(library, RTLD_LAZY))
         error = json_text(dlerror());
@@ -66,7 +66,7 @@ static int serve_request(const char *text) {
 /* The rig's real work comes first, and nothing of a worker outlives its runner. */
 static void become_unobtrusive(void) {
     setpriority(PRIO_PROCESS, 0, MAX(NICENESS, getpriority(PRIO_PROCESS, 0)));
-    /* Only a limit of 1 also keeps a core from a program that collects them through a pipe. */
+    /* A limit of 0 does not stop cores that go to a pipe, as with systemd-coredump. A limit of 1 does. */
     if (setrlimit(RLIMIT_CORE, &(struct rlimit){1, 1}) < 0)
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -93,6 +93,7 @@ int main(int argc, char **argv) {
         log_error("cannot capture the output of kernels: %s", strerror(errno));
         return EXIT_FAILURE;
     }
-    /* Drivers' exit handlers hang and crash, and have nothing to do that ending the process does not. */
+    /* Skip the exit handlers: drivers hang and crash in them, and ending the process frees everything anyway.
+     */
     _exit(dispatch(argc, argv));
 }

@@ -1,4 +1,4 @@
-/* A subject that tells nothing of whose machine it is from. */
+/* Removes what identifies a machine from the subject of a report. */
 #pragma once
 
 #include "common/util/json.h"

@@ -17,7 +17,7 @@ typedef struct {
     TextList names; /* of the buffers' variables */
 } Writer;
 
-/* The ending keeps it apart from every keyword, macro and helper. */
+/* The suffix keeps the name from clashing with a keyword, macro or helper. */
 static void add_name(Writer *writer, const Buffer *buffer) {
     char stem[MAX_NAME + 1];
     size_t length = 0;

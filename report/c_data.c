@@ -28,7 +28,7 @@ static void add_start(Text *out, const char *array, const char *function, const 
     text_add(out, ");");
 }
 
-/* Bits say little about a floating value. */
+/* Adds a floating value in decimal too, since its bits are hard to read. */
 static void end_line(Text *out, Type type, uint64_t bits, bool is_single) {
     if (is_single && bits && type_is_float(type) && bits != (POISON & type_mask(type)))
         text_printf(out, " /* %.*g */", type == TYPE_DOUBLE ? 17 : 9, type_to_double(type, bits));

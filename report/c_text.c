@@ -35,7 +35,8 @@ void c_add_lines(Text *out, const char *string) {
     } while (*string);
 }
 
-/* On one line and in ASCII, with a space in each pair that a compiler would heed. */
+/* Makes text safe for a C comment: one line of ASCII, with comment delimiters and trigraphs split by a space.
+ */
 static char *defuse(const char *string) {
     Text safe = {0};
     char last = ' ';

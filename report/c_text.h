@@ -1,4 +1,4 @@
-/* Any bytes as a part of a C file, in which they stay text. */
+/* Escapes untrusted bytes for the strings and comments of a C file. */
 #pragma once
 
 #include "common/util/text.h"

@@ -154,7 +154,7 @@ static bool add_rate(Text *out, const char *label, const json_t *counts, const c
     return total;
 }
 
-/* Only a generated kernel's fault says so. */
+/* Only the evidence of a generated kernel's fault has this member. */
 static bool is_finding(const json_t *subject) {
     return json_is_true(member(subject, "evidence", "repeatable"));
 }

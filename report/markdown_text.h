@@ -1,4 +1,4 @@
-/* Any text as a part of a Markdown page, in which it stays text. NULL counts as empty. */
+/* Escapes untrusted text for a Markdown page. NULL counts as empty. */
 #pragma once
 
 #include "common/util/text.h"

@@ -1,5 +1,6 @@
-/* What a vendor is sent about a fault. Each function reads a subject: a result as /api/v1/results/ID gives
- * it, with its `evidence.case`. Any member may be missing. The caller frees the text. */
+/* The two files that describe a fault to a vendor. Each function reads a subject: a result as
+ * /api/v1/results/ID gives it, with its `evidence.case`. Any member may be missing. The caller frees the
+ * text. */
 #pragma once
 
 #include "common/util/json.h"

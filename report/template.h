@@ -8,5 +8,5 @@ void template_add(Text *out, const char *file, const char *section, const json_t
 /* Adds the named sections, and each other one whose name the C code in those uses, in the file's order. */
 void template_add_needed(Text *out, const char *file, const char *const *roots, size_t root_count,
                          const json_t *slots);
-/* Gives a slot the text, and leaves that empty. */
+/* Moves `text` into a slot, and leaves `text` empty. */
 void template_set(json_t *slots, const char *name, Text *text);

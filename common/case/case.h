@@ -5,7 +5,7 @@
 #include "common/case/data.h"
 #include "common/util/text.h"
 
-/* How a device's buffer gets its contents. The last two need plain bytes and no guards. */
+/* How a device buffer gets its initial contents. The last two need DATA_BYTES and no guard zones. */
 typedef enum {
     ORIGIN_WRITTEN,
     ORIGIN_COPIED,   /* CL_MEM_COPY_HOST_PTR */
@@ -20,9 +20,9 @@ typedef struct {
     Data initial;
     Origin origin;
     bool guarded; /* has a poisoned zone on each side, which no step may change */
-    bool on_host; /* ordinary memory: one end of a transfer, or values that a pilot brought back */
+    bool on_host; /* host memory: one end of a transfer, or results of a calibration case */
     bool pinned;  /* host memory from the driver, which it can reach at full speed */
-    void *kept;   /* in a pilot: where its final contents are copied to */
+    void *kept;   /* in a calibration case: receives the final contents */
 } Buffer;
 
 typedef struct {
@@ -46,10 +46,10 @@ typedef struct {
     size_t from_offset, to_offset, size;
     bool mapped;                           /* the host maps the device's buffer and copies by itself */
     size_t rows, from_pitch, to_pitch;     /* with rows: a rectangle, `size` bytes wide */
-    size_t slices, from_height, to_height; /* with slices: so many rectangles, a height of rows apart */
+    size_t slices, from_height, to_height; /* with slices: this many rectangles, a height of rows apart */
 } Transfer;
 
-/* A figure that steps are timed for. It is the median over the steps that point to it. */
+/* A speed metric: the median over the steps that point to it. */
 typedef struct {
     const char *name, *unit;
     double work;     /* of one step, to be divided by its nanoseconds; with 0 the figure is microseconds */
@@ -91,18 +91,20 @@ typedef struct {
     size_t first, count; /* with a count, an exact or interval comparison looks only at these elements */
     bool partial; /* work was left out: an element may keep its initial value, and a tally fall short */
 
-    /* The rest only shapes messages. The buffer is cut into equal parts, one for each field, that hold an
-     * element per item. An item's operands are its elements in the `operands` buffers. */
+    /* The next members only affect messages. The buffer is divided into equal parts, one for each field, and
+     * each part has one element for each item. An item's operands are its elements in the `operands` buffers.
+     */
     const char *const *fields;
     size_t field_count;
     const Buffer *operands[MAX_OPERANDS];
     const char *hint;     /* what it means when this is the first comparison to fail */
     uint64_t memory_size; /* of a tally whose places are addresses: how many bytes they span */
 
-    /* Optional promises, which let a failing case be cut further. Items lie in blocks of `block`: the results
-     * of a block depend on no other block of the inputs, and its inputs would be valid in every block. */
+    /* Optional, for shrinking: a promise that each `block` consecutive items are independent. Their results
+     * depend only on their own inputs, and those inputs would be valid in any other block. */
     size_t block;
-    /* The macro of this name has an entry on each line. Field N needs only entry `first_entry` + N. */
+    /* Optional, for shrinking: a macro with one entry on each line, of which field N needs only entry
+     * `first_entry` + N. */
     const char *list_macro;
     size_t first_entry;
 } Comparison;
@@ -113,14 +115,15 @@ typedef struct {
     uint64_t expected, actual;
 } Mismatch;
 
-/* A way of being wrong. The first model that explains every mismatch gives the fault its signature. */
+/* A known kind of wrong answer, such as a lost carry. The first model that explains every mismatch gives the
+ * fault its signature. */
 typedef struct FaultModel FaultModel;
 struct FaultModel {
     const char *name, *meaning;
     bool (*explains)(const FaultModel *model, const Mismatch *mismatch);
     const void *context;
-    uint32_t tally_bit; /* how a tally refutes it; without one it explains no tally */
-    /* Optional: how many mismatches there must be, for a model that cannot hold for only some values. */
+    uint32_t tally_bit; /* the bit that rules it out in a tally; 0 if it explains no tally */
+    /* Optional: the model applies only if the case has exactly this many mismatches. */
     uint64_t (*expected_count)(const FaultModel *model);
 };
 
@@ -148,13 +151,13 @@ typedef struct {
 
 Case *case_new(const char *source, const char *options);
 void case_free(Case *test);
-/* Zeroed memory. */
+/* Returns zeroed memory that the case owns. */
 void *case_alloc(Case *test, size_t count, size_t size);
 void *case_copy(Case *test, const void *bytes, size_t size);
 const char *case_text(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
 void case_skip(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* A figure for the result, whatever its verdict. */
+/* Adds a metric to the result, whatever its outcome. */
 void case_metric(Case *test, const char *name, double value, const char *unit);
 
 /* Zeroed; fill it with buffer_set. */
@@ -205,10 +208,10 @@ size_t comparison_items(const Comparison *comparison);
 size_t comparison_length(const Comparison *comparison);
 
 void case_model(Case *test, FaultModel model);
-/* A model of one comparison. Store what a device that is wrong in this way gives in the returned array. */
+/* Adds a model for one comparison. Fill the returned array with what a device with this fault would give. */
 uint64_t *case_predict(Case *test, const Comparison *comparison, const char *name, const char *meaning);
 
-/* The same, for a model that holds only if the device was wrong wherever it says so. */
+/* The same, but the model applies only if every wrong value that it predicts did occur. */
 uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char *name, const char *meaning);
 
 /* A hash of all that reaches the device. */

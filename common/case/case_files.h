@@ -1,6 +1,6 @@
-/* Where the case of each fault waits to be tried again: a file for each seed, variant and device. A second
- * run on a seed may find another case under the same name, so it moves the first run's file aside. Were
- * every file named by its case, a run would leave one for each case that a shorter one has replaced. */
+/* Stores the case of each fuzz fault, so that it can be run again: one file for each seed, variant and
+ * device. Within a run, a smaller case overwrites the file. A later run with the same seed first renames the
+ * earlier run's file to end in its case hash, because an incident may still refer to it. */
 #pragma once
 
 #include "common/case/case.h"
@@ -17,7 +17,8 @@ typedef struct {
 
 /* Keeps the fault's case and whether it repeated. A failure is ignored: the result has the case too. */
 void case_files_store(CaseFiles *case_files, const Result *fault);
-/* The evidence with that hash as it was stored, for this device or else for any. NULL if there is none. */
+/* The evidence with that hash as it was stored, for this device or else for any. Returns NULL if there is
+ * none. */
 json_t *case_files_load(const CaseFiles *case_files, const char *variant, uint64_t case_hash);
 void case_files_clear(CaseFiles *case_files);
 

@@ -1,4 +1,4 @@
-/* A case as JSON: all that is needed to run and judge it. Its models, rates and metrics are left out. */
+/* A case as JSON: all that is needed to run it and compare its output. Its models, rates and metrics are left out. */
 #pragma once
 
 #include "common/case/case.h"
@@ -6,8 +6,8 @@
 #include "common/util/problem.h"
 
 json_t *case_to_json(const Case *test);
-/* The case owns all of its strings. NULL if the JSON is no valid case, as when a step leaves its buffer or
- * its plain bytes would take more than 512 MiB. */
+/* The case owns all of its strings. Returns NULL if the JSON is no valid case, as when a step leaves its
+ * buffer or its plain bytes would take more than 512 MiB. */
 Case *case_from_json(const json_t *json, Problem *problem);
 
 /* The names of the enumerations' values. */

@@ -1,4 +1,4 @@
-/* case_from_json. A stored case may be damaged, so nothing in it is believed. */
+/* Implements case_from_json. A stored case may be damaged, so every member is validated. */
 #include <string.h>
 #include <sys/param.h>
 

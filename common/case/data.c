@@ -44,7 +44,7 @@ uint64_t data_element(const Data *data, Type type, size_t index) {
     return type_load(type, data_view(data, type, index, 1, &scratch), 0);
 }
 
-/* From the longest start of the elements that is also their end, as in Knuth, Morris and Pratt's search. */
+/* Uses the prefix function of Knuth, Morris and Pratt's search. */
 static size_t shortest_period(Type type, const void *array, size_t count) {
     if (count > UINT32_MAX)
         return count;

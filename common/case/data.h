@@ -23,13 +23,13 @@ typedef struct {
 const void *data_view(const Data *data, Type type, size_t first, size_t count, void *scratch);
 uint64_t data_element(const Data *data, Type type, size_t index);
 
-/* Elements that stand out from the rest. */
+/* Consecutive elements of a buffer. */
 typedef struct {
     size_t first, count;
 } Stretch;
 
-/* A short account of plain bytes: in their first `period` elements, all but the stretches have the bits
- * `base`, and the elements after those repeat them. */
+/* A compact description of DATA_BYTES. The first `period` elements equal `base`, except in the stretches.
+ * Later elements repeat that period. */
 typedef struct {
     uint64_t base;
     Stretch *stretches; /* the caller frees them */

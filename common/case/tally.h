@@ -5,10 +5,10 @@
 
 #include "common/case/case.h"
 
-/* Items spread their atomics over this many lanes. */
+/* Each counter is an array of TALLY_LANES, so that items seldom contend for one atomic. */
 enum { TALLY_LANES = 4096, TALLY_RECORDS = 32 };
 
-/* Wrong models that the device tries on every mismatch. */
+/* The fault models that the device tests on every mismatch. */
 enum { TALLY_SIGN_EXTENDED_32 = 1, TALLY_TRUNCATED_32 = 2 };
 
 typedef struct {

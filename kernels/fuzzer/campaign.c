@@ -26,7 +26,7 @@ typedef struct {
     size_t job_count, jobs_started, jobs_refused, jobs_done;
     int64_t began_ns;
     bool is_open;
-    Result refusal; /* the last failure to open the device */
+    Result open_failure; /* the last failure to open the device */
     FindingGroups groups;
 } Campaign;
 
@@ -41,7 +41,7 @@ static void send_summary(const Campaign *campaign, size_t jobs_lost) {
                    right == 1 ? " was" : "s were");
     else
         result_set(&summary, OUTCOME_SKIP, NULL, NULL, "no generated kernel has been found right");
-    /* A lane loads no driver, so its death is no fault of one. */
+    /* A job loads no driver, so its death is no fault of one. */
     if (jobs_lost) {
         result_set(&summary, summary.outcome, NULL, NULL, "%s; %zu of gpuvet's own processes died early",
                    summary.message, jobs_lost);
@@ -75,15 +75,15 @@ static void take_pending(Campaign *campaign, size_t job, const json_t *message) 
 
 static void take_message(Campaign *campaign, size_t job, json_t *message) {
     const char *event = json_get_text(message, "event");
-    Result refusal;
+    Result open_failure;
     campaign->jobs_done += text_equal(event, "done");
     if (text_equal(event, "fault")) {
         take_fault(campaign, job, message);
     } else if (text_equal(event, "pending")) {
         take_pending(campaign, job, message);
-    } else if (text_equal(event, "not_opened") && result_from_json(message, &refusal)) {
-        result_clear(&campaign->refusal);
-        campaign->refusal = refusal;
+    } else if (text_equal(event, "not_opened") && result_from_json(message, &open_failure)) {
+        result_clear(&campaign->open_failure);
+        campaign->open_failure = open_failure;
         campaign->jobs_refused++;
     } else if (text_equal(event, "opened") && !campaign->is_open) {
         campaign->is_open = true;
@@ -93,7 +93,7 @@ static void take_message(Campaign *campaign, size_t job, json_t *message) {
     json_decref(message);
 }
 
-/* False once every lane has ended. */
+/* Returns false once every job has ended. */
 static bool listen_to_jobs(Campaign *campaign) {
     struct pollfd sockets[FUZZ_MAX_JOBS];
     nfds_t count = 0;
@@ -110,7 +110,7 @@ static bool listen_to_jobs(Campaign *campaign) {
     return count > 0;
 }
 
-/* Before the lookout begins, since a process that has threads or has loaded NVML must not fork. */
+/* Call it before the usage monitor opens: a process that has threads or has loaded NVML must not fork. */
 static void fork_jobs(Campaign *campaign, size_t count, const char *cache_root) {
     for (; campaign->job_count < count; campaign->job_count++) {
         Channel *channel = &campaign->jobs[campaign->job_count];
@@ -139,18 +139,19 @@ static void start_jobs(Campaign *campaign) {
 }
 
 static void finish(Campaign *campaign) {
-    Result *refusal = &campaign->refusal;
-    usage_monitor_explain_error(campaign->monitor, refusal);
+    Result *open_failure = &campaign->open_failure;
+    usage_monitor_explain_error(campaign->monitor, open_failure);
     if (!campaign->is_open) {
-        events_send("not_opened", result_to_json(refusal));
+        events_send("not_opened", result_to_json(open_failure));
         return;
     }
     if (!campaign->options.retried)
         send_summary(campaign, campaign->job_count - campaign->jobs_done);
-    /* One lane that finds no room on the device is no fault; a device that none can open any more is. */
+    /* It is a fault only if every job failed to open the device, since one may just have run out of memory.
+     */
     if (campaign->options.retried ? !campaign->groups.finding_count
                                   : campaign->jobs_refused == campaign->jobs_started)
-        events_send("variant", result_to_json(refusal));
+        events_send("variant", result_to_json(open_failure));
     events_send("check_done", json_pack("{ss}", "check", FUZZ_CHECK));
     usage_monitor_finish(campaign->monitor);
 }
@@ -207,24 +208,24 @@ void campaign_run(const WorkerRequest *request, const Device *surveyed) {
                     .retried_variant = variant,
                     .unoptimised = request->unoptimised},
         .shared = shared_state_open(),
-        .refusal = result_new(FUZZ_CHECK, variant)};
+        .open_failure = result_new(FUZZ_CHECK, variant)};
     campaign.groups =
         (FindingGroups){.options = &campaign.options, .shared = campaign.shared, .case_files = &case_files};
     const char *obstacle = find_obstacle(&campaign, cache_root);
-    result_set(&campaign.refusal, OUTCOME_SKIP, NULL, NULL, "%s",
+    result_set(&campaign.open_failure, OUTCOME_SKIP, NULL, NULL, "%s",
                obstacle ? obstacle : "no process could test it");
     uint64_t jobs = variant ? 1 : (uint64_t)json_get_integer(settings, "jobs", 1);
     if (surveyed->type != DEVICE_CPU)
         jobs = MIN(jobs, surveyed->limits.global_memory / MEMORY_FOR_A_JOB);
     if (obstacle)
-        events_send("not_opened", result_to_json(&campaign.refusal));
+        events_send("not_opened", result_to_json(&campaign.open_failure));
     else
         run_jobs(&campaign, MIN(MAX(jobs, 1), FUZZ_MAX_JOBS), cache_root);
 
     for (size_t i = 0; i < campaign.job_count; i++)
         channel_close(&campaign.jobs[i]);
     finding_groups_clear(&campaign.groups);
-    result_clear(&campaign.refusal);
+    result_clear(&campaign.open_failure);
     if (cache_root)
         temp_cache_remove(cache_root);
     if (campaign.shared)

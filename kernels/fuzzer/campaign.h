@@ -1,8 +1,8 @@
-/* A run of the profile `fuzz`. The worker loads no driver itself: it watches the card, speaks to the runner,
- * and groups what its lanes find. */
+/* Runs the profile `fuzz`. This process loads no driver: it forks the jobs, monitors the card, groups the
+ * findings and reports to the runner. */
 #pragma once
 
 #include "kernels/harness/run_plan.h"
 
-/* `settings` is the request's member "fuzz". The caller must have only one thread. */
+/* It forks, so the caller must have only one thread. */
 void campaign_run(const WorkerRequest *request, const Device *surveyed);

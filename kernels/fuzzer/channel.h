@@ -14,7 +14,7 @@ typedef struct {
 /* As fork. The child dies with its parent. The caller must have only one thread. */
 pid_t channel_fork(Channel *channel);
 void channel_close(Channel *channel);
-/* Takes `fields`, and sends it with this `event`. A failure shows as the end of the channel. */
+/* Takes ownership of `fields`, and sends it with this `event`. A failure shows as the end of the channel. */
 void channel_send(Channel *channel, const char *event, json_t *fields);
-/* NULL if nothing came in time, or the channel has ended. With a negative time it waits for ever. */
+/* Returns NULL if nothing came in time, or the channel has ended. With a negative time it waits for ever. */
 json_t *channel_receive(Channel *channel, int milliseconds);

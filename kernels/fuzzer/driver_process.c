@@ -1,4 +1,4 @@
-/* The one process of a lane that loads a driver. It builds and runs what it is sent, with the harness. */
+/* The child's side comes first in this file, and then the parent's. */
 #include "kernels/fuzzer/driver_process.h"
 
 #include <errno.h>
@@ -67,7 +67,7 @@ static void run(const Session *session, const SourceUnit *unit, const json_t *co
     }
     if (allows_groups(session, unit, test)) {
         execute_case(session, unit, test, result);
-        /* What is left of a crash or a hang often writes nothing. */
+        /* A reduced kernel that crashes or hangs often has no output to compare. */
         if (result->outcome == OUTCOME_SKIP && !test->comparison_count)
             result_set(result, OUTCOME_PASS, NULL, NULL, "the kernel ran to its end");
     } else {
@@ -83,8 +83,8 @@ static void answer(Result *result) {
 }
 
 static _Noreturn void driver_process_serve(Channel *channel, const Device *device, const char *cache_root) {
-    /* The harness names its phases to the parent. The runner's pipe stays open: by its end the runner knows
-     * that no process is left on the device. */
+    /* The harness's events now go to the parent. A copy of the runner's pipe stays open, because the runner
+     * waits for it to close to know that no process is left on the device. */
     fcntl(PROTOCOL_FD, F_DUPFD_CLOEXEC, PROTOCOL_FD + 1);
     if (dup3(channel->socket, PROTOCOL_FD, O_CLOEXEC) < 0 || !printf_capture_open())
         _exit(EXIT_FAILURE);
@@ -93,8 +93,8 @@ static _Noreturn void driver_process_serve(Channel *channel, const Device *devic
     bool is_open = session_open(&session, device_strongest_key(device), &result);
     if (is_open)
         events_send("opened", device_to_json(&session.device));
-    /* PoCL drops a file in the working folder whenever its compiler gives up. Only now, since a relative path
-     * may have led to the driver. */
+    /* PoCL leaves a file in the working folder whenever its compiler fails. Change folder only now, since the
+     * driver may have been found by a relative path. */
     if (chdir(cache_root) < 0)
         log_error("cannot enter %s: %s", cache_root, strerror(errno));
     answer(&result);
@@ -117,7 +117,7 @@ enum { POLL_MS = 250, STARVATION_FACTOR = 10, ERRORS_KEPT = 2000 };
 /* Drivers leak with every build. */
 enum { BUILDS_FOR_A_PROCESS = 150 };
 
-/* Gives how it ended. */
+/* Returns how it ended. */
 static int end_process(DriverProcess *driver) {
     int status = 0;
     kill(driver->pid, SIGKILL);
@@ -180,8 +180,8 @@ static int64_t processor_time_ns(pid_t pid) {
     return used.tv_sec * NS_PER_SECOND + used.tv_nsec;
 }
 
-/* A process that other work keeps from the processor is slow, and has not hung. So the limit is for the time
- * that it has run, or has not even tried to. */
+/* A process that is starved of CPU time has not hung. So the limit applies to the time that it spent running
+ * or sleeping, and not waiting for a core. */
 static Result await_answer(DriverProcess *driver, const char *first_phase, int64_t limit_ns) {
     char phase[16];
     text_copy_line(phase, sizeof phase, first_phase);

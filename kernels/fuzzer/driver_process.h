@@ -1,4 +1,4 @@
-/* A process that holds the driver and runs cases for its parent, which so outlives crashes and hangs. */
+/* A child process that loads the driver and runs cases, so that the job survives crashes and hangs. */
 #pragma once
 
 #include "common/case/case.h"

@@ -5,14 +5,14 @@
 
 #include "kernels/harness/events.h"
 
-/* After so many faults that do not repeat, the card has had its say. */
+/* The run ends after this many faults that do not repeat, which are enough to suspect the card. */
 enum { MAX_UNREPEATED = 5 };
 
 static size_t source_size(const Result *fault) {
     return strlen(json_get_text_or_empty(json_object_get(fault->evidence, "case"), "source"));
 }
 
-/* Gives `count` if none has the name. */
+/* Returns `count` if none has the name. */
 static size_t find_named(const Result *faults, size_t count, const char *variant) {
     size_t at = 0;
     while (at < count && !text_equal(faults[at].variant, variant))
@@ -20,7 +20,7 @@ static size_t find_named(const Result *faults, size_t count, const char *variant
     return at;
 }
 
-/* Takes the fault. Gives the smallest of its group, or NULL if there are too many groups. */
+/* Takes ownership of the fault. Returns the smallest of its group, or NULL if there are too many groups. */
 static const Result *group(FindingGroups *groups, Result fault, uint64_t constructs) {
     size_t at = find_named(groups->findings, groups->finding_count, fault.variant);
     if (at == MAX_FINDINGS) {
@@ -45,7 +45,8 @@ static void store_case(const FindingGroups *groups, const Result *fault) {
         case_files_store(groups->case_files, fault);
 }
 
-/* A name has one result and one place on the shelf, so a finding or an earlier lane keeps it. */
+/* A name can have only one result and one case file, so a pending fault is left out if a finding or an
+ * earlier job has its name. */
 static json_t *list_pending(const FindingGroups *groups) {
     json_t *faults = json_array();
     for (size_t job = 0; job < COUNT_OF(groups->pending); job++) {

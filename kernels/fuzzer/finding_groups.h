@@ -13,11 +13,11 @@ typedef struct {
 
     Result findings[MAX_FINDINGS];
     size_t finding_count, unrepeated_count;
-    Result pending[FUZZ_MAX_JOBS]; /* what each lane is reducing; with no variant if nothing */
+    Result pending[FUZZ_MAX_JOBS]; /* what each job is reducing; with no variant if nothing */
 } FindingGroups;
 
-/* Both take the fault. */
+/* Reports a fault that a job has started to reduce. Takes ownership of it. */
 void finding_groups_set_pending(FindingGroups *groups, size_t job, Result fault);
-/* It replaces what the lane had pending. */
+/* Reports a fault in place of the job's pending one. Takes ownership of it. */
 void finding_groups_add(FindingGroups *groups, size_t job, Result fault, uint64_t constructs);
 void finding_groups_clear(FindingGroups *groups);

@@ -22,7 +22,7 @@ typedef struct {
     size_t count;
 } PendingBatch;
 
-/* Gives how many of the room's programs are dealt with. */
+/* Tests up to `count` pending programs as one batch. Returns how many it is done with. */
 static size_t test_some(FuzzJob *job, const PendingBatch *pending, size_t first, size_t count) {
     ProgramBatch batch = program_batch_new(pending->programs + first, count);
     size_t done = 0;
@@ -41,7 +41,8 @@ static size_t test_some(FuzzJob *job, const PendingBatch *pending, size_t first,
             uint64_t right = job->right;
             for (size_t i = 0; i < batch.count; i++)
                 test_some(job, pending, first + i, 1);
-            /* The limit is for one kernel. */
+            /* Each program builds alone, so the fault needs the batch. A timeout does not count: its limit is
+             * meant for one kernel. */
             if (job->right - right == batch.count && result.outcome != OUTCOME_TIMEOUT)
                 triage_fault(job,
                              (FailingProgram){&batch, 0, pending->programs[first], pending->seeds[first]},

@@ -1,6 +1,6 @@
-/* One of a campaign's processes. It makes programs, has its tester run them, and looks into the faults. It
- * tells the campaign `opened` or `not_opened`, and then each `fault`; one that it
- * sets out to reduce is `pending` first. */
+/* One of the parallel processes of a fuzz run. It generates programs, runs them in its driver process, and
+ * triages the faults. It sends the campaign `opened` or `not_opened`, then `pending` when it starts to reduce
+ * a fault, and `fault` when that fault's triage ends. */
 #pragma once
 
 #include "kernels/fuzzer/job_state.h"

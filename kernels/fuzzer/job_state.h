@@ -28,5 +28,5 @@ typedef struct {
 bool job_has_time(const FuzzJob *job);
 /* Whether hangs must be avoided: a GPU that hangs may freeze a desktop, or need a reset. */
 bool job_spares_gpu(const FuzzJob *job);
-/* Takes the result. */
+/* Takes ownership of the result. */
 void job_report(FuzzJob *job, Result fault, uint64_t constructs);

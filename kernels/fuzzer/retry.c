@@ -19,13 +19,13 @@ bool fault_is_on_gpu(const Triage *triage, const Result *result) {
            !is_in_build(result);
 }
 
-/* Another lane notices that a hang has struck it only when its own limit is up. */
+/* When one kernel hangs the GPU, the other jobs notice only once their own limits run out. */
 static bool was_near_a_hang(const Triage *triage) {
     int64_t hung_ns = triage->job->shared->hung_ns;
     return hung_ns && hung_ns + 2 * GPU_LAUNCH_LIMIT_NS > triage->began_ns;
 }
 
-/* One timeout may be another lane's doing, or a busy host's, and then does not turn a fault into a hang. */
+/* A single timeout may come from another job or a busy host, so it does not make the fault a hang. */
 static bool is_stray_timeout(const Triage *triage, const Result *result) {
     if (triage->fault.outcome == OUTCOME_TIMEOUT)
         return false;
@@ -35,11 +35,11 @@ static bool is_stray_timeout(const Triage *triage, const Result *result) {
     return !triage->stray_timeouts && (may_be_anothers || !fault_is_on_gpu(triage, result));
 }
 
-/* Whether the try that has just ended gave a fault that counts against the program. */
+/* Whether the last try ended in a fault that the program itself caused. */
 static bool counts_against_program(const Triage *triage, const Result *result, const Program *program) {
     if (!is_past_opening(result) || (result->outcome == OUTCOME_TIMEOUT && is_stray_timeout(triage, result)))
         return false;
-    /* What goes wrong on the host says nothing of a fault at a launch. */
+    /* A build runs on the host, so its failure says nothing about a fault in a launch. */
     if (is_in_build(result))
         return is_in_build(&triage->fault) && !program->poison.items;
     return !triage->job->driver.was_killed || triage->was_killed;
@@ -95,7 +95,7 @@ bool retry_may_launch(const FuzzJob *job) {
     return !job->shared->hung_ns || !job_spares_gpu(job);
 }
 
-/* Takes the result of a try that has just ended without a verdict. */
+/* Records a try that neither passed nor showed the fault. Takes ownership of the result. */
 static void retry_note_miss(Triage *triage, Result obstacle) {
     const DriverProcess *driver = &triage->job->driver;
     bool is_in_opening = text_equal(obstacle.phase, PHASE_OPEN);
@@ -109,8 +109,8 @@ static void retry_note_miss(Triage *triage, Result obstacle) {
     triage->obstacle = obstacle;
 }
 
-/* Whether the litter goes wrong without the kernel. It has no answer to get wrong, and gets no second chance
- * to hang. */
+/* Whether the poisoning kernels fail by themselves. They compute no answer, so this is not asked for a wrong
+ * one, nor for a hang, which would be too costly to repeat. */
 static bool is_of_poison(Triage *triage, const Result *fault, const Program *program) {
     FuzzJob *job = triage->job;
     if (!program->poison.items || fault->outcome == OUTCOME_FAIL || fault->outcome == OUTCOME_TIMEOUT)
@@ -168,7 +168,7 @@ static bool may_matter(const Triage *triage, RetrySetup setup) {
 }
 
 static bool may_go_on(const Triage *triage) {
-    /* The lane whose kernel may have hung the GPU is finding that out. */
+    /* Wait while another job finds out whether its kernel hung the GPU. */
     if (triage->stray_timeouts && !triage->has_turn)
         shared_state_await_turns(triage->job->shared);
     return retry_may_launch(triage->job) && triage->missed_openings < MAX_MISSED_OPENINGS;
@@ -181,11 +181,11 @@ RetrySetup retry_find_setup(Triage *triage) {
             unsigned missed_before = triage->missed_tries;
             while (may_matter(triage, setup) && misses[setup] < MAX_MISSES_IN_A_SETUP && may_go_on(triage) &&
                    retry_in_new_process(triage, triage->program, setup))
-                /* A hang is too dear to wait for twice more. */
+                /* A hang takes too long to wait for twice more. */
                 if (++failures[setup] == REPEATS_NEEDED || triage->fault.outcome == OUTCOME_TIMEOUT)
                     return setup;
             misses[setup] += triage->missed_tries - missed_before;
-            /* A driver may never be able to run the litter. */
+            /* Some drivers cannot run the poisoning kernels at all, so those misses do not count. */
             triage->was_cut_short |= triage->missed_openings >= MAX_MISSED_OPENINGS ||
                                      (misses[setup] >= MAX_MISSES_IN_A_SETUP && setup != SETUP_POISONED);
         }
@@ -194,8 +194,9 @@ RetrySetup retry_find_setup(Triage *triage) {
 
 enum { MIN_TRIES = 4, MAX_TRIES = 64, RIGHT_FOR_A_TRY = 8 };
 
-/* A miscompiled kernel that reads an unset register is wrong only now and then, and needs many tries. A card
- * that strikes any kernel leaves short gaps between its faults, and so earns too few to strike twice more. */
+/* A miscompiled kernel that reads an unset register fails only now and then, and needs many tries. But with
+ * many tries a flaky card would look reproducible too. So the budget grows with the programs that passed
+ * since the last unrepeated fault, which are few on such a card. */
 static unsigned retry_budget(uint64_t right) {
     return (unsigned)MIN(MAX(right / RIGHT_FOR_A_TRY, MIN_TRIES), MAX_TRIES);
 }
@@ -203,7 +204,7 @@ static unsigned retry_budget(uint64_t right) {
 static unsigned count_tries(const FuzzJob *job) {
     uint64_t right_at_unrepeated = job->shared->right_at_unrepeated;
     uint64_t right = job->shared->right - right_at_unrepeated;
-    /* In a process's first program it has no more history than a try in a new process gives it. */
+    /* During a process's first program, a try in place shows no more than a try in a new process. */
     return right / RIGHT_FOR_A_TRY < REPEATS_NEEDED && job->driver.builds < 2 ? 0 : retry_budget(right);
 }
 
@@ -231,7 +232,8 @@ bool retry_in_place(Triage *triage) {
         }
         triage->tries_in_place++;
         triage->failures_in_place += fails;
-        /* Anything worse than a wrong answer has ended the process, so at the first try it does for two. */
+        /* A crash, hang or error ends the process, so no more tries can follow. On the first try it counts as
+         * a repeat. */
         if (fails && result.outcome != OUTCOME_FAIL) {
             result_clear(&triage->fault);
             triage->fault = result;

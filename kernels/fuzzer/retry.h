@@ -1,36 +1,38 @@
-/* Whether a fault repeats. The tries are made in new processes, since a miscompiled kernel may have damaged
- * the last one. */
+/* Runs a failing program again, to learn whether the kernel, the card or something else is at fault. Most
+ * tries use a new driver process, because a miscompiled kernel may have damaged the last one. */
 #pragma once
 
 #include "kernels/fuzzer/triage_report.h"
 
 enum { REPEATS_NEEDED = 2 };
 
-/* Some miscompilations show only with other kernels in the program, or read what those left behind. */
+/* What runs with a program when it is tried again. Some miscompilations show only beside other kernels, or
+ * read what those left in memory. */
 typedef enum {
     SETUP_ALONE,
     SETUP_TWIN,
-    SETUP_POISONED, /* after a kernel that leaves garbage where a new process has zeros */
+    SETUP_POISONED, /* after kernels that poison registers and memory */
     SETUP_BATCH,    /* after the launches that came before it, all in one case */
-    SETUP_SERIES,   /* after their cases, each with its buffers made and freed, as it first ran */
+    SETUP_SERIES,   /* after the batch's earlier cases, one by one, as it first ran */
     SETUP_COUNT
 } RetrySetup;
 
-/* `is_known` if the kernel is to blame, and not another lane's or the card. */
+/* Records a timeout on a GPU. Set `is_known` if this kernel caused it, and not another job or the card. */
 void retry_note_hang(Triage *triage, const Result *result, bool is_known);
-/* Also once time is up, but not on a GPU that has hung and is to be spared. */
+/* Returns false once a GPU that must not hang has hung. The run's deadline does not matter here. */
 bool retry_may_launch(const FuzzJob *job);
-/* One try. If the program fails, that becomes the inquiry's fault. */
+/* Makes one try. If the program fails, returns true and replaces `triage->fault`. */
 bool retry_in_new_process(Triage *triage, Program *program, RetrySetup setup);
-/* The least company in which the fault repeats, or SETUP_COUNT. */
+/* Returns the simplest setup in which the fault repeats, or SETUP_COUNT. */
 RetrySetup retry_find_setup(Triage *triage);
 
 /* Whether the result is a fault of a kernel that ran on a GPU. */
 bool fault_is_on_gpu(const Triage *triage, const Result *result);
-/* Why the card is not to blame for a fault that did not repeat, or NULL. */
+/* For a fault that did not repeat: returns a likely cause other than the card, or NULL. */
 const char *retry_find_other_cause(const Triage *triage);
 
-/* A worse fault takes the wrong answer's place. */
+/* Whether a wrong answer repeats in the process that has just given it. A crash, hang or error during the
+ * tries replaces `triage->fault`. */
 bool retry_in_place(Triage *triage);
-/* Whether it has had no more tries than so many right programs earn. */
+/* Whether the tries in place stayed within the budget that `right` passing programs allow. */
 bool retry_is_within_budget(const Triage *triage, uint64_t right);

@@ -7,7 +7,7 @@
 
 #include "common/util/clock.h"
 
-/* Longer than any reduction: the lane that has the turn must have died. */
+/* Longer than any reduction: the job that has the turn must have died. */
 #define LONGEST_WAIT_NS (10 * 60 * NS_PER_SECOND)
 enum { LONGEST_ODDS = 200 };
 
@@ -31,7 +31,7 @@ bool shared_state_wants(const SharedState *shared, uint64_t constructs, uint64_t
     return random_number % MIN(odds, LONGEST_ODDS) == 0;
 }
 
-/* False once it has waited for too long. */
+/* Returns false once it has waited for too long. */
 static bool wait_a_moment(int64_t since_ns) {
     nanosleep(&(struct timespec){.tv_nsec = 20 * NS_PER_MS}, NULL);
     return clock_monotonic_ns() - since_ns < LONGEST_WAIT_NS;

@@ -1,9 +1,11 @@
-/* The throw-away cache. No generated kernel is built twice, so a driver's own cache would only fill up. */
+/* A temporary folder for the driver's cache. No generated kernel is built twice, so the usual cache would
+ * only fill up. */
 #pragma once
 
-/* Makes a folder that is removed once this process and its children are gone, however they end. NULL if none
- * can be made. The caller frees the path, and must have only one thread. */
+/* Makes a folder that is removed once this process and its children are gone, however they end. Returns NULL
+ * if none can be made. The caller frees the path, and must have only one thread. */
 char *temp_cache_open(void);
-/* Before a driver is loaded: has it keep what it must in `folder`, and nothing anywhere else. */
+/* Call it before a driver is loaded. It turns off the caches that can be turned off, and points the rest at
+ * `folder`. */
 void temp_cache_use(const char *folder);
 void temp_cache_remove(const char *folder);

@@ -21,7 +21,7 @@ typedef struct {
     bool needs_new_process; /* a step counts only if it fails in a new process too */
 } Shrinking;
 
-/* Takes the result. */
+/* Takes ownership of the result. */
 static bool has_the_fault(Triage *triage, Result result) {
     triage->job->shared->reducing++;
     /* A candidate may hang where the kernel itself only went wrong. */
@@ -87,7 +87,7 @@ static void keep_steps(Shrinking *shrinking, size_t count) {
         program_free(shrinking->steps[--shrinking->step_count]);
 }
 
-/* Goes on from the last step. False if time ran out. */
+/* Goes on from the last step. Returns false if time ran out. */
 static bool add_steps(Shrinking *shrinking) {
     const Triage *triage = shrinking->triage;
     size_t taken = shrinking->step_count;
@@ -103,7 +103,7 @@ static bool add_steps(Shrinking *shrinking) {
     return is_finished;
 }
 
-/* By bisection, to a step that fails in a new process where the next does not. */
+/* Bisects back to the last step that still fails in a new process. */
 static void step_back(Shrinking *shrinking) {
     size_t failing = 0;
     for (size_t passing = shrinking->step_count; failing + 1 < passing;) {
@@ -116,7 +116,7 @@ static void step_back(Shrinking *shrinking) {
     keep_steps(shrinking, failing);
 }
 
-/* A try without a verdict, as after a stray timeout, is no sign that the kernel needs other company. */
+/* Repeats an inconclusive try once, so that a stray timeout does not rule out this setup. */
 static bool fails_in(Triage *triage, Program *program, RetrySetup setup) {
     unsigned missed_tries = triage->missed_tries;
     if (retry_in_new_process(triage, program, setup))
@@ -140,8 +140,7 @@ static bool adopt_last_step(Shrinking *shrinking) {
     return true;
 }
 
-/* Replaces the inquiry's program and fault by the smallest that fail in a new process. False if the program
- * stays as it was, or is still long when time runs out. */
+/* Replaces the triage's program and fault by the smallest that fail in a new process. Returns false if the program stays as it was, or is still long when time runs out. */
 static bool shrink_fault(Triage *triage) {
     if (triage->ends_run)
         return false;
@@ -151,8 +150,8 @@ static bool shrink_fault(Triage *triage) {
                            .end_ns = clock_monotonic_ns() + REDUCTION_LIMIT_NS,
                            .limit_ns = MIN(triage->job->options->limit_ns, longest_ns)};
     bool is_finished = add_steps(&shrinking), has_shrunk = adopt_last_step(&shrinking);
-    /* A miscompiled kernel may read what others left behind, and then fails only in their company. A new
-     * process for every step is slow, so it is kept for the reductions that have gone astray in that way. */
+    /* The reduced kernel may have failed only because of what earlier candidates left in memory. Then reduce
+     * again with a new process for every step, which is too slow to be the default. */
     if (!has_shrunk && shrinking.step_count) {
         step_back(&shrinking);
         shrinking.needs_new_process = true;
@@ -189,7 +188,7 @@ void triage_fault(FuzzJob *job, FailingProgram origin, Result fault) {
 
     const char *other_cause = triage.repeats ? NULL : retry_find_other_cause(&triage);
     if (!triage.repeats && !other_cause) {
-        /* Other lanes may have had tries for the same right programs meanwhile. */
+        /* Another job may have used up the same budget in the meantime. */
         uint64_t right = shared_state_note_unrepeated(job->shared, right_at_fault);
         triage.repeats = triage.needs_earlier_runs =
             repeats_in_place && retry_is_within_budget(&triage, right);

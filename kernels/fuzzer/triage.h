@@ -3,5 +3,5 @@
 
 #include "kernels/fuzzer/triage_report.h"
 
-/* Finds out whether the fault repeats, reduces it if so, and reports it. Takes the result. */
+/* Finds out whether the fault repeats, reduces it if so, and reports it. Takes ownership of the result. */
 void triage_fault(FuzzJob *job, FailingProgram origin, Result fault);

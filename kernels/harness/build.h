@@ -1,11 +1,12 @@
-/* Builds units of source into kernels. */
+/* Builds OpenCL programs. A SourceUnit is the source of one or more variants, with its kernels once it is
+ * built. */
 #pragma once
 
 #include "kernels/harness/session.h"
 
 typedef struct {
     char *name;
-    cl_kernel handle; /* NULL if it could not be created */
+    cl_kernel handle; /* Returns NULL if it could not be created */
     cl_int code;
 } Kernel;
 
@@ -22,10 +23,10 @@ typedef struct {
     int64_t build_ns; /* its share of the build */
 } SourceUnit;
 
-/* Takes over `text`. */
+/* Takes ownership of `text`. */
 SourceUnit *unit_new(char *text, const char *options);
 void unit_free(SourceUnit *unit);
-/* NULL, with the refusal set, if the unit lacks it. */
+/* Returns NULL, and sets `cl_error`, if the unit lacks that kernel. */
 cl_kernel unit_kernel(const SourceUnit *unit, const char *name, ClError *cl_error);
 
 /* Builds units with the same options as one program. If that fails, each is built alone, so that only

@@ -98,7 +98,8 @@ void context_if_affordable(CaseContext *context, Case *test, unsigned power,
                 return;
             best_ns = MIN(best_ns, ns);
         }
-        /* Fixed costs swell a short launch, so that need only show that the next one is safe. */
+        /* Fixed costs dominate a short launch, so it is used only to predict the next size, and not the full
+         * one. */
         unsigned scale =
             best_ns > 20 * NS_PER_MS ? power - calibration_power : MIN(GROWTH, power - calibration_power);
         if (best_ns > budget_ns >> scale) {

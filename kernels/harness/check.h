@@ -1,4 +1,5 @@
-/* A check is a maker of cases. This is the one header that a check needs; see docs/writing-a-check.md. */
+/* What a check defines, and the helpers that it can call. This is the one header that a check needs; see
+ * docs/writing-a-check.md. */
 #pragma once
 
 #include <inttypes.h>
@@ -26,7 +27,8 @@ typedef struct {
     void *owned; /* freed with the variant */
 } Variant;
 
-/* `quick` takes one of this many slices of what `deep` takes whole. Each has one of the vector widths. */
+/* The rarer variants are divided into this many shards. `deep` runs them all, and `quick` the one that its
+ * seed selects. Each shard has one of the vector widths. */
 enum { SHARD_COUNT = 20, VECTOR_WIDTH_COUNT = 5 };
 extern const unsigned vector_widths[VECTOR_WIDTH_COUNT];
 
@@ -47,11 +49,12 @@ struct CaseContext {
     const Variant *variant;
     Random random;        /* from the seed and the names of the check and the variant */
     uint64_t group_limit; /* the largest group that all of the variant's kernels allow */
-    /* Only in a check that `calibrates`: runs and frees a pilot case, and gives the time of its steps. If the
-     * pilot does not pass, its verdict stands for the variant and this returns false. */
+    /* Only for a check that `calibrates`: runs and frees a calibration case, which sizes or selects the real
+     * one, and stores how long its steps took. If it does not pass, this returns false and its result becomes
+     * the variant's. */
     bool (*calibrate)(CaseContext *context, Case *calibration, int64_t *steps_ns);
-    /* Call it on the few bytes that the case takes from a pilot's `kept` buffers. A fault's case is made
-     * again with no device, and then this puts them back. */
+    /* Call it on any bytes that the case takes from a calibration case's `kept` buffers. When a fault's case
+     * is rebuilt without a device, this call restores them. */
     void (*record_input)(CaseContext *context, void *bytes, size_t size);
     void *harness;
 };
@@ -59,11 +62,11 @@ struct CaseContext {
 typedef struct {
     const char *name;        /* "family.name"; never changes once released */
     const char *description; /* what it tests, in plain words */
-    const char *source;      /* a .cl file under kernels/ */
+    const char *source;      /* a .cl file, by its path under kernels/checks/ */
     uint32_t needs;          /* Feature bits; 64-bit integers are implied by their use */
     bool newest_language;    /* built as the device's newest OpenCL C, and not as 1.x */
     bool build_may_fail;     /* uses what the driver does not promise: a failed build is a skip */
-    bool calibrates;         /* `make` calls maker->probe */
+    bool calibrates;         /* `make` calls context->calibrate */
     bool timed;              /* waits until nothing is being built */
     Profile from;            /* quick: in quick and deep; deep: only there; soak: only there, over and over */
                              /* Optional: why the check does not apply to the device, or NULL. */
@@ -78,9 +81,9 @@ Variant *plan_variant(Plan *plan, const char *name_format, ...) PRINTF_LIKE(2, 3
 /* Adds "#define " and the formatted text to the preamble. */
 void variant_define(Variant *variant, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Whether this run takes the numbered one of many things: `deep` takes all, and `quick` its slice. */
+/* Whether this run takes the numbered one of many things: `deep` takes all, and `quick` its shard. */
 bool plan_takes(const Plan *plan, size_t number);
-/* The vector width of this run's slice. */
+/* The vector width of this run's shard. */
 unsigned plan_width(const Plan *plan);
 
 uint64_t context_random(CaseContext *context);
@@ -92,24 +95,24 @@ Buffer *context_random_input(CaseContext *context, Case *test, const char *name,
 
 /* A 1-D local size: `wanted`, or the largest allowed. */
 uint64_t context_group_size(const CaseContext *context, uint64_t wanted);
-/* The same, for a large kernel that does not use its group. In `quick` PoCL gets groups of one, because it
- * takes half as long again to compile its loop over a larger one. */
+/* The same, for a large kernel whose items do not cooperate. In `quick` PoCL gets groups of one item, which
+ * it compiles in two thirds of the time. */
 uint64_t context_idle_group_size(const CaseContext *context, uint64_t wanted);
 /* Shrinks a local size until it is allowed. */
 void context_fit_group(const CaseContext *context, uint64_t local[3]);
 /* Enough groups to reach every compute unit more than once. */
 uint64_t context_group_count(const CaseContext *context);
 
-/* A Maker.remember for a case that is never made again. */
+/* A CaseContext.record_input for a case that is never rebuilt. */
 void context_ignore_input(CaseContext *context, void *bytes, size_t size);
-/* An empty case for maker->probe, with the same program. */
+/* Returns an empty case with the same program, for context->calibrate. */
 Case *calibration_new(const Case *test);
-/* Makes a case of 2^power items, which cannot be split, unless pilots of smaller powers show that it would
- * hold the device for too long: then the case is a skip. */
+/* Calls `fill` to make one launch of 2^power items. The case is skipped instead if smaller launches show that
+ * it would hold the device for too long. */
 void context_if_affordable(CaseContext *context, Case *test, unsigned power,
                            void (*fill)(Case *test, const CaseContext *context, unsigned power));
 
-/* If so, launches should end within a frame. */
+/* On such a device a launch should end within FRAME_NS. */
 bool drives_display(const Device *device);
 #define FRAME_NS (16 * NS_PER_MS)
 

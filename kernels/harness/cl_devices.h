@@ -11,6 +11,6 @@ typedef struct {
     size_t platform_count;
 } ClDeviceList;
 
-/* No platform and no device are empty lists, not refusals. */
+/* Having no platform or no device gives an empty list, and is no error. */
 bool cl_devices_list(ClDeviceList *list, ClError *cl_error);
 void cl_devices_clear(ClDeviceList *list);

@@ -1,4 +1,4 @@
-/* An OpenCL call that returned an error, and the verdict that follows from it. */
+/* An OpenCL call that returned an error, and the result that it leads to. */
 #pragma once
 
 #include <CL/cl.h>
@@ -6,11 +6,11 @@
 #include "common/model/result.h"
 
 typedef struct {
-    const char *call; /* NULL while nothing has failed */
+    const char *call; /* Returns NULL while nothing has failed */
     cl_int code;
 } ClError;
 
-/* True for CL_SUCCESS; else the first failure is kept. */
+/* Returns true for CL_SUCCESS. Otherwise it records the error, unless one is recorded already. */
 bool cl_succeeded(ClError *cl_error, const char *call, cl_int code);
 /* Calls an OpenCL function that returns its error code. */
 #define CALL(cl_error, function, ...) cl_succeeded(cl_error, #function, function(__VA_ARGS__))
@@ -20,7 +20,7 @@ typedef struct {
     char text[64];
 } CodeName;
 CodeName cl_error_code_name(cl_int code);
-/* An `error`, or `busy` if the device had no memory to spare. */
+/* Sets the outcome to `error`, or to `busy` if the device had no free memory. */
 void cl_error_to_result(const ClError *cl_error, const char *phase, Result *result);
 /* The code of an `error` that cl_error_to_result gave; CL_SUCCESS for any other result. */
 cl_int cl_error_code_of(const Result *result);

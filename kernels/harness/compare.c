@@ -61,7 +61,7 @@ static void note_field(Comparer *comparer, const char *field) {
     comparer->last_field = field;
 }
 
-/* Something wrong that is no single value. */
+/* Records an error that is not one wrong element, such as a damaged guard zone. */
 PRINTF_LIKE(4, 5)
 static void note_trouble(Comparer *comparer, const char *place, const Comparison *comparison,
                          const char *format, ...) {
@@ -81,7 +81,7 @@ static bool wants_details(const Comparer *comparer) {
     return json_array_size(comparer->mismatches) < MISMATCHES_KEPT;
 }
 
-/* Gives the new entry of the list. */
+/* Returns the new entry of the list. */
 static json_t *keep_details(Comparer *comparer, const char *where, const Mismatch *mismatch,
                             const char *expected) {
     const Buffer *buffer = mismatch->comparison->buffer;
@@ -265,7 +265,7 @@ static int by_text(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Takes `line` out of the list, if it is there. */
+/* Takes ownership of `line` out of the list, if it is there. */
 static bool take_line(TextList *lines, const char *line) {
     for (size_t i = 0; i < lines->count; i++)
         if (text_equal(lines->items[i], line)) {

@@ -1,4 +1,5 @@
-/* Holds what a device gave against what a case expects, and words the verdict. It calls no OpenCL. */
+/* Compares a device's output with what a case expects, and writes the result's message. It calls no OpenCL.
+ */
 #pragma once
 
 #include "common/case/case.h"
@@ -16,5 +17,5 @@ void compare_printed(Comparer *comparer, const Comparison *comparison, const cha
 /* `size` bytes of the guard zone that starts `position` bytes from the start of the buffer. */
 void compare_guard(Comparer *comparer, const Buffer *buffer, int64_t position, const uint8_t *zone,
                    size_t size);
-/* Writes a pass or a fail into `result`, unless that is NULL, and frees the judge. */
+/* Writes the outcome into `result`, unless that is NULL, and frees the comparer. */
 void compare_close(Comparer *comparer, Result *result);

@@ -32,8 +32,8 @@ void marker_set(CrashMarkerFile *marker, const char *line) {
     marker->line = line;
     char *bytes = xasprintf("%s\n", line);
     ssize_t length = (ssize_t)strlen(bytes);
-    /* Cut after writing, so that the first line is whole at every moment. If the write fails the file is
-     * emptied, since the line before would accuse another check. */
+    /* Truncate after writing, so that the first line is complete at every moment. If the write fails, empty
+     * the file: the old line would blame the wrong check. */
     bool written = pwrite(marker->descriptor, bytes, (size_t)length, 0) == length;
     if (ftruncate(marker->descriptor, written ? length : 0) == 0)
         fdatasync(marker->descriptor);

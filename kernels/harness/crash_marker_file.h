@@ -1,5 +1,5 @@
-/* A file that says, after the machine has gone down, what the worker was doing. Failures are ignored: the
- * testing matters more. */
+/* Writes the current check's name to a file, so that after a machine crash the daemon knows what was running.
+ * Errors are ignored, so that testing goes on. */
 #pragma once
 
 typedef struct {

@@ -68,7 +68,8 @@ void error_map_add(ErrorMap *map, const Case *test, const Comparison *comparison
     }
     if (map->comparison != comparison)
         return;
-    /* A device that is wrong may record any place. Those of a launch's fields lie on one another. */
+    /* A faulty device may record any place, so it is clamped. In a map of a launch, all fields share one
+     * grid. */
     if (comparison->kind == COMPARE_TALLY)
         place = MIN(place, map->extent[0] - 1);
     uint64_t x = place % map->extent[0], y = place / map->extent[0] % (map->extent[1] * map->extent[2]);

@@ -172,7 +172,7 @@ static void set_rate(const Execution *execution, const Rate *rate) {
     free(times);
 }
 
-/* Gives the host's time for all steps. */
+/* Returns the host's time for all steps. */
 static int64_t record_figures(const Execution *execution) {
     const Case *test = execution->test;
     Result *result = execution->result;

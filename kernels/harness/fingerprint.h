@@ -4,8 +4,8 @@
 
 #include "kernels/harness/run_plan.h"
 
-/* Call it when the job's case has been run and judged. If the answer was wrong and unexplained, the variant
- * is run on fixed inputs. Their hash becomes the result's `output_hash` only if they go wrong in every field
- * that the seeded ones did, and if those go wrong in just the same way again: so a fleeting error of the card
- * is never taken for the driver's. */
+/* Call it after the variant's case has run. If the answer was wrong and no model explains it, this runs the
+ * variant on fixed inputs. Their hash becomes the result's `output_hash` on two conditions: they fail in
+ * every field that the seeded inputs failed in, and the seeded inputs fail the same way again. So a transient
+ * error of the card never matches a known defect. */
 void fingerprint_fault(const Session *session, const PlannedVariant *planned, Result *result);

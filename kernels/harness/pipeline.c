@@ -12,7 +12,7 @@ enum { MAX_BUILDERS = 3, MAX_MAKERS = 4, CASES_AHEAD = 8 };
 struct Pipeline {
     RunPlan *run_plan;
     const Session *session;
-    pthread_mutex_t lock; /* over the states of bundles and jobs, and what follows here */
+    pthread_mutex_t lock; /* over the states of programs and variants, and what follows here */
     pthread_cond_t changed;
     size_t current_variant;
     bool builds_ahead, closing;

@@ -9,7 +9,7 @@ typedef struct Pipeline Pipeline;
 Pipeline *pipeline_open(RunPlan *run_plan, const Session *session);
 /* Waits for work in progress. */
 void pipeline_close(Pipeline *pipeline);
-/* Returns once the job's unit is built, or has failed to. Jobs are asked for in order. */
+/* Returns once the variant's source is built, or has failed to build. Call it for the variants in order. */
 void pipeline_await_build(Pipeline *pipeline, PlannedVariant *planned);
-/* Returns once the job's case is made. */
+/* Returns once the variant's case is made. */
 void pipeline_await_case(Pipeline *pipeline, PlannedVariant *planned, const CaseContext *hooks);

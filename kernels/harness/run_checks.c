@@ -31,7 +31,7 @@ static bool run_calibration(CaseContext *context, Case *calibration, int64_t *st
     return !run->calibration_failed;
 }
 
-/* The line of a build log that says most. */
+/* Returns the first error in a build log, for the end of a message. */
 static char *first_error(const char *log) {
     const char *start = log ? strcasestr(log, "error") : NULL;
     if (!start)
@@ -97,7 +97,7 @@ static void build_and_run(VariantRun *run, Pipeline *pipeline) {
     }
 }
 
-/* False if the context can no longer be trusted. */
+/* Returns false if the context can no longer be trusted. */
 static bool run_variant(const Session *session, const RunPlan *run_plan, Pipeline *pipeline,
                         PlannedVariant *planned) {
     int64_t start = clock_monotonic_ns();

@@ -1,4 +1,4 @@
-/* Runs checks on one device and reports each variant as it ends. */
+/* Runs a request's checks on one device, and reports each variant as it ends. */
 #pragma once
 
 #include "kernels/harness/run_plan.h"

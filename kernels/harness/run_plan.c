@@ -49,7 +49,7 @@ static SourceUnit *find_unit(const SharedProgram *program, const char *text) {
     return NULL;
 }
 
-/* Takes over `text`. */
+/* Takes ownership of `text`. */
 static void place_unit(RunPlan *run_plan, PlannedVariant *planned, char *text, const char *options) {
     char *name = program_name(run_plan, planned, text, options);
     for (size_t i = 0; !planned->unit && i < run_plan->program_count; i++) {

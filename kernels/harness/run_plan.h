@@ -1,4 +1,4 @@
-/* All that one worker is to do: the variants of its checks, and the programs that they need. */
+/* The plan of one worker's run: the variants of its checks, and the programs that they need. */
 #pragma once
 
 #include "kernels/harness/build.h"
@@ -8,7 +8,7 @@
 typedef struct {
     const char *check, *variants; /* a name and a glob */
     const char *reason;
-    bool unless_singled_out; /* by only_check */
+    bool unless_singled_out; /* unless only_check asks for it */
 } SkipRule;
 
 typedef struct {
@@ -22,8 +22,9 @@ typedef struct {
     int64_t duration_ns; /* of a soak */
     bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
     bool unoptimised, ignore_use;
-    /* If set, the other checks and variants only lend their sources to its programs, and `first_variant`
-     * counts what is left. */
+    /* If set, only this check runs, and only this variant of it if one is named. The other checks are still
+     * planned, so that shared programs have the same text as in a whole run. `first_variant` then counts
+     * among the variants that run. */
     const Check *only_check;
     const char *only_variant;
     char *marker;           /* a path, or NULL */
@@ -39,7 +40,7 @@ typedef struct {
     char *name;
     SourceUnit **units;
     size_t unit_count;
-    const Check *only_check; /* NULL if it serves several */
+    const Check *only_check; /* Returns NULL if it serves several */
     WorkState state;
 } SharedProgram;
 
@@ -67,5 +68,6 @@ typedef struct {
 
 void run_plan_open(RunPlan *run_plan, const WorkerRequest *request, const Device *device);
 void run_plan_close(RunPlan *run_plan);
-/* Makes the case of a job whose unit is built. Only the fields for probing are read from `hooks`. */
+/* Makes the case of a variant whose source is built. `hooks` may be NULL, and only its `calibrate`,
+ * `record_input` and `harness` are read. */
 void run_plan_make(const RunPlan *run_plan, PlannedVariant *planned, const CaseContext *hooks);

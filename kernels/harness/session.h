@@ -11,9 +11,9 @@ typedef struct {
     cl_context context;
     cl_command_queue queue;
     size_t guard_size;     /* of each guard zone: a sub-buffer may start there */
-    UsageMonitor *monitor; /* is told of all work on the device */
+    UsageMonitor *monitor; /* is notified of all work on the device */
 } Session;
 
-/* Opens the device that has this card key. On failure the verdict goes into `failure`. */
+/* Opens the device that has this card key. If that fails, `failure` says why. */
 bool session_open(Session *session, const char *key, Result *failure);
 void session_close(Session *session);

@@ -5,7 +5,8 @@
 #include "common/util/embedded.h"
 #include "common/util/text.h"
 
-/* The .cl files, named by their paths under kernels/. */
+/* The .cl files, named by their paths under kernels/checks/, or under kernels/ for the harness's own. Their
+ * text, comments included, is part of each case's `inputs` hash. */
 extern const EmbeddedFile kernel_files[];
 
 /* The preamble, then the file with its #include "…" lines expanded, each file once. */

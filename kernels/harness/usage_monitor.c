@@ -19,7 +19,7 @@ struct UsageMonitor {
     CardReader card;
     bool ignore_use, has_no_readings;
 
-    pthread_mutex_t sample_lock; /* over a whole look, which may be slow, and what follows here */
+    pthread_mutex_t sample_lock; /* guards the members below, for the whole of a slow sample */
     pthread_cond_t woken;
     pthread_t thread;
     bool has_thread, stopping, contended;
@@ -103,7 +103,8 @@ static UseEvidence sample_before(UsageMonitor *monitor) {
 static UseEvidence sample_during(UsageMonitor *monitor) {
     OwnUsage own = take_own_use(monitor);
     CardUsage use = card_use(&monitor->card);
-    /* What was allocated while the card was being read may show in this look or the next: it counts for both.
+    /* What was allocated while the card was being read may show in this sample or the next: it counts for
+     * both.
      */
     pthread_mutex_lock(&monitor->own_lock);
     account_for_activity(monitor);
@@ -124,7 +125,8 @@ UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use) {
     card_open(&monitor->card, device);
     monitor->others = other_users_new(monitor->card.traits);
 
-    /* Signs that take turns never last, and must not be watched for ever. */
+    /* The loop is bounded because load and memory could alternate for ever, with neither lasting long enough
+     * to confirm. */
     UseEvidence evidence = sample_before(monitor);
     for (int sample = 1; evidence == USE_POSSIBLE && sample < PROTOCOL_LOOK_SECONDS * SAMPLES_PER_SECOND;
          sample++) {
@@ -210,7 +212,7 @@ void usage_monitor_finish(UsageMonitor *monitor) {
     stop_thread(monitor);
     events_send("card", json_pack("{so}", "sensors", sensors));
     sample_during(monitor);
-    /* One sign is enough here: to wait for a second would only keep the GPU for longer. */
+    /* One sample is enough here: waiting for another would only hold the GPU longer. */
     if (monitor->others.is_held)
         give_way(monitor);
     report(monitor, (has_watched && monitor->others.saw_itself) || monitor->contended, NULL);

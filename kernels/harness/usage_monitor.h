@@ -1,5 +1,5 @@
-/* Watches for other users of the GPU, and gives way to them: it tells the runner and ends the process, which
- * frees the device whatever the other threads are doing. It also reports the card's sensors. */
+/* Watches for other users of the GPU, and reports the card's sensors. When it finds a user, it tells the
+ * runner and exits the process, which frees the device whatever the other threads are doing. */
 #pragma once
 
 #include "common/model/device.h"
@@ -9,7 +9,7 @@
 
 typedef struct UsageMonitor UsageMonitor;
 
-/* What this process is doing on the device, so that it is not taken for a stranger. */
+/* What this process is doing on the device, so that its own load and memory are not counted as another's. */
 typedef enum { ACTIVITY_NONE, ACTIVITY_WORKING, ACTIVITY_ALLOCATING } Activity;
 
 /* Call it before the driver is loaded. It returns only if the GPU is free, or with `ignore_use`. */
@@ -17,16 +17,16 @@ UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use);
 void usage_monitor_close(UsageMonitor *monitor);
 /* Adds the free memory and FEATURE_DISPLAY. */
 void usage_monitor_add_limits(const UsageMonitor *monitor, Profile profile, DeviceLimits *limits);
-/* Once there is a context: goes on looking from a thread. */
+/* Call it once there is a context. It starts a thread that keeps sampling. */
 void usage_monitor_start(UsageMonitor *monitor);
-/* Holds until the next call. Only one thread may call it. Takes NULL. */
+/* The activity lasts until the next call. Only one thread may call it. `monitor` may be NULL. */
 void usage_monitor_note(UsageMonitor *monitor, Activity activity);
-/* In place of usage_monitor_note, where up to so many children use the device as they please. Only the count
- * of processes then shows a stranger. */
+/* Replaces usage_monitor_note when up to this many child processes use the device. Their load and memory are
+ * unknown, so only the count of processes can then show another user. */
 void usage_monitor_note_children(UsageMonitor *monitor, unsigned children);
 CardTraits usage_monitor_traits(const UsageMonitor *monitor);
 /* Turns an `error` into `busy` if another user accounts for it. */
 void usage_monitor_explain_error(UsageMonitor *monitor, Result *result);
-/* Right after the last launch: reads the sensors, and looks once more, for a job that spoiled the last
- * timings. */
+/* Call it right after the last launch. It reads the sensors, and takes one more sample in case another job
+ * disturbed the last timings. */
 void usage_monitor_finish(UsageMonitor *monitor);

@@ -18,7 +18,7 @@ void card_open(CardReader *card, const Device *device) {
         card->traits = nvml_traits(card->nvml);
     } else if (card->in_sysfs) {
         card->kfd_id = kfd_find_card(device->pci);
-        /* Mesa's drivers go past ROCm's kernel driver. */
+        /* Mesa's drivers do not use ROCm's kernel driver, so it does not list their processes. */
         card->traits.lists_this_process = text_equal(device->platform_key, "amd");
     }
     card->traits.display |= card->in_sysfs && sysfs_card_has_display(device->pci);

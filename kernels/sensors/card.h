@@ -1,4 +1,4 @@
-/* What OpenCL cannot say of a device: who uses it, and its sensors. It asks NVML and sysfs. */
+/* Reads what OpenCL does not report about a card, from NVML and sysfs: who uses it, and its sensors. */
 #pragma once
 
 #include "common/model/device.h"
@@ -12,11 +12,11 @@ typedef struct {
     bool in_sysfs;
 } CardReader;
 
-/* Loads no OpenCL driver. Of a CPU, or a device that nothing knows, every reading is UNKNOWN. */
+/* Loads no OpenCL driver. For a CPU, or a card that neither source knows, every reading is UNKNOWN. */
 void card_open(CardReader *card, const Device *device);
 void card_close(CardReader *card);
 CardUsage card_use(const CardReader *card);
 /* In bytes. */
 int64_t card_free_memory(const CardReader *card);
-/* An object with those that can be read. */
+/* Returns a JSON object with the sensors that can be read. */
 json_t *card_sensors(const CardReader *card);

@@ -47,7 +47,7 @@ static void set_card_keys(Device *device, uint32_t vendor_id) {
     }
 }
 
-/* A key that two devices share, as the partitions of one card share its address, names neither. */
+/* Drops a key that two devices share, such as the PCI address of one card's partitions. */
 static void drop_shared_keys(Device *devices, size_t count, KeyKind kind) {
     for (size_t i = 0; i < count; i++) {
         bool shared = false;

@@ -1,4 +1,4 @@
-/* Names devices by what outlives a reboot, a reordering and a driver upgrade. */
+/* Returns devices ids that stay the same across a reboot, a reordering and a driver upgrade. */
 #pragma once
 
 #include "common/model/device.h"

@@ -75,7 +75,7 @@ Nvml *nvml_open(const Device *device) {
         nvml_close(nvml);
         return NULL;
     }
-    /* The users of another instance are none of our business. */
+    /* Users of another MIG instance do not compete with this one. */
     nvml->part = is_partitioned(nvml) ? find_handle(nvml, "nvmlDeviceGetHandleByUUID", "MIG-", device->uuid)
                                       : nvml->card;
     return nvml;
@@ -115,7 +115,8 @@ CardTraits nvml_traits(const Nvml *nvml) {
                         .idles_empty = measure_without_reserve(nvml, &memory)};
 }
 
-/* `kind` is "Compute" or "Graphics". Gives the count; if that is over MAX_PROCESSES, `list` is not filled. */
+/* `kind` is "Compute" or "Graphics". Returns the count; if that is over MAX_PROCESSES, `list` is not filled.
+ */
 static int64_t list_processes(const Nvml *nvml, const char *kind, NvmlProcess list[MAX_PROCESSES]) {
     for (int version = 3; nvml->part && version >= 2; version--) {
         char *function = xasprintf("nvmlDeviceGet%sRunningProcesses_v%d", kind, version);

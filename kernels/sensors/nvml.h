@@ -6,9 +6,9 @@
 
 typedef struct Nvml Nvml;
 
-/* NULL without the library, or if it does not know the card. */
+/* Returns NULL without the library, or if it does not know the card. */
 Nvml *nvml_open(const Device *device);
-/* Takes NULL. */
+/* Accepts NULL. */
 void nvml_close(Nvml *nvml);
 CardTraits nvml_traits(const Nvml *nvml);
 CardUsage nvml_use(const Nvml *nvml);

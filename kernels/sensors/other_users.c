@@ -10,20 +10,21 @@
 /* An idle desktop at its lowest clocks shows up to about 40%. */
 enum { HEAVY_LOAD = 50 };
 enum { SAMPLES_TO_CONFIRM = 2, LOADED_SAMPLES_DURING = 7 };
-/* A reading covers up to a second and is up to a second old, so the load of an earlier worker is gone by
- * then. */
+/* A load reading covers up to a second and is up to a second old. After this many samples, an earlier
+ * worker's load no longer shows. */
 enum { LOADED_SAMPLES_BEFORE = PROTOCOL_LOOK_SECONDS * SAMPLES_PER_SECOND };
-/* Less than a context takes on a large card, and more than our programs do. */
+/* Less than another job's context takes on a large card, and more than our programs take. */
 #define JOB_MEMORY (256 * MEBIBYTE)
 #define LEAST_CONTEXT_MEMORY (16 * MEBIBYTE)
-/* Over the looks remembered. It cannot keep even the shortest readings heavy for LOADED_SAMPLES_DURING. */
+/* Our own work, summed over the remembered samples, that is too short to cause LOADED_SAMPLES_DURING samples
+ * of heavy load. */
 #define NEGLIGIBLE_WORK_NS (200 * NS_PER_MS)
 
 OtherUsers other_users_new(CardTraits traits) {
     return (OtherUsers){.traits = traits, .memory_before = UNKNOWN, .memory_floor = UNKNOWN};
 }
 
-/* A desktop takes and frees memory as it pleases. */
+/* A desktop allocates memory at any time, so used memory then says nothing about other jobs. */
 static bool memory_tells(const OtherUsers *others, const CardUsage *use) {
     return use->used_memory != UNKNOWN && !others->traits.display && !use->has_graphics;
 }

@@ -1,4 +1,4 @@
-/* What the system says of a card, whoever made it. */
+/* The readings of a card that are the same for every vendor. */
 #pragma once
 
 #include <stdbool.h>

@@ -7,10 +7,10 @@
 #include "kernels/shrink/prune_source.h"
 #include "kernels/shrink/reductions.h"
 
-/* So many bytes are followed through a rectangle one by one; more keep its whole source. */
+/* This many bytes are followed through a rectangle one by one; more keep its whole source. */
 enum { MAX_TRACED = 65536 };
 
-/* The bytes of a buffer that matter at some point, or a few more. Empty if `end` is 0. */
+/* A range that covers the bytes of a buffer that are still needed. Empty if `end` is 0. */
 typedef struct {
     size_t start, end;
 } ByteRange;

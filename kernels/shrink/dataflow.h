@@ -1,4 +1,5 @@
-/* Cuts, as in cuts.h, that follow the flow of bytes back from the comparisons. */
+/* More cuts (see reductions.h), which trace bytes backwards from the comparisons to find what they depend on.
+ */
 #pragma once
 
 #include "common/case/case.h"

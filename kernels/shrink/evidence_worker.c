@@ -6,7 +6,8 @@
 #include "kernels/shrink/reductions.h"
 #include "kernels/shrink/shrink.h"
 
-/* What the fault's worker was asked. With no need for shared programs, its check alone is planned sooner. */
+/* Rebuilds the request of the worker that met the fault. Unless shared programs matter, it names only the
+ * fault's check, which is faster to plan. */
 static WorkerRequest original_request(const WorkerRequest *request, const json_t *log, bool needs_sharing) {
     WorkerRequest original = *request;
     size_t first = (size_t)json_get_integer(log, needs_sharing ? "first_check" : "check_number", 0);
@@ -19,7 +20,7 @@ static WorkerRequest original_request(const WorkerRequest *request, const json_t
     return original;
 }
 
-/* These two are as the fault's worker found them, which the next need not. */
+/* Free memory and features can change between workers, so they come from the log. */
 static Device original_device(const Device *surveyed, const json_t *log) {
     Device device = *surveyed;
     device.limits.free_memory = (uint64_t)json_get_integer(log, "free_memory", 0);
@@ -39,7 +40,7 @@ static void send_untried(const FailingCase *failing) {
     case_free(test);
 }
 
-/* `session` is NULL where nothing is to be tried. False if it is spoiled. */
+/* With a NULL `session` the case is only rebuilt, and not run. Returns false if the context is lost. */
 static bool gather_evidence(const WorkerRequest *request, const Device *surveyed, const json_t *log,
                             const Session *session, int64_t deadline_ns) {
     WorkerRequest original =
@@ -66,7 +67,7 @@ static void shrink_all(const WorkerRequest *request, const Device *surveyed, con
                        int64_t deadline_ns) {
     CrashMarkerFile marker = marker_open(request->marker);
     marker_set(&marker, PHASE_OPEN);
-    /* The run has only just ended, and the load that it left would pass for a stranger's. */
+    /* The run has only just ended, so its load would be mistaken for another job's. */
     UsageMonitor *monitor = usage_monitor_open(surveyed, true);
     Session session;
     Result failure = result_new("", NULL);

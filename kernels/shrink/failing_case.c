@@ -10,10 +10,10 @@
 #include "kernels/shrink/dataflow.h"
 #include "kernels/shrink/reductions.h"
 
-/* What a database row and a C compiler take in their stride. */
+/* Limits that keep a case small enough for a database row and for a C compiler. */
 enum { MAX_CASE_BYTES = 2 * 1024 * 1024, MAX_STEPS = 1024, WIDE_WINDOW = 16384 };
-/* Neighbours of the first wrong value that stay in view when no trial can show that it is enough. Every
- * vector width divides the second. */
+/* How many neighbours of the first wrong value are kept when there is no trial. Every vector width divides
+ * WIDE_BLOCK. */
 enum { MARGIN = 32, WIDE_BLOCK = 48, FEW_VALUES = 8 };
 
 static FirstMismatch read_mismatch(const json_t *mismatch) {
@@ -109,7 +109,7 @@ void failing_case_cut_values(Case *test) {
         cut_window(test->comparisons[i], 0, FEW_VALUES);
 }
 
-/* With whole programs in place of the unit's text. */
+/* Returns the case as JSON, with a complete program as its source. */
 static json_t *export(const Case *original, const SharedSources *sharing, bool needs_sharing) {
     Case *test = cut_copy(original);
     char *alone = *test->source ? source_alone(test->source) : xstrdup("");
@@ -178,7 +178,7 @@ static json_t *summarise(const FailingCase *failing, const Case *test, const Sha
     return json;
 }
 
-/* Each call cuts deeper. False once nothing is left to try. */
+/* Each call cuts deeper. Returns false once nothing is left to try. */
 static bool cut_for_size(Case *test, FirstMismatch *wrong_at, unsigned round) {
     if (round == 0 && wrong_at->known)
         cut_around(test, *wrong_at, WIDE_WINDOW);
@@ -205,7 +205,7 @@ void failing_case_send(const FailingCase *failing, const Case *original, const S
     if (test->step_count > MAX_STEPS && !proven && cut_to_first_steps(test, MAX_STEPS))
         wrong_at.known = false;
     json_t *json = export(test, sharing, proven);
-    /* A proven case would no longer be so after a cut. */
+    /* A case that a trial has confirmed is never cut here, since the cut might lose the fault. */
     for (unsigned round = 0; json_dumpb(json, NULL, 0, JSON_COMPACT) > MAX_CASE_BYTES; round++) {
         json_decref(json);
         json = !proven && cut_for_size(test, &wrong_at, round) ? export(test, sharing, proven) : NULL;

@@ -1,9 +1,9 @@
-/* A fault's case, made again, and the forms in which it goes to the runner. */
+/* Rebuilds the case of a fault from its input log, and sends it or a smaller form of it to the runner. */
 #pragma once
 
 #include "kernels/harness/run_plan.h"
 
-/* The other units of a shared program, and the place of the case's own among them. */
+/* The sources that were built as one program, and which of them is the case's own. */
 typedef struct {
     const char **texts;
     size_t count, own; /* a count of 0 stands for no shared program */
@@ -16,20 +16,21 @@ typedef struct {
 } FirstMismatch;
 
 typedef struct {
-    Result fault; /* its name and verdict */
+    Result fault; /* its name, outcome and signature */
     Case *whole;  /* its source is a unit's text */
     SharedSources sharing;
     FirstMismatch wrong_at;
-    Case *calibration; /* what `whole` may refer to */
+    Case *calibration; /* owns memory that `whole` may point into */
 } FailingCase;
 
-/* `log` is an entry of the runner's inquest, and the agenda is its worker's. False if the agenda has no
- * such job, or the case came out otherwise than before. Close it in any event, before the agenda. */
+/* `log` is one of the request's input logs, and `run_plan` is the plan of the worker that wrote it. Returns
+ * false if the plan lacks the variant, or if the rebuilt case differs from the original. Close it either way,
+ * and before the plan. */
 bool failing_case_open(FailingCase *failing, const RunPlan *run_plan, const json_t *log);
 void failing_case_close(FailingCase *failing);
 FirstMismatch first_mismatch_of(const Result *result);
 
-/* Cuts that a fault nearly always survives, for where there is no time to try them. */
+/* Applies, without a trial, the cuts that nearly always keep a fault. */
 void failing_case_cut_blindly(Case *test, FirstMismatch wrong_at);
 /* Keeps a few values of each comparison: for a crash or an error, they hardly matter. */
 void failing_case_cut_values(Case *test);
@@ -46,7 +47,8 @@ typedef struct {
     unsigned failed, total; /* runs of the case */
 } ShrinkRecord;
 
-/* Sends the runner a case. If it is shrunk it needs the company, and else that is its second chance. One that
- * is too large to store is cut down. */
+/* Sends a case to the runner, after cutting it down if it is too large to store. A case that was shrunk is
+ * sent inside the shared program, if there is one. Any other is sent alone, with the shared program for the
+ * reproducer to try next. */
 void failing_case_send(const FailingCase *failing, const Case *original, const SharedSources *sharing,
                        ShrinkRecord record);

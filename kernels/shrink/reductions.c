@@ -158,7 +158,7 @@ bool cut_guards(Case *test) {
     return had_any;
 }
 
-/* Takes over the text, which may be NULL. */
+/* Takes ownership of the text, which may be NULL. */
 static bool replace_source(Case *test, char *text) {
     bool differs = text && !text_equal(text, test->source);
     if (differs)
@@ -219,8 +219,8 @@ bool cut_list(Case *test) {
                           prune_list(test->source, comparison->list_macro, comparison->first_entry + field));
 }
 
-/* Kernels are free of races, so without atomics no group sees another's work. One that cannot ask how many
- * groups there are does the same with fewer, and each element ends up right or untouched. */
+/* Kernels are free of races, so without atomics no group sees another's work. A kernel that never asks for
+ * the number of groups then behaves the same with fewer, and each element ends up right or untouched. */
 LaunchCuts cut_launch_options(const Case *test) {
     static const char *const whole_launch[] = {"global_size", "num_groups", "global_linear", "atom",
                                                "volatile",    "printf",     "asm",           NULL};

@@ -1,7 +1,8 @@
-/* Ways to make a case smaller. Each keeps it sound, whatever the device did: if a correct device passes a
- * case, it passes the cut one. Whether the fault survives a cut is for a trial to say.
+/* Cuts that make a case smaller. A correct device that passes a case also passes it after any cut. Only a
+ * trial on the device shows whether the fault is still there.
  *
- * Cuts change a copy in place, and give false if they do not apply. The copy's source is a unit's text. */
+ * Each cut changes a copy in place, and returns false if it does not apply. The copy's source is the text of
+ * a SourceUnit, without the prelude. */
 #pragma once
 
 #include "common/case/case.h"
@@ -11,13 +12,15 @@
 Case *cut_copy(const Case *original);
 void cut_unused_buffers(Case *test);
 
-/* Takes NULL, to keep none. */
+/* Drops every comparison but `kept`, which may be NULL. */
 bool cut_comparisons(Case *test, const Comparison *kept);
-/* Drops comparisons of values that a pilot brought back: they would fail on any device. */
+/* Drops comparisons of host values that came from a calibration case. No step produces those values, so a
+ * wrong one would fail on any device. */
 void cut_calibration_values(Case *test);
 /* Looks only at those of its elements that lie from `first` to before `end`. */
 bool cut_window(Comparison *comparison, size_t first, size_t end);
-/* Keeps the first steps. Of the comparisons only tallies stay, since no mismatch is ever right. */
+/* Keeps the first `count` steps. Only tallies are still compared, because a mismatch in one is wrong however
+ * few steps have run. */
 bool cut_to_first_steps(Case *test, size_t count);
 bool cut_guards(Case *test);
 /* Drops the functions and macros that no launch needs. */
@@ -32,7 +35,7 @@ bool cut_to_block(Case *test, size_t block, size_t index);
 /* Keeps one entry of the comparison's list macro, if the window lies in one field. */
 bool cut_list(Case *test);
 
-/* What may be done to a case's only launch, if its groups cannot tell. */
+/* The changes to a case's only launch that its kernel cannot detect. */
 typedef struct {
     bool shorten, shift, split; /* drop the last groups; drop the first, by an offset; make groups of one */
 } LaunchCuts;

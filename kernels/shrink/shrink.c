@@ -53,7 +53,8 @@ static bool always_fails(ShrinkSearch *search, const Case *test) {
     return true;
 }
 
-/* Takes over the candidate. With `same_value`, a changed launch must not have met another fault. */
+/* Takes ownership of the candidate. With `same_value` it must give the same wrong value as before, because a
+ * changed launch may meet a different fault. */
 static bool try_candidate(ShrinkSearch *search, Case *candidate, bool was_cut, bool same_value) {
     ShrinkSearch before = *search;
     if (was_cut && always_fails(search, candidate) && (!same_value || search->actual == before.actual)) {
@@ -70,7 +71,7 @@ static bool try_cut(ShrinkSearch *search, bool (*cut)(Case *test)) {
     return try_candidate(search, candidate, cut(candidate), false);
 }
 
-/* A later trial may end the worker. */
+/* Sends the best case so far, because a later trial may crash the worker. */
 static void send_progress(ShrinkSearch *search) {
     if (search->sent_count < search->accepted_count)
         failing_case_send(search->failing, best(search), &search->sharing, search->record);
@@ -88,7 +89,8 @@ static void measure_and_send(ShrinkSearch *search, ShrinkState state) {
 static void isolate_comparison(ShrinkSearch *search) {
     FirstMismatch wrong_at = search->wrong_at;
     size_t count = best(search)->comparison_count;
-    /* Without a wrong value, it may be a guard zone, which needs no comparison, or any one of them. */
+    /* With no wrong value to go by, try no comparison, since a guard zone needs none, and then each one
+     * alone. */
     for (size_t turn = 0; turn <= (wrong_at.known ? 0 : count); turn++) {
         Case *candidate = cut_copy(best(search));
         const Comparison *kept = wrong_at.known ? candidate->comparisons[wrong_at.comparison]
@@ -179,7 +181,8 @@ static void shrink_launch(ShrinkSearch *search) {
         close_in_on_groups(search, allowed);
 }
 
-/* Tries to do without runs of the other units, from half of them down to one at a time. */
+/* Tries to drop the other sources of the shared program: half of them at once, and in the end one at a time.
+ */
 static void shrink_sharing(ShrinkSearch *search) {
     for (size_t run = MAX(search->sharing.count / 2, 1); run; run /= 2)
         for (size_t start = 0; start < search->sharing.count && search->sharing.count > 2;) {
@@ -242,7 +245,8 @@ static void shrink_wrong_answer(const FailingCase *failing, Trials *trials) {
     free(search.sharing.texts);
 }
 
-/* True if the case gave the fault's error. If it crashes, the runner keeps the suspect. */
+/* True if the case gives the same error as the fault. It is sent first, so that the runner has it if it
+ * crashes the worker. */
 static bool reproduces(const FailingCase *failing, Trials *trials, const Case *test,
                        const SharedSources *sharing) {
     if (!trials_may_continue(trials))
@@ -257,7 +261,7 @@ static bool reproduces(const FailingCase *failing, Trials *trials, const Case *t
     return same;
 }
 
-/* The first case that fails ends the worker or spoils its context, so they go from small to large. */
+/* The first case that fails kills the worker or loses its context, so the smallest is tried first. */
 static void shrink_crash_or_error(const FailingCase *failing, Trials *trials) {
     const SharedSources alone = {0};
     Case *least = cut_copy(failing->whole), *less = cut_copy(failing->whole);

@@ -1,5 +1,5 @@
-/* Seeks, by trials on the device, the smallest case that still shows a fault, and sends each that it finds.
- */
+/* Searches, by trials on the device, for the smallest case that still shows a fault. It sends each
+ * improvement to the runner. */
 #pragma once
 
 #include "kernels/shrink/trial.h"

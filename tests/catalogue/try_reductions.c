@@ -161,7 +161,7 @@ static void try_variant(ReductionTest trial, const RunPlan *run_plan, PlannedVar
     trial.trials = (Trials){.session = trial.session, .fault = &name};
     trial.random.state =
         hash_text(hash_text(run_plan->request->seed, planned->check->name), planned->variant->name);
-    /* Only a pilot needs the whole program. */
+    /* Only a calibration case needs the whole program. */
     if (!planned->check->calibrates)
         planned->unit->group_limit = run_plan->device->limits.max_group_size;
     else if (!planned->unit->kernel_count)

@@ -36,7 +36,8 @@ cl_mem argument_note_buffer(cl_mem buffer);
 /* Damages the output of the launch that has just been enqueued. */
 void memory_faults_strike(cl_command_queue queue, cl_mem output, cl_kernel kernel);
 
-/* Hangs, dies or babbles if the plan asks for "hang", "crash", "killed", "exit" or "garble", then `place`. */
+/* Hangs, dies or writes garbage if the plan names "hang", "crash", "killed", "exit" or "garble", followed by
+ * `place`. */
 void misbehave(const char *place, const char *subject);
 typedef struct {
     char text[128];

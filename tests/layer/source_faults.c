@@ -12,10 +12,10 @@ static const Miscompilation *const families[] = {
     floating_miscompilations, memory_miscompilations,   NULL,
 };
 
-/* Liberties that a compiler takes without being asked. */
+/* Faults that add a build option which the program did not ask for. */
 static const struct {
     const char *fault, *option;
-} liberties[] = {
+} added_options[] = {
     {"denormals_flushed", "-cl-denorms-are-zero"},
     {"relaxed_math", "-cl-fast-relaxed-math"},
     {"unsigned_zeros", "-cl-no-signed-zeros"},
@@ -58,10 +58,10 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
                             const char *options, void (*notify)(cl_program, void *), void *data) {
     char all_options[1024];
     int length = snprintf(all_options, sizeof all_options, "%s", options ? options : "");
-    for (size_t i = 0; i < sizeof liberties / sizeof *liberties; i++)
-        if ((size_t)length < sizeof all_options && plan_fires(liberties[i].fault, NULL))
+    for (size_t i = 0; i < sizeof added_options / sizeof *added_options; i++)
+        if ((size_t)length < sizeof all_options && plan_fires(added_options[i].fault, NULL))
             length += snprintf(all_options + length, sizeof all_options - (size_t)length, " %s",
-                               liberties[i].option);
+                               added_options[i].option);
     if ((size_t)length >= sizeof all_options)
         abort(); /* the harness passes a few short options */
     cl_int code = driver->clBuildProgram(program, count, devices, all_options, notify, data);

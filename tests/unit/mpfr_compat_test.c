@@ -1,4 +1,4 @@
-/* The stand-ins for MPFR 4.2's functions, bit for bit against those functions where they exist. */
+/* The replacements for MPFR 4.2's functions, compared bit for bit with those functions where they exist. */
 #include <math.h>
 
 #include "tests/unit/unit.h"

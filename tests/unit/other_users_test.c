@@ -1,4 +1,4 @@
-/* The rules by which another user of a GPU is told from ourselves, on made-up series of looks. */
+/* How another user of a GPU is told from this process, on made-up series of samples. */
 #include "common/util/clock.h"
 #include "kernels/sensors/other_users.h"
 #include "tests/unit/unit.h"
@@ -13,7 +13,7 @@ static CardUsage use(int64_t processes, int64_t mebibytes, int64_t load) {
     return (CardUsage){.processes = processes, .used_memory = mebibytes * MEBIBYTE, .load = load};
 }
 
-/* How many such looks it takes to be certain. */
+/* How many such samples it takes to be certain. */
 static int samples_before(CardTraits traits, CardUsage seen) {
     OtherUsers others = other_users_new(traits);
     int count = 1;

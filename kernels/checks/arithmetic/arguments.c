@@ -43,7 +43,7 @@ typedef struct {
     size_t count;
 } Passed;
 
-/* Gives the size of the argument. */
+/* Returns the size of the argument. */
 static size_t draw(Case *test, CaseContext *context, const KernelParameter *parameter, uint8_t *bytes,
                    Passed *passed) {
     Type type = parameter->type == TYPE_FLOAT ? context->variant->type : parameter->type;

@@ -5,5 +5,5 @@
 
 typedef enum { IN_LOCAL = 1, AS_C11 = 2 } AtomicForm;
 
-/* `form` has Flavour bits, and becomes the variant's number. */
+/* `form` has AtomicForm bits, and becomes the variant's number. */
 Variant *atomic_forms_plan(Plan *plan, Type type, unsigned form);

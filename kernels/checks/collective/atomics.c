@@ -4,7 +4,8 @@ enum { GROUP_SIZE = 160 };
 
 /* The contended cells. From FIRST_WORD on come words for or, then for xor, then for and. */
 enum { BY_INC, BY_DEC, BY_ADD, BY_SUB, BY_CMPXCHG, BY_XCHG, BY_MIN, BY_MAX, FALL, RISE, FIRST_WORD };
-/* The kinds of ticket: the cells up to BY_XCHG, and these. */
+/* A ticket is a number derived from an atomic's return value, which each contending item must get exactly
+ * once. The cells up to BY_XCHG give tickets, and so do these. */
 enum { BY_OR = BY_XCHG + 1, BY_XOR, BY_AND, TICKET_KINDS };
 
 /* The moves of work_alone() in atomics.cl. */
@@ -25,7 +26,7 @@ typedef enum {
     LOAD,
     MOVE_COUNT
 } Move;
-/* The move whose operands are also the bids for the contended minimum and maximum. It needs none itself. */
+/* LOAD needs no operand, so its operands serve as the values for the contended minimum and maximum. */
 enum { BID = LOAD };
 
 #define NAMED(constant)                                                                                      \

@@ -56,7 +56,7 @@ static void vote(const GroupCall *call, const Group *group, uint64_t *results) {
     give_all(group, results, call->detail ? in_favour == group->size : in_favour > 0);
 }
 
-/* Follows chain() in team.cl. */
+/* Follows chain() in group_calls.cl. */
 static void chain(const GroupCall *call, const Group *group, uint64_t *results) {
     Group now = *group;
     now.values = memcpy(results, group->values, group->size * sizeof *results);

@@ -1,4 +1,5 @@
-/* What a collective function gives to the items that call it together: a work-group or a sub-group. */
+/* The expected results of collective functions. A Group is the items that call one together: a work-group or
+ * a sub-group. */
 #pragma once
 
 #include "kernels/harness/check.h"
@@ -9,17 +10,17 @@ typedef struct {
     Type type;
     size_t size;
     const uint64_t *values; /* `x` in the kernel, by member */
-    size_t chosen;          /* `chosen` in the kernel: one member, the same for the whole team */
+    size_t chosen;          /* `chosen` in the kernel: one member, the same for the whole group */
 } Group;
 
 typedef struct GroupCall GroupCall;
 struct GroupCall {
-    const char *code; /* in OpenCL C, over the names that team.cl gives it */
+    const char *code; /* in OpenCL C, over the names that group_calls.cl gives it */
     void (*apply)(const GroupCall *call, const Group *group, uint64_t *results);
     int detail;
 };
 
-/* Operations that share a kernel. */
+/* Calls that share a kernel. */
 typedef struct {
     const GroupCall *calls;
     size_t count;

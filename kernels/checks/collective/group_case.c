@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* After the turns with one dissenter come a unanimous team and a divided one. */
+/* After each member has been the odd voter, one group is unanimous and one votes at random. */
 enum { EXTRA_VOTES = 2 };
 
-/* A team of one sign shows up a zero that was counted in, as from an idle lane. */
+/* Values of one sign reveal a zero that was wrongly included, as from an idle lane. */
 typedef enum { MIXED, POSITIVE, NEGATIVE, SIGNS_COUNT } Signs;
 
 /* How many groups it takes until each member has decided the result once. */
@@ -83,7 +83,8 @@ typedef enum {
     LOWEST_BIT_ONLY = 8
 } GroupMistake;
 
-/* A model with more slips comes later, so that the signature names the one that was needed last. */
+/* The first model that fits gives the signature, so one that combines mistakes comes after those with fewer.
+ */
 static const struct {
     const char *name, *meaning;
     unsigned mistakes;
@@ -118,7 +119,7 @@ static uint64_t extreme(Type type, bool is_min, uint64_t a, uint64_t b) {
     return (type_rank(type, a) < type_rank(type, b)) == is_min ? a : b;
 }
 
-/* Both slips let a value that no item gave take part in a minimum or a maximum. */
+/* Both mistakes include a value that no item gave in a minimum or a maximum. */
 static uint64_t mistaken_fold(const Group *group, const char *text, uint64_t right, unsigned mistakes) {
     Type type = group->type;
     bool is_min = strstr(text, "_min");
@@ -218,7 +219,7 @@ static GroupBuffers add_launch(Case *test, const CaseContext *context, Range ran
     return launch;
 }
 
-/* The driver chooses it for each kernel and local size. 0 if the pilot failed. */
+/* The driver chooses it for each kernel and local size. 0 if the calibration case failed. */
 static size_t learn_sub_group_size(const Case *test, CaseContext *context) {
     Case *calibration = calibration_new(test);
     GroupBuffers launch =

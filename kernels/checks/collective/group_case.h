@@ -1,4 +1,4 @@
-/* Cases in which every work-group, or every sub-group, calls a repertoire of collective functions. */
+/* Cases in which every work-group, or every sub-group, calls a set of collective functions. */
 #pragma once
 
 #include "kernels/checks/collective/group_calls.h"
@@ -13,7 +13,8 @@ typedef struct {
     bool fixed;   /* the same inputs and launch for every seed and device, for a corner with a known defect */
 } GroupTest;
 
-/* Adds a variant of a check whose source is team.cl, named for its type and shape. `setup` must outlive it.
+/* Adds a variant of a check whose source is group_calls.cl, named for its type and shape. `setup` must
+ * outlive it.
  */
 Variant *group_plan(Plan *plan, const GroupTest *setup, Type type, GroupShape shape);
 /* A check of sub-groups must be one that `calibrates`. */

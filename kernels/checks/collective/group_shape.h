@@ -24,6 +24,6 @@ unsigned group_shape_dimensions(GroupShape shape);
 /* Groups side by side in the first dimension, shrunk to what the device allows. */
 Range group_shape_range(const CaseContext *context, GroupShape shape, uint64_t groups);
 
-/* Runs a pilot that stores get_max_sub_group_size() in the one uint of `reported`, and gives that size. 0 if
- * the pilot failed. */
+/* Runs a calibration case that stores get_max_sub_group_size() in the one uint of `reported`. Returns that
+ * size, or 0 if the case failed. */
 size_t sub_group_size_from(CaseContext *context, Case *calibration, Buffer *reported);

@@ -9,7 +9,7 @@ static void plan_flags(Plan *plan) {
     variant_define(plan_variant(plan, "%s", ""), "FLAGS 1");
 }
 
-/* Each group has so many counts for each address space, and all must end as 1. */
+/* Each group has this many counts for each address space, and all must end as 1. */
 static void expect_ones(Case *test, const CaseContext *context, const char *kernel, uint64_t local,
                         uint64_t counts) {
     static const char *const fields[] = {"the count for global memory", "the count for local memory"};

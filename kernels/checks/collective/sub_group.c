@@ -8,7 +8,7 @@ static void plan_shapes(Plan *plan, const GroupTest *setup, Type type) {
         group_plan(plan, setup, type, shapes[i]);
 }
 
-/* `quick` has a narrow and a wide type in one shape, and its slice picks a type for the other. */
+/* `quick` has a narrow and a wide type in one shape, and its shard picks a type for the other. */
 static void plan_types(Plan *plan, const GroupTest *setup) {
     if (plan->profile != PROFILE_QUICK) {
         for (size_t type = 0; type < GROUP_TYPE_COUNT; type++)

@@ -2,7 +2,7 @@
 #include "kernels/checks/collective/unadvertised.h"
 
 /* Building a kernel for each type takes most of the time. `quick` has the first few types, each in a shape of
- * its own, and its slice picks one more of each. */
+ * its own, and its shard picks one more of each. */
 static const GroupShape quick_shapes[] = {SHAPE_256, SHAPE_5X7, SHAPE_4X2X8, SHAPE_96};
 
 static void plan_types(Plan *plan, const GroupTest *(*setup_for)(GroupShape shape)) {

@@ -86,7 +86,8 @@ static void make_lanes_in_struct(Case *test, CaseContext *context) {
     Comparison *expected = case_expect(test, out);
     for (size_t lane = 0; lane < LANES; lane++)
         expect_value(expected, lane, 3);
-    /* What that lane gets was left by earlier kernels, so no hash can stand for it. */
+    /* The wrong value is left over from earlier kernels, so its hash varies and a known defect needs a model.
+     */
     case_model(test, (FaultModel){.name = "stale_lane",
                                   .meaning = "lane 13 of each vector is wrong, and no other",
                                   .explains = is_in_lane_13});
@@ -112,7 +113,7 @@ static void make_divided_element(Case *test, CaseContext *context) {
     Comparison *expected = case_expect(test, out);
     for (size_t lane = 0; lane < 2 * COUNT_OF(elements); lane++)
         expect_value(expected, lane, elements[lane / 2]);
-    /* It gets registers that were never set, so no hash can stand for it. */
+    /* The wrong value comes from unset registers, so its hash varies and a known defect needs a model. */
     case_model(test, (FaultModel){.name = "lost_quotient",
                                   .meaning = "the element that holds the quotient is wrong, and no other",
                                   .explains = is_in_quotient});

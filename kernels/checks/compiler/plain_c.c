@@ -27,7 +27,7 @@ static void make_plain_c(Case *test, CaseContext *context, const char *name, Hos
     host_run_unsynchronised(&launch, expected->expected.bytes);
 }
 
-/* Defines the check for the kernel EXERCISE in EXERCISE.cl. The names of its fields come last. */
+/* Defines the check compiler.NAME for the kernel NAME in NAME.cl. The names of its fields come last. */
 #define PLAIN_C_CHECK(kernel_name, words, ...)                                                               \
     static void make_##kernel_name(Case *test, CaseContext *context) {                                       \
         static const char *const fields[] = {__VA_ARGS__};                                                   \

@@ -1,4 +1,4 @@
-/* Copies of whole structs, which a compiler would rather avoid. */
+/* Copies of whole structs, which compilers try to optimise away. */
 #include "kernels/checks/support/control_flow.h"
 
 #include "kernels/checks/support/host_cl.h"

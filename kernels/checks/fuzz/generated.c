@@ -1,4 +1,4 @@
-/* Its cases come from the generator, so it has no source and makes none: see campaign.h. */
+/* The check that stands for generated kernels. kernels/fuzzer makes its cases, so it has no source here. */
 #include "common/model/fuzz_result.h"
 #include "kernels/harness/check.h"
 

@@ -1,9 +1,9 @@
-/* A shape is a small kernel with one pattern of control flow that compilers get wrong. It has fixed inputs
- * and the same launch on nearly every device, so a known miscompilation always gives the same output.
+/* Checks of one pattern of control flow that compilers get wrong. Each has fixed inputs and the same launch
+ * on nearly every device, so a known miscompilation always gives the same output.
  *
- * Its parameters are those of HostKernel. `in` has a word for each item, and `out` has two: the results, then
- * marks. The kernel may use GROUP (the local size), AXIS (the dimension along which the group lies) and
- * GROUP_ARRAY(name), which declares one local array with a uint for each item. */
+ * The kernel's parameters are those of HostKernel. `in` has a word for each item, and `out` has two: the
+ * results, then marks. The kernel may use GROUP (the local size), AXIS (the dimension along which the group
+ * lies) and GROUP_ARRAY(name), which declares one local array with a uint for each item. */
 #pragma once
 
 #include "kernels/checks/support/host_run.h"
@@ -22,8 +22,8 @@ int control_flow_group_size(const CaseContext *context);
 void control_flow_make(Case *test, CaseContext *context, const char *name, HostKernel *function,
                        const LaunchArguments *settings, size_t setting_count);
 
-/* Defines the check FAMILY.SHAPE for the kernel SHAPE in FAMILY/SHAPE.cl. The settings come last, and may use
- * `size`, the local size. */
+/* Defines the check FAMILY.NAME for the kernel NAME in FAMILY/NAME.cl. The last arguments are {a, b} for each
+ * launch, and may use `size`, the local size. */
 #define CONTROL_FLOW_CHECK(family, kernel_name, words, ...)                                                  \
     static void make_##kernel_name(Case *test, CaseContext *context) {                                       \
         const int size = control_flow_group_size(context);                                                   \

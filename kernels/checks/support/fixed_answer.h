@@ -1,8 +1,8 @@
-/* A specimen is a kernel that a compiler has got wrong, cut down to a few lines and a launch of a few items.
- * It keeps that launch on every device, because such faults often need groups of just one or two.
+/* Checks whose answers are written out: kernels that a compiler has got wrong, reduced to a few lines and a
+ * few items. The launch is the same on every device, because such faults often need groups of one or two.
  *
- * Its parameters are `(global uint *out, global const uint *in)`. `out` has a word for each item, and `in`
- * counts from 0 to 15, for numbers that the compiler must not know. */
+ * The kernel's parameters are `(global uint *out, global const uint *in)`. `out` has a word for each item.
+ * `in` counts from 0 to 15, and supplies numbers that the compiler must not know. */
 #pragma once
 
 #include "kernels/harness/check.h"

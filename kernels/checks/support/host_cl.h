@@ -1,5 +1,5 @@
-/* Lets the host's compiler build a .cl file that keeps to scalar C, for rehearsal.h to run. It defines away
- * words such as `global` and `local`, so include it after every other header. */
+/* Lets the host's compiler build a .cl file that uses only scalar C, so that host_run.h can run it. It
+ * defines `global`, `local` and other such words as macros, so include it after every other header. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,6 @@
-/* Items take turns without threads or stacks of their own. To get past its nth barrier an item starts again
- * from the top, and at each earlier barrier it is handed the memory that the whole group left there. */
+/* Items run one after another, with no threads or stacks of their own. To pass its nth barrier an item
+ * restarts from the top, and at each earlier barrier it gets a copy of the memory that the whole group left
+ * there. */
 #include "kernels/checks/support/host_run.h"
 
 #include <setjmp.h>
@@ -57,7 +58,7 @@ static void require(const HostGroup *group, bool holds, const char *otherwise) {
     abort();
 }
 
-/* Takes every item to its next barrier. False at the end of the kernel. */
+/* Takes every item to its next barrier. Returns false at the end of the kernel. */
 static bool advance(HostGroup *group) {
     const uint32_t *before = group->memories[group->memory_count - 1];
     uint32_t *after = copy_of(group, before);

@@ -1,4 +1,4 @@
-/* Runs a kernel that the host's own compiler has built (see dialect.h), to learn what a device must give. */
+/* Runs a kernel that the host's compiler has built (see host_cl.h), to get the expected values. */
 #pragma once
 
 #include <stddef.h>

@@ -49,7 +49,7 @@ static Range range_of(const CaseContext *context) {
                     local);
 }
 
-/* `random` is a copy, so that the number of pilots does not change the inputs that follow. */
+/* `random` is a copy, so that the number of calibration cases does not change the inputs that follow. */
 static void add_launches(Case *test, const CaseContext *context, Random random, uint64_t rounds,
                          unsigned count) {
     Type type = context->variant->type;

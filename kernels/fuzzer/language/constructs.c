@@ -111,7 +111,7 @@ uint64_t constructs_essential(uint64_t constructs) {
     uint64_t built_ins = ~(BIT(FIRST_BUILT_IN_CONSTRUCT) - 1),
              rare = built_ins | (BIT(FIRST_COMMON_CONSTRUCT) - 1);
     bool has_jumps = constructs & (BIT(CONSTRUCT_RETURN + 1) - BIT(CONSTRUCT_LOOP));
-    /* Where paths part around a barrier, it is their shape that matters, and not what is computed on them. */
+    /* When control flow diverges around a barrier, that identifies the bug, and the arithmetic does not. */
     if (constructs & BIT(CONSTRUCT_BARRIER) && (has_jumps || constructs & BIT(CONSTRUCT_IF)))
         rare &= ~(built_ins | BIT(CONSTRUCT_VECTOR) | BIT(CONSTRUCT_FLOATING) | BIT(CONSTRUCT_SATURATION));
     if (!has_jumps && !(constructs & rare & built_ins))

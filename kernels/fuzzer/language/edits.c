@@ -338,7 +338,7 @@ bool edit_to_index(const EditSite *site, unsigned choice) {
     return true;
 }
 
-/* Takes the node. */
+/* Takes ownership of the node. */
 static Node *to_scalars(Node *node) {
     for (size_t i = 0; i < node->child_count; i++)
         node->children[i] = to_scalars(node->children[i]);

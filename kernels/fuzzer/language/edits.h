@@ -4,7 +4,7 @@
 
 #include "kernels/fuzzer/language/program.h"
 
-/* A node, and where it hangs. */
+/* A node and its position in the tree. */
 typedef struct {
     Program *program;
     unsigned function;
@@ -22,7 +22,7 @@ NodeEdit edit_to_literal, edit_to_operand, edit_to_index, edit_smaller_literal;
 NodeEdit edit_to_scalars;
 
 enum { LAUNCH_EDIT_COUNT = 40 };
-/* Simplifies the launch or the way of building. False if the numbered edit does not apply. */
+/* Simplifies the launch or the way of building. Returns false if the numbered edit does not apply. */
 bool edit_launch(Program *program, size_t number);
 /* Removes the variables that nothing reads, and the writes to every output but one, unless that is 0. */
 bool edit_remove_dead(Program *program, unsigned kept_output);

@@ -6,7 +6,7 @@
 
 #include "kernels/fuzzer/language/values.h"
 
-/* Each is switched on or off for a whole program, so that rare mixes appear. */
+/* Each is on or off for a whole program, so that rare combinations appear. */
 typedef enum {
     USE_NARROW,
     USE_LONG,
@@ -20,7 +20,7 @@ typedef enum {
     USE_CHOICES,
     USE_LITERALS,
     USE_GUARDS,
-    USE_HIDDEN_UNIFORMS, /* of uniform values, as ones that differ between items */
+    USE_HIDDEN_UNIFORMS, /* uniform values that seem to differ between items */
     USE_ARRAYS,
     USE_RECORDS,
     USE_VOLATILE,
@@ -50,7 +50,8 @@ typedef struct {
 typedef struct {
     bool is_uniform;
     bool in_loop, in_breakable, in_label;
-    /* Whether what a jump leaves was not uniform to begin with, so that some items may take it. */
+    /* Whether only some items may take such a jump: true if the construct that it leaves is already not
+     * uniform. */
     bool loose_continue, loose_break, loose_goto;
     bool in_uniform_loop; /* an item that returned would miss the barriers of the next trip */
     bool is_sealed;       /* a barrier that follows must not be skipped */
@@ -115,12 +116,12 @@ Node *generate_floating(Generator *generator, ValueType type, unsigned depth, un
 Node *generate_leaf(Generator *generator, ValueType type, bool uniform);
 /* Any element of the variable. */
 Node *generate_place(Generator *generator, unsigned variable, bool uniform);
-/* Gives a node the lanes of `type`, and leaves its scalar type. */
+/* Returns a node the lanes of `type`, and leaves its scalar type. */
 Node *generate_lanes(Generator *generator, Node *node, unsigned lanes);
 /* A uint under `limit`. */
 Node *generate_below(Generator *generator, unsigned limit, bool uniform);
 Node *generate_condition(Generator *generator, unsigned depth, bool uniform);
-/* False for every item, though no compiler can know it. */
+/* Returns false for every item, though no compiler can know it. */
 Node *generate_never(Generator *generator);
 
 /* A kind of statement: how often it is wanted here, or 0, and a function that adds one to a block. */
@@ -139,13 +140,13 @@ bool may_nest(const Generator *generator, ControlContext context);
 bool may_loop(const Generator *generator, ControlContext context);
 /* For the body of a loop. */
 ControlContext context_in_loop(Generator *generator, ControlContext context, bool uniform);
-/* Takes the nodes. The counter has the type of `start`; the caller adds the body. */
+/* Takes ownership of the nodes. The counter has the type of `start`; the caller adds the body. */
 Node *make_for(Generator *generator, Operation comparison, Node *start, Node *bound, Node *step);
 
 void generate_statements(Generator *generator, Node *block, ControlContext context, unsigned count);
 /* A few statements, whose variables end with the block. */
 Node *generate_block(Generator *generator, ControlContext context);
-/* Adds a declaration of a plain variable. Takes `value`. */
+/* Adds a declaration of a plain variable. Takes ownership of `value`. */
 unsigned generate_declaration(Generator *generator, Node *block, Node *value, bool uniform);
 /* Adds a statement that makes `value`, which it takes, count towards an output. */
 void generate_use(Generator *generator, Node *block, Node *value);

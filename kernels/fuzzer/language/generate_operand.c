@@ -83,7 +83,8 @@ Node *generate_place(Generator *generator, unsigned variable, bool uniform) {
     return program_place(program, variable, member, index);
 }
 
-/* Late bindings and those of the wanted type are preferred, so that values are used near their birth. */
+/* Prefers recent variables and those of the wanted type, so that values are used soon after they are
+ * computed. */
 static Node *draw_bound(Generator *generator, ValueType type, bool uniform) {
     unsigned weights[MAX_VARIABLES], total = 0;
     for (size_t i = 0; i < generator->binding_count; i++) {

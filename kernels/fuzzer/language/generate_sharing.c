@@ -115,7 +115,8 @@ static void add_tree(Generator *generator, Node *block, ControlContext context) 
 const StatementMaker tree_maker = {tree_weight, add_tree};
 
 static unsigned uneven_loop_weight(const Generator *generator, ControlContext context) {
-    /* Kernels with such a loop have hung NVIDIA's driver 580, and no fuel ends a wait at a barrier. */
+    /* Kernels with such a loop have hung NVIDIA's driver 580, and a trip limit cannot end a wait at a
+     * barrier. */
     if (generator->spares_gpu)
         return 0;
     return barrier_weight(generator, context) && generator->uses[USE_HIDDEN_UNIFORMS] &&
@@ -124,7 +125,7 @@ static unsigned uneven_loop_weight(const Generator *generator, ControlContext co
                : 0;
 }
 
-/* Items make different numbers of trips, and meet on those that all make. */
+/* Items make different numbers of trips, with a barrier only on the trips that all of them make. */
 static void add_uneven_loop(Generator *generator, Node *block, ControlContext context) {
     unsigned common = draw(generator, 1, 3);
     size_t outer = generator->binding_count;

@@ -68,7 +68,7 @@ static void add_declaration(Generator *generator, Node *block, ControlContext co
 
 const StatementMaker declaration_maker = {declaration_weight, add_declaration};
 
-/* NULL if there is none. */
+/* Returns NULL if there is none. */
 static const Binding *draw_writable(Generator *generator, bool may_be_uniform, bool must_be_record) {
     const Binding *chosen = NULL;
     for (unsigned i = 0, met = 0; i < generator->binding_count; i++) {
@@ -87,7 +87,7 @@ static Node *whole_record(unsigned variable) {
     return place;
 }
 
-/* The old value takes part, so that what led to it still shows. Takes `value`. */
+/* The old value takes part, so that what led to it still shows. Takes ownership of `value`. */
 static Node *make_update(Generator *generator, Node *place, Node *value) {
     Node *old = node_copy(place);
     Type scalar = place->type.scalar;
@@ -142,7 +142,7 @@ static unsigned observation_weight(const Generator *generator, ControlContext co
     return context.depth ? 3 : generator->uses[USE_RETURN];
 }
 
-/* An item that returns early shows nothing else. */
+/* Writes to an output at once, since an item that returns early never reaches the final stores. */
 static void add_observation(Generator *generator, Node *block, ControlContext context) {
     (void)context;
     Node *place =

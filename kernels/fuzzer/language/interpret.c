@@ -59,7 +59,7 @@ static bool next_item(Machine *machine, Mask *left) {
 
 #define FOR_EACH_ITEM(machine, mask) for (Mask left = (mask); next_item(machine, &left);)
 
-/* Gives the items that come out at the statement's end. */
+/* Returns the items that come out at the statement's end. */
 static Mask run(Machine *machine, Node *node, Mask active, Exits exits);
 
 static void store(Machine *machine, Node *target, const Value *value) {

@@ -235,7 +235,7 @@ static void evaluate_reshaping(Machine *machine, Node *node, Value *value) {
 void machine_evaluate(Machine *machine, Node *node, Value *value) {
     unsigned lanes = node->type.lanes;
     machine->work += lanes;
-    /* After an objection the operations leave their results unset. */
+    /* In a rejected program the operations leave their results unset. */
     memset(value->lanes, 0, lanes * sizeof(uint64_t));
     switch (node->kind) {
     case NODE_LITERAL:

@@ -37,5 +37,6 @@ uint64_t machine_scalar(Machine *machine, Node *node);
 uint64_t machine_apply(Machine *machine, Operation operation, Type type, uint64_t a, uint64_t b);
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ATOMIC, ACCESS_KIND_COUNT } Access;
-/* The cells of a place, or of one lane of it. After an objection they are some other valid ones. */
+/* Returns the cells of a place, or of one lane of it. If the access is invalid, it rejects the program and
+ * returns other cells that are safe to use. */
 uint64_t *machine_locate(Machine *machine, Node *place, Access access);

@@ -64,8 +64,9 @@ const char *operation_spelling(Operation operation);
 unsigned operation_arity(Operation operation);
 bool operation_compares(Operation operation);
 
-/* `type` is the first operand's. False if the result is undefined, or may differ between correct devices.
- * The result may have bits beyond its type. OP_AND_THEN, OP_OR_ELSE, OP_ANY and OP_ALL are not by lane. */
+/* `type` is the first operand's. Returns false if the result is undefined, or may differ between correct
+ * devices. The result may have bits beyond its type. OP_AND_THEN, OP_OR_ELSE, OP_ANY and OP_ALL are not by
+ * lane. */
 bool operation_apply(Operation operation, Type type, bool in_vector, const uint64_t operands[3],
                      uint64_t *result);
 bool operation_convert(Type from, Type to, bool saturates, uint64_t operand, uint64_t *result);

@@ -16,8 +16,8 @@ StatePoison poison_state_for(const Device *device) {
                          .tile_vectors = (unsigned)MAX(vectors, 1)};
 }
 
-/* It holds 128 words across the second barrier. It is a kernel apart, because a unit has room for so few of
- * its threads that most private memory would stay clean. */
+/* Keeps 128 words in registers across the second barrier. It is a separate kernel because few such threads
+ * fit on a compute unit, too few to poison all private memory. */
 static void render_register_poison(Text *out, const char *suffix) {
     text_printf(out,
                 "kernel void litter_registers%s(global uint16 *out, uint pick) {\n"

@@ -17,11 +17,11 @@ typedef struct {
 #define NO_TYPE ((ValueType){0})
 #define SCALAR(type) ((ValueType){type, 1})
 
-/* Each comment gives the kids, and then what else the node uses. */
+/* Each comment gives the children, and then what else the node uses. */
 typedef enum {
     NODE_LITERAL,     /* `value` in every lane */
     NODE_PLACE,       /* the index, if it is an array; `variable`, and the member in `value` */
-    NODE_QUERY,       /* a Query in `form`, its dimension in `value` */
+    NODE_QUERY,       /* an ItemQuery in `form`, its dimension in `value` */
     NODE_OPERATION,   /* the operands; `operation` */
     NODE_CONVERT,     /* the operand; `form` says whether it saturates */
     NODE_REINTERPRET, /* the operand */
@@ -70,7 +70,8 @@ typedef enum {
 } Collective;
 
 typedef enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 } Fence;
-/* Where a loop's limit of trips comes from. Only reduction takes it away. */
+/* Fuel is a limit on a loop's trips, which makes every program end. This says where it comes from. Only the
+ * reducer removes it. */
 typedef enum { FUEL_ARGUMENT, FUEL_LITERAL, FUEL_NONE } Fuel;
 
 typedef struct Node Node;
@@ -117,7 +118,7 @@ typedef struct {
 typedef struct {
     ValueType result;
     unsigned parameters[MAX_PARAMETERS], parameter_count;
-    Node *body; /* NULL if there is no such function */
+    Node *body; /* Returns NULL if there is no such function */
 } Function;
 
 typedef enum {
@@ -148,24 +149,24 @@ typedef struct {
     unsigned variable_count, member_count;
     Launch launch;
     unsigned styles, c_version;
-    StatePoison poison; /* to be left before the kernel runs */
+    StatePoison poison; /* applied before the kernel runs */
 } Program;
 
 bool value_type_equal(ValueType a, ValueType b);
 
-/* Takes the kids. */
+/* Takes ownership of the children. */
 Node *node_with(NodeKind kind, ValueType type, Node *const *children, size_t count);
 #define node_new(kind, type, ...)                                                                            \
     node_with(kind, type, (Node *const[]){__VA_ARGS__}, sizeof((Node *const[]){__VA_ARGS__}) / sizeof(void *))
 Node *node_leaf(NodeKind kind, ValueType type);
 Node *node_literal(ValueType type, uint64_t bits);
-/* Gives `node` itself if it has that scalar type already. */
+/* Returns `node` itself if it has that scalar type already. */
 Node *node_convert(Node *node, Type scalar);
 Node *node_copy(const Node *node);
 void node_free(Node *node);
 void node_add(Node *parent, Node *child);
 void node_insert(Node *parent, size_t at, Node *child);
-/* Takes a kid out, and gives it to the caller. */
+/* Takes a child out, and gives it to the caller. */
 Node *node_take(Node *parent, size_t at);
 bool node_is_statement(const Node *node);
 bool node_is_loop(const Node *node);
@@ -175,7 +176,7 @@ Node *node_target(const Node *statement);
 /* With an empty kernel, launched as one item. */
 Program *program_new(void);
 Program *program_copy(const Program *program);
-/* Takes NULL. */
+/* Accepts NULL. */
 void program_free(Program *program);
 /* There must be room for it. */
 unsigned program_add_variable(Program *program, Variable variable);
@@ -184,7 +185,7 @@ Node *program_place(const Program *program, unsigned variable, unsigned member, 
 Layout program_layout(const Program *program, const Node *place);
 
 typedef void Visitor(Node *node, void *context);
-/* Parents before their kids. */
+/* Parents before their children. */
 void node_visit(Node *node, Visitor *visit, void *context);
 /* The same for a function and all that it may call. */
 void program_visit(const Program *program, unsigned function, Visitor *visit, void *context);

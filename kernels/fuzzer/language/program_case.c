@@ -12,7 +12,7 @@ static const char *keep(Case *test, char *text) {
     return copy;
 }
 
-/* The buffers of a forerunner have its suffix in their names, and are not compared. */
+/* The buffers of an earlier launch have its suffix in their names, and are not compared. */
 static Argument make_argument(Case *test, const Program *program, unsigned number, const Answers *answers,
                               const char *earlier_suffix) {
     const Variable *variable = &program->variables[number];

@@ -10,7 +10,7 @@
 
 enum { MAX_CHUNK = 16 };
 
-/* With no edit, it is the launch's turn. */
+/* A pass with no `edit` simplifies the launch. */
 typedef struct {
     NodeEdit *edit;
     unsigned choice;
@@ -137,13 +137,13 @@ static Program *edit_once(const Program *program, ReducerPass pass, size_t *plac
     return NULL;
 }
 
-/* Where a pass stands: it next tries so many edits at once, from this place on. */
+/* A pass's position: it next tries `chunk` edits at once, from `place` on. */
 typedef struct {
     size_t place;
     unsigned chunk;
 } PassCursor;
 
-/* Moves the cursor on as if the candidate had no fault, and gives in `after` where it stands if it has. */
+/* Advances the cursor as if the candidate will pass. `after` gets the position to use if it fails. */
 static Program *next_candidate(const Reducer *reducer, ReducerPass pass, PassCursor *cursor,
                                PassCursor *after) {
     Program *candidate = edit_once(reducer->best, pass, &cursor->place);
@@ -159,7 +159,7 @@ static Program *next_candidate(const Reducer *reducer, ReducerPass pass, PassCur
     return candidate;
 }
 
-/* Takes the candidates. Gives the place of the one that is now the best, or a TrialEnd. */
+/* Takes ownership of the candidates. Returns the place of the one that is now the best, or a TrialEnd. */
 static int try_candidates(Reducer *reducer, Program **candidates, size_t count) {
     int found = reducer->reduction->find_faulty(candidates, count, reducer->reduction->context);
     reducer->out_of_time = found == TRIAL_OUT_OF_TIME;
@@ -187,8 +187,8 @@ static void remove_dead_variables(Reducer *reducer, unsigned kept_output) {
 
 static void run_pass(Reducer *reducer, ReducerPass pass) {
     PassCursor cursor = {0, 2};
-    /* Candidates behind one that has the fault are built for nothing, so fewer are made while that is likely.
-     */
+    /* Candidates after the first failing one are built for nothing, so fewer are made while failures are
+     * frequent. */
     for (size_t wanted = 3; !reducer->out_of_time;) {
         Program *candidates[MAX_CANDIDATES];
         PassCursor afters[MAX_CANDIDATES];

@@ -7,13 +7,13 @@ enum { MAX_CANDIDATES = 8 };
 typedef enum { TRIAL_NONE_FAILS = -1, TRIAL_OUT_OF_TIME = -2 } TrialEnd;
 
 typedef struct {
-    /* Gives the place of the first program that has the fault, or a TrialEnd. They come several at a time, so
-     * that they can be built as one. */
+    /* Returns the place of the first program that has the fault, or a TrialEnd. They come several at a time,
+     * so that they can be built as one. */
     int (*find_faulty)(Program *const *candidates, size_t count, void *context);
     void *context;
     unsigned wrong_output; /* the variable that showed a wrong answer, or 0 */
     bool keeps_fuel;
 } Reduction;
 
-/* Replaces `*program` by the smallest found. False if time ran out first. */
+/* Replaces `*program` by the smallest found. Returns false if time ran out first. */
 bool reduce(Program **program, const Reduction *reduction);

@@ -10,7 +10,7 @@
 void render_program(Text *out, const Program *program, const char *suffix);
 /* For the compiler. The caller frees it. */
 char *render_options(const Program *program);
-/* The variables that are the kernel's arguments, in order. Gives their number. */
+/* The variables that are the kernel's arguments, in order. Returns their number. */
 size_t render_arguments(const Program *program, unsigned variables[MAX_VARIABLES]);
 /* What the source calls a variable. The caller frees it. */
 char *render_name(const Program *program, unsigned variable);

@@ -11,7 +11,7 @@ typedef struct {
     bool loop, breakable, label;
 } Targets;
 
-/* The interpreter gives each variable one home, so none may have two lives at once. */
+/* The interpreter has one storage slot for each variable, so none may be declared twice. */
 static void declare(Scope *scope, unsigned variable) {
     if (scope->declared[variable])
         scope->invalid_reason = "a variable is declared twice";

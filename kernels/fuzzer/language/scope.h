@@ -1,7 +1,9 @@
-/* What a compiler would refuse, and an edit can bring about. Edits keep the types right by themselves. */
+/* Finds the scope errors that an edit can cause and a compiler would reject. Edits never cause type errors.
+ */
 #pragma once
 
 #include "kernels/fuzzer/language/program.h"
 
-/* NULL if every variable is declared once and used in its scope, and every jump has somewhere to go. */
+/* Returns NULL if every variable is declared once and used in its scope, and every jump has somewhere to go.
+ */
 const char *scope_invalid_reason(const Program *program);

@@ -6,7 +6,7 @@
 #include "kernels/checks/arithmetic/float/functions.h"
 #include "kernels/checks/arithmetic/float/op_kernel.h"
 
-/* Without doubles nothing is screened, and the host's sample is all that there is. */
+/* A device without doubles cannot sweep, so the host checks a larger sample instead. */
 enum { SAMPLES = 1024, SAMPLES_WITHOUT_SWEEP = 16384 };
 
 static bool can_sweep(const Device *device) {
@@ -41,7 +41,7 @@ static bool is_from_sweep(const FaultModel *model, const Mismatch *mismatch) {
     return mismatch->comparison->buffer->on_host;
 }
 
-/* Judges the results that the screen saw, since a failing card may not give them again. */
+/* Compares the worst results of the sweep itself, since a failing card may not give them again. */
 static void expect_worst(Case *test, const CaseContext *context, const SweepResult *swept,
                          const OperandList *worst) {
     const OpBatch *batch = context->variant->data;
@@ -49,7 +49,8 @@ static void expect_worst(Case *test, const CaseContext *context, const SweepResu
     seen->on_host = true;
     for (size_t i = 0; i < worst->count; i++)
         buffer_set(seen, i, swept->worst[i].result);
-    /* Under a name of its own, since no run on fixed inputs can vouch for what the screen saw. */
+    /* The field has its own name, so that a run on fixed inputs never covers it and no known defect's hash
+     * can excuse it. */
     const char **field = case_alloc(test, 1, sizeof(const char *));
     *field = case_text(test, "screened %s", batch->operations->name);
     expect_fields(op_batch_expect(test, context, seen, worst), field, 1);
@@ -64,7 +65,8 @@ static void make(Case *test, CaseContext *context) {
     const FloatOp *operation = batch->operations;
     SweepResult swept = {0};
     OperandList operands = {0};
-    /* A screen is sized by the clock, so the run on fixed inputs, which is made as in quick, has none. */
+    /* A sweep's size depends on timing. The run on fixed inputs, which uses the quick profile, therefore has
+     * none. */
     if (can_sweep(context->device) && context->profile != PROFILE_QUICK) {
         if (!device_sweep_run(test, context, operation, &swept))
             return;

@@ -22,7 +22,8 @@ static void allow_conversion(Allowed *allowed, const FloatCall *call) {
         allow_integer(allowed, type_extend(from, call->bits[0]));
 }
 
-/* Many drivers saturate NaN wrongly. Only nan_conversion_function judges that, so it hides nothing else. */
+/* Many drivers saturate NaN wrongly. Only nan_conversion_function tests that, so that this defect hides no
+ * other. */
 const FloatFunction conversion_function = {"convert", 1, .rule = allow_conversion, .detail = NAN_LEFT_OPEN};
 const FloatFunction nan_conversion_function = {"convert", 1, .rule = allow_conversion, .detail = NAN_TO_ZERO};
 const FloatFunction half_storage_function = {"vstore_half", 1, .rule = allow_conversion,

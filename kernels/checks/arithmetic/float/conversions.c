@@ -3,8 +3,8 @@
 #include "kernels/checks/arithmetic/float/functions.h"
 #include "kernels/checks/arithmetic/float/op_kernel.h"
 
-/* A menu ends with the pair that reaches this. Rusticl miscompiles much longer switches, which would hide
- * every conversion in them. */
+/* A kernel takes no more type pairs once it has this many operations. Rusticl miscompiles much longer
+ * switches, which would hide every conversion in them. */
 enum { KERNEL_OPERATIONS = 56, PAIR_COUNT = TYPE_COUNT * TYPE_COUNT };
 
 static FloatOp conversion(Type to, Type from, unsigned width, bool saturates) {
@@ -63,7 +63,7 @@ static bool is_always_taken(Type to, Type from) {
     return false;
 }
 
-/* A menu is skipped as a whole, so pairs that need more of a device get menus of their own. */
+/* A kernel is skipped as a whole, so pairs that need half or double support get kernels of their own. */
 static size_t op_kernel_number(Type to, Type from) {
     return to == TYPE_HALF || from == TYPE_HALF       ? (to == TYPE_DOUBLE || from == TYPE_DOUBLE ? 0 : 1)
            : to == TYPE_DOUBLE || from == TYPE_DOUBLE ? 2

@@ -67,7 +67,7 @@ static uint64_t power_of_two_within(double limit, uint64_t lowest, uint64_t high
     return power;
 }
 
-/* Sets the sweep's size from pilots that grow until one is long enough to time. */
+/* Sets the sweep's size from calibration cases that grow until one is long enough to time. */
 static bool size_sweep(const Case *test, CaseContext *context, FloatSweep *sweep) {
     /* Some ranges of inputs take several times the mean, and a launch should still end within 100 ms,
      * or a frame. */
@@ -91,7 +91,7 @@ static bool size_sweep(const Case *test, CaseContext *context, FloatSweep *sweep
     return true;
 }
 
-/* The worst of each share of the items, so that the worst of all is among them. */
+/* Keeps the worst result of each subset of the items, which include the worst of all. */
 static void keep_worst(const uint32_t *worst, uint64_t items, SweepResult *swept) {
     swept->worst_count = MIN(items, MAX_WORST_RESULTS);
     for (uint64_t item = 0; item < items; item++) {
@@ -112,7 +112,7 @@ bool device_sweep_run(const Case *test, CaseContext *context, const FloatOp *ope
                                       sweep.local, MAX_ITEMS);
     if (!size_sweep(test, context, &sweep))
         return false;
-    /* An item that saw only the planted input would have nothing to nominate. */
+    /* An item that saw only the planted input would have no worst result. */
     sweep.inputs = MAX(sweep.inputs, 2 * sweep.items);
     uint32_t *worst = xcalloc(PART_COUNT * sweep.items, sizeof *worst);
     int64_t ns;

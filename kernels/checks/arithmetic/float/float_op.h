@@ -1,4 +1,5 @@
-/* A Function is a row of the specification; an Operation is one at given types and a vector width. */
+/* A FloatFunction is a built-in or operator with its error limits. A FloatOp is one at given types and a
+ * vector width. */
 #pragma once
 
 #include <stdint.h>
@@ -40,7 +41,7 @@ typedef struct {
     int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
     void (*rule)(Allowed *allowed, const FloatCall *call);
     unsigned detail;  /* for the rule */
-    unsigned flags;   /* Trait bits */
+    unsigned flags;   /* FunctionFlag bits */
     const char *code; /* an expression for operations.cl; without it, a call by name */
 } FloatFunction;
 

@@ -12,7 +12,7 @@ extern const FloatFunction trigonometric_functions[], exponential_functions[], p
 /* Aborts if there is none. */
 const FloatFunction *function_named(const char *name);
 
-/* Conversions, which take their types and modes from the Operation. */
+/* Conversions, which take their types and modes from the FloatOp. */
 extern const FloatFunction conversion_function, nan_conversion_function, half_storage_function;
 /* "_rte" and so on. */
 const char *rounding_suffix(Rounding rounding);

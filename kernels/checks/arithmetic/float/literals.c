@@ -13,7 +13,8 @@ typedef struct {
 /* Stands for an operand that is loaded. */
 #define LOADED 12345.0
 
-/* Each invites a rewriting that is wrong for some operand, such as a + 0 to a, or a / 3 to a * (1 / 3). */
+/* Each tempts the compiler into a rewrite that is wrong for some operand, such as a + 0 to a, or a / 3 to a *
+ * (1 / 3). */
 static const Expression mixed[] = {
     {"a + b", {LOADED, 0.0}},   {"a + b", {LOADED, -0.0}},        {"a + b", {LOADED, 0.1}},
     {"a - b", {LOADED, -0.0}},  {"a - b", {LOADED, INFINITY}},    {"a * b", {LOADED, 0.0}},

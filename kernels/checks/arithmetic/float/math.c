@@ -25,7 +25,7 @@ static void add_function(OpKernel *kernel, const FloatFunction *function, Type t
     op_kernel_add_function(kernel, &operation);
 }
 
-/* The functions of a slice share a kernel for each type. */
+/* The functions of a shard share a kernel for each type. */
 static void plan_shard(Plan *plan, size_t shard, unsigned width) {
     OpKernel kernel = {.width = width, .in_shard = true};
     for (Type type = TYPE_HALF; type <= TYPE_DOUBLE; type++) {

@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-/* Of doubles, cospi(2^-1074) comes nearest to a short number without being one: within 2^-2146. */
+/* The hardest double to round is cospi(2^-1074), which lies within 2^-2146 of 1. */
 enum { FIRST_PRECISION = 192, LAST_PRECISION = 2304, DOUBTFUL_BITS = 80 };
 
 typedef int Unary(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
@@ -16,8 +16,8 @@ struct Formula {
     unsigned long degree;
 };
 
-/* An approximation that looks short may lie on either side of the true value, so it is made again. One that
- * is short even then is exact. */
+/* An approximation that ends in many zeros may lie on either side of the true value, so it is recomputed with
+ * more bits. If it still ends in zeros, it is exact. */
 static int evaluate(mpfr_ptr result, const Formula *formula, mpfr_rnd_t rounding) {
     mpfr_t wide;
     mpfr_init2(wide, FIRST_PRECISION);

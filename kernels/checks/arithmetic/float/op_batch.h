@@ -1,4 +1,4 @@
-/* Makes the case that runs a batch of operations from a menu. */
+/* Makes the case for a batch: the operations of an OpKernel that run in one launch. */
 #pragma once
 
 #include "kernels/checks/arithmetic/float/operands.h"
@@ -10,7 +10,7 @@ typedef enum { INPUTS_EDGES = 1, INPUTS_RANDOM = 2, INPUTS_NANS = 4 } Inputs;
 
 typedef struct {
     const char *name;
-    unsigned first; /* the number of its first operation in the menu */
+    unsigned first; /* the number of its first operation in the kernel */
     size_t count;
     FloatOp operations[];
 } OpBatch;

@@ -1,6 +1,5 @@
-/* A menu is one kernel of operations.cl, with many operations to choose from. They form batches: those of
- * a batch have the same operand and result types, and run in one launch. Each batch is one or two variants.
- */
+/* Builds one kernel of operations.cl, which switches between many operations. Operations with the same
+ * operand and result types form a batch, which runs in one launch. Each batch is one or two variants. */
 #pragma once
 
 #include "kernels/checks/arithmetic/float/op_batch.h"
@@ -22,9 +21,9 @@ typedef struct {
 void op_kernel_begin_batch(OpKernel *kernel, const char *name);
 void op_kernel_add(OpKernel *kernel, const FloatOp *operation, const char *statement_format, ...)
     PRINTF_LIKE(3, 4);
-/* Adds an operation made by float_op_of. All of these in a menu have the same floating type. */
+/* Adds an operation made by float_op_of. All of these in a kernel have the same floating type. */
 void op_kernel_add_function(OpKernel *kernel, const FloatOp *operation);
-/* Lists the variants, and empties the menu. */
+/* Adds the variants to the plan, and empties `kernel` for reuse. */
 void op_kernel_plan(OpKernel *kernel, Plan *plan);
 
 /* What follows a name in OpenCL C at that width: "4", or nothing for 1. */

@@ -111,7 +111,7 @@ static uint64_t round_bound(int64_t units, int unit, Type type, Rounding inward)
     Real bound = real_scaled(units < 0, (uint64_t)(units < 0 ? -units : units), unit);
     uint64_t bits =
         real_round(bound, type, bound.exponent > format_of(type).max_exponent ? ROUND_NEAREST : inward);
-    /* A span that reaches one zero holds both. */
+    /* An interval that reaches one zero holds both. */
     if (!(bits & ~format_sign(type)))
         return inward == ROUND_UP ? format_sign(type) : 0;
     return bits;

@@ -4,7 +4,8 @@
 #include "common/case/case.h"
 #include "kernels/checks/arithmetic/float/real.h"
 
-/* Starts with only `type` and `may_flush` set. A third span is joined to the nearer one. */
+/* Start with only `type` and `may_flush` set. There is room for two intervals; a third is merged into the
+ * nearer one. */
 typedef struct {
     Type type;
     bool may_flush; /* a denormal result may become a zero of either sign */
