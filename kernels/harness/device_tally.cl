@@ -1,4 +1,4 @@
-// Comparisons made on the device. common/case/tally.h has the same layout and says how the host judges it.
+// Comparisons made on the device. common/tally.h has the same layout and says how the host judges it.
 #define TALLY_LANES 4096
 #define TALLY_RECORDS 32
 
