@@ -29,7 +29,57 @@ async function unlessRelease(env, release) {
 
 const withoutPocl3 = await unlessRelease(poclEnvironment(), /3\.1\+debian/);
 
-/** @type {{name: string, env: Environment, skip: string | false, bugs: Record<string, string>, deadly: string[]}[]} */
+const WORK_GROUP_CHECKS = [
+    'collective.any',
+    'collective.all',
+    'collective.reduce',
+    'collective.scan',
+    'collective.broadcast',
+    'collective.vote_in_turn',
+    'collective.chain',
+    'collective.behind_guard',
+];
+const SUB_GROUP_CHECKS = [
+    'collective.sub_group_layout',
+    'collective.sub_group_enqueued_count',
+    'collective.sub_group_required_size',
+    'collective.sub_group_reduce',
+    'collective.sub_group_scan',
+    'collective.sub_group_broadcast',
+    'collective.sub_group_shuffle',
+    'collective.sub_group_relative_shuffle',
+    'collective.sub_group_vote',
+    'collective.sub_group_ballot',
+    'collective.sub_group_ballot_readings',
+    'collective.sub_group_chain',
+    'collective.sub_group_behind_guard',
+];
+/** These need non-uniform groups or NVIDIA's driver. */
+const SKIPPED_BY_ALL = [
+    'indexing.non_uniform_groups',
+    'collective.partial_group',
+    'collective.unadvertised_any',
+    'collective.unadvertised_all',
+    'collective.unadvertised_reduce',
+    'collective.unadvertised_scan',
+    'collective.unadvertised_broadcast',
+    'collective.unadvertised_vote_in_turn',
+    'collective.unadvertised_chain',
+];
+/** These are skipped where a launch of 2^31 items would take too long, which depends on the machine. */
+const MAY_BE_TOO_SLOW = ['indexing.size_beyond_32_bits', 'indexing.id_beyond_32_bits'];
+
+/**
+ * @typedef {object} Driver
+ * @property {string} name
+ * @property {Environment} env
+ * @property {string | false} skip
+ * @property {Record<string, string>} bugs the signature of each check that fails
+ * @property {string[]} crashes the checks that crash or hang it, and so are skipped unless they are named
+ * @property {string[]} unsupported the checks that need a feature which it lacks, beside SKIPPED_BY_ALL
+ */
+
+/** @type {Driver[]} */
 const drivers = [
     {
         name: 'PoCL 3.1',
@@ -41,7 +91,8 @@ const drivers = [
             'compiler.literal_abs_diff': 'unwritten',
             'barrier.nested_return': 'unexplained',
         },
-        deadly: ['barrier.joined_tail', 'barrier.large_private_array'],
+        crashes: ['barrier.joined_tail', 'barrier.large_private_array'],
+        unsupported: [...WORK_GROUP_CHECKS, ...SUB_GROUP_CHECKS],
     },
     {
         name: 'PoCL 7.1',
@@ -55,49 +106,62 @@ const drivers = [
             'barrier.first_trip_only': 'unexplained',
             'barrier.stale_private_load': 'unexplained',
         },
-        deadly: ['barrier.joined_tail', 'barrier.large_private_array', 'barrier.falling_into_loop'],
+        crashes: ['barrier.joined_tail', 'barrier.large_private_array', 'barrier.falling_into_loop'],
+        unsupported: ['collective.sub_group_relative_shuffle'],
     },
     {
         name: 'Rusticl 22.3',
         env: rusticl,
         skip: await unlessRelease(rusticl, /"22\.3\./),
         bugs: { 'arithmetic.saturated_nan': 'nan_to_limit', 'compiler.long_loop': 'loop_cut_short' },
-        deadly: ['indexing.literal_dimension_out_of_range'],
+        crashes: ['indexing.literal_dimension_out_of_range'],
+        unsupported: [
+            ...WORK_GROUP_CHECKS,
+            ...SUB_GROUP_CHECKS,
+            'collective.atomic_c11_global',
+            'collective.atomic_c11_contention',
+            'arithmetic.exact_divide',
+            'throughput.fp64',
+        ],
     },
 ];
 
-for (const { name, env, skip, bugs, deadly } of drivers) {
+for (const { name, env, skip, bugs, crashes, unsupported } of drivers) {
     test(`quick on ${name} finds its known defects and nothing else`, { skip }, async () => {
         const report = await runChecks(env, [], '--seed', SEED);
         assert.deepEqual(newFaults(report), []);
         assert.deepEqual(report.results.flatMap((result) => result.evidence.fixed ?? []), []);
         assert.equal(report.status, 0);
-        assert.ok(report.runs[0].counts.pass > 80, JSON.stringify(report.runs[0].counts));
+        const skipped = report.results
+            .filter(({ outcome }) => outcome === 'skip' || outcome === 'busy')
+            .filter(({ check, message }) => !(MAY_BE_TOO_SLOW.includes(check) && /too slow/.test(message)))
+            .map(({ check }) => check);
+        assert.deepEqual(skipped.sort(), [...SKIPPED_BY_ALL, ...unsupported, ...crashes].sort());
         for (const [check, signature] of Object.entries(bugs)) assertVerdict(report.result(check), 'fail', signature);
-        for (const check of deadly) assertVerdict(report.result(check), 'skip', null, /known to crash/);
+        for (const check of crashes) assertVerdict(report.result(check), 'skip', null, /known to crash/);
     });
 
     test(`the crashes and hangs of ${name} show when they are named`, { skip }, async () => {
-        const report = await runChecks(env, deadly, '--timeout', '10s');
-        for (const check of deadly) assert.match(report.result(check).signature ?? '', /^(crash|timeout):/, check);
+        const report = await runChecks(env, crashes, '--seed', SEED, '--timeout', '10s');
+        for (const check of crashes) assert.match(report.result(check).signature ?? '', /^(crash|timeout):/, check);
         assert.equal(report.status, 0);
     });
 }
 
 test('PoCL 3.1 overflows a small stack with the values kept across a barrier', { skip: withoutPocl3 }, async () => {
-    const args = ['run', '--json', '--devices', 'all', '--check', 'barrier.private_values'];
+    const args = ['run', '--json', '--seed', SEED, '--devices', 'all', '--check', 'barrier.private_values'];
     const { status, stdout } = await execute('sh', ['-c', 'ulimit -s 512 && exec "$@"', 'sh', gpuvet, ...args]);
     assertVerdict(JSON.parse(stdout).runs[0].results[0], 'crash', 'crash:launch');
     assert.equal(status, 1);
 });
 
-test('deep screens floats, and soak verifies round after round', async () => {
+test('deep sweeps floats, and soak verifies round after round', async () => {
     const sine = 'arithmetic.all_floats_sin';
-    const { metrics } = (await runChecks(poclEnvironment(), [sine], '--profile', 'deep')).result(sine);
+    const { metrics } = (await runChecks(poclEnvironment(), [sine], '--profile', 'deep', '--seed', SEED)).result(sine);
     assert.ok(metrics.worst_error.value > 0.4 && metrics.worst_error.value <= 4, `${metrics.worst_error.value} ULP`);
     assert.ok(metrics.coverage.value > 0 && metrics.coverage.value <= 100);
 
-    const soak = await runChecks(poclEnvironment(), [], '--profile', 'soak', '--duration', '2s');
+    const soak = await runChecks(poclEnvironment(), [], '--seed', SEED, '--profile', 'soak', '--duration', '2s');
     assertVerdict(soak.result('throughput.soak'), 'pass', null);
     assert.ok(soak.result('throughput.soak').values_checked > 0);
 });

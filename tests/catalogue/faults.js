@@ -9,8 +9,8 @@ import { runChecks } from '../scenarios/support/runs.js';
  * @property {string} check one that must catch it
  * @property {boolean} [needsPocl7] else the distribution's PoCL will do
  * @property {boolean} [onOclgrind] in place of PoCL
- * @property {number} [seed] one whose slice meets it, where not all do
- * @property {boolean} [races] it strikes only while two threads run at once, which a loaded machine may not allow
+ * @property {number} [seed] one whose shard meets it, where not all do
+ * @property {boolean} [races] it needs a driver that runs two groups at once
  * @property {string} [profile] where `quick` on a CPU cannot meet it
  *
  * @typedef {[name: string, meaning: string, more?: Partial<PlantedFault>]} Row
@@ -23,7 +23,7 @@ const POCL_7 = { needsPocl7: true };
 const RACES = { races: true };
 /** `quick` takes this type or width, or this function, for only some seeds. */
 const WIDTH_4 = { seed: 2 };
-const SLICE_OF_FRACT = { seed: 0 };
+const SHARD_OF_FRACT = { seed: 0 };
 
 /** @type {Record<string, Row[]>} */
 const faultsByCheck = {
@@ -98,7 +98,7 @@ const faultsByCheck = {
         ['atomic_add_32_bits', 'atom_add on a ulong changes only the low half'],
     ],
     'collective.atomic_float': [['float_xchg_converts', 'atomic_xchg on a float drops the fraction']],
-    'collective.atomic_contention': [['atomic_add_not_atomic', 'atomic_add is a plain load and store', RACES]],
+    'collective.atomic_contention': [['atomic_add_not_atomic', 'atomic_add is a load, a pause and a store', RACES]],
     'collective.atomic_local': [
         ['atomic_max_signed', 'atomic_max on a local uint compares with sign'],
         ['cmpxchg_compares_32_bits', 'atom_cmpxchg on a local long compares only the low half'],
@@ -163,7 +163,7 @@ const faultsByCheck = {
         ['fmod_by_division', 'fmod on float subtracts a rounded multiple'],
     ],
     'arithmetic.geometry': [['dot_drops_lane_3', 'dot on float4 leaves out the last lane']],
-    'arithmetic.math': [['fract_reaches_one', 'fract of a tiny negative float is 1', SLICE_OF_FRACT]],
+    'arithmetic.math': [['fract_reaches_one', 'fract of a tiny negative float is 1', SHARD_OF_FRACT]],
 
     'memory.own_address': [
         ['aliased_addresses', 'Two words 2 MiB apart are one'],

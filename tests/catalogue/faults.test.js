@@ -5,7 +5,6 @@ import { describe, test } from 'node:test';
 import { withoutPocl7 } from '../scenarios/support/programs.js';
 import { plantedFaults, runUnder, runWithout } from './faults.js';
 
-const MOST_RACES = 100;
 /** Oclgrind gets these right, and PoCL would compile for seconds under each of their faults. */
 const FOR_OCLGRIND = [
     'arithmetic.arguments',
@@ -52,14 +51,12 @@ describe('planted faults', { concurrency: Math.min(os.availableParallelism(), 4)
     for (const planted of plantedFaults) {
         const inPart = FOR_OCLGRIND_IN_PART.includes(planted.name);
         const fault = { ...planted, onOclgrind: inPart || (FOR_OCLGRIND.includes(planted.check) && !planted.races) };
-        const { name, check, needsPocl7, seed, profile, races } = fault;
+        const { name, check, needsPocl7, seed, profile } = fault;
         test(`${check} catches ${name}`, { skip: needsPocl7 && withoutPocl7 }, async () => {
             const healthy = (await runWithout(fault, [check])).result(check);
             assert.ok(inPart || healthy.outcome === 'pass' || healthy.known, `with nothing planted: ${healthy.message}`);
             const flags = [...(seed === undefined ? [] : ['--seed', `${seed}`]), '--profile', profile ?? 'quick'];
-            let { report, fired } = await runUnder(fault, [check], flags);
-            for (let tries = 1; races && report.status === 0 && tries < MOST_RACES; tries++)
-                ({ report, fired } = await runUnder(fault, [check], flags));
+            const { report, fired } = await runUnder(fault, [check], flags);
             const { outcome, known, message } = report.result(check);
             assert.ok(fired, 'the fault never fired');
             assert.equal(outcome, 'fail', `${outcome}: ${message}`);

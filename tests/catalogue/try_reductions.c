@@ -59,7 +59,7 @@ static void cut_elements(ReductionTest *trial, Case *test, unsigned round) {
     cut_window(comparison, start, start + items);
     if (round % 2 == 0)
         cut_window(comparison, index - MIN(index, margin), index + margin + 1);
-    note(trial, "slice", dataflow_cut_steps(test));
+    note(trial, "dataflow", dataflow_cut_steps(test));
     comparison->block = trial->lies ? 1 : comparison->block;
     if (round % 2 == 0)
         note(trial, "block", cut_to_block(test, cut_block_size(comparison, margin + 1), index));
@@ -80,7 +80,7 @@ static void cut_somewhere(ReductionTest *trial, Case *test, unsigned round) {
     } else {
         if (comparison->kind == COMPARE_TALLY)
             note(trial, "steps", cut_to_first_steps(test, 1 + below(trial, test->step_count)));
-        note(trial, "slice", dataflow_cut_steps(test));
+        note(trial, "dataflow", dataflow_cut_steps(test));
         note(trial, "source", cut_source(test));
     }
     note(trial, "guards", cut_guards(test));

@@ -62,7 +62,7 @@ test('cut cases pass on a correct driver', { skip: withoutPocl7 }, async () => {
     const sound = lines.filter(({ verdict }) => verdict === 'sound');
     assert.ok(new Set(sound.map(({ check }) => check)).size >= 40, JSON.stringify(lines));
     const applied = new Set(sound.flatMap(({ details }) => details.split(' ')));
-    for (const cut of ['slice', 'block', 'buffers', 'list', 'source', 'split', 'groups', 'shift', 'steps', 'guards']) {
+    for (const cut of ['dataflow', 'block', 'buffers', 'list', 'source', 'split', 'groups', 'shift', 'steps', 'guards']) {
         assert.ok(applied.has(cut), `no case allowed the cut '${cut}'`);
     }
 });

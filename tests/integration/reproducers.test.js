@@ -189,7 +189,7 @@ describe('breakdowns', { concurrency }, () => {
         await assertTellsApart(found, { faults: ['hang'] }, /hung/, { DEADLINE: '1' });
     });
 
-    test('a crash in a pilot gives the pilot, with no second launch', async () => {
+    test('a crash in a calibration case gives that case, with no second launch', async () => {
         const found = await find({ faults: ['crash'] }, 'indexing.id_beyond_32_bits', { shrink: '0' });
         assert.match(found.result.evidence.shrinking.launch, /^compare_far_items: global \d{5},/);
         await assertTellsApart(found, { faults: ['crash'] }, /crashed/);

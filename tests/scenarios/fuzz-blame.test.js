@@ -73,7 +73,7 @@ test('a kernel that goes wrong in a long-lived process, and then hangs the GPU t
     assert.match(fault.message, /the run ends here/);
 });
 
-test('a driver that cannot build the litter does not hide a fault of the card', async () => {
+test('a driver that cannot build the poisoning kernels does not hide a fault of the card', async () => {
     const plan = { faults: [{ name: 'store_before_start', only: 'generated', once: true }, { name: 'crash_building', only: 'litter' }] };
     const { faults: [fault, ...others], notes } = await fuzz(plan, '--limit', '1');
     assert.ok(notes.includes('crash_building'));

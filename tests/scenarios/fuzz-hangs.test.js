@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import test from 'node:test';
 import { card, eventually } from './support/daemon.js';
-import { fuzz, ONE_LANE, planted } from './support/fuzzing.js';
+import { fuzz, ONE_JOB, planted } from './support/fuzzing.js';
 import { execute, gpuvet } from './support/programs.js';
 
 test('one timeout in the last try of a reduced kernel does not turn a wrong answer into a hang', async () => {
@@ -44,7 +44,7 @@ test('a hang is reduced on a GPU when that is asked for', async () => {
 
 test('what was found is printed when the run is stopped, and nothing is left behind', async () => {
     const layer = planted({});
-    const child = spawn(gpuvet, ['run', '--devices', 'all', ...ONE_LANE], { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const child = spawn(gpuvet, ['run', '--devices', 'all', ...ONE_JOB], { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
     const output = child.stdout.toArray();
     await eventually(() => layer.notes().filter((note) => note === 'built').length > 3);
     // What a driver drops in its working folder goes with the cache.
@@ -58,7 +58,7 @@ test('what was found is printed when the run is stopped, and nothing is left beh
 
 test('a fault that is being reduced when the run is stopped is kept whole', async () => {
     const layer = planted(HANGING);
-    const args = ['run', '--devices', 'all', '--json', ...ONE_LANE, '--timeout', '2s', '--reduce-hangs'];
+    const args = ['run', '--devices', 'all', '--json', ...ONE_JOB, '--timeout', '2s', '--reduce-hangs'];
     const child = spawn(gpuvet, args, { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
     const output = child.stdout.toArray();
     // The first shows it, the second confirms it, and the third is a step of its reduction.

@@ -21,17 +21,17 @@ async function verdicts(faults, limit, ...flags) {
     return run.faults.map((fault) => `${fault.variant.replace(/^once-.*/, 'once')} ${fault.outcome}`).join();
 }
 
-test('a kernel that fails after the litter is a finding, even if it first failed in another way', async () => {
+test('a kernel that fails after state is poisoned is a finding, even if it first failed in another way', async () => {
     assert.match(await verdicts([{ ...REFUSED, once: true }, { name: WRONG.name, afterHere: 2 }], 1), /^wrong-\S+ fail$/);
     assert.match(await verdicts([WRONG_ONCE, { name: REFUSED.name, afterHere: 2 }], 1), /^error-\S+ error$/);
 });
 
-test('a litter that crashes by itself does not repeat the crash of a kernel', async () => {
+test('a poisoning kernel that crashes by itself does not repeat the crash of a kernel', async () => {
     const faults = [{ name: 'crash', only: 'litter' }, { name: 'crash', only: 'generated', once: true }];
     assert.equal(await verdicts(faults, 1), 'once crash');
 });
 
-test('a litter that cannot be built takes no tries from the other settings', async () => {
+test('a poisoning kernel that cannot be built takes no tries from the other settings', async () => {
     const { faults: [fault] } = await fuzz({ faults: [WRONG_ONCE, { name: 'crash_building', only: 'litter' }] }, '--limit', '1');
     assert.match(fault.message, /showed again in 0 of 8 tries/);
 });
@@ -61,9 +61,9 @@ test('a card that gives a wrong answer and then does not open is not excused', a
     assert.equal(await verdicts(faults, 17), 'once fail');
 });
 
-test('a litter that hangs the GPU by itself ends the run', async () => {
-    const litter = [{ ...REFUSED, only: 'litter', once: true }, { name: 'hang', only: 'litter', after: 1 }];
-    const plan = { devices: [card(1)], faults: [WRONG_ONCE, ...litter] };
+test('a poisoning kernel that hangs the GPU by itself ends the run', async () => {
+    const poisoning = [{ ...REFUSED, only: 'litter', once: true }, { name: 'hang', only: 'litter', after: 1 }];
+    const plan = { devices: [card(1)], faults: [WRONG_ONCE, ...poisoning] };
     const { faults: [fault], notes } = await fuzz(plan, '--limit', '1', '--timeout', '1s');
     assert.deepEqual(notes.slice(notes.indexOf('hang')), ['hang']);
     assert.match(fault.message, /the run ends here/);

@@ -1,6 +1,10 @@
-/** SIGKILL at random moments loses nothing that the API has shown. GPUVET_TEST_KILLS says how many. */
+/**
+ * SIGKILL at random moments loses nothing that the API has shown.
+ * GPUVET_TEST_KILLS says how many, and GPUVET_TEST_SEED when.
+ */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -9,6 +13,15 @@ import { Daemon, eventually, startDaemon } from './support/daemon.js';
 import { poclEnvironment, temporaryFolder } from './support/programs.js';
 
 const KILLS = Number(process.env.GPUVET_TEST_KILLS ?? 15);
+const SEED = process.env.GPUVET_TEST_SEED ?? '1';
+
+/**
+ * @param {number} kill its number
+ * @returns {number} from 0 to 1, the same for each seed and kill
+ */
+function randomFraction(kill) {
+    return createHash('sha256').update(`${SEED} ${kill}`).digest().readUInt32BE() / 2 ** 32;
+}
 
 /**
  * Adds the runs that are new, whole.
@@ -42,7 +55,7 @@ test(`every result that was shown outlives ${KILLS} random SIGKILLs`, async (t) 
         if (kill % 3 === 0) {
             // While it starts: creating the file, replaying the log, loading, tidying.
             const daemon = new Daemon(options);
-            await sleep(Math.random() * 100);
+            await sleep(randomFraction(kill) * 100);
             await daemon.stop('SIGKILL');
             continue;
         }
@@ -51,7 +64,7 @@ test(`every result that was shown outlives ${KILLS} random SIGKILLs`, async (t) 
         const before = shown.size;
         const reading = collectUntilKilled(daemon, shown);
         await Promise.race([reading, eventually(() => shown.size > before, () => daemon.log)]);
-        await sleep(Math.random() * 250);
+        await sleep(randomFraction(kill) * 250);
         await daemon.stop('SIGKILL');
         await reading;
         // Read-only, so that replaying the log is left to the next daemon.

@@ -1,8 +1,13 @@
-/* Makes every check's cases for imaginary devices and many seeds. A crash while making a case, or a case that
- * oversteps a limit, would be blamed on a driver. */
+/* Makes every check's cases for imaginary devices and many seeds. Each case must stay inside the device's
+ * limits, or its failure would be blamed on a driver. It must also pass on the right output, and fail on a
+ * damaged or an untouched one. */
 #include "tests/unit/unit.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "kernels/checks/catalogue.h"
+#include "kernels/harness/compare.h"
 #include "kernels/harness/run_plan.h"
 
 #define MIB (UINT64_C(1) << 20)
@@ -74,24 +79,145 @@ static void validate(const Case *test, const DeviceLimits *limits) {
     }
 }
 
-/* A check may want the device's answers, which no one can give here: its case is then left unmade. */
-static bool pretend_calibration(CaseContext *context, Case *calibration, int64_t *steps_ns) {
-    bool *wants_answers = context->harness;
-    validate(calibration, &context->device->limits);
-    for (size_t i = 0; i < calibration->buffer_count; i++)
-        *wants_answers |= calibration->buffers[i]->kept != NULL;
-    *steps_ns = current->check->timed ? 5000000 : 1000;
-    case_free(calibration);
-    return !*wants_answers;
+/* `output` is a Tally, the printed text, or the element at `index`. */
+static Outcome outcome_of(const Case *test, const Comparison *comparison, size_t index, const void *output) {
+    Result result = result_new("", NULL);
+    Comparer *comparer = compare_open(test);
+    if (comparison->kind == COMPARE_TALLY)
+        compare_tally(comparer, comparison, output);
+    else if (comparison->kind == COMPARE_PRINTED)
+        compare_printed(comparer, comparison, output);
+    else
+        compare_elements(comparer, comparison, index, 1, output);
+    compare_close(comparer, &result);
+    Outcome outcome = result.outcome;
+    result_clear(&result);
+    return outcome;
 }
 
-static void make_all(const Device *device, Profile profile, uint64_t seed, const char *prefix) {
+static Outcome outcome_of_element(const Case *test, const Comparison *comparison, size_t index,
+                                  uint64_t bits) {
+    uint64_t element = 0;
+    type_store(comparison->buffer->type, &element, 0, bits);
+    return outcome_of(test, comparison, index, &element);
+}
+
+static void damage_tally(const Case *test, const Comparison *comparison) {
+    Tally *tally = xcalloc(1, sizeof *tally);
+    require(outcome_of(test, comparison, 0, tally) == OUTCOME_FAIL);
+    for (size_t lane = 0; lane < TALLY_LANES; lane++)
+        tally->compared[lane] = (uint32_t)((comparison->tally_count + lane) / TALLY_LANES);
+    tally->planted_count = 1;
+    tally->planted_bits = comparison->tally_planted_bits;
+    require(outcome_of(test, comparison, 0, tally) == OUTCOME_PASS);
+    tally->mismatched[0] = 1;
+    require(outcome_of(test, comparison, 0, tally) == OUTCOME_FAIL);
+    free(tally);
+}
+
+static void damage_printed(const Case *test, const Comparison *comparison) {
+    Text printed = {0};
+    require(comparison->lines.count);
+    for (size_t i = 0; i < comparison->lines.count; i++)
+        text_printf(&printed, "%s\n", comparison->lines.items[i]);
+    require(outcome_of(test, comparison, 0, printed.bytes) == OUTCOME_PASS);
+    printed.bytes[printed.length - 2] ^= 1;
+    require(outcome_of(test, comparison, 0, printed.bytes) == OUTCOME_FAIL);
+    free(printed.bytes);
+}
+
+/* Whether one flipped bit is noticed in any of these elements. Some may be allowed to hold anything. */
+static bool notices_a_flip(const Case *test, const Comparison *comparison, size_t first, size_t count) {
+    Type type = comparison->buffer->type;
+    uint64_t bit = comparison->kind == COMPARE_EXACT ? 1 : UINT64_C(1) << (type_bits(type) - 2);
+    for (size_t index = first; index < first + count; index++) {
+        uint64_t right = data_element(&comparison->expected, type, index);
+        require(outcome_of_element(test, comparison, index, right) == OUTCOME_PASS);
+        if (outcome_of_element(test, comparison, index, right ^ bit) == OUTCOME_FAIL)
+            return true;
+    }
+    return false;
+}
+
+/* Each field of an output is a result of its own. A buffer that kernels update may have scratch fields. */
+static void damage_elements(const Case *test, const Comparison *comparison) {
+    const Buffer *buffer = comparison->buffer;
+    bool is_output =
+        buffer->initial.kind == DATA_FILL && buffer->initial.value == (POISON & type_mask(buffer->type));
+    size_t count = is_output ? comparison_items(comparison) : buffer->count;
+    for (size_t first = 0; first < buffer->count; first += count)
+        require(notices_a_flip(test, comparison, first, count));
+}
+
+static bool is_written(const Case *test, const Buffer *buffer) {
+    bool written = false;
+    for (size_t i = 0; i < test->step_count && !written; i++) {
+        written = test->steps[i]->transfer.to == buffer;
+        for (size_t a = 0; a < test->steps[i]->argument_count; a++)
+            written |= test->steps[i]->arguments[a].buffer == buffer;
+    }
+    return written;
+}
+
+/* Whether it fails on a device that accepts every step and runs none. */
+static bool notices_no_work(const Case *test, const Comparison *comparison) {
+    const Buffer *buffer = comparison->buffer;
+    if (!buffer || !is_written(test, buffer))
+        return !buffer;
+    if (comparison->kind == COMPARE_TALLY)
+        return true;
+    for (size_t index = 0; index < buffer->count; index++) {
+        uint64_t initial = buffer_get(buffer, index);
+        if (initial != data_element(&comparison->expected, buffer->type, index) &&
+            outcome_of_element(test, comparison, index, initial) == OUTCOME_FAIL)
+            return true;
+    }
+    return false;
+}
+
+static void damage(const Case *test) {
+    bool needs_work = false;
+    for (size_t i = 0; i < test->comparison_count; i++) {
+        const Comparison *comparison = test->comparisons[i];
+        if (comparison->kind == COMPARE_TALLY)
+            damage_tally(test, comparison);
+        else if (comparison->kind == COMPARE_PRINTED)
+            damage_printed(test, comparison);
+        else
+            damage_elements(test, comparison);
+        needs_work = needs_work || notices_no_work(test, comparison);
+    }
+    require(needs_work);
+}
+
+/* A value that the check keeps is the largest that it allows up to 16, which suits a sub-group's size. */
+static bool pretend_calibration(CaseContext *context, Case *calibration, int64_t *steps_ns) {
+    validate(calibration, &context->device->limits);
+    for (size_t i = 0; i < calibration->comparison_count; i++) {
+        const Comparison *comparison = calibration->comparisons[i];
+        const Buffer *buffer = comparison->buffer;
+        if (comparison->kind == COMPARE_INTERVAL && buffer->kept)
+            type_store(buffer->type, buffer->kept, 0,
+                       MIN(data_element(&comparison->upper, buffer->type, 0), 16));
+    }
+    *steps_ns = current->check->timed ? 5000000 : 1000;
+    case_free(calibration);
+    return true;
+}
+
+/* The checks that have been seen to fail. */
+static TextList damaged;
+
+/* A case that draws no random numbers is the same for every seed, so it is made only once. */
+static json_t *unseeded;
+
+static void make_all(const Device *device, Profile profile, uint64_t seed, const char *prefix, bool damages) {
     json_t *list = catalogue_to_json();
     WorkerRequest request = {.profile = profile, .seed = seed};
     for (size_t i = 0; i < json_array_size(list); i++) {
         const Check *check = catalogue_find(json_get_text(json_array_get(list, i), "name"));
-        /* Generated kernels have no maker of cases. */
-        if (check && check->from != PROFILE_FUZZ && strncmp(check->name, prefix, strlen(prefix)) == 0 &&
+        /* The check of generated kernels makes no cases of its own. */
+        if (check && check->make && strncmp(check->name, prefix, strlen(prefix)) == 0 &&
             (check->from != PROFILE_DEEP || profile == PROFILE_DEEP))
             *APPEND(request.checks, request.check_count) = check;
     }
@@ -102,13 +228,22 @@ static void make_all(const Device *device, Profile profile, uint64_t seed, const
          planned++) {
         if (!planned->unit)
             continue;
+        char key[256];
+        snprintf(key, sizeof key, "%p %d %s %s %" PRIx64, (const void *)device, profile, planned->check->name,
+                 planned->variant->name, hash_text(0, planned->unit->text));
+        if (json_object_get(unseeded, key) && !damages)
+            continue;
         current = planned;
         planned->unit->group_limit = MIN(256, device->limits.max_group_size);
-        bool wants_answers = false;
-        run_plan_make(&run_plan, planned,
-                      &(CaseContext){.calibrate = pretend_calibration, .harness = &wants_answers});
-        if (!wants_answers)
-            validate(planned->made, &device->limits);
+        run_plan_make(&run_plan, planned, &(CaseContext){.calibrate = pretend_calibration});
+        validate(planned->made, &device->limits);
+        if (damages && !planned->made->skip_reason) {
+            damage(planned->made);
+            if (!text_list_has(&damaged, planned->check->name))
+                text_list_add(&damaged, planned->check->name);
+        }
+        if (!planned->made->seeded)
+            json_object_set_new(unseeded, key, json_true());
         case_free(planned->made);
         planned->made = NULL;
     }
@@ -119,20 +254,27 @@ static void make_all(const Device *device, Profile profile, uint64_t seed, const
 
 TEST(quick_fits_a_small_gpu_in_every_shard) {
     for (uint64_t seed = 0; seed < SHARD_COUNT; seed++)
-        make_all(&small_gpu, PROFILE_QUICK, seed, "");
+        make_all(&small_gpu, PROFILE_QUICK, seed, "", false);
 }
 
-TEST(quick_fits_a_large_gpu) {
-    make_all(&large_gpu, PROFILE_QUICK, UINT64_MAX, "");
+/* Between them, the two devices support every check. */
+TEST(every_check_fits_its_device_and_fails_on_damaged_output) {
+    make_all(&large_gpu, PROFILE_QUICK, UINT64_MAX, "", true);
+    make_all(&small_gpu, PROFILE_DEEP, 1, "", true);
+    json_t *list = catalogue_to_json();
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const Check *check = catalogue_find(json_get_text(json_array_get(list, i), "name"));
+        if (check->make && !text_list_has(&damaged, check->name))
+            fail_msg("%s made no case for either device", check->name);
+    }
+    text_list_clear(&damaged);
+    json_decref(list);
 }
 
-TEST(deep_fits_a_small_gpu) {
-    make_all(&small_gpu, PROFILE_DEEP, 1, "");
-}
-
+/* The seeds below SHARD_COUNT are covered above. */
 TEST(random_transfers_stay_in_their_buffers) {
-    for (uint64_t seed = 0; seed < 100; seed++)
-        make_all(&small_gpu, PROFILE_QUICK, seed, "memory.transfers");
+    for (uint64_t seed = SHARD_COUNT; seed < 100; seed++)
+        make_all(&small_gpu, PROFILE_QUICK, seed, "memory.transfers", false);
 }
 
 TEST(names_are_unique_and_plain) {
@@ -150,10 +292,12 @@ TEST(names_are_unique_and_plain) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
-        cmocka_unit_test(quick_fits_a_large_gpu),
-        cmocka_unit_test(deep_fits_a_small_gpu),
+        cmocka_unit_test(every_check_fits_its_device_and_fails_on_damaged_output),
         cmocka_unit_test(random_transfers_stay_in_their_buffers),
         cmocka_unit_test(names_are_unique_and_plain),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    unseeded = json_object();
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    json_decref(unseeded);
+    return failures;
 }

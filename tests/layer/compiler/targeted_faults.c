@@ -11,6 +11,8 @@ const Miscompilation targeted_miscompilations[] = {
      "if (get_local_id(0) + 1 < get_local_size(0)) atomic_or(ballots[item]"},
     {"narrow_printf", "%lu\\n\", item, a[item], b[item], product", .replacement =
      "%u\\n\", item, a[item], b[item], (uint)product"},
+    {"rare_float_wrong", "as_uint(NARROW(x))",
+     .replacement = "(input % 251 == 7 && input != start ? 0x7e5a5a5au : as_uint(NARROW(x)))"},
     {"blind_tally", "if (actual != expected)", .replacement = "if (0)"},
     {"index_through_float", "out[index - first] = index;", .replacement = "out[index - first] = (float)index;"},
     {"float_truncated", "out[index - first] = index;", .replacement =

@@ -6,7 +6,7 @@ import { eventually } from './daemon.js';
 import { execute, faultLayer, oclgrindEnvironment, temporaryFolder } from './programs.js';
 import { runChecks } from './runs.js';
 
-export const ONE_LANE = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1', '--duration', '2m'];
+export const ONE_JOB = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1', '--duration', '2m'];
 
 /**
  * @param {import('./programs.js').Plan} plan
@@ -14,7 +14,7 @@ export const ONE_LANE = ['--profile', 'fuzz', '--seed', '1', '--jobs', '1', '--d
  */
 export function planted(plan) {
     const cache = temporaryFolder();
-    // Oclgrind interprets each item, and a GPU's litter has more of them the larger its groups may be.
+    // Oclgrind interprets each item, and larger groups give the poisoning kernels more items.
     const env = { ...oclgrindEnvironment(), OCLGRIND_BUILD_OPTIONS: '-cl-opt-disable', OCLGRIND_MAX_WGSIZE: '16', XDG_CACHE_HOME: cache };
     return { ...faultLayer(plan, env), cache };
 }
@@ -26,7 +26,7 @@ export function planted(plan) {
  */
 export async function fuzz(plan, ...flags) {
     const layer = planted(plan);
-    const { status, results } = await runChecks(layer.env, [], ...ONE_LANE, ...flags);
+    const { status, results } = await runChecks(layer.env, [], ...ONE_JOB, ...flags);
     await eventually(() => fs.readdirSync(layer.cache).length === 0);
     const summary = results.find((result) => result.variant === 'programs');
     assert.doesNotMatch(summary?.message ?? '', /died/);
