@@ -3,11 +3,11 @@
 #include "cli/command.h"
 #include "cli/compare_devices.h"
 #include "cli/compare_input.h"
-#include "cli/compare_report.h"
+#include "cli/compare_text.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
 
-static ExitStatus judge(const json_t *comparison) {
+static ExitStatus exit_status_of(const json_t *comparison) {
     if (json_get_integer(comparison, "regressions", 0))
         return EXIT_FAULT;
     if (json_get_integer(comparison, "compared", 0))
@@ -28,11 +28,11 @@ static ExitStatus compare_files(const Options *options, Text *out) {
     ExitStatus status = EXIT_USAGE;
     if (after) {
         json_t *comparison = compare_devices(before, after);
-        status = judge(comparison);
+        status = exit_status_of(comparison);
         if (options->json)
             terminal_add_json(out, json_incref(comparison));
         else
-            compare_report_add(out, terminal_display(STDOUT_FILENO), comparison);
+            compare_text_add(out, terminal_display(STDOUT_FILENO), comparison);
         json_decref(comparison);
     } else {
         log_error("%s", problem.text);

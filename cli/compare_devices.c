@@ -176,7 +176,7 @@ json_t *compare_devices(const json_t *before, const json_t *after) {
     Pairing pairing = {.before = before, .after = after};
     for (size_t i = 0; i < COUNT_OF(pairing_keys); i++)
         pair_by(&pairing, &pairing_keys[i]);
-    /* Beside a device that is recognised, one that is not has been swapped. */
+    /* Only if nothing else pairs: where some devices are recognised, the others have been swapped. */
     if (!pairing.pair_count && json_array_size(before) == json_array_size(after))
         pair_by(&pairing, &by_position);
     /* With devices on both sides and none in common, these are two rigs. */

@@ -72,12 +72,12 @@ static ExitStatus exit_status_for(long http_status) {
 
 /* The daemon's message if it refused the request itself; else NULL. */
 static const char *refusal_in(const HttpReply *reply) {
-    return reply->wrong_address || exit_status_for(reply->status) == EXIT_NO_ANSWER
+    return reply->no_such_route || exit_status_for(reply->status) == EXIT_NO_ANSWER
                ? NULL
                : json_get_text(reply->json, "error");
 }
 
-static ExitStatus complain(const HttpReply *reply, const Problem *problem) {
+static ExitStatus log_failure(const HttpReply *reply, const Problem *problem) {
     const char *refusal = refusal_in(reply);
     log_error("%s", refusal ? refusal : problem->text);
     return refusal ? exit_status_for(reply->status) : EXIT_NO_ANSWER;
@@ -88,7 +88,7 @@ json_t *daemon_api_get(const DaemonApi *api, const char *route, const char *expe
     HttpReply reply;
     if (http_client_get(api->client, route, expected, &reply, &problem))
         return reply.json;
-    ExitStatus failure = complain(&reply, &problem);
+    ExitStatus failure = log_failure(&reply, &problem);
     if (status)
         *status = failure;
     json_decref(reply.json);
@@ -100,7 +100,7 @@ ExitStatus daemon_api_download(const DaemonApi *api, const char *route, const ch
     HttpReply reply;
     ExitStatus status = http_client_download(api->client, route, type, out, &reply, &problem)
                             ? EXIT_OK
-                            : complain(&reply, &problem);
+                            : log_failure(&reply, &problem);
     json_decref(reply.json);
     return status;
 }
@@ -151,7 +151,7 @@ static ExitStatus post_with(const DaemonApi *api, const Credentials *credentials
             *answer = json_incref(reply.json);
         }
         bool wrong_token = reply.status == HTTP_UNAUTHORIZED && refusal_in(&reply);
-        ExitStatus status = done || wrong_token ? EXIT_OK : complain(&reply, &problem);
+        ExitStatus status = done || wrong_token ? EXIT_OK : log_failure(&reply, &problem);
         json_decref(reply.json);
         if (!wrong_token)
             return status;

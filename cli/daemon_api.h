@@ -35,7 +35,7 @@ bool daemon_api_open(DaemonApi *api, const Options *options);
 void daemon_api_close(DaemonApi *api);
 /* An object with an array or object at `expected`, or NULL. `status`, unless NULL, gets the exit status. */
 json_t *daemon_api_get(const DaemonApi *api, const char *route, const char *expected, ExitStatus *status);
-/* As client_download. */
+/* As http_client_download. */
 ExitStatus daemon_api_download(const DaemonApi *api, const char *route, const char *type, FILE *out);
 /* Adds the ids of the status's devices that the selector matches. False if the daemon did not answer. */
 bool daemon_api_select_devices(const DaemonApi *api, const char *selector, TextList *ids);

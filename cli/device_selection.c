@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/loop.h"
+#include "cli/event_loop.h"
 #include "common/model/selector.h"
 #include "common/util/log.h"
 
@@ -11,7 +11,7 @@ typedef struct {
     DeviceSelection *selection;
     const char *selector;
     bool warns_of_unlisted, told_of_delay, done;
-} Search;
+} DeviceSearch;
 
 static void warn_of_drivers(const Inventory *inventory, DriverState state, const char *already_said) {
     for (size_t i = 0; i < inventory->driver_count; i++) {
@@ -36,9 +36,9 @@ static char *describe_unlisted(const UnlistedGpu *card) {
                      card->cause);
 }
 
-static void explain(const Search *search, const Inventory *inventory) {
+static void explain(const DeviceSearch *search, const Inventory *inventory) {
     const DeviceSelection *selection = search->selection;
-    /* A card on the bus tells more than the drivers can. */
+    /* An unlisted card on the PCI bus is a more useful cause than the drivers' states. */
     char *why_none = selection->device_count     ? NULL
                      : selection->unlisted_count ? describe_unlisted(selection->unlisted)
                                                  : inventory_explain_no_device(inventory, search->selector);
@@ -56,7 +56,7 @@ static void explain(const Search *search, const Inventory *inventory) {
 }
 
 static void on_inventory(const Inventory *inventory, void *context) {
-    Search *search = context;
+    DeviceSearch *search = context;
     if (!inventory->complete) {
         if (!search->told_of_delay)
             warn_of_drivers(inventory, DRIVER_PENDING, NULL);
@@ -73,23 +73,23 @@ static void on_inventory(const Inventory *inventory, void *context) {
     search->done = true;
 }
 
-static bool discover(Search search, sd_event *loop, int64_t timeout_ns) {
+static bool discover(DeviceSearch search, sd_event *loop, int64_t timeout_ns) {
     *search.selection = (DeviceSelection){0};
-    Discovery *survey = discovery_open(loop, timeout_ns, on_inventory, &search);
-    bool complete = loop_wait(loop, &search.done);
-    discovery_close(survey);
+    Discovery *discovery = discovery_open(loop, timeout_ns, on_inventory, &search);
+    bool complete = event_loop_wait(loop, &search.done);
+    discovery_close(discovery);
     return complete;
 }
 
 bool device_selection_for_run(DeviceSelection *selection, sd_event *loop, const char *selector,
                               int64_t timeout_ns) {
-    return discover((Search){.selection = selection, .selector = selector, .warns_of_unlisted = true}, loop,
-                    timeout_ns);
+    return discover((DeviceSearch){.selection = selection, .selector = selector, .warns_of_unlisted = true},
+                    loop, timeout_ns);
 }
 
 bool device_selection_for_listing(DeviceSelection *selection, sd_event *loop, const char *selector,
                                   int64_t timeout_ns) {
-    return discover((Search){.selection = selection, .selector = selector}, loop, timeout_ns);
+    return discover((DeviceSearch){.selection = selection, .selector = selector}, loop, timeout_ns);
 }
 
 void device_selection_clear(DeviceSelection *selection) {

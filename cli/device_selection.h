@@ -1,4 +1,4 @@
-/* A survey of the drivers, waited for. */
+/* Asks the drivers for their devices, waits for them, and applies a selector. */
 #pragma once
 
 #include "common/util/clock.h"

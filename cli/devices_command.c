@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/device_selection.h"
-#include "cli/loop.h"
+#include "cli/event_loop.h"
 #include "cli/terminal.h"
 #include "common/format/table.h"
 
@@ -57,11 +57,11 @@ static void add_json(const DeviceSelection *selection, Text *out) {
 static ExitStatus list_devices(const Options *options, Text *out) {
     const char *selector = options->devices.bytes;
     DeviceSelection selection = {0};
-    sd_event *loop = loop_open();
+    sd_event *loop = event_loop_open();
     bool complete = loop && device_selection_for_listing(&selection, loop, selector ? selector : "all",
                                                          options->timeout_ns ? options->timeout_ns
                                                                              : DISCOVERY_DEFAULT_TIMEOUT_NS);
-    loop_close(loop);
+    event_loop_close(loop);
     if (complete && options->json)
         add_json(&selection, out);
     else if (complete && (selection.device_count || selection.unlisted_count))

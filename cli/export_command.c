@@ -17,7 +17,7 @@ static void add_list(Text *route, const char *name, const TextList *list) {
     free(joined.bytes);
 }
 
-/* A duration counts back from now. What is not meant as one is left to the daemon. */
+/* A duration counts back from now. Any other text is passed to the daemon to check. */
 static bool add_time(Text *route, const char *name, const char *value) {
     int64_t ago_ns;
     Problem problem;
@@ -34,7 +34,7 @@ static bool add_time(Text *route, const char *name, const char *value) {
     return true;
 }
 
-/* A device that was forgotten, or a check of an earlier release, is known only to the days. */
+/* A device that was forgotten, or a check of an earlier release, appears only in the summaries by day. */
 static bool has_history(const DaemonApi *api, const char *name, const char *value) {
     Text route = {0};
     HttpReply reply;

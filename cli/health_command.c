@@ -8,13 +8,13 @@
 #include "common/util/duration.h"
 
 enum { LONGEST_LINE = 80 };
-#define USUAL_PATIENCE_NS (3 * NS_PER_SECOND)
+#define DEFAULT_HEALTH_TIMEOUT_NS (3 * NS_PER_SECOND)
 
 /* Their values are the exit statuses. */
 typedef enum { PLUGIN_OK, PLUGIN_WARNING, PLUGIN_CRITICAL, PLUGIN_UNKNOWN, PLUGIN_STATUS_COUNT } PluginStatus;
 static const char *const labels[PLUGIN_STATUS_COUNT] = {"OK", "WARNING", "CRITICAL", "UNKNOWN"};
 
-static ExitStatus conclude(Text *out, PluginStatus status, const char *words) {
+static ExitStatus add_plugin_line(Text *out, PluginStatus status, const char *words) {
     char whole[2 * LONGEST_LINE], line[LONGEST_LINE + 1],
         *joined = xasprintf("%s: %s", labels[status], words);
     text_copy_line(whole, sizeof whole, joined);
@@ -28,10 +28,10 @@ static ExitStatus conclude(Text *out, PluginStatus status, const char *words) {
     return (ExitStatus)status;
 }
 
-/* A problem's advice, after its semicolon, would not fit. */
-static ExitStatus give_up(const char *problem, Text *out) {
+/* The remedy after the problem's semicolon is left out, since the line has only 80 characters. */
+static ExitStatus answer_unknown(const char *problem, Text *out) {
     char *cause = xasprintf("%.*s", (int)strcspn(problem, ";"), problem);
-    ExitStatus status = conclude(out, PLUGIN_UNKNOWN, cause);
+    ExitStatus status = add_plugin_line(out, PLUGIN_UNKNOWN, cause);
     free(cause);
     return status;
 }
@@ -56,17 +56,18 @@ static char *describe_age(const json_t *status, int64_t max_age_ns) {
                      duration_format_rounded(oldest * NS_PER_SECOND).text, duration_format(max_age_ns).text);
 }
 
-static ExitStatus judge(const json_t *status, const Options *options, Text *out) {
+static ExitStatus answer_from_status(const json_t *status, const Options *options, Text *out) {
     const json_t *health = json_object_get(status, "health");
     PluginStatus verdict = PLUGIN_OK;
     while (verdict < PLUGIN_STATUS_COUNT &&
            strcasecmp(labels[verdict], json_get_text_or_empty(health, "severity")) != 0)
         verdict++;
     if (verdict == PLUGIN_STATUS_COUNT)
-        return give_up("the daemon gives no severity, so it is of another release", out);
+        return answer_unknown("the daemon gives no severity, so it is of another release", out);
     char *too_old = verdict == PLUGIN_OK ? describe_age(status, options->max_age_ns) : NULL;
-    ExitStatus exit_status = too_old ? conclude(out, PLUGIN_WARNING, too_old)
-                                     : conclude(out, verdict, json_get_text_or_empty(health, "summary"));
+    ExitStatus exit_status = too_old
+                                 ? add_plugin_line(out, PLUGIN_WARNING, too_old)
+                                 : add_plugin_line(out, verdict, json_get_text_or_empty(health, "summary"));
     free(too_old);
     return exit_status;
 }
@@ -74,13 +75,13 @@ static ExitStatus judge(const json_t *status, const Options *options, Text *out)
 static ExitStatus check_health(const Options *options, Text *out) {
     DaemonApi api;
     if (!daemon_api_open(&api, options))
-        return give_up("the daemon's address or configuration is wrong", out);
-    http_client_limit_time(api.client, options->timeout_ns ? options->timeout_ns : USUAL_PATIENCE_NS);
+        return answer_unknown("the daemon's address or configuration is wrong", out);
+    http_client_limit_time(api.client, options->timeout_ns ? options->timeout_ns : DEFAULT_HEALTH_TIMEOUT_NS);
     HttpReply reply;
     Problem problem;
     ExitStatus status = http_client_get(api.client, "/api/v1/status", "devices", &reply, &problem)
-                            ? judge(reply.json, options, out)
-                            : give_up(problem.text, out);
+                            ? answer_from_status(reply.json, options, out)
+                            : answer_unknown(problem.text, out);
     json_decref(reply.json);
     daemon_api_close(&api);
     return status;
@@ -103,5 +104,5 @@ const Command health_command = {
             {0},
         },
     .execute = check_health,
-    .refuse = give_up,
+    .refuse = answer_unknown,
 };

@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include "cli/daemon_api.h"
-#include "cli/history_report.h"
+#include "cli/history_text.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
 
 enum { DEFAULT_LIMIT = 20 };
 
-typedef void Report(Text *out, Display display, const json_t *json);
+typedef void ListPrinter(Text *out, Display display, const json_t *json);
 
 /* The API filters by one id. What matches no present device may be the id of a forgotten one. */
 static ExitStatus add_device(const DaemonApi *api, const char *selector, Text *route) {
@@ -29,19 +29,19 @@ static ExitStatus add_device(const DaemonApi *api, const char *selector, Text *r
     return matches > 1 ? EXIT_USAGE : EXIT_OK;
 }
 
-static void add_page(Text *out, const char *name, Report *report, const json_t *rows, int64_t limit) {
+static void add_page(Text *out, const char *name, ListPrinter *print, const json_t *rows, int64_t limit) {
     size_t count = json_array_size(rows);
     if (!count) {
         text_printf(out, "There are no such %s.\n", name);
         return;
     }
-    report(out, terminal_display(STDOUT_FILENO), rows);
+    print(out, terminal_display(STDOUT_FILENO), rows);
     if ((int64_t)count == limit)
         text_printf(out, "\nFor older %s, add --before %" PRId64 ".\n", name,
                     json_get_integer(json_array_get(rows, count - 1), "id", 0));
 }
 
-static ExitStatus show_list(const DaemonApi *api, const char *name, Report *report, Text *out) {
+static ExitStatus show_list(const DaemonApi *api, const char *name, ListPrinter *print, Text *out) {
     const Options *options = api->options;
     int64_t limit = options->limit ? options->limit : DEFAULT_LIMIT;
     Text route = {0};
@@ -55,21 +55,21 @@ static ExitStatus show_list(const DaemonApi *api, const char *name, Report *repo
     if (answer && options->json)
         terminal_add_json(out, json_incref(answer));
     else if (answer)
-        add_page(out, name, report, json_object_get(answer, name), limit);
+        add_page(out, name, print, json_object_get(answer, name), limit);
     json_decref(answer);
     free(route.bytes);
     return status;
 }
 
 static ExitStatus show_one(const DaemonApi *api, const char *list, int64_t id, const char *expected_array,
-                           Report *report, Text *out) {
+                           ListPrinter *print, Text *out) {
     ExitStatus status = EXIT_OK;
     char *route = xasprintf("/api/v1/%s/%" PRId64, list, id);
     json_t *answer = daemon_api_get(api, route, expected_array, &status);
     if (answer && api->options->json)
         terminal_add_json(out, json_incref(answer));
     else if (answer)
-        report(out, terminal_display(STDOUT_FILENO), answer);
+        print(out, terminal_display(STDOUT_FILENO), answer);
     json_decref(answer);
     free(route);
     return status;
@@ -92,14 +92,14 @@ static const char *find_conflict(const Options *options) {
 static ExitStatus show(const DaemonApi *api, Text *out) {
     const Options *options = api->options;
     if (options->run)
-        return show_one(api, "runs", options->run, "results", history_report_run, out);
+        return show_one(api, "runs", options->run, "results", history_text_run, out);
     if (options->incident)
-        return show_one(api, "incidents", options->incident, "faults", history_report_incident, out);
+        return show_one(api, "incidents", options->incident, "faults", history_text_incident, out);
     if (options->incidents)
-        return show_list(api, "incidents", history_report_incidents, out);
+        return show_list(api, "incidents", history_text_incidents, out);
     if (options->comparisons)
-        return show_list(api, "comparisons", history_report_comparisons, out);
-    return show_list(api, "runs", history_report_runs, out);
+        return show_list(api, "comparisons", history_text_comparisons, out);
+    return show_list(api, "runs", history_text_runs, out);
 }
 
 static ExitStatus show_history(const Options *options, Text *out) {

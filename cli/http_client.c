@@ -13,9 +13,6 @@
 enum { CONNECT_SECONDS = 5, ANSWER_SECONDS = 15, CHANGE_SECONDS = 30, LARGEST_ANSWER = 16 * 1024 * 1024 };
 enum { STALL_SECONDS = 120, HTTP_OK = 200 };
 
-/* How gpuvetd begins the 404 for a path, as opposed to that for a run or a hold. */
-#define NO_SUCH_ROUTE "there is nothing at "
-
 struct HttpClient {
     char *base;  /* with no slash at its end */
     char *shown; /* the same for messages, without a password */
@@ -120,7 +117,7 @@ static CURL *prepare(const HttpClient *client, const char *route) {
     return curl;
 }
 
-/* Ends the handle, and frees the body that it has filled. */
+/* Sends the request and parses the answer. Frees the handle and the body. */
 static CURLcode perform(CURL *curl, Text *body, HttpReply *reply) {
     CURLcode code = curl_easy_perform(curl);
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
@@ -166,17 +163,17 @@ static void explain_failure(const HttpClient *client, CURLcode code, Problem *pr
         problem_set(problem, "cannot get an answer from %s: %s; check --url", url, curl_easy_strerror(code));
 }
 
-static bool judge_reply(const HttpClient *client, const char *route, CURLcode code, bool as_expected,
+static bool check_reply(const HttpClient *client, const char *route, CURLcode code, bool as_expected,
                         HttpReply *reply, Problem *problem) {
     if (as_expected && reply->status / 100 == 2)
         return true;
     const char *error = json_get_text(reply->json, "error");
-    reply->wrong_address = error && strncmp(error, NO_SUCH_ROUTE, strlen(NO_SUCH_ROUTE)) == 0;
+    reply->no_such_route = text_equal(json_get_text(reply->json, "code"), "no_such_route");
     if (code != CURLE_OK)
         explain_failure(client, code, problem);
     else if (error)
         problem_set(problem, "%s%s gave HTTP %ld: %.400s%s", client->shown, route, reply->status, error,
-                    reply->wrong_address ? "; check --url" : "");
+                    reply->no_such_route ? "; check --url" : "");
     else
         problem_set(problem, "%s is not gpuvetd: %s gave HTTP %ld and no answer of gpuvet's; check --url",
                     client->shown, route, reply->status);
@@ -188,7 +185,7 @@ bool http_client_get(const HttpClient *client, const char *route, const char *ex
     CURLcode code = fetch(client, route, NULL, NULL, reply);
     const json_t *member = json_object_get(reply->json, expected);
     bool as_expected = json_is_array(member) || json_is_object(member);
-    return judge_reply(client, route, code, as_expected, reply, problem);
+    return check_reply(client, route, code, as_expected, reply, problem);
 }
 
 bool http_client_post(const HttpClient *client, const char *route, const char *token, const json_t *body,
@@ -200,7 +197,7 @@ bool http_client_post(const HttpClient *client, const char *route, const char *t
     curl_slist_free_all(headers);
     free(authorization);
     free(line);
-    return judge_reply(client, route, code, json_get_text(reply->json, "message"), reply, problem);
+    return check_reply(client, route, code, json_get_text(reply->json, "message"), reply, problem);
 }
 
 typedef struct {
@@ -210,10 +207,10 @@ typedef struct {
     Text other; /* an answer that is not the file */
     bool began;
     int error; /* of writing */
-} Download;
+} HttpDownload;
 
 static size_t on_download(char *bytes, size_t size, size_t count, void *context) {
-    Download *download = context;
+    HttpDownload *download = context;
     long status = 0;
     const char *type = NULL;
     curl_easy_getinfo(download->curl, CURLINFO_RESPONSE_CODE, &status);
@@ -229,10 +226,10 @@ static size_t on_download(char *bytes, size_t size, size_t count, void *context)
 bool http_client_download(const HttpClient *client, const char *route, const char *type, FILE *out,
                           HttpReply *reply, Problem *problem) {
     *reply = (HttpReply){0};
-    Download download = {.curl = prepare(client, route), .type = type, .out = out};
+    HttpDownload download = {.curl = prepare(client, route), .type = type, .out = out};
     CURLcode code = CURLE_FAILED_INIT;
     if (download.curl) {
-        /* It takes as long as it takes, while anything comes. */
+        /* A download has no time limit as long as bytes keep coming. */
         curl_easy_setopt(download.curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
         curl_easy_setopt(download.curl, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
         curl_easy_setopt(download.curl, CURLOPT_WRITEFUNCTION, on_download);
@@ -247,5 +244,5 @@ bool http_client_download(const HttpClient *client, const char *route, const cha
                            "the output is incomplete, since the answer of %s broke off: %s; try again, and "
                            "read it without a long pause",
                            client->shown, curl_easy_strerror(code));
-    return judge_reply(client, route, code, download.began, reply, problem);
+    return check_reply(client, route, code, download.began, reply, problem);
 }

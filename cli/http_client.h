@@ -13,10 +13,10 @@ typedef struct HttpClient HttpClient;
 typedef struct {
     long status;        /* HTTP's; 0 if nothing answered */
     json_t *json;       /* for the caller to release, after a failure too; may be NULL */
-    bool wrong_address; /* gpuvetd answered, but has no such route */
+    bool no_such_route; /* gpuvetd answered, but has no such route */
 } HttpReply;
 
-/* `url` is where the dashboard is; `origin` says in a complaint where the URL came from. */
+/* `url` is where the dashboard is; `origin` says in an error where the URL came from. */
 HttpClient *http_client_open(const char *url, const char *origin, Problem *problem);
 void http_client_close(HttpClient *client);
 /* In place of the usual limits on each request. */

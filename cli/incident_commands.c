@@ -7,8 +7,8 @@
 #include "cli/terminal.h"
 #include "common/util/log.h"
 
-static ExitStatus settle(const Options *options, const char *route, void (*describe)(Text *, const json_t *),
-                         Text *out) {
+static ExitStatus post_incident_command(const Options *options, const char *route,
+                                        void (*describe)(Text *, const json_t *), Text *out) {
     json_t *body = json_pack("{so* so* so*}",                                                        //
                              "incident", options->incident ? json_integer(options->incident) : NULL, //
                              "devices", daemon_api_text(options->devices.bytes),                     //
@@ -18,7 +18,7 @@ static ExitStatus settle(const Options *options, const char *route, void (*descr
 
 static ExitStatus clear_incidents(const Options *options, Text *out) {
     if (options->note)
-        return settle(options, "/api/v1/clear", NULL, out);
+        return post_incident_command(options, "/api/v1/clear", NULL, out);
     log_error("clear needs a note for the record; add one, such as --note 'reseated the card'");
     return EXIT_USAGE;
 }
@@ -40,7 +40,7 @@ static void describe_entries(Text *out, const json_t *answer) {
 }
 
 static ExitStatus accept_faults(const Options *options, Text *out) {
-    return settle(options, "/api/v1/accept", describe_entries, out);
+    return post_incident_command(options, "/api/v1/accept", describe_entries, out);
 }
 
 const Command clear_command = {

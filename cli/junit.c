@@ -16,7 +16,7 @@ static const char *const elements[CASE_KIND_COUNT] = {"system-out", "failure", "
 typedef struct {
     size_t of[CASE_KIND_COUNT];
     int64_t wall_ns;
-} Totals;
+} JunitTotals;
 
 /* JUnit has no expected failure. As a skip, a known defect stays in sight and breaks no build. */
 static CaseKind kind_of(const Result *result) {
@@ -50,7 +50,7 @@ static void add_time(Text *out, int64_t ns) {
     text_printf(out, " time=\"%" PRId64 ".%03" PRId64 "\"", ms / 1000, ms % 1000);
 }
 
-static void add_totals(Text *out, const Totals *totals) {
+static void add_totals(Text *out, const JunitTotals *totals) {
     const size_t *of = totals->of;
     text_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\"",
                 of[CASE_PASSED] + of[CASE_FAILURE] + of[CASE_ERROR] + of[CASE_SKIPPED], of[CASE_FAILURE],
@@ -59,7 +59,7 @@ static void add_totals(Text *out, const Totals *totals) {
 }
 
 /* Devices run side by side, so the longest sets the time. */
-static void count_run(Totals *totals, const Run *run) {
+static void count_run(JunitTotals *totals, const Run *run) {
     for (size_t i = 0; i < run->result_count; i++)
         totals->of[kind_of(&run->results[i])]++;
     if (run->wall_ns > totals->wall_ns)
@@ -124,7 +124,7 @@ static char *summarise(const Result *result) {
     return xasprintf("%s%s", result->outcome == OUTCOME_BUSY ? "the device was busy: " : "", message);
 }
 
-/* A name must not change with the outcome, so only the check with several results gets their variants. */
+/* CI tracks a test by its name, so the variant is added only where one check has several results. */
 static char *name_of(const Result *result) {
     return result->variant && text_equal(result->check, FUZZ_CHECK)
                ? xasprintf("%s[%s]", result->check, result->variant)
@@ -168,7 +168,7 @@ static void add_suite(Text *out, const Run *run) {
     gethostname(host, sizeof host);
     snprintf(seed, sizeof seed, "0x%016" PRIx64, run->seed);
     char *name = xasprintf("%s (%s)", run->device.name, run->device.id);
-    Totals totals = {0};
+    JunitTotals totals = {0};
     count_run(&totals, run);
     text_add(out, "  <testsuite");
     add_attribute(out, "name", name);
@@ -192,31 +192,31 @@ static void add_suite(Text *out, const Run *run) {
 }
 
 /* A report with no failure in it would show as green. */
-static void add_untested_suite(Text *out, const Batch *batch) {
+static void add_untested_suite(Text *out, const MultiRun *multi) {
     text_add(out, "  <testsuite name=\"gpuvet\"");
-    add_totals(out, &(Totals){.of[CASE_ERROR] = 1});
+    add_totals(out, &(JunitTotals){.of[CASE_ERROR] = 1});
     text_printf(out,
                 ">\n    <testcase classname=\"gpuvet\" name=\"anything_tested\" time=\"0.000\">\n"
                 "      <error message=\"nothing was tested: %s\" type=\"untested\"/>\n"
                 "    </testcase>\n  </testsuite>\n",
-                batch->run_count ? "every check was skipped or found its device busy"
+                multi->run_count ? "every check was skipped or found its device busy"
                                  : "no device was found, or no run finished; standard error says why");
 }
 
-void junit_add(Text *out, const Batch *batch) {
-    Totals totals = {0};
+void junit_add(Text *out, const MultiRun *multi) {
+    JunitTotals totals = {0};
     bool tested = false;
-    for (size_t i = 0; i < batch->run_count; i++) {
-        count_run(&totals, batch->runs[i]);
-        tested |= run_tested_anything(batch->runs[i]);
+    for (size_t i = 0; i < multi->run_count; i++) {
+        count_run(&totals, multi->runs[i]);
+        tested |= run_tested_anything(multi->runs[i]);
     }
     totals.of[CASE_ERROR] += !tested;
     text_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gpuvet\"");
     add_totals(out, &totals);
     text_add(out, ">\n");
-    for (size_t i = 0; i < batch->run_count; i++)
-        add_suite(out, batch->runs[i]);
+    for (size_t i = 0; i < multi->run_count; i++)
+        add_suite(out, multi->runs[i]);
     if (!tested)
-        add_untested_suite(out, batch);
+        add_untested_suite(out, multi);
     text_add(out, "</testsuites>\n");
 }

@@ -1,6 +1,6 @@
-/* A batch of runs as JUnit XML. */
+/* Finished runs as JUnit XML. */
 #pragma once
 
-#include "cli/batch.h"
+#include "cli/multi_run.h"
 
-void junit_add(Text *out, const Batch *batch);
+void junit_add(Text *out, const MultiRun *multi);

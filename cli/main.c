@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/loop.h"
+#include "cli/event_loop.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
 #include "settings/suggest.h"
@@ -62,7 +62,7 @@ static void refuse_command(const char *name) {
     free(guesses.bytes);
 }
 
-/* NULL, after a complaint, if there is none. */
+/* NULL, after logging an error, if there is none. */
 static const Command *find_command(const char *name) {
     /* Only the daemon runs this one, so the help does not list it. */
     if (text_equal(name, notify_post_command.name))
@@ -144,6 +144,6 @@ int main(int argc, char **argv) {
     if (!write_output(&out) && status == EXIT_OK)
         status = EXIT_NO_ANSWER;
     free(out.bytes);
-    loop_die_if_interrupted();
+    event_loop_die_if_interrupted();
     return (int)status;
 }

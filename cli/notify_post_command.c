@@ -8,7 +8,7 @@
 #include "common/util/duration.h"
 #include "daemon/notify/delivery.h"
 
-/* The status says all. A body could be endless, or repeat the URL. */
+/* Only the HTTP status is used. A body could be endless, or repeat the URL. */
 static size_t refuse_body(char *bytes, size_t size, size_t count, void *context) {
     (void)bytes, (void)size, (void)count, (void)context;
     return 0;
@@ -52,8 +52,8 @@ static CURLcode post(const char *url, const json_t *message, long timeout_ms, lo
     return code;
 }
 
-/* Each line goes on a sentence that begins "the webhook". */
-static DeliveryFate report(CURLcode code, long status, long timeout_ms) {
+/* Each line completes a sentence that begins "the webhook". */
+static DeliveryFate print_delivery_end(CURLcode code, long status, long timeout_ms) {
     if (status >= 200)
         fprintf(stderr, "answered HTTP %ld%s\n", status,
                 status / 100 == 3 ? ", and redirects are not followed" : "");
@@ -75,7 +75,7 @@ static ExitStatus post_input(const Options *options, Text *out) {
         notify_settings_read_webhook(json_get_text_or_empty(order, "url"), &url, &(Problem){0}) && url) {
         curl_global_init(CURL_GLOBAL_DEFAULT);
         CURLcode code = post(url, message, timeout_ms, &status);
-        exit_status = (ExitStatus)report(code, status, timeout_ms);
+        exit_status = (ExitStatus)print_delivery_end(code, status, timeout_ms);
         curl_global_cleanup();
     } else {
         fputs("was not tried: gpuvet did not understand its order; restart gpuvetd after an upgrade\n",

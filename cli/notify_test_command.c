@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "cli/loop.h"
+#include "cli/event_loop.h"
 #include "cli/terminal.h"
 #include "common/util/clock.h"
 #include "common/util/log.h"
@@ -23,7 +23,7 @@ static void on_end(const DeliveryEnd *end, void *context) {
     attempt->ended = true;
 }
 
-/* With every member of a real one, so that a script or a template can be tried on it. */
+/* It has every member of a real message, so that a script or a template can be tried on it. */
 static json_t *test_message(void) {
     json_t *message =
         delivery_new_message("test", "this is a test of its notifications, and says nothing of the GPUs",
@@ -35,17 +35,17 @@ static json_t *test_message(void) {
 
 /* False if it was interrupted. */
 static bool try_targets(const NotifySettings *settings, const json_t *message, TestDelivery *attempts) {
-    sd_event *loop = loop_open();
+    sd_event *loop = event_loop_open();
     bool whole = loop;
     for (Target target = 0; loop && target < TARGET_COUNT; target++)
         if (notify_settings_has(settings, target))
             attempts[target].delivery =
                 delivery_open(loop, settings, target, message, on_end, &attempts[target]);
     for (TestDelivery *attempt = attempts; attempt < attempts + TARGET_COUNT; attempt++) {
-        whole = whole && (!attempt->delivery || loop_wait(loop, &attempt->ended));
+        whole = whole && (!attempt->delivery || event_loop_wait(loop, &attempt->ended));
         delivery_close(attempt->delivery);
     }
-    loop_close(loop);
+    event_loop_close(loop);
     return whole;
 }
 

@@ -2,12 +2,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/run_wait.h"
 #include "cli/terminal.h"
-#include "cli/trigger_wait.h"
 #include "common/model/result.h"
 #include "common/util/log.h"
 
-typedef enum { ENDED_SAME, ENDED_OTHER, ENDED_PASSED, ENDED_UNTESTED, ENDING_COUNT } Ending;
+typedef enum { ENDED_SAME, ENDED_OTHER, ENDED_PASSED, ENDED_UNTESTED, ENDING_COUNT } ReplayVerdict;
 
 static const struct {
     const char *name, *words, *words_after_pass;
@@ -28,7 +28,7 @@ static const json_t *result_of(const json_t *run) {
     return json_array_get(json_object_get(run, "results"), 0);
 }
 
-static Ending judge(const json_t *original, const json_t *result) {
+static ReplayVerdict verdict_of(const json_t *original, const json_t *result) {
     Outcome outcome = outcome_of(result);
     if (!outcome_is_fault(outcome))
         return outcome == OUTCOME_PASS ? ENDED_PASSED : ENDED_UNTESTED;
@@ -60,7 +60,7 @@ static void describe_original(Text *out, const json_t *original) {
     add_paragraph(out, STYLE_DIM, "%s", json_get_text_or_empty(original, "message"));
 }
 
-static void describe_replay(Text *out, const json_t *original, const json_t *run, Ending ending) {
+static void describe_replay(Text *out, const json_t *original, const json_t *run, ReplayVerdict ending) {
     const json_t *result = result_of(run), *before = json_object_get(original, "run"),
                  *device = json_object_get(run, "device");
     add_paragraph(out, endings[ending].style, "%s on %s (%s), as result %" PRId64,
@@ -82,15 +82,15 @@ static void describe_replay(Text *out, const json_t *original, const json_t *run
                       json_get_text_or_empty(before, "version"));
 }
 
-static ExitStatus report(const Options *options, const json_t *original, json_t *runs, bool complete,
-                         Text *out) {
+static ExitStatus print_replays(const Options *options, const json_t *original, json_t *runs, bool complete,
+                                Text *out) {
     size_t counts[ENDING_COUNT] = {0};
     json_t *replays = json_array();
     if (!options->json)
         describe_original(out, original);
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
-        Ending ending = judge(original, result_of(run));
+        ReplayVerdict ending = verdict_of(original, result_of(run));
         counts[ending]++;
         json_array_append_new(replays, json_pack("{ss sO}", "verdict", endings[ending].name, "run", run));
         if (!options->json)
@@ -105,7 +105,7 @@ static ExitStatus report(const Options *options, const json_t *original, json_t 
     return complete && !counts[ENDED_UNTESTED] ? EXIT_OK : EXIT_NO_ANSWER;
 }
 
-/* Here 1 must mean a fault, and nothing else. */
+/* Exit status 1 means a fault here, so the daemon's refusal must give another. */
 static ExitStatus without_fault(ExitStatus status) {
     return status == EXIT_FAULT ? EXIT_NO_ANSWER : status;
 }
@@ -113,15 +113,15 @@ static ExitStatus without_fault(ExitStatus status) {
 static ExitStatus replay_and_wait(const DaemonApi *api, const json_t *original, Text *out) {
     const Options *options = api->options;
     int64_t mark;
-    if (!trigger_wait_mark(api, &mark))
+    if (!run_wait_newest_id(api, &mark))
         return EXIT_NO_ANSWER;
     char *route = xasprintf("/api/v1/results/%" PRId64 "/replay", options->result);
     json_t *answer, *runs = json_array();
     ExitStatus status = without_fault(daemon_api_post(
         api, route, json_pack("{so*}", "devices", daemon_api_text(options->devices.bytes)), &answer));
     if (status == EXIT_OK) {
-        bool complete = trigger_wait(api, answer, mark, options->timeout_ns, runs);
-        status = report(options, original, runs, complete, out);
+        bool complete = run_wait(api, answer, mark, options->timeout_ns, runs);
+        status = print_replays(options, original, runs, complete, out);
     } else {
         daemon_api_add_answer(options, answer, NULL, out);
     }

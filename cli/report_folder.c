@@ -45,7 +45,7 @@ bool report_folder_write(const char *folder, const json_t *subject, bool anonymo
         reproducer = report_reproducer(subject, problem);
         written = reproducer && write_file(folder, "reproducer.c", reproducer, problem);
     } else if (written) {
-        /* An earlier fault's would pass for this one's. */
+        /* A reproducer left by an earlier fault would be mistaken for this fault's. */
         char *stale = xasprintf("%s/reproducer.c", folder);
         unlink(stale);
         free(stale);

@@ -1,10 +1,10 @@
-/* A folder with the two files that a vendor is sent. */
+/* A folder with a fault's bug report and reproducer. */
 #pragma once
 
 #include "common/util/json.h"
 #include "common/util/problem.h"
 
-/* Makes it and its parents, and sees that files can be written there. */
+/* Makes it and its parents, and checks that files can be written there. */
 bool report_folder_make(const char *folder, Problem *problem);
 /* Makes the folder, and writes report.md and, if the subject has a case, reproducer.c. A file is replaced
  * whole or not at all. */

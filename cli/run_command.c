@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include "cli/batch_evidence.h"
-#include "cli/batch_report.h"
 #include "cli/command.h"
 #include "cli/device_selection.h"
+#include "cli/event_loop.h"
+#include "cli/fault_reports.h"
 #include "cli/junit.h"
-#include "cli/loop.h"
 #include "cli/report_folder.h"
+#include "cli/run_text.h"
 #include "cli/terminal.h"
 #include "common/model/fuzz_result.h"
 #include "common/util/log.h"
@@ -24,7 +24,7 @@ static int64_t discovery_timeout_ns(const Options *options) {
 
 /* False if a report could not be written. */
 static bool test_devices(const Options *options, const json_t *catalogue, const TextList *checks,
-                         const KnownDefects *defects, Batch *batch) {
+                         const KnownDefects *defects, MultiRun *multi) {
     const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
     RunRequest request = {
         .profile = options->profile,
@@ -39,20 +39,20 @@ static bool test_devices(const Options *options, const json_t *catalogue, const 
         .thorough = options->report != NULL,
         .ignore_use = options->force};
     DeviceSelection selection = {0};
-    sd_event *loop = loop_open();
+    sd_event *loop = event_loop_open();
     if (loop && device_selection_for_run(&selection, loop, selector, discovery_timeout_ns(options)))
-        batch_run(batch, loop, request, selection.devices, selection.device_count);
-    BatchEvidence evidence = {options->report, options->anonymous, catalogue, loop, request};
-    bool reported = !options->report || batch_evidence_write(&evidence, batch);
+        multi_run_execute(multi, loop, request, selection.devices, selection.device_count);
+    FaultReportOptions evidence = {options->report, options->anonymous, catalogue, loop, request};
+    bool reported = !options->report || fault_reports_write(&evidence, multi);
     device_selection_clear(&selection);
-    loop_close(loop);
+    event_loop_close(loop);
     return reported;
 }
 
-static void add_json(const Batch *batch, Text *out) {
+static void add_json(const MultiRun *multi, Text *out) {
     json_t *runs = json_array();
-    for (size_t i = 0; i < batch->run_count; i++)
-        json_array_append_new(runs, run_to_json(batch->runs[i], RUN_WITH_RESULTS));
+    for (size_t i = 0; i < multi->run_count; i++)
+        json_array_append_new(runs, run_to_json(multi->runs[i], RUN_WITH_RESULTS));
     terminal_add_json(out, json_pack("{so}", "runs", runs));
 }
 
@@ -82,7 +82,7 @@ static ExitStatus run_checks(const Options *options, Text *out) {
     Problem problem;
     bool reported = true;
     TextList checks = {0};
-    Batch batch = {0};
+    MultiRun multi = {0};
     KnownDefects *defects = NULL;
     ExitStatus status = EXIT_USAGE;
     json_t *catalogue = catalogue_load(&problem);
@@ -90,22 +90,22 @@ static ExitStatus run_checks(const Options *options, Text *out) {
         (!options->report || report_folder_make(options->report, &problem)))
         defects = known_defects_open(options->known_defects, &problem);
     if (defects) {
-        reported = test_devices(options, catalogue, &checks, defects, &batch);
+        reported = test_devices(options, catalogue, &checks, defects, &multi);
         known_defects_close(defects);
     } else {
         log_error("%s", problem.text);
     }
     if (defects || !catalogue) {
-        status = batch_judge(&batch);
+        status = multi_run_exit_status(&multi);
         status = status == EXIT_OK && !reported ? EXIT_NO_ANSWER : status;
         if (options->json)
-            add_json(&batch, out);
+            add_json(&multi, out);
         else if (options->junit)
-            junit_add(out, &batch);
+            junit_add(out, &multi);
         else
-            batch_report_add(out, terminal_display(STDOUT_FILENO), &batch, options->timeout_ns);
+            run_text_add(out, terminal_display(STDOUT_FILENO), &multi, options->timeout_ns);
     }
-    batch_clear(&batch);
+    multi_run_clear(&multi);
     text_list_clear(&checks);
     json_decref(catalogue);
     return status;

@@ -1,9 +1,9 @@
 #include <unistd.h>
 
-#include "cli/batch_report.h"
-#include "cli/history_report.h"
+#include "cli/history_text.h"
+#include "cli/run_text.h"
+#include "cli/run_wait.h"
 #include "cli/terminal.h"
-#include "cli/trigger_wait.h"
 #include "common/util/duration.h"
 #include "common/util/log.h"
 
@@ -19,42 +19,42 @@ static json_t *make_body(const Options *options) {
                      "duration", options->duration_ns ? duration.text : NULL);
 }
 
-static ExitStatus report(const Options *options, json_t *runs, bool complete, Text *out) {
-    Batch batch = {0};
+static ExitStatus print_runs(const Options *options, json_t *runs, bool complete, Text *out) {
+    MultiRun multi = {0};
     for (size_t i = 0; i < json_array_size(runs); i++) {
         Run *run = run_from_json(json_array_get(runs, i));
         if (run)
-            *APPEND(batch.runs, batch.run_count) = run;
+            *APPEND(multi.runs, multi.run_count) = run;
     }
-    if (batch.run_count < json_array_size(runs)) {
+    if (multi.run_count < json_array_size(runs)) {
         log_error("the daemon gave a run that this gpuvet cannot read; use the same release for both");
         complete = false;
     }
     if (options->json)
         terminal_add_json(out, json_pack("{sO}", "runs", runs));
     else
-        batch_report_add(out, terminal_display(STDOUT_FILENO), &batch, 0);
-    for (size_t i = 0; !options->json && i < batch.run_count; i++)
-        if (run_worst_fault(batch.runs[i]))
-            history_report_fault_ids(out, terminal_display(STDOUT_FILENO), batch.runs[i]);
-    ExitStatus status = batch_judge(&batch);
-    batch_clear(&batch);
+        run_text_add(out, terminal_display(STDOUT_FILENO), &multi, 0);
+    for (size_t i = 0; !options->json && i < multi.run_count; i++)
+        if (run_worst_fault(multi.runs[i]))
+            history_text_fault_ids(out, terminal_display(STDOUT_FILENO), multi.runs[i]);
+    ExitStatus status = multi_run_exit_status(&multi);
+    multi_run_clear(&multi);
     return status == EXIT_OK && !complete ? EXIT_NO_ANSWER : status;
 }
 
 static ExitStatus trigger_and_wait(const DaemonApi *api, Text *out) {
     const Options *options = api->options;
     int64_t mark;
-    if (!trigger_wait_mark(api, &mark))
+    if (!run_wait_newest_id(api, &mark))
         return EXIT_NO_ANSWER;
     json_t *answer, *runs = json_array();
     ExitStatus status = daemon_api_post(api, ROUTE, make_body(options), &answer);
     if (status == EXIT_OK) {
-        bool complete = trigger_wait(api, answer, mark, options->timeout_ns, runs);
-        status = report(options, runs, complete, out);
+        bool complete = run_wait(api, answer, mark, options->timeout_ns, runs);
+        status = print_runs(options, runs, complete, out);
     } else {
         daemon_api_add_answer(options, answer, NULL, out);
-        /* Here 1 must mean a fault, and nothing else. */
+        /* Exit status 1 means a fault here, so the daemon's refusal must give another. */
         status = status == EXIT_FAULT ? EXIT_NO_ANSWER : status;
     }
     json_decref(runs);

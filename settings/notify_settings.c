@@ -31,7 +31,7 @@ const char *notify_target_name(Target target) {
     return target == TARGET_COMMAND ? "command" : "webhook";
 }
 
-/* Passed on as an argument, a pipe or a redirection would lose every message in silence. */
+/* No shell runs the command, so a pipe or a redirection would become an argument and lose every message. */
 static bool begins_shell_syntax(const char *word) {
     return strchr("|&<>", *word) || (isdigit((unsigned char)word[0]) && word[1] == '>');
 }

@@ -1,4 +1,5 @@
-/* The [notify] section, which gpuvetd and `gpuvet notify-test` both read. No message quotes a webhook. */
+/* The [notify] section, which gpuvetd and `gpuvet notify-test` both read. A webhook's URL is secret, so no
+ * error quotes it. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-/* The secret that a request must bear to change anything, and its file. The caller frees each token. */
+/* The secret that a request needs to change anything, and its file. The caller frees each token. */
 #pragma once
 
 #include <stddef.h>

@@ -81,7 +81,8 @@ int64_t deep_plan_next(const DeepSettings *plan, int64_t last, int64_t delay, in
         last = 0;
     if (!length)
         return MAX(now, last + interval + MIN(delay, interval / 4));
-    /* Early by the window's length, or each run would start later than the last until one missed its day. */
+    /* A run is due early by the window's length. Otherwise each would start later than the last, until one
+     * missed its day's window. */
     int64_t due = MAX(now, last + interval - MIN(length, interval / 2));
     int64_t into = seconds_since_opening(plan->window, due);
     delay = MIN(delay, length / 2);

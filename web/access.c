@@ -11,8 +11,9 @@ static bool names_host(const char *origin, const char *host) {
     return separator && host && strcasecmp(separator + strlen("://"), host) == 0;
 }
 
-/* No page knows the token, but a proxy may add it for whoever has logged in there. A page can set none of
- * these headers without the preflight that we never grant. Host alone is never judged: tunnels change it. */
+/* A proxy may add the token for a user who has logged in there, so another site's page could use it. Such a
+ * page cannot forge these headers, since we grant no preflight. Host alone proves nothing, because tunnels
+ * change it. */
 static bool is_from_another_origin(const Request *request) {
     const char *site = request_header(request, "Sec-Fetch-Site"), *origin = request_header(request, "Origin");
     if (site)
@@ -43,7 +44,7 @@ static void challenge(Request *request, const char *header, const char *cause) {
     request_add_header(request, MHD_HTTP_HEADER_WWW_AUTHENTICATE, header);
 }
 
-void access_screen(Request *request) {
+void access_check(Request *request) {
     size_t length = 0;
     const char *offered = offered_token(request, &length), *token = request->backend->token;
     if (!offered)

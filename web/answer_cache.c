@@ -4,41 +4,41 @@
 #include <stdlib.h>
 
 /* Longer than any revision lasts. */
-enum { LULL_US = 1000 * 1000 };
+enum { IDLE_US = 1000 * 1000 };
 
 typedef struct {
-    Answer answer;
+    HttpAnswer answer;
     uint64_t revision;
-} Entry;
+} CachedAnswer;
 
 struct AnswerCache {
-    Entry entries[CACHED_COUNT];
-    sd_event_source *lull; /* NULL until the first answer */
+    CachedAnswer entries[CACHED_COUNT];
+    sd_event_source *idle_timer; /* NULL until the first answer */
 };
 
 /* MHD counts references, so a connection that is still sending the response keeps it alive. */
-static void release(Entry *entry) {
+static void release(CachedAnswer *entry) {
     if (entry->answer.response)
         MHD_destroy_response(entry->answer.response);
-    *entry = (Entry){0};
+    *entry = (CachedAnswer){0};
 }
 
 /* With many devices, the answers and the JSON that they were made from take megabytes. */
 static int return_memory(sd_event_source *source, uint64_t now, void *context) {
     (void)source, (void)now;
     AnswerCache *cache = context;
-    for (Cached which = 0; which < CACHED_COUNT; which++)
+    for (CacheSlot which = 0; which < CACHED_COUNT; which++)
         release(&cache->entries[which]);
     malloc_trim(0);
     return 0;
 }
 
-static void put_off_lull(AnswerCache *cache, sd_event *loop) {
-    if (!cache->lull &&
-        sd_event_add_time(loop, &cache->lull, CLOCK_MONOTONIC, 0, 0, return_memory, cache) < 0)
+static void restart_idle_timer(AnswerCache *cache, sd_event *loop) {
+    if (!cache->idle_timer &&
+        sd_event_add_time(loop, &cache->idle_timer, CLOCK_MONOTONIC, 0, 0, return_memory, cache) < 0)
         abort(); /* only for want of memory */
-    sd_event_source_set_time_relative(cache->lull, LULL_US);
-    sd_event_source_set_enabled(cache->lull, SD_EVENT_ONESHOT);
+    sd_event_source_set_time_relative(cache->idle_timer, IDLE_US);
+    sd_event_source_set_enabled(cache->idle_timer, SD_EVENT_ONESHOT);
 }
 
 AnswerCache *answer_cache_open(void) {
@@ -46,20 +46,20 @@ AnswerCache *answer_cache_open(void) {
 }
 
 void answer_cache_close(AnswerCache *cache) {
-    for (Cached which = 0; which < CACHED_COUNT; which++)
+    for (CacheSlot which = 0; which < CACHED_COUNT; which++)
         release(&cache->entries[which]);
-    sd_event_source_disable_unref(cache->lull);
+    sd_event_source_disable_unref(cache->idle_timer);
     free(cache);
 }
 
-void answer_cache_serve(Request *request, Cached which, void (*render)(Request *request)) {
-    Entry *entry = &request->cache->entries[which];
+void answer_cache_serve(Request *request, CacheSlot which, void (*render)(Request *request)) {
+    CachedAnswer *entry = &request->cache->entries[which];
     uint64_t revision = request->backend->revision(request->backend->context);
     if (!entry->answer.response || entry->revision != revision) {
         release(entry);
         render(request);
-        *entry = (Entry){request->answer, revision};
-        put_off_lull(request->cache, sd_event_source_get_event(request->server_timer));
+        *entry = (CachedAnswer){request->answer, revision};
+        restart_idle_timer(request->cache, sd_event_source_get_event(request->server_timer));
     }
     request->answer = entry->answer;
     request->answer_is_cached = true;

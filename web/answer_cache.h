@@ -1,12 +1,12 @@
-/* The answers that come from the daemon's memory, rendered once for each of its revisions, and dropped in a
- * lull. */
+/* Keeps the answers that come from the daemon's memory until its revision changes, or nobody asks for a
+ * second. */
 #pragma once
 
 #include "web/request.h"
 
-typedef enum { CACHED_STATUS, CACHED_HEALTH, CACHED_TABLE, CACHED_METRICS, CACHED_COUNT } Cached;
+typedef enum { CACHED_STATUS, CACHED_HEALTH, CACHED_TABLE, CACHED_METRICS, CACHED_COUNT } CacheSlot;
 
 NEVER_NULL AnswerCache *answer_cache_open(void);
 void answer_cache_close(AnswerCache *cache);
 /* `render` is called if the kept answer is out of date. No header may be added afterwards. */
-void answer_cache_serve(Request *request, Cached which, void (*render)(Request *request));
+void answer_cache_serve(Request *request, CacheSlot which, void (*render)(Request *request));

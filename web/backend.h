@@ -16,11 +16,11 @@ typedef struct {
     json_t *catalogue;
     Database *database;
     /* `body` is a JSON object, valid only during the call. `done` is called exactly once: during the call or
-     * later from the event loop, and before server_close. That of "replay" is {"body", "recipe"}: the
-     * client's, and what subject_find_recipe gave. */
+     * later from the event loop, and before server_close. For "replay", `body` is {"body", "recipe"}: the
+     * client's body, and what subject_find_recipe gave. */
     void (*command)(void *context, const char *name, const json_t *body, CommandDone *done, void *request);
     /* Status and health stay the same while this does, so their rendered answers are kept until then. */
     uint64_t (*revision)(void *context);
-    /* What a command must bear. It is read at each request, and must outlive the server. */
+    /* The token that a command needs. It is read at each request, and must outlive the server. */
     const char *token;
 } Backend;

@@ -1,4 +1,4 @@
-/* The routes that read the database. Their connections sleep while its thread works. */
+/* The routes that read the database. Each runs as an AsyncQuery. */
 #pragma once
 
 #include "web/request.h"

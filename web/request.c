@@ -15,11 +15,9 @@ void request_add_header(Request *request, const char *name, const char *value) {
     MHD_add_response_header(request->answer.response, name, value);
 }
 
-static void answer(Request *request, unsigned status, const char *content_type, void *bytes, size_t size,
-                   enum MHD_ResponseMemoryMode mode) {
-    request->answer.status = status;
-    request->answer.response = MHD_create_response_from_buffer(size, bytes, mode);
-    if (!request->answer.response)
+void request_answer_response(Request *request, const char *content_type, struct MHD_Response *response) {
+    request->answer = (HttpAnswer){MHD_HTTP_OK, response};
+    if (!response)
         abort(); /* out of memory, as in xmalloc */
     request_add_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, content_type);
     /* An old verdict must never be shown as current. */
@@ -28,6 +26,12 @@ static void answer(Request *request, unsigned status, const char *content_type, 
     request_add_header(request, "Content-Security-Policy", CONTENT_SECURITY_POLICY);
     request_add_header(request, "Cross-Origin-Resource-Policy", "same-origin");
     request_add_header(request, "Referrer-Policy", "same-origin");
+}
+
+static void answer(Request *request, unsigned status, const char *content_type, void *bytes, size_t size,
+                   enum MHD_ResponseMemoryMode mode) {
+    request_answer_response(request, content_type, MHD_create_response_from_buffer(size, bytes, mode));
+    request->answer.status = status;
 }
 
 void request_answer_static(Request *request, const char *content_type, const char *bytes, size_t size) {
@@ -59,6 +63,12 @@ void request_answer_error(Request *request, unsigned status, const char *format,
     free(message);
 }
 
+void request_name_download(Request *request, const char *file_name) {
+    char *value = xasprintf("attachment; filename=\"%s\"", file_name);
+    request_add_header(request, "Content-Disposition", value);
+    free(value);
+}
+
 void request_suspend(Request *request) {
     request->suspended = true;
     MHD_suspend_connection(request->connection);
@@ -69,7 +79,7 @@ void request_resume(Request *request) {
         return;
     request->suspended = false;
     MHD_resume_connection(request->connection);
-    /* Without a thread of its own, MHD does not wake for this. */
+    /* MHD has no thread of its own, so the timer must make it run again. */
     sd_event_source_set_time(request->server_timer, 0);
     sd_event_source_set_enabled(request->server_timer, SD_EVENT_ONESHOT);
 }

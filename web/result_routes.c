@@ -7,8 +7,8 @@
 
 #include "db/subject.h"
 #include "report/report.h"
-#include "web/command_route.h"
-#include "web/inquiry.h"
+#include "web/async_query.h"
+#include "web/command_routes.h"
 
 #define NO_SUCH_RESULT                                                                                       \
     "there is no result with that id, or its run has expired; /api/v1/runs/ID lists a run's"
@@ -22,77 +22,77 @@ static const char *describe_check(const json_t *catalogue, const char *check) {
 }
 
 /* NULL if there is none, and after a failure. */
-static json_t *find_subject(Sql *sql, const Inquiry *inquiry) {
+static json_t *find_subject(Sql *sql, const AsyncQuery *query) {
     json_t *subject;
-    if (!subject_find(sql, inquiry->id, inquiry->now, &subject) || !subject)
+    if (!subject_find(sql, query->id, query->now, &subject) || !subject)
         return NULL;
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
     const char *description =
-        describe_check(inquiry->request->backend->catalogue, json_get_text(subject, "check"));
+        describe_check(query->request->backend->catalogue, json_get_text(subject, "check"));
     json_object_update_new(
         subject, json_pack("{so so so sb}", "host", json_text(host), "description", json_text(description),
-                           "replay", json_sprintf("gpuvet replay %" PRId64, inquiry->id), "reproducer",
+                           "replay", json_sprintf("gpuvet replay %" PRId64, query->id), "reproducer",
                            json_is_object(json_object_get(json_object_get(subject, "evidence"), "case"))));
     return subject;
 }
 
-static void take_text(Inquiry *inquiry, char *text) {
+static void take_text(AsyncQuery *query, char *text) {
     if (text)
-        text_add(&inquiry->body, text);
+        text_add(&query->body, text);
     free(text);
 }
 
-static bool read_result(Sql *sql, Inquiry *inquiry) {
-    json_t *subject = find_subject(sql, inquiry);
-    /* Not inquiry_set_json, which would round the numbers of the case. */
-    take_text(inquiry, subject ? json_dumps(subject, JSON_COMPACT) : NULL);
+static bool read_result(Sql *sql, AsyncQuery *query) {
+    json_t *subject = find_subject(sql, query);
+    /* Not async_query_set_json, which would round the numbers of the case. */
+    take_text(query, subject ? json_dumps(subject, JSON_COMPACT) : NULL);
     json_decref(subject);
     return !sql->error;
 }
 
-static bool read_reproducer(Sql *sql, Inquiry *inquiry) {
-    json_t *subject = find_subject(sql, inquiry);
-    take_text(inquiry, subject ? report_reproducer(subject, &inquiry->absence) : NULL);
+static bool read_reproducer(Sql *sql, AsyncQuery *query) {
+    json_t *subject = find_subject(sql, query);
+    take_text(query, subject ? report_reproducer(subject, &query->not_found) : NULL);
     json_decref(subject);
     return !sql->error;
 }
 
-static bool read_report(Sql *sql, Inquiry *inquiry) {
-    json_t *subject = find_subject(sql, inquiry);
-    take_text(inquiry, subject ? report_markdown(subject, inquiry->query.anonymous) : NULL);
+static bool read_report(Sql *sql, AsyncQuery *query) {
+    json_t *subject = find_subject(sql, query);
+    take_text(query, subject ? report_markdown(subject, query->params.anonymous) : NULL);
     json_decref(subject);
     return !sql->error;
 }
 
 static bool read_id(Request *request, const char *text, int64_t *id) {
-    bool valid = query_parse_id(text, id);
+    bool valid = url_params_parse_id(text, id);
     if (!valid)
         request_answer_error(request, MHD_HTTP_NOT_FOUND, NO_SUCH_RESULT);
     return valid;
 }
 
-static void find(Request *request, const char *id, unsigned parameters, Inquiry *inquiry) {
-    problem_set(&inquiry->absence, NO_SUCH_RESULT);
-    if (query_read(request, parameters, &inquiry->query) && read_id(request, id, &inquiry->id))
-        inquiry_start(request, inquiry);
+static void find(Request *request, const char *id, unsigned parameters, AsyncQuery *query) {
+    problem_set(&query->not_found, NO_SUCH_RESULT);
+    if (url_params_read(request, parameters, &query->params) && read_id(request, id, &query->id))
+        async_query_start(request, query);
 }
 
 void result_routes_find(Request *request, const char *id) {
-    find(request, id, 0, &(Inquiry){.work = read_result});
+    find(request, id, 0, &(AsyncQuery){.work = read_result});
 }
 
 /* It takes "anonymous" as the report does, and never names the machine anyway. */
 void result_routes_get_reproducer(Request *request, const char *id) {
-    find(request, id, QUERY_ANONYMOUS,
-         &(Inquiry){.work = read_reproducer,
-                    .content_type = "text/x-c; charset=utf-8",
-                    .file_name = "reproducer.c"});
+    find(request, id, PARAM_ANONYMOUS,
+         &(AsyncQuery){.work = read_reproducer,
+                       .content_type = "text/x-c; charset=utf-8",
+                       .file_name = "reproducer.c"});
 }
 
 void result_routes_get_report(Request *request, const char *id) {
-    find(request, id, QUERY_ANONYMOUS,
-         &(Inquiry){
+    find(request, id, PARAM_ANONYMOUS,
+         &(AsyncQuery){
              .work = read_report, .content_type = "text/markdown; charset=utf-8", .file_name = "report.md"});
 }
 
@@ -100,19 +100,19 @@ typedef struct {
     Request *request;
     int64_t id;
     json_t *body, *recipe;
-} Replay;
+} ReplayLookup;
 
 static bool read_recipe(Sql *sql, void *context) {
-    Replay *replay = context;
+    ReplayLookup *replay = context;
     return subject_find_recipe(sql, replay->id, &replay->recipe);
 }
 
 static void on_recipe(const Problem *failure, void *context) {
-    Replay replay = *(Replay *)context;
+    ReplayLookup replay = *(ReplayLookup *)context;
     free(context);
     if (replay.recipe) {
-        command_route_hand_over(replay.request, "replay",
-                                json_pack("{so so}", "body", replay.body, "recipe", replay.recipe));
+        command_routes_submit(replay.request, "replay",
+                              json_pack("{so so}", "body", replay.body, "recipe", replay.recipe));
         return;
     }
     request_answer_error(replay.request, failure ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_NOT_FOUND, "%s",
@@ -123,12 +123,13 @@ static void on_recipe(const Problem *failure, void *context) {
 
 void result_routes_replay(Request *request, const char *id) {
     int64_t number;
-    json_t *body =
-        read_id(request, id, &number) && inquiry_admit(request) ? command_route_read_body(request) : NULL;
+    json_t *body = read_id(request, id, &number) && async_query_admit(request)
+                       ? command_routes_read_body(request)
+                       : NULL;
     if (!body)
         return;
-    Replay *replay = xmalloc(sizeof *replay);
-    *replay = (Replay){.request = request, .id = number, .body = body};
+    ReplayLookup *replay = xmalloc(sizeof *replay);
+    *replay = (ReplayLookup){.request = request, .id = number, .body = body};
     database_query(request->backend->database, read_recipe, on_recipe, replay);
     request_suspend(request);
 }

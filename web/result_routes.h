@@ -1,4 +1,4 @@
-/* The routes of one result: itself, what a vendor is sent about it, and its replay. */
+/* The routes of one result: its JSON, its bug report, its reproducer and its replay. */
 #pragma once
 
 #include "web/request.h"

@@ -1,16 +1,17 @@
 #include "web/routes.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/format/status_table.h"
 #include "common/util/embedded.h"
 #include "web/access.h"
 #include "web/answer_cache.h"
-#include "web/command_route.h"
-#include "web/export_route.h"
+#include "web/command_routes.h"
+#include "web/export_routes.h"
 #include "web/history_routes.h"
-#include "web/metrics.h"
+#include "web/metrics_route.h"
 #include "web/result_routes.h"
 
 extern const EmbeddedFile dashboard_files[], openapi_files[];
@@ -110,8 +111,8 @@ static const Route routes[] = {
     {"/api/v1/days", .get = history_routes_list_days},
     {"/api/v1/series", .get = history_routes_get_series},
     {"/api/v1/grid", .get = history_routes_get_grid},
-    {"/api/v1/export.csv", .get = export_route_get_csv},
-    {"/api/v1/export.json", .get = export_route_get_json},
+    {"/api/v1/export.csv", .get = export_routes_get_csv},
+    {"/api/v1/export.json", .get = export_routes_get_json},
     {"/api/v1/checks", .get = get_checks},
     {"/api/v1/openapi.json", .get = get_openapi},
     {"/api/v1/pause", .command = "pause"},
@@ -119,16 +120,16 @@ static const Route routes[] = {
     {"/api/v1/clear", .command = "clear"},
     {"/api/v1/accept", .command = "accept"},
     {"/api/v1/forget", .command = "forget"},
-    {"/metrics", .get = metrics_get},
+    {"/metrics", .get = metrics_route_get},
     {"/healthz", .get = get_liveness},
 };
 
 typedef struct {
     const Route *route; /* or NULL */
-    char part[256];     /* cut short, and then neither an id nor a file's name */
-} Match;
+    char part[256];     /* a longer one is cut short, and then matches no id or file */
+} RouteMatch;
 
-static bool fits(const Route *route, const char *path, Match *match) {
+static bool fits(const Route *route, const char *path, RouteMatch *match) {
     size_t lead = strcspn(route->path, "{");
     if (!route->path[lead] || strncmp(path, route->path, lead) != 0)
         return text_equal(path, route->path);
@@ -138,8 +139,8 @@ static bool fits(const Route *route, const char *path, Match *match) {
     return text_equal(part + length, tail);
 }
 
-static Match find_route(const char *path) {
-    Match match = {0};
+static RouteMatch find_route(const char *path) {
+    RouteMatch match = {0};
     for (const Route *route = routes; !match.route && route < routes + COUNT_OF(routes); route++)
         match.route = fits(route, path, &match) ? route : NULL;
     return match;
@@ -165,31 +166,34 @@ static void refuse_method(Request *request, const Route *route, const char *meth
 }
 
 static void refuse_path(Request *request, const char *path) {
-    request_answer_error(request, MHD_HTTP_NOT_FOUND, "there is nothing at '%.60s'; try /api/v1/status",
-                         path);
+    char *message = xasprintf("there is nothing at '%.60s'; try /api/v1/status", path);
+    /* The code lets a client tell a wrong address from a run or a hold that does not exist. */
+    request_answer_json(request, MHD_HTTP_NOT_FOUND,
+                        json_pack("{so ss}", "error", json_text(message), "code", "no_such_route"));
+    free(message);
 }
 
-void routes_screen(Request *request, const char *method, const char *path) {
+void routes_check_headers(Request *request, const char *method, const char *path) {
     if (is_read(method))
         return;
     const Route *route = find_route(path).route;
     if (!route)
         refuse_path(request, path);
     else if (takes_post(route) && text_equal(method, MHD_HTTP_METHOD_POST))
-        access_screen(request);
+        access_check(request);
     else
         refuse_method(request, route, method);
 }
 
 void routes_dispatch(Request *request, const char *method, const char *path) {
-    Match match = find_route(path);
+    RouteMatch match = find_route(path);
     const Route *route = match.route;
     if (!route)
         refuse_path(request, path);
     else if (!is_read(method) && route->post_part)
         route->post_part(request, match.part);
     else if (!is_read(method))
-        command_route_post(request, route->command);
+        command_routes_post(request, route->command);
     else if (route->get)
         route->get(request);
     else if (route->get_part)

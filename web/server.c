@@ -28,16 +28,17 @@ static void refuse_body(Request *request) {
                          REQUEST_MAX_BODY_BYTES / 1024);
 }
 
-/* An answer given here, before the body, closes the connection. That suits only a refusal. */
-static void screen(Request *request, const char *method, const char *path) {
+/* MHD closes the connection after an answer that is given before the body, so only refusals are given here.
+ */
+static void check_headers(Request *request, const char *method, const char *path) {
     const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    routes_screen(request, method, path);
+    routes_check_headers(request, method, path);
     if (!request->answer.response && length && strtoull(length, NULL, 10) > REQUEST_MAX_BODY_BYTES)
         refuse_body(request);
 }
 
-/* MHD cannot answer in the middle of a body. One that is sent in chunks, and so has no length to screen, is
- * read on for a while in the hope of its end. */
+/* MHD cannot answer in the middle of a body. A body in chunks has no length to check first, so one that is
+ * too large is read to its end, within a limit, and refused then. */
 static bool take_body(Request *request, const char *bytes, size_t size) {
     request->body_size += size;
     if (request->body_size <= REQUEST_MAX_BODY_BYTES)
@@ -57,7 +58,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
                              .cache = server->cache,
                              .connection = connection,
                              .server_timer = server->timer};
-        screen(request, method, path);
+        check_headers(request, method, path);
     } else if (*body_size) {
         bool wanted = take_body(request, body, *body_size);
         *body_size = 0;
@@ -67,7 +68,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     } else if (!request->answer.response) {
         routes_dispatch(request, method, path);
     }
-    const Answer *answer = &request->answer;
+    const HttpAnswer *answer = &request->answer;
     return answer->response ? MHD_queue_response(connection, answer->status, answer->response) : MHD_YES;
 }
 

@@ -75,15 +75,15 @@ static bool read_number(const json_t *member, double *number) {
 }
 
 /* `id` is NULL for the rig. */
-static void add_reading(Exposition *page, const Reading *reading, const json_t *member, const char *id) {
+static void add_reading(PrometheusPage *page, const Reading *reading, const json_t *member, const char *id) {
     for (size_t i = 0; i < COUNT_OF(reading->path) && reading->path[i]; i++)
         member = json_object_get(member, reading->path[i]);
     for (const char *const *choice = reading->choices; choice && *choice; choice++)
-        exposition_add(page, text_equal(json_string_value(member), *choice),
+        prometheus_add(page, text_equal(json_string_value(member), *choice),
                        LABELS("device", id, reading->label, *choice));
     double number;
     if (!reading->choices && read_number(member, &number))
-        exposition_add(page, reading->scale > 0 ? number * reading->scale : number,
+        prometheus_add(page, reading->scale > 0 ? number * reading->scale : number,
                        LABELS("device", id, reading->label, reading->label_value));
 }
 
@@ -91,8 +91,8 @@ static const char *id_of(const json_t *device) {
     return json_get_text(device, "id");
 }
 
-static void add_identity(Exposition *page, const json_t *device) {
-    exposition_add(page, 1,
+static void add_identity(PrometheusPage *page, const json_t *device) {
+    prometheus_add(page, 1,
                    LABELS("device", id_of(device), "model", json_get_text(device, "name"), "type",
                           json_get_text(device, "type"), "driver", json_get_text(device, "driver"), "pci",
                           json_get_text(device, "pci"), "uuid", json_get_text(device, "uuid")));
@@ -108,7 +108,7 @@ static bool are_alike(const json_t *a, const json_t *b) {
            text_equal(cause_of(a), cause_of(b));
 }
 
-static void add_faults(Exposition *page, const json_t *device) {
+static void add_faults(PrometheusPage *page, const json_t *device) {
     const json_t *incidents = json_object_get(device, "incidents");
     for (size_t i = 0; i < json_array_size(incidents); i++) {
         const json_t *incident = json_array_get(incidents, i);
@@ -116,46 +116,46 @@ static void add_faults(Exposition *page, const json_t *device) {
         while (!are_alike(json_array_get(incidents, first), incident))
             first++;
         if (first == i)
-            exposition_add(page, 1,
+            prometheus_add(page, 1,
                            LABELS("device", id_of(device), "check", json_get_text(incident, "check"), "cause",
                                   cause_of(incident)));
     }
 }
 
-static void add_findings(Exposition *page, const json_t *device) {
+static void add_findings(PrometheusPage *page, const json_t *device) {
     const json_t *findings = json_object_get(device, "findings");
     double open = 0;
     for (size_t i = 0; i < json_array_size(findings); i++)
         open += text_equal(json_get_text(json_array_get(findings, i), "state"), "open");
-    exposition_add(page, open, LABELS("device", id_of(device)));
+    prometheus_add(page, open, LABELS("device", id_of(device)));
 }
 
-static void add_outcomes(Exposition *page, const json_t *device) {
+static void add_outcomes(PrometheusPage *page, const json_t *device) {
     const char *family;
     json_t *counts;
     json_object_foreach(json_object_get(device, "families"), family, counts) {
         for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-            exposition_add(
+            prometheus_add(
                 page, (double)json_get_integer(counts, outcome_name(outcome), 0),
                 LABELS("device", id_of(device), "family", family, "outcome", outcome_name(outcome)));
     }
 }
 
-static void add_known_defects(Exposition *page, const json_t *device) {
+static void add_known_defects(PrometheusPage *page, const json_t *device) {
     const char *family;
     json_t *counts;
     json_object_foreach(json_object_get(device, "families"), family, counts) {
-        exposition_add(page, (double)json_get_integer(counts, "known", 0),
+        prometheus_add(page, (double)json_get_integer(counts, "known", 0),
                        LABELS("device", id_of(device), "family", family));
     }
 }
 
-static void add_baseline_ratios(Exposition *page, const json_t *device) {
+static void add_baseline_ratios(PrometheusPage *page, const json_t *device) {
     for (const SpeedMetric *speed = speed_metrics; speed < speed_metrics + JUDGED_SPEED_COUNT; speed++) {
         double value = speed_in_list(speed, json_object_get(device, "figures")),
                usual = speed_in_list(speed, json_object_get(device, "baselines"));
         if (value > 0 && usual > 0)
-            exposition_add(page, value / usual,
+            prometheus_add(page, value / usual,
                            LABELS("device", id_of(device), "figure", speed->exported.label_value));
     }
 }
@@ -177,27 +177,27 @@ static bool read_measure(size_t measure, const json_t *device, double *value) {
     return *value > 0;
 }
 
-static void add_measures_named(Exposition *page, const char *name, const json_t *devices) {
+static void add_measures_named(PrometheusPage *page, const char *name, const json_t *devices) {
     for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
         const ExportedMetric *metric = measure_metric(measure);
         for (size_t i = 0; text_equal(metric->name, name) && i < json_array_size(devices); i++) {
             const json_t *device = json_array_get(devices, i);
             double value;
             if (read_measure(measure, device, &value))
-                exposition_add(page, metric->scale > 0 ? value * metric->scale : value,
+                prometheus_add(page, metric->scale > 0 ? value * metric->scale : value,
                                LABELS("device", id_of(device), metric->label, metric->label_value));
         }
     }
 }
 
-static void add_measures(Exposition *page, const json_t *devices) {
+static void add_measures(PrometheusPage *page, const json_t *devices) {
     TextList begun = {0};
     for (size_t measure = 0; measure < MEASURE_COUNT; measure++) {
         const ExportedMetric *metric = measure_metric(measure);
         if (text_list_has(&begun, metric->name))
             continue;
         text_list_add(&begun, metric->name);
-        exposition_begin(page, metric->name, metric->help);
+        prometheus_begin(page, metric->name, metric->help);
         add_measures_named(page, metric->name, devices);
     }
     text_list_clear(&begun);
@@ -205,7 +205,7 @@ static void add_measures(Exposition *page, const json_t *devices) {
 
 static const struct {
     const char *name, *help;
-    void (*add)(Exposition *page, const json_t *device);
+    void (*add)(PrometheusPage *page, const json_t *device);
 } device_lists[] = {
     {"gpuvet_device_info", "1, with what the driver says of the device and of itself.", add_identity},
     {"gpuvet_device_fault", "1 for the check and likely cause of each of the oldest ten open incidents.",
@@ -218,28 +218,28 @@ static const struct {
 };
 
 /* The format wants all of a metric's samples together, so each goes through every device. */
-static void add_devices(Exposition *page, const json_t *devices) {
+static void add_devices(PrometheusPage *page, const json_t *devices) {
     size_t count = json_array_size(devices);
     for (const Reading *each = device_readings; each < device_readings + COUNT_OF(device_readings); each++) {
         if (each->name)
-            exposition_begin(page, each->name, each->help);
+            prometheus_begin(page, each->name, each->help);
         for (size_t i = 0; i < count; i++)
             add_reading(page, each, json_array_get(devices, i), id_of(json_array_get(devices, i)));
     }
     add_measures(page, devices);
     for (size_t list = 0; list < COUNT_OF(device_lists); list++) {
-        exposition_begin(page, device_lists[list].name, device_lists[list].help);
+        prometheus_begin(page, device_lists[list].name, device_lists[list].help);
         for (size_t i = 0; i < count; i++)
             device_lists[list].add(page, json_array_get(devices, i));
     }
 }
 
-void status_metrics_add(Exposition *page, const json_t *status) {
-    exposition_begin(page, "gpuvet_build_info", "1, with the version of gpuvet.");
-    exposition_add(page, 1, LABELS("version", json_get_text(status, "version")));
+void status_metrics_add(PrometheusPage *page, const json_t *status) {
+    prometheus_begin(page, "gpuvet_build_info", "1, with the version of gpuvet.");
+    prometheus_add(page, 1, LABELS("version", json_get_text(status, "version")));
     for (const Reading *each = rig_readings; each < rig_readings + COUNT_OF(rig_readings); each++) {
         if (each->name)
-            exposition_begin(page, each->name, each->help);
+            prometheus_begin(page, each->name, each->help);
         add_reading(page, each, status, NULL);
     }
     add_devices(page, json_object_get(status, "devices"));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/util/json.h"
-#include "web/exposition.h"
+#include "web/prometheus.h"
 
 /* `status` is as /api/v1/status gives it. */
-void status_metrics_add(Exposition *page, const json_t *status);
+void status_metrics_add(PrometheusPage *page, const json_t *status);

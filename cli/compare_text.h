@@ -4,4 +4,4 @@
 #include "common/format/display.h"
 #include "common/util/json.h"
 
-void compare_report_add(Text *out, Display display, const json_t *comparison);
+void compare_text_add(Text *out, Display display, const json_t *comparison);

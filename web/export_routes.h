@@ -3,5 +3,5 @@
 
 #include "web/request.h"
 
-void export_route_get_csv(Request *request);
-void export_route_get_json(Request *request);
+void export_routes_get_csv(Request *request);
+void export_routes_get_json(Request *request);

@@ -1,4 +1,4 @@
-#include "cli/trigger_wait.h"
+#include "cli/run_wait.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,16 +12,16 @@ enum { POLL_MS = 200, RUNS_SEARCHED = 100 };
 
 typedef struct {
     const char *id;
-    int64_t newest_seen; /* run */
+    int64_t newest_seen; /* the id of the device's last run at the previous poll */
     bool settled, delay_told;
     json_t *run;
-} Awaited;
+} AwaitedRun;
 
 typedef struct {
     const DaemonApi *api;
     const char *seed, *profile;
-    int64_t replayed, mark;
-} Wait;
+    int64_t replayed, newest_before;
+} RunWait;
 
 static json_t *get(const DaemonApi *api, char *route, const char *expected_array) {
     json_t *answer = daemon_api_get(api, route, expected_array, NULL);
@@ -29,24 +29,24 @@ static json_t *get(const DaemonApi *api, char *route, const char *expected_array
     return answer;
 }
 
-bool trigger_wait_mark(const DaemonApi *api, int64_t *mark) {
+bool run_wait_newest_id(const DaemonApi *api, int64_t *newest_before) {
     json_t *list = daemon_api_get(api, "/api/v1/runs?limit=1", "runs", NULL);
     bool answered = list;
-    *mark = json_get_integer(json_array_get(json_object_get(list, "runs"), 0), "id", 0);
+    *newest_before = json_get_integer(json_array_get(json_object_get(list, "runs"), 0), "id", 0);
     json_decref(list);
     return answered;
 }
 
-static bool is_ours(const Wait *wait, const json_t *run) {
+static bool is_ours(const RunWait *wait, const json_t *run) {
     return text_equal(json_get_text(run, "cause"), wait->replayed ? "rerun" : "trigger") &&
            json_get_integer(run, "replayed", 0) == wait->replayed &&
            text_equal(json_get_text(run, "seed"), wait->seed) &&
            (!wait->profile || text_equal(json_get_text(run, "profile"), wait->profile)) &&
-           json_get_integer(run, "id", INT64_MAX) > wait->mark;
+           json_get_integer(run, "id", INT64_MAX) > wait->newest_before;
 }
 
 /* The last run need not be ours: a fault is followed by reruns at once. */
-static bool search_history(const Wait *wait, Awaited *awaited) {
+static bool search_history(const RunWait *wait, AwaitedRun *awaited) {
     json_t *list =
         get(wait->api, xasprintf("/api/v1/runs?device=%s&limit=%d", awaited->id, RUNS_SEARCHED), "runs");
     if (!list)
@@ -78,7 +78,7 @@ static bool has_nothing_to_do(const json_t *device) {
 }
 
 /* NULL while the run may still come. */
-static const char *why_hopeless(const Wait *wait, const json_t *device) {
+static const char *why_run_cannot_come(const RunWait *wait, const json_t *device) {
     const json_t *last_run = json_object_get(device, "last_run");
     if (!device || text_equal(json_get_text(device, "state"), "missing"))
         return "the device is gone";
@@ -89,7 +89,7 @@ static const char *why_hopeless(const Wait *wait, const json_t *device) {
     return NULL;
 }
 
-static void tell_of_delay(Awaited *awaited, const json_t *device) {
+static void warn_of_delay(AwaitedRun *awaited, const json_t *device) {
     const char *activity = json_get_text(device, "activity"),
                *reason = json_get_text(device, "activity_reason");
     if (awaited->delay_told || !(text_equal(activity, "busy") || text_equal(activity, "paused")))
@@ -100,42 +100,42 @@ static void tell_of_delay(Awaited *awaited, const json_t *device) {
 }
 
 /* False if the daemon did not answer. */
-static bool look_at(const Wait *wait, Awaited *awaited, const json_t *status) {
+static bool poll_device(const RunWait *wait, AwaitedRun *awaited, const json_t *status) {
     const json_t *device = find_device(status, awaited->id);
     int64_t newest = json_get_integer(json_object_get(device, "last_run"), "id", 0);
-    /* A replay is never the last run. */
+    /* The status never shows a replay as last_run, so the history is searched each time. */
     bool may_be_stored = newest != awaited->newest_seen || wait->replayed || has_nothing_to_do(device);
     if (may_be_stored && !search_history(wait, awaited))
         return false;
     awaited->newest_seen = newest;
-    const char *why = awaited->run ? NULL : why_hopeless(wait, device);
+    const char *why = awaited->run ? NULL : why_run_cannot_come(wait, device);
     awaited->settled = awaited->run || why;
     if (why)
         log_error("there is no run of %s to show: %s; see `gpuvet status`", awaited->id, why);
     else if (!awaited->run)
-        tell_of_delay(awaited, device);
+        warn_of_delay(awaited, device);
     return true;
 }
 
 /* False when there is no more to wait for. */
-static bool poll_once(const Wait *wait, Awaited *all, size_t count) {
+static bool poll_once(const RunWait *wait, AwaitedRun *all, size_t count) {
     json_t *status = daemon_api_get(wait->api, "/api/v1/status", "devices", NULL);
     bool answered = status, pending = false;
     for (size_t i = 0; answered && i < count; i++) {
-        answered = all[i].settled || look_at(wait, &all[i], status);
+        answered = all[i].settled || poll_device(wait, &all[i], status);
         pending |= !all[i].settled;
     }
     json_decref(status);
     return answered && pending;
 }
 
-bool trigger_wait(const DaemonApi *api, const json_t *answer, int64_t mark, int64_t timeout_ns,
-                  json_t *runs) {
+bool run_wait(const DaemonApi *api, const json_t *answer, int64_t newest_before, int64_t timeout_ns,
+              json_t *runs) {
     const json_t *queued = json_object_get(answer, "queued");
-    Wait wait = {api, json_get_text(answer, "seed"), json_get_text(answer, "profile"),
-                 json_get_integer(answer, "replayed", 0), mark};
+    RunWait wait = {api, json_get_text(answer, "seed"), json_get_text(answer, "profile"),
+                    json_get_integer(answer, "replayed", 0), newest_before};
     size_t count = json_array_size(queued);
-    Awaited *all = xcalloc(count, sizeof *all);
+    AwaitedRun *all = xcalloc(count, sizeof *all);
     for (size_t i = 0; i < count; i++) {
         const char *id = json_string_value(json_array_get(queued, i));
         all[i].id = id ? id : "";

@@ -1,9 +1,9 @@
-#include "cli/history_report.h"
+#include "cli/history_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "cli/batch_report.h"
+#include "cli/run_text.h"
 #include "common/format/incident_text.h"
 #include "common/format/table.h"
 #include "common/util/duration.h"
@@ -50,7 +50,7 @@ static void add_run_row(Table *table, const json_t *run) {
     table_cell(table, STYLE_PLAIN, "%s", duration_format_rounded(json_get_integer(run, "wall_ns", 0)).text);
 }
 
-void history_report_runs(Text *out, Display display, const json_t *runs) {
+void history_text_runs(Text *out, Display display, const json_t *runs) {
     static const TableColumn columns[] = {
         {"RUN", ALIGN_RIGHT},  {"OUTCOME", ALIGN_LEFT},  {"DEVICE", ALIGN_LEFT}, {"PROFILE", ALIGN_LEFT},
         {"CAUSE", ALIGN_LEFT}, {"FINISHED", ALIGN_LEFT}, {"TOOK", ALIGN_RIGHT}};
@@ -60,7 +60,7 @@ void history_report_runs(Text *out, Display display, const json_t *runs) {
 #define RESULT_HINT                                                                                          \
     "`gpuvet replay RESULT` runs a fault again, and `gpuvet report RESULT` writes its bug report.\n"
 
-void history_report_fault_ids(Text *out, Display display, const Run *run) {
+void history_text_fault_ids(Text *out, Display display, const Run *run) {
     static const TableColumn columns[] = {
         {"RESULT", ALIGN_RIGHT}, {"FAULT", ALIGN_LEFT}, {"CHECK", ALIGN_LEFT}, {"VARIANT", ALIGN_LEFT}};
     Table *table = table_open(columns, COUNT_OF(columns));
@@ -83,7 +83,7 @@ void history_report_fault_ids(Text *out, Display display, const Run *run) {
     table_close(table);
 }
 
-void history_report_run(Text *out, Display display, const json_t *run) {
+void history_text_run(Text *out, Display display, const json_t *run) {
     const char *cause = json_get_text(run, "cause");
     char *heading = xasprintf("Run %" PRId64 ": %s, finished %s%s%s", json_get_integer(run, "id", 0),
                               json_get_text_or_empty(run, "outcome"), json_get_text_or_empty(run, "finished"),
@@ -93,8 +93,8 @@ void history_report_run(Text *out, Display display, const json_t *run) {
     Run *record = run_from_json(run);
     if (record && record->result_count) {
         text_add(out, "\n");
-        batch_report_add(out, display, &(Batch){.runs = &record, .run_count = 1}, 0);
-        history_report_fault_ids(out, display, record);
+        run_text_add(out, display, &(MultiRun){.runs = &record, .run_count = 1}, 0);
+        history_text_fault_ids(out, display, record);
     } else {
         text_add(out, "It has no results to show; --json gives all that is kept of it.\n");
     }
@@ -121,7 +121,7 @@ static void add_incident_row(Table *table, const json_t *incident) {
                    json_get_text_or_empty(closed, "how"), *note ? ": " : "", note);
 }
 
-void history_report_incidents(Text *out, Display display, const json_t *incidents) {
+void history_text_incidents(Text *out, Display display, const json_t *incidents) {
     static const TableColumn columns[] = {{"INCIDENT", ALIGN_RIGHT},
                                           {"STATE", ALIGN_LEFT},
                                           {"DEVICE", ALIGN_LEFT},
@@ -138,11 +138,11 @@ static void add_fault_row(Table *table, const json_t *fault) {
     table_note(table, STYLE_DIM, "%s", json_get_text_or_empty(fault, "message"));
 }
 
-void history_report_incident(Text *out, Display display, const json_t *incident) {
+void history_text_incident(Text *out, Display display, const json_t *incident) {
     static const TableColumn columns[] = {
         {"RUN", ALIGN_RIGHT}, {"RESULT", ALIGN_RIGHT}, {"FAULT AT", ALIGN_LEFT}, {"SEED", ALIGN_LEFT}};
     json_t *alone = json_pack("[o]", json_deep_copy(incident));
-    history_report_incidents(out, display, alone);
+    history_text_incidents(out, display, alone);
     json_decref(alone);
     text_add(out, "\n");
     add_table(out, display, columns, COUNT_OF(columns), json_object_get(incident, "faults"), add_fault_row);
@@ -199,7 +199,7 @@ static void add_comparison_row(Table *table, const json_t *comparison) {
         table_note(table, STYLE_DIM, "no difference in the results");
 }
 
-void history_report_comparisons(Text *out, Display display, const json_t *comparisons) {
+void history_text_comparisons(Text *out, Display display, const json_t *comparisons) {
     static const TableColumn columns[] = {
         {"CHANGE", ALIGN_RIGHT}, {"DEVICE", ALIGN_LEFT}, {"AT", ALIGN_LEFT}, {"RUN", ALIGN_RIGHT}};
     add_table(out, display, columns, COUNT_OF(columns), comparisons, add_comparison_row);

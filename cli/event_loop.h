@@ -4,13 +4,13 @@
 #include <stdbool.h>
 #include <systemd/sd-event.h>
 
-/* NULL, after a complaint, if there can be none. */
-sd_event *loop_open(void);
+/* NULL, after logging an error, if there can be none. */
+sd_event *event_loop_open(void);
 /* Takes NULL. */
-void loop_close(sd_event *loop);
+void event_loop_close(sd_event *loop);
 /* Runs the loop until `*done` is set. False if a signal or an error came first; both get reported. */
-bool loop_wait(sd_event *loop, const bool *done);
+bool event_loop_wait(sd_event *loop, const bool *done);
 /* Ends the process by the signal that was caught, if any, so that a calling shell stops too. */
-void loop_die_if_interrupted(void);
-/* As loop_wait, whatever signal has come: for work that is sure to end soon. */
-void loop_finish(sd_event *loop, const bool *done);
+void event_loop_die_if_interrupted(void);
+/* As event_loop_wait, whatever signal has come: for work that is sure to end soon. */
+void event_loop_finish(sd_event *loop, const bool *done);

@@ -7,7 +7,7 @@
 typedef struct {
     Text text;
     const char *name, *help; /* of the present metric; `help` is NULL once it is written */
-} Exposition;
+} PrometheusPage;
 
 /* Names and values in turn. A value that is NULL or empty is left out, which to Prometheus is the same. */
 #define LABELS(...)                                                                                          \
@@ -20,6 +20,6 @@ typedef struct {
     }
 
 /* Starts a metric: a counter if its name ends in _total, else a gauge. It shows only if it gets a sample. */
-void exposition_begin(Exposition *page, const char *name, const char *help);
+void prometheus_begin(PrometheusPage *page, const char *name, const char *help);
 /* The labels' values must be valid UTF-8. */
-void exposition_add(Exposition *page, double value, const char *const *labels);
+void prometheus_add(PrometheusPage *page, double value, const char *const *labels);

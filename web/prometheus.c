@@ -1,11 +1,11 @@
-#include "web/exposition.h"
+#include "web/prometheus.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-void exposition_begin(Exposition *page, const char *name, const char *help) {
+void prometheus_begin(PrometheusPage *page, const char *name, const char *help) {
     page->name = name;
     page->help = help;
 }
@@ -38,7 +38,7 @@ static void add_labels(Text *text, const char *const *labels) {
         text_add(text, "}");
 }
 
-void exposition_add(Exposition *page, double value, const char *const *labels) {
+void prometheus_add(PrometheusPage *page, double value, const char *const *labels) {
     if (page->help)
         text_printf(&page->text, "# HELP %s %s\n# TYPE %s %s\n", page->name, page->help, page->name,
                     text_equal(strrchr(page->name, '_'), "_total") ? "counter" : "gauge");

@@ -1,4 +1,4 @@
-#include "cli/batch_evidence.h"
+#include "cli/fault_reports.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -19,10 +19,11 @@ static const char *find_description(const json_t *catalogue, const char *check) 
     return NULL;
 }
 
-/* A wrong answer's case has been counted already, and a device that hung is left alone. */
+/* Shrinking has already measured how often a wrong answer repeats, and a device that hung is not run again.
+ */
 static bool needs_reruns(const Run *run, const Result *fault) {
     const json_t *shrinking = json_object_get(fault->evidence, "shrinking");
-    /* Generated kernels bring their own cases, and cannot be singled out. */
+    /* Generated kernels bring their own cases, and cannot be run again by name. */
     bool is_check = shrinking || text_equal(fault->phase, PHASE_OPEN);
     return is_check && !run->counts.outcomes[OUTCOME_TIMEOUT] && !*run->details.interrupted &&
            run->profile != PROFILE_SOAK &&
@@ -30,21 +31,21 @@ static bool needs_reruns(const Run *run, const Result *fault) {
 }
 
 /* `*halted` is set once a signal has come, or a rerun has hung. */
-static json_t *rerun(const BatchEvidence *evidence, const Run *run, const Result *fault, bool *halted) {
-    RunRequest request = evidence->request;
+static json_t *rerun(const FaultReportOptions *options, const Run *run, const Result *fault, bool *halted) {
+    RunRequest request = options->request;
     request.only_check = fault->check;
     request.only_variant = fault->variant;
     request.thorough = false;
     int failed = 0, total = 0;
     for (int i = 0; i < RERUNS && !*halted; i++) {
-        Batch again;
-        batch_run(&again, evidence->loop, request, &run->device, 1);
+        MultiRun again;
+        multi_run_execute(&again, options->loop, request, &run->device, 1);
         *halted = !again.run_count || again.runs[0]->counts.outcomes[OUTCOME_TIMEOUT];
         if (again.run_count && run_tested_anything(again.runs[0])) {
             total++;
             failed += again.runs[0]->results[0].outcome == fault->outcome;
         }
-        batch_clear(&again);
+        multi_run_clear(&again);
     }
     return total ? json_pack("{si si}", "failed", failed, "total", total) : json_null();
 }
@@ -60,7 +61,7 @@ static json_t *cause_of(const char *kind, const char *reason) {
     return json_pack("{ss ss}", "kind", kind, "reason", reason);
 }
 
-/* The daemon's diagnosis also has a sibling and the optimiser to go by. */
+/* Only a guess: the daemon also tries a second card, and a build with the optimiser off. */
 static json_t *guess_cause(const Result *fault) {
     const json_t *shrinking = json_object_get(fault->evidence, "shrinking");
     int64_t failed = json_get_integer(shrinking, "failed", 0),
@@ -77,44 +78,44 @@ static json_t *guess_cause(const Result *fault) {
                                      "reproducer fails on a second card too, it is the driver");
 }
 
-static json_t *make_subject(const BatchEvidence *evidence, const Run *run, const Result *fault) {
+static json_t *describe_fault(const FaultReportOptions *options, const Run *run, const Result *fault) {
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
     json_t *subject = result_to_json(fault);
     json_object_update_new(
         subject,
         json_pack("{so so so so so}", "host", json_text(host), "run", describe_run(run), "description",
-                  json_text(find_description(evidence->catalogue, fault->check)), "cause", guess_cause(fault),
+                  json_text(find_description(options->catalogue, fault->check)), "cause", guess_cause(fault),
                   "replay",
                   json_sprintf("gpuvet run --devices %s --check %s --profile %s --seed 0x%016" PRIx64,
-                               evidence->anonymous ? "all" : run->device.id, fault->check,
+                               options->anonymous ? "all" : run->device.id, fault->check,
                                profile_name(run->profile), run->seed)));
     return subject;
 }
 
 /* Generated kernels give several faults of one check. */
-static char *folder_for(const BatchEvidence *evidence, const Run *run, size_t device_number,
+static char *folder_for(const FaultReportOptions *options, const Run *run, size_t device_number,
                         const Result *fault) {
     size_t earlier = 0;
     for (const Result *other = run->results; other < fault; other++)
         earlier += outcome_is_fault(other->outcome) && text_equal(other->check, fault->check);
     Text path = {0};
-    if (evidence->anonymous)
-        text_printf(&path, "%s/device-%zu/%s", evidence->folder, device_number, fault->check);
+    if (options->anonymous)
+        text_printf(&path, "%s/device-%zu/%s", options->folder, device_number, fault->check);
     else
-        text_printf(&path, "%s/%s/%s", evidence->folder, run->device.id, fault->check);
+        text_printf(&path, "%s/%s/%s", options->folder, run->device.id, fault->check);
     if (earlier)
         text_printf(&path, "-%zu", earlier + 1);
     return text_take(&path);
 }
 
-static bool write_fault(const BatchEvidence *evidence, const char *folder, const Run *run,
+static bool write_fault(const FaultReportOptions *options, const char *folder, const Run *run,
                         const Result *fault, bool *halted) {
     Problem problem;
-    json_t *subject = make_subject(evidence, run, fault);
+    json_t *subject = describe_fault(options, run, fault);
     if (needs_reruns(run, fault))
-        json_object_set_new(subject, "reruns", rerun(evidence, run, fault, halted));
-    bool written = report_folder_write(folder, subject, evidence->anonymous, &problem);
+        json_object_set_new(subject, "reruns", rerun(options, run, fault, halted));
+    bool written = report_folder_write(folder, subject, options->anonymous, &problem);
     if (written)
         fprintf(stderr, "Wrote %s/report.md%s\n", folder,
                 json_object_get(fault->evidence, "case") ? " and reproducer.c" : "");
@@ -124,15 +125,15 @@ static bool write_fault(const BatchEvidence *evidence, const char *folder, const
     return written;
 }
 
-bool batch_evidence_write(const BatchEvidence *evidence, const Batch *batch) {
+bool fault_reports_write(const FaultReportOptions *options, const MultiRun *multi) {
     bool written = true, halted = false;
-    for (size_t i = 0; i < batch->run_count; i++) {
-        const Run *run = batch->runs[i];
+    for (size_t i = 0; i < multi->run_count; i++) {
+        const Run *run = multi->runs[i];
         for (const Result *fault = run->results; fault < run->results + run->result_count; fault++) {
             if (!outcome_is_fault(fault->outcome))
                 continue;
-            char *folder = folder_for(evidence, run, i + 1, fault);
-            written &= write_fault(evidence, folder, run, fault, &halted);
+            char *folder = folder_for(options, run, i + 1, fault);
+            written &= write_fault(options, folder, run, fault, &halted);
             free(folder);
         }
     }

@@ -1,4 +1,4 @@
-#include "web/export_route.h"
+#include "web/export_routes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,11 +6,12 @@
 
 #include "common/util/clock.h"
 #include "db/export.h"
-#include "web/inquiry.h"
+#include "web/async_query.h"
 
 enum { MAX_EXPORTS = 4, BLOCK_BYTES = 32 * 1024 };
 
-/* While a page is being read, the request is suspended and the rest belongs to the database's thread. */
+/* While a page is being read, the request is suspended and only the database's thread uses the other members.
+ */
 typedef struct {
     Request *request;
     ExportOrder order;
@@ -18,12 +19,12 @@ typedef struct {
     Text page;
     size_t sent; /* of the page */
     bool failed;
-} Export;
+} ExportStream;
 
 static unsigned exports_in_progress;
 
 static void end_export(void *context) {
-    Export *export = context;
+    ExportStream *export = context;
     text_list_clear(&export->order.devices);
     text_list_clear(&export->order.checks);
     free(export->page.bytes);
@@ -32,25 +33,25 @@ static void end_export(void *context) {
 }
 
 static bool read_page(Sql *sql, void *context) {
-    Export *export = context;
+    ExportStream *export = context;
     export->page.length = export->sent = 0;
     return export_write_page(sql, &export->order, &export->cursor, &export->page);
 }
 
 static void on_page(const Problem *failure, void *context) {
-    Export *export = context;
+    ExportStream *export = context;
     export->failed = failure;
     request_resume(export->request);
 }
 
-static void ask_for_page(Export *export, QueryCallback *callback) {
+static void ask_for_page(ExportStream *export, QueryCallback *callback) {
     database_query(export->request->backend->database, read_page, callback, export);
     request_suspend(export->request);
 }
 
-static ssize_t give_bytes(void *context, uint64_t position, char *bytes, size_t most) {
+static ssize_t fill_block(void *context, uint64_t position, char *bytes, size_t most) {
     (void)position;
-    Export *export = context;
+    ExportStream *export = context;
     /* The last chunk is withheld, so that the client cannot take what it has for the whole. */
     if (export->failed)
         return MHD_CONTENT_READER_END_WITH_ERROR;
@@ -66,26 +67,26 @@ static ssize_t give_bytes(void *context, uint64_t position, char *bytes, size_t 
     return (ssize_t)size;
 }
 
-/* Only now is the status sent, so that a database that cannot be read gives an error. */
+/* The HTTP status waits for the first page, so that a database that cannot be read gives an error. */
 static void on_first_page(const Problem *failure, void *context) {
-    Export *export = context;
+    ExportStream *export = context;
     Request *request = export->request;
     bool is_csv = export->order.format == EXPORT_CSV;
     if (failure) {
         request_answer_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%s", failure->text);
         end_export(export);
     } else {
-        inquiry_answer(
+        request_answer_response(
             request, is_csv ? "text/csv; charset=utf-8" : "application/json",
-            MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, give_bytes, export, end_export));
-        inquiry_name_file(request, is_csv ? "gpuvet-history.csv" : "gpuvet-history.json");
+            MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, fill_block, export, end_export));
+        request_name_download(request, is_csv ? "gpuvet-history.csv" : "gpuvet-history.json");
     }
     request_resume(request);
 }
 
 static void start_export(Request *request, ExportFormat format) {
-    Query query;
-    if (!query_read(request, QUERY_LISTS | QUERY_PERIOD, &query) || !inquiry_admit(request))
+    UrlParams params;
+    if (!url_params_read(request, PARAM_LISTS | PARAM_PERIOD, &params) || !async_query_admit(request))
         return;
     if (exports_in_progress >= MAX_EXPORTS) {
         request_answer_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
@@ -94,19 +95,19 @@ static void start_export(Request *request, ExportFormat format) {
         return;
     }
     exports_in_progress++;
-    Export *export = xmalloc(sizeof *export);
-    *export = (Export){
+    ExportStream *export = xmalloc(sizeof *export);
+    *export = (ExportStream){
         .request = request,
-        .order = {.format = format, .from = query.from, .to = query.to, .now = clock_wall_seconds()}};
-    text_list_split(&export->order.devices, query.devices ? query.devices : "", ",");
-    text_list_split(&export->order.checks, query.check ? query.check : "", ",");
+        .order = {.format = format, .from = params.from, .to = params.to, .now = clock_wall_seconds()}};
+    text_list_split(&export->order.devices, params.devices ? params.devices : "", ",");
+    text_list_split(&export->order.checks, params.check ? params.check : "", ",");
     ask_for_page(export, on_first_page);
 }
 
-void export_route_get_csv(Request *request) {
+void export_routes_get_csv(Request *request) {
     start_export(request, EXPORT_CSV);
 }
 
-void export_route_get_json(Request *request) {
+void export_routes_get_json(Request *request) {
     start_export(request, EXPORT_JSON);
 }

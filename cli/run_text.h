@@ -1,8 +1,8 @@
 /* Finished runs as text: a table of results for each device, then the verdicts. */
 #pragma once
 
-#include "cli/batch.h"
+#include "cli/multi_run.h"
 #include "common/format/display.h"
 
 /* `timeout_ns` is the user's --timeout or 0, for the command that repeats a fault. */
-void batch_report_add(Text *out, Display display, const Batch *batch, int64_t timeout_ns);
+void run_text_add(Text *out, Display display, const MultiRun *multi, int64_t timeout_ns);

@@ -1,4 +1,4 @@
-#include "cli/loop.h"
+#include "cli/event_loop.h"
 
 #include <signal.h>
 #include <string.h>
@@ -27,7 +27,7 @@ static bool is_under_nohup(void) {
     return sigaction(SIGHUP, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
-sd_event *loop_open(void) {
+sd_event *event_loop_open(void) {
     mask_signal(SIG_BLOCK, SIGCHLD);
     sd_event *loop = NULL;
     int error = sd_event_new(&loop);
@@ -40,18 +40,18 @@ sd_event *loop_open(void) {
     if (error >= 0)
         return loop;
     log_error("cannot make an event loop: %s; check the limit on open files", strerror(-error));
-    loop_close(loop);
+    event_loop_close(loop);
     return NULL;
 }
 
-void loop_close(sd_event *loop) {
+void event_loop_close(sd_event *loop) {
     sd_event_unref(loop);
     /* Output to a full pipe may block for ever, and must stay interruptible. */
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
         mask_signal(SIG_UNBLOCK, stop_signals[i]);
 }
 
-bool loop_wait(sd_event *loop, const bool *done) {
+bool event_loop_wait(sd_event *loop, const bool *done) {
     while (!*done && !caught_signal) {
         int error = sd_event_run(loop, UINT64_MAX);
         if (error < 0) {
@@ -62,12 +62,12 @@ bool loop_wait(sd_event *loop, const bool *done) {
     return !caught_signal;
 }
 
-void loop_finish(sd_event *loop, const bool *done) {
+void event_loop_finish(sd_event *loop, const bool *done) {
     while (!*done && sd_event_run(loop, UINT64_MAX) >= 0)
         continue;
 }
 
-void loop_die_if_interrupted(void) {
+void event_loop_die_if_interrupted(void) {
     if (!caught_signal)
         return;
     log_error("stopped by SIG%s; unfinished work is not reported", sigabbrev_np(caught_signal));

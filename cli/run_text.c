@@ -1,4 +1,4 @@
-#include "cli/batch_report.h"
+#include "cli/run_text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -49,7 +49,7 @@ static void add_fact(Text *facts, const char *name, const char *value) {
 
 static void add_evidence(Table *table, const Result *result) {
     const json_t *mismatches = json_object_get(result->evidence, "mismatches");
-    /* The message has told of the first. */
+    /* The message already describes the first one. */
     for (size_t i = 1; i < json_array_size(mismatches) && i < MISMATCHES_SHOWN; i++) {
         const json_t *mismatch = json_array_get(mismatches, i);
         const char *where = json_get_text(mismatch, "where"), *expected = json_get_text(mismatch, "expected"),
@@ -189,20 +189,20 @@ static void add_repeat_command(Text *out, const Run *run, const Result *fault, i
     text_add(out, "\n");
 }
 
-void batch_report_add(Text *out, Display display, const Batch *batch, int64_t timeout_ns) {
-    if (!batch->run_count)
+void run_text_add(Text *out, Display display, const MultiRun *multi, int64_t timeout_ns) {
+    if (!multi->run_count)
         return;
-    for (size_t i = 0; i < batch->run_count; i++)
-        add_run(out, display, batch->runs[i]);
+    for (size_t i = 0; i < multi->run_count; i++)
+        add_run(out, display, multi->runs[i]);
     Text commands = {0};
-    for (size_t i = 0; i < batch->run_count; i++) {
-        const Result *fault = run_worst_fault(batch->runs[i]);
-        add_verdict(out, display, batch->runs[i]);
+    for (size_t i = 0; i < multi->run_count; i++) {
+        const Result *fault = run_worst_fault(multi->runs[i]);
+        add_verdict(out, display, multi->runs[i]);
         if (fault)
-            add_repeat_command(&commands, batch->runs[i], fault, timeout_ns);
+            add_repeat_command(&commands, multi->runs[i], fault, timeout_ns);
     }
-    text_printf(out, "Profile %s, seed 0x%016" PRIx64 ".", profile_name(batch->runs[0]->profile),
-                batch->runs[0]->seed);
+    text_printf(out, "Profile %s, seed 0x%016" PRIx64 ".", profile_name(multi->runs[0]->profile),
+                multi->runs[0]->seed);
     if (commands.length)
         text_printf(out, " To repeat a fault:\n%s", commands.bytes);
     else

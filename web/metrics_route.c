@@ -1,4 +1,4 @@
-#include "web/metrics.h"
+#include "web/metrics_route.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,21 +30,21 @@ static double resident_bytes(void) {
 }
 
 /* Under the names that every Prometheus client gives them. */
-static void add_process(Exposition *page) {
+static void add_process(PrometheusPage *page) {
     struct timespec used = {0};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
-    exposition_begin(page, "process_start_time_seconds", "When the daemon started, in seconds since 1970.");
-    exposition_add(page, (double)process_started, NO_LABELS);
-    exposition_begin(page, "process_cpu_seconds_total", "Processor time of the daemon, without its workers.");
-    exposition_add(page, (double)used.tv_sec + (double)used.tv_nsec / NS_PER_SECOND, NO_LABELS);
+    prometheus_begin(page, "process_start_time_seconds", "When the daemon started, in seconds since 1970.");
+    prometheus_add(page, (double)process_started, NO_LABELS);
+    prometheus_begin(page, "process_cpu_seconds_total", "Processor time of the daemon, without its workers.");
+    prometheus_add(page, (double)used.tv_sec + (double)used.tv_nsec / NS_PER_SECOND, NO_LABELS);
     double resident = resident_bytes();
-    exposition_begin(page, "process_resident_memory_bytes", "Resident memory of the daemon.");
+    prometheus_begin(page, "process_resident_memory_bytes", "Resident memory of the daemon.");
     if (resident > 0)
-        exposition_add(page, resident, NO_LABELS);
+        prometheus_add(page, resident, NO_LABELS);
 }
 
 static void render(Request *request) {
-    Exposition page = {0};
+    PrometheusPage page = {0};
     json_t *status = request->backend->status(request->backend->context);
     status_metrics_add(&page, status);
     json_decref(status);
@@ -52,6 +52,6 @@ static void render(Request *request) {
     request_answer_typed(request, CONTENT_TYPE, text_take(&page.text));
 }
 
-void metrics_get(Request *request) {
+void metrics_route_get(Request *request) {
     answer_cache_serve(request, CACHED_METRICS, render);
 }

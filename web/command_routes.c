@@ -1,4 +1,4 @@
-#include "web/command_route.h"
+#include "web/command_routes.h"
 
 #include <string.h>
 
@@ -47,8 +47,8 @@ static void on_done(unsigned status, json_t *answer, void *request) {
     request_resume(request);
 }
 
-json_t *command_route_read_body(Request *request) {
-    /* Were "?devices=..." ignored, the command would go to every device. */
+json_t *command_routes_read_body(Request *request) {
+    /* If "?devices=..." were ignored, the command would go to every device. */
     if (MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, NULL, NULL) > 0) {
         request_answer_error(request, MHD_HTTP_BAD_REQUEST,
                              "POST takes no parameters in the URL; put them in the body, as a JSON object");
@@ -61,15 +61,15 @@ json_t *command_route_read_body(Request *request) {
     return body;
 }
 
-void command_route_hand_over(Request *request, const char *command, json_t *body) {
+void command_routes_submit(Request *request, const char *command, json_t *body) {
     request->backend->command(request->backend->context, command, body, on_done, request);
     json_decref(body);
 }
 
-void command_route_post(Request *request, const char *command) {
-    json_t *body = command_route_read_body(request);
+void command_routes_post(Request *request, const char *command) {
+    json_t *body = command_routes_read_body(request);
     if (body)
-        command_route_hand_over(request, command, body);
+        command_routes_submit(request, command, body);
     if (!request->answer.response)
         request_suspend(request);
 }

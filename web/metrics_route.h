@@ -3,4 +3,4 @@
 
 #include "web/request.h"
 
-void metrics_get(Request *request);
+void metrics_route_get(Request *request);

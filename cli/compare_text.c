@@ -1,4 +1,4 @@
-#include "cli/compare_report.h"
+#include "cli/compare_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -117,7 +117,7 @@ static void add_device(Text *out, Display display, const json_t *device) {
     text_add(out, "\n");
 }
 
-void compare_report_add(Text *out, Display display, const json_t *comparison) {
+void compare_text_add(Text *out, Display display, const json_t *comparison) {
     const json_t *devices = json_object_get(comparison, "devices");
     for (size_t i = 0; i < json_array_size(devices); i++)
         add_device(out, display, json_array_get(devices, i));
