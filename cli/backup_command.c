@@ -42,7 +42,8 @@ static ExitStatus back_up(const Options *options, Text *out) {
 const Command backup_command = {
     .name = "backup",
     .summary = "Copy the daemon's database, even while it runs",
-    .details = "The copy appears under its name only once it is whole and has been checked. "
+    .details = "The copy appears under its name only once it is whole and has been checked. The "
+               "command reads the state directory itself, so run it on the rig.\n"
                "Exit status: 0 if it was written; 2 on wrong usage; 3 if it was not.",
     .flags =
         (const Flag[]){

@@ -21,7 +21,8 @@ const Command pause_command = {
     .name = "pause",
     .summary = "Keep the daemon off some or all devices",
     .details = "It returns once the workers are gone. If one is stuck it names it and fails, but the hold "
-               "stands. A hold outlives restarts.\n" DAEMON_API_EXIT_STATUSES,
+               "stands. A hold outlives restarts. The name of a hold on other devices is refused, "
+               "unless the new hold covers those too.\n" DAEMON_API_EXIT_STATUSES,
     .flags =
         (const Flag[]){
             {FLAG_HOLD, "A name for the hold, so that it can be lifted without the others. Default: manual."},

@@ -114,7 +114,10 @@ static ExitStatus run_checks(const Options *options, Text *out) {
 const Command run_command = {
     .name = "run",
     .summary = "Test devices now, without the daemon",
-    .details = "Devices are tested in parallel, with one seed. Nothing is stored.\n"
+    .details = "Devices are tested in parallel, with one seed. Nothing is stored. The table gives each "
+               "check's result, how many values were compared with the host's, and the time in the compiler "
+               "(BUILD), "
+               "on the device (KERNEL) and in all (WALL).\n"
                "Exit status: 0 with no fault but known defects, 1 with another fault, 2 on wrong usage, "
                "3 if nothing could be tested, or the report of a known defect could not be written.",
     .flags =
@@ -122,17 +125,25 @@ const Command run_command = {
             {FLAG_DEVICES,
              "gpu, cpu, all, or ids and name patterns, with commas between them; '!' before one "
              "leaves it out. Default: gpu."},
-            {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
+            {FLAG_CHECK, "Run only these checks of the profile: a name, a family or a glob such as "
+                         "'offset.*'. Repeat it, or use "
+                         "commas, for more. quick skips a check that is known to crash the driver, unless "
+                         "you give its full name."},
             {FLAG_PROFILE, "quick (seconds), deep (every variant and most of the memory), soak (full "
                            "load) or fuzz (generated kernels). Default: quick."},
-            {FLAG_DURATION, "How long soak or fuzz lasts. Default: 1m and 10m."},
+            {FLAG_DURATION,
+             "How long soak or fuzz lasts; it is an error with another profile. Default: 1m and 10m."},
             {FLAG_LIMIT, "End fuzz after this many kernels, if its duration is not up before."},
             {FLAG_JOBS, "How many processes fuzz builds in, for each device. Default: three quarters of the "
                         "cores, shared among the devices, and at most 12."},
             {FLAG_REDUCE_HANGS, "Let fuzz reduce a kernel that hangs a GPU, which hangs it dozens of times. "
                                 "Without it, the run ends there."},
-            {FLAG_SEED, "Decimal or 0x. The same seed gives the same inputs. Default: a fresh one."},
-            {FLAG_TIMEOUT, "How long one check may take, such as 90s or 5m. Default: the profile's."},
+            {FLAG_SEED,
+             "Decimal or 0x, up to 64 bits. The same seed gives the same inputs. Default: a fresh one."},
+            {FLAG_TIMEOUT, "How long one check may take. Default: 2m; 10m in deep; 15s for a build or a "
+                           "launch in fuzz. It also "
+                           "limits the time for a driver to list its devices, which is 30s by default and "
+                           "never under 10s."},
             {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "
                                  "the configuration folder."},
             {FLAG_FORCE,
@@ -141,7 +152,8 @@ const Command run_command = {
             {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a case for each check."},
             {FLAG_REPORT,
              "For each fault, known or not, write reproducer.c and report.md to DIR/DEVICE/CHECK."},
-            {FLAG_ANONYMOUS, "Leave the host's name and the card's UUID out of those reports."},
+            {FLAG_ANONYMOUS, "Leave the host's name and the card's UUID out of those reports. DEVICE is then "
+                             "device-1 and so on."},
             {0},
         },
     .execute = run_checks,

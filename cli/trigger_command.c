@@ -80,8 +80,9 @@ static ExitStatus trigger(const Options *options, Text *out) {
 const Command trigger_command = {
     .name = "trigger",
     .summary = "Have the daemon test devices now",
-    .details = "The runs are stored and count towards the devices' states.\n" DAEMON_API_EXIT_STATUSES
-               " With --wait it is that of `gpuvet run`.",
+    .details = "The runs are stored and count towards the devices' states. Ending a wait leaves them "
+               "queued; a restart of the daemon drops them.\n" DAEMON_API_EXIT_STATUSES
+               " With --wait it is that of `gpuvet run`, or 3 if a run never came and no other has a fault.",
     .flags =
         (const Flag[]){
             {FLAG_DEVICES, "Which of the daemon's devices. Default: all."},

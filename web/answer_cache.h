@@ -1,5 +1,5 @@
-/* Keeps the answers that come from the daemon's memory until its revision changes, or nobody asks for a
- * second. */
+/* Keeps the answers that come from the daemon's memory until its revision changes. All are freed a second
+ * after the last one was rendered. */
 #pragma once
 
 #include "web/request.h"

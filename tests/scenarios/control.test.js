@@ -246,6 +246,7 @@ describe('a daemon with no device', () => {
             [url, { STATE_DIRECTORY: stale, HOME: above('.local/state/gpuvet/token') }],
             [config(`[server]\nlisten = 0.0.0.0:${port}\n[storage]\nstate_dir = ${daemon.stateDir}\n`), {}],
             [['--config', beside], {}],
+            [config(`[tests]\ntimeout = soon\n[new]\n[server]\nlisten = localhost:${port}\ntoken_file = ${tokenFile(daemon)}\n`), {}],
         ];
         for (const [i, [args, env]] of ways.entries()) succeeded(await cli(['pause', `--hold=h${i}`, ...args], env));
         assert.equal((await takeHolds()).length, ways.length);

@@ -65,6 +65,7 @@ test('a wrong flag exits 2 with the cause and the remedy', async () => {
     /** @type {[string[], RegExp][]} */
     const cases = [
         [['--intervall', '5m'], /no option '--intervall'; see gpuvetd --help/],
+        [['--intervall', '5m'], /or try --interval$/m],
         [['-xy'], /no option '-xy'/],
         [['--interval'], /--interval needs a value/],
         [['--check-config=yes'], /--check-config takes no value/],

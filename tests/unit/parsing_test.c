@@ -77,6 +77,11 @@ TEST(ini_files_read_as_they_look) {
     assert_ini("k = “a b”\n", "f:1: the value starts with a curly quote");
     assert_ini("k = ‘a b’\n", "f:1: the value starts with a curly quote");
     assert_ini("k = it’s “a”\n", "1:.k=<it’s “a”> ");
+#ifdef HAVE_INIH_SWITCHES
+    char *long_line = xasprintf("k = a%5000sz\n", "");
+    assert_ini(long_line, "  z> ");
+    free(long_line);
+#endif
     assert_ini("[a\n", "f:1: a section's header");
     assert_ini("[a]\njust words\n", "f:2: 'just words' is neither");
     assert_ini("[a]\nk = K\xe4\xe4rme\n", "f:2: the file is not UTF-8; save it as UTF-8");

@@ -9,12 +9,12 @@ import { withQuery } from './routes.js';
 const ANSWER_MS = 8000;
 /** A pause answers only once the workers are gone. */
 const CHANGE_MS = 30000;
-const ANSWERS_KEPT = 200;
+const MAX_CACHED = 200;
 const RECORDS_MAX_AGE_MS = 15000;
 export const HISTORY_LENGTH = 60;
 
 /** The daemon, or a proxy before it, answered with an error. */
-export class Refusal extends Error {
+export class ApiError extends Error {
     /** @param {number} status @param {string} message */
     constructor(status, message) {
         super(message);
@@ -27,12 +27,12 @@ export function apiUrl(route, query) {
     return withQuery(`api/v1/${route}`, query);
 }
 
-/** @param {string} url @param {number} patienceMs @param {RequestInit} [options] @returns {Promise<any>} */
-async function request(url, patienceMs, options) {
-    const response = await fetch(url, { cache: 'no-store', signal: AbortSignal.timeout(patienceMs), ...options });
+/** @param {string} url @param {number} timeoutMs @param {RequestInit} [options] @returns {Promise<any>} */
+async function request(url, timeoutMs, options) {
+    const response = await fetch(url, { cache: 'no-store', signal: AbortSignal.timeout(timeoutMs), ...options });
     if (response.ok) return response.json();
     const body = await response.json().catch(() => null);
-    throw new Refusal(response.status, body?.error ?? `HTTP ${response.status}`);
+    throw new ApiError(response.status, body?.error ?? `HTTP ${response.status}`);
 }
 
 /**
@@ -44,35 +44,36 @@ export function post(route, body, token) {
     return request(apiUrl(route), CHANGE_MS, { method: 'POST', headers, body: JSON.stringify(body) });
 }
 
-/** @type {Map<string, {edition: unknown, answer: Promise<any>}>} */
+/** @type {Map<string, {revision: unknown, answer: Promise<any>}>} */
 const answers = new Map();
 
 /**
- * Asks again only once `edition` has changed, so that an idle page costs one request per refresh.
- * @param {string} url @param {unknown} edition
+ * Asks again only once `revision` has changed, so that an idle page costs one request per refresh.
+ * @param {string} url @param {unknown} revision
  */
-function getOnce(url, edition) {
+function getCached(url, revision) {
     let entry = answers.get(url);
-    if (!entry || entry.edition !== edition) {
-        entry = { edition, answer: request(url, ANSWER_MS) };
+    if (!entry || entry.revision !== revision) {
+        entry = { revision, answer: request(url, ANSWER_MS) };
         entry.answer.catch(() => answers.delete(url));
     }
     answers.delete(url);
     answers.set(url, entry);
-    if (answers.size > ANSWERS_KEPT) answers.delete([...answers.keys()][0]);
+    if (answers.size > MAX_CACHED) answers.delete([...answers.keys()][0]);
     return entry.answer;
 }
 
-/** After a change; and a daemon that comes back may have another database or catalogue. */
-export function forgetAnswers() {
+/** Call it after a change, and on losing the daemon, which may come back with another database or catalogue. */
+export function clearCache() {
     answers.clear();
 }
 
 /**
- * Changes when stored records may have. The clock covers those that are stored just after the status shows them.
+ * A value that changes whenever the stored records may have changed. It includes the time, because a record
+ * may be stored just after the status shows it.
  * @param {Status} status
  */
-function recordsEdition({ devices, now }) {
+function recordsRevision({ devices, now }) {
     const signs = devices.map((device) => [device.last_run?.id, device.incident_count, device.incidents]);
     return JSON.stringify([signs, Math.floor(Date.parse(now) / RECORDS_MAX_AGE_MS)]);
 }
@@ -91,45 +92,45 @@ export async function getStatus() {
 export async function getHistory(device) {
     if (!device.last_run) return [];
     /** @type {{runs: Run[]}} */
-    const { runs } = await getOnce(apiUrl('runs', { device: device.id, limit: HISTORY_LENGTH }), device.last_run.id);
+    const { runs } = await getCached(apiUrl('runs', { device: device.id, limit: HISTORY_LENGTH }), device.last_run.id);
     const whole = runs.filter((run) => run.cause !== 'rerun');
-    // A dying card's reruns can fill the page.
+    // A failing card's reruns can fill the whole answer.
     return whole.length || !device.last_run.id ? whole : [device.last_run];
 }
 
 /** @param {Status} status @param {Query} query @returns {Promise<Run[]>} */
 export async function getRuns(status, query) {
-    return (await getOnce(apiUrl('runs', query), recordsEdition(status))).runs;
+    return (await getCached(apiUrl('runs', query), recordsRevision(status))).runs;
 }
 
 /** @param {number | string} id @returns {Promise<FullRun>} */
 export function getRun(id) {
-    return getOnce(apiUrl(`runs/${id}`), null);
+    return getCached(apiUrl(`runs/${id}`), null);
 }
 
 /** @param {Status} status @param {number | string} id @returns {Promise<FullResult>} */
 export function getResult(status, id) {
-    return getOnce(apiUrl(`results/${id}`), recordsEdition(status));
+    return getCached(apiUrl(`results/${id}`), recordsRevision(status));
 }
 
 /** @param {Status} status @param {Query} query @returns {Promise<Incident[]>} */
 export async function getIncidents(status, query) {
-    return (await getOnce(apiUrl('incidents', query), recordsEdition(status))).incidents;
+    return (await getCached(apiUrl('incidents', query), recordsRevision(status))).incidents;
 }
 
 /** @param {Status} status @param {number | string} id @returns {Promise<Incident>} */
 export function getIncident(status, id) {
-    return getOnce(apiUrl(`incidents/${id}`), recordsEdition(status));
+    return getCached(apiUrl(`incidents/${id}`), recordsRevision(status));
 }
 
 /** @param {Status} status @param {Query} query @returns {Promise<Comparison[]>} */
 export async function getComparisons(status, query) {
-    return (await getOnce(apiUrl('comparisons', query), recordsEdition(status))).comparisons;
+    return (await getCached(apiUrl('comparisons', query), recordsRevision(status))).comparisons;
 }
 
 /** @param {Status} status @returns {Promise<Check[]>} */
 export async function getChecks(status) {
-    return (await getOnce(apiUrl('checks'), status.version)).checks;
+    return (await getCached(apiUrl('checks'), status.version)).checks;
 }
 
 /** @param {number} ms */
@@ -144,10 +145,10 @@ export function periodQuery(device, { from, to }) {
 
 /** @param {Device} device @param {Period} period @returns {Promise<Grid>} */
 export function getGrid(device, period) {
-    return getOnce(apiUrl('grid', periodQuery(device, period)), device.last_run?.id);
+    return getCached(apiUrl('grid', periodQuery(device, period)), device.last_run?.id);
 }
 
 /** @param {Device} device @param {Period} period @param {string} [check] @returns {Promise<SeriesAnswer>} */
 export function getSeries(device, period, check) {
-    return getOnce(apiUrl('series', { ...periodQuery(device, period), check }), device.last_run?.id);
+    return getCached(apiUrl('series', { ...periodQuery(device, period), check }), device.last_run?.id);
 }

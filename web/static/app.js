@@ -1,9 +1,9 @@
 // Shows the view that the address names, and keeps it fresh.
 
-import { forgetAnswers, getStatus } from './api.js';
+import { clearCache, getStatus } from './api.js';
 import { byId, element, update } from './dom.js';
-import { showContact, showLoss } from './frame.js';
-import { deadEnd } from './parts/widgets.js';
+import { showConnected, showDisconnected } from './frame.js';
+import { errorView } from './parts/widgets.js';
 import { parseRoute } from './routes.js';
 import { deviceView } from './views/device.js';
 import { incidentView } from './views/incident.js';
@@ -27,7 +27,7 @@ const VIEWS = {
     incident: incidentView,
     siblings: siblingsView,
     comparisons: comparisonsView,
-    unknown: () => deadEnd('No such page', 'The overview leads to every device, incident and run.'),
+    unknown: () => errorView('No such page', 'The overview leads to every device, incident and run.'),
 };
 
 const main = byId('view');
@@ -37,7 +37,7 @@ let shown;
 let latestRefresh = 0;
 let timer = 0;
 
-/** Another filter or period stays on the page, and so keeps the focus and the scroll. @param {Route} route */
+/** A change of filter or period is not a new page, so it keeps the focus and the scroll. @param {Route} route */
 function pageOf(route) {
     return `${route.path} ${route.query.before ?? ''}`;
 }
@@ -46,7 +46,7 @@ function pageOf(route) {
 function show(status, route, view) {
     const navigated = shown && pageOf(shown.route) !== pageOf(route);
     shown = { status, route, title: view.title };
-    showContact(shown);
+    showConnected(shown);
     update(main, [element('div.view', { 'data-key': pageOf(route) }, ...view.content)]);
     if (navigated) {
         main.focus({ preventScroll: true });
@@ -59,9 +59,9 @@ async function buildView(status, route) {
     try {
         return await VIEWS[route.view](status, route);
     } catch (error) {
-        // The old view must not pass for a fresh one.
+        // Replace the old view, which the reader would take to be current.
         console.error(error);
-        return deadEnd('This page cannot be shown', `Reloading may help. The cause: ${error}`);
+        return errorView('This page cannot be shown', `Reloading may help. The cause: ${error}`);
     }
 }
 
@@ -83,8 +83,8 @@ async function refresh() {
         if (status && view) {
             show(status, route, view);
         } else {
-            forgetAnswers();
-            showLoss(shown);
+            clearCache();
+            showDisconnected(shown);
         }
     } finally {
         if (mine === latestRefresh) {

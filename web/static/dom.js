@@ -9,7 +9,10 @@
 const handlers = new WeakMap();
 /** What each element of `drawn` should show. @type {WeakMap<Node, Drawing>} */
 const drawings = new WeakMap();
-/** What those on the page do show. @type {Map<Element, {inputs: unknown[], release: void | (() => void)}>} */
+/**
+ * What each of them that is on the page shows now.
+ * @type {Map<Element, {inputs: unknown[], release: void | (() => void)}>}
+ */
 const finished = new Map();
 
 /** @param {Child[]} children @returns {Node[]} */
@@ -60,7 +63,7 @@ export function shape(selector, attributes = {}, ...children) {
 }
 
 /**
- * An element that `draw` fills once it is on the page, and again whenever one of `inputs` is another.
+ * An element that `draw` fills once it is on the page, and again whenever one of `inputs` changes.
  * @param {string} selector @param {Attributes} attributes with a `data-key`
  * @param {Drawing["inputs"]} inputs @param {Drawing["draw"]} draw may give a function that releases what it made
  */

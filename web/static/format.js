@@ -122,7 +122,7 @@ export function formatRelative(time, now) {
 }
 
 /**
- * Each result once, where `counts` has a known defect twice. Worst first, and none that is empty.
+ * Counts each result once, though `counts` has a known defect twice. Worst first, without the zeros.
  * @param {Counts} counts @returns {{label: string, count: number, words: string}[]}
  */
 export function tallyParts(counts) {

@@ -1,17 +1,17 @@
-// What surrounds every view: the title, the masthead, the footer, and the word that the daemon is lost.
+// What surrounds every view: the title, the header, the footer, and the warning that the daemon does not answer.
 
 import { apiUrl } from './api.js';
 import { byId, element, update } from './dom.js';
 import { formatTime } from './format.js';
 import { tokenButton } from './parts/dialog.js';
-import { badge, icon } from './parts/looks.js';
+import { badge, icon } from './parts/badges.js';
 import { code } from './parts/widgets.js';
 import { OVERVIEW_URL } from './routes.js';
 import { currentTheme, switchTheme } from './theme.js';
 
 /** @import { Shown } from "./types.js" */
 
-const PLACES = [
+const NAVIGATION = [
     { name: 'Overview', href: OVERVIEW_URL, views: ['overview', 'device'] },
     { name: 'Incidents', href: '#/incidents', views: ['incidents', 'incident'] },
     { name: 'Runs', href: '#/runs', views: ['runs', 'run', 'result'] },
@@ -20,10 +20,10 @@ const PLACES = [
 ];
 
 /** @param {Shown | undefined} shown */
-function places(shown) {
+function navigationLinks(shown) {
     const view = shown?.route.view ?? '';
     const open = shown?.status.devices.reduce((sum, device) => sum + device.incident_count, 0) ?? 0;
-    return PLACES.map(({ name, href, views }) =>
+    return NAVIGATION.map(({ name, href, views }) =>
         element(
             'a',
             { href, 'aria-current': view === views[0] ? 'page' : views.includes(view) && 'true' },
@@ -42,20 +42,20 @@ function themeButton() {
 }
 
 /** @param {Shown | undefined} shown @param {string} state the rig's, or "unknown" */
-function showMasthead(shown, state) {
+function showHeader(shown, state) {
     const host = shown?.status.host;
     document.title = [shown?.title, host && `${host}: ${state}`, 'gpuvet'].filter(Boolean).join(' · ');
     update(byId('rig'), [element('span.host', {}, host), badge(state)]);
-    update(byId('places'), places(shown));
+    update(byId('places'), navigationLinks(shown));
     update(byId('tools'), [tokenButton(), themeButton()]);
 }
 
 /** @param {Shown} shown */
-export function showContact(shown) {
+export function showConnected(shown) {
     const { state, version, now } = shown.status;
     document.body.classList.remove('lost');
     update(byId('contact'), []);
-    showMasthead(shown, state);
+    showHeader(shown, state);
     const api = element('a', { href: apiUrl('status') }, 'status as JSON');
     update(byId('footer'), [`gpuvet ${version} · updated ${formatTime(now)} · `, api]);
 }
@@ -64,9 +64,9 @@ export function showContact(shown) {
  * Old results stay readable, but lose their colour: nothing unconfirmed may look healthy.
  * @param {Shown | undefined} shown
  */
-export function showLoss(shown) {
+export function showDisconnected(shown) {
     document.body.classList.add('lost');
-    showMasthead(shown, 'unknown');
+    showHeader(shown, 'unknown');
     if (!shown) update(byId('view'), []);
     const advice = element(
         'p',

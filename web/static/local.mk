@@ -6,22 +6,22 @@ dashboard_modules = \
 	web/static/frame.js \
 	web/static/parts/actions.js \
 	web/static/parts/advice.js \
-	web/static/parts/card.js \
+	web/static/parts/badges.js \
 	web/static/parts/chart.js \
+	web/static/parts/code_listing.js \
 	web/static/parts/comparisons.js \
+	web/static/parts/device_card.js \
+	web/static/parts/device_charts.js \
 	web/static/parts/dialog.js \
 	web/static/parts/error_map.js \
 	web/static/parts/families.js \
 	web/static/parts/heat_map.js \
 	web/static/parts/heat_row.js \
 	web/static/parts/incidents.js \
-	web/static/parts/listing.js \
-	web/static/parts/looks.js \
 	web/static/parts/mismatches.js \
 	web/static/parts/period.js \
 	web/static/parts/runs.js \
 	web/static/parts/siblings.js \
-	web/static/parts/timing.js \
 	web/static/parts/widgets.js \
 	web/static/routes.js \
 	web/static/storage.js \

@@ -11,7 +11,7 @@ function keyOf(name) {
 }
 
 /** @param {Store} store @param {string} name */
-export function recall(store, name) {
+export function loadItem(store, name) {
     try {
         return fallback.get(name) ?? window[store].getItem(keyOf(name));
     } catch {
@@ -20,7 +20,7 @@ export function recall(store, name) {
 }
 
 /** @param {Store} store @param {string} name @param {string | null} value null forgets it */
-export function remember(store, name, value) {
+export function saveItem(store, name, value) {
     try {
         if (value === null) window[store].removeItem(keyOf(name));
         else window[store].setItem(keyOf(name), value);

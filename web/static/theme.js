@@ -1,6 +1,6 @@
 // Light or dark: the system's choice, until the reader makes another.
 
-import { recall, remember } from './storage.js';
+import { loadItem, saveItem } from './storage.js';
 
 const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -9,7 +9,7 @@ function systemTheme() {
 }
 
 export function currentTheme() {
-    return recall('localStorage', 'theme') ?? systemTheme();
+    return loadItem('localStorage', 'theme') ?? systemTheme();
 }
 
 function apply() {
@@ -20,7 +20,7 @@ function apply() {
 /** Switching back to the system's theme follows the system again. */
 export function switchTheme() {
     const other = currentTheme() === 'dark' ? 'light' : 'dark';
-    remember('localStorage', 'theme', other === systemTheme() ? null : other);
+    saveItem('localStorage', 'theme', other === systemTheme() ? null : other);
     apply();
 }
 

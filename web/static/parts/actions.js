@@ -1,7 +1,7 @@
 // The buttons that change something.
 
 import { actionButton } from './dialog.js';
-import { placeOf } from './widgets.js';
+import { slotOrId } from './widgets.js';
 
 /** @import { Field } from "./dialog.js" */
 /** @import { Device, FullResult, Hold } from "../types.js" */
@@ -26,7 +26,7 @@ const RUN_FIELDS = [
 
 /** @param {Device} [device] */
 function subject(device) {
-    return device ? `${device.name} (${placeOf(device)})` : 'every device';
+    return device ? `${device.name} (${slotOrId(device)})` : 'every device';
 }
 
 /** @param {Device} [device] by default, all */

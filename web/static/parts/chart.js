@@ -1,4 +1,4 @@
-// One series over time, drawn by dygraphs. That is fetched when first needed, and a build may lack it.
+// One series over time, drawn by dygraphs. The library is fetched when first needed, and a build may lack it.
 
 import { drawn, element } from '../dom.js';
 import { formatCount, formatQuantity, formatTime, suitableUnit } from '../format.js';
@@ -38,7 +38,7 @@ export function loadCharts() {
 }
 
 /**
- * A time without runs must not look measured.
+ * The line has a gap where there were no runs, so that it shows only what was measured.
  * @param {Series["points"]} points @param {number} scale @param {boolean} spreads whether to keep the minima and maxima
  */
 function rowsOf(points, scale, spreads) {
@@ -50,7 +50,7 @@ function rowsOf(points, scale, spreads) {
     });
 }
 
-/** Around a baseline, small changes are the point; otherwise from zero. @param {Chart} chart */
+/** With a baseline the axis is narrow, to show small changes. Otherwise it starts at zero. @param {Chart} chart */
 function valueRange({ series, baseline }) {
     const highest = Math.max(...series.points.map((point) => point[3]));
     if (!baseline) return [0, highest * 1.15 || 1];
@@ -98,7 +98,7 @@ function underlay({ baseline, answer }, scale, colour, font) {
             const x = Math.round(graph.toDomXCoord(at)) + 0.5;
             canvas.strokeStyle = colour(isDriver ? 'muted' : 'edge');
             canvas.stroke(new Path2D(`M${x} ${area.y}v${area.h}`));
-            // Before its line, since the newest change is often at the right edge.
+            // The label goes left of its line, since the newest change is often at the right edge.
             const fitting = [`${words} →`, `${words.split(' ').at(-1)} →`].find(
                 (text) => canvas.measureText(text).width + 8 < x - previous,
             );
@@ -173,10 +173,10 @@ function draw(chart, Dygraph, figure) {
 }
 
 /**
- * One that is out of sight waits until the rest of the page has been painted.
+ * A chart that is out of sight waits until the rest of the page has been painted.
  * @param {Chart} chart @param {GraphLibrary} Dygraph @param {HTMLElement} figure
  */
-function drawInTurn(chart, Dygraph, figure) {
+function drawWhenDue(chart, Dygraph, figure) {
     const inSight = figure.getBoundingClientRect().top < innerHeight;
     let graph = inSight ? draw(chart, Dygraph, figure) : undefined;
     const timer = inSight ? 0 : setTimeout(() => (graph = draw(chart, Dygraph, figure)), OUT_OF_SIGHT_MS);
@@ -190,5 +190,5 @@ function drawInTurn(chart, Dygraph, figure) {
 export function chartFigure(chart, Dygraph) {
     const { title, series, baseline } = chart;
     const inputs = [series, baseline?.value, baseline?.low, currentTheme(), innerWidth];
-    return drawn('figure.panel.chart', { 'data-key': title }, inputs, (figure) => drawInTurn(chart, Dygraph, figure));
+    return drawn('figure.panel.chart', { 'data-key': title }, inputs, (figure) => drawWhenDue(chart, Dygraph, figure));
 }

@@ -3,14 +3,14 @@
 import { element } from '../dom.js';
 import { figureName, formatChange, formatQuantity } from '../format.js';
 import { runUrl } from '../routes.js';
-import { badge, icon, marked } from './looks.js';
-import { emptyState, facts, link, wholeTime } from './widgets.js';
+import { badge, icon, marked } from './badges.js';
+import { emptyState, facts, fullTime, link } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Comparison, MovedFigure } from "../types.js" */
 
 /** @param {Comparison} comparison */
-function judgement({ newly_failing: failing, newly_skipped: skipped, fixed, slower, faster }) {
+function changeBadges({ newly_failing: failing, newly_skipped: skipped, fixed, slower, faster }) {
     if (failing.length) return badge('fault', 'new faults');
     if (slower.length) return badge('slow', 'slower');
     if (skipped.length) return badge('skip', 'tests less');
@@ -29,7 +29,7 @@ function list(items) {
 }
 
 /** @param {string} label @param {MovedFigure} figure */
-function movement(label, figure) {
+function speedChange(label, figure) {
     const { before, after, unit } = figure;
     const words = ` ${figureName(figure)}, from ${formatQuantity(before, unit)} to ${formatQuantity(after, unit)}`;
     return element('span', {}, marked(label, formatChange(after, before)), words);
@@ -50,15 +50,15 @@ function comparisonPanel(comparison, now, device) {
     return element(
         'article.panel.comparison',
         { 'data-key': id },
-        element('div.title', {}, steps, judgement(comparison)),
+        element('div.title', {}, steps, changeBadges(comparison)),
         facts([
             ['Device', device],
-            ['When', wholeTime(at, now)],
+            ['When', fullTime(at, now)],
             ['Newly failing', checks('fault', comparison.newly_failing)],
             ['Fixed', checks('fixed', comparison.fixed)],
             ['Newly skipped', checks('skip', comparison.newly_skipped)],
-            ['Slower', list(comparison.slower.map((figure) => movement('slow', figure)))],
-            ['Faster', list(comparison.faster.map((figure) => movement('faster', figure)))],
+            ['Slower', list(comparison.slower.map((figure) => speedChange('slow', figure)))],
+            ['Faster', list(comparison.faster.map((figure) => speedChange('faster', figure)))],
         ]),
     );
 }

@@ -1,9 +1,9 @@
 // Asks before a change, sends it with the token, and tells the daemon's answer.
 
-import { forgetAnswers, post, Refusal } from '../api.js';
+import { ApiError, clearCache, post } from '../api.js';
 import { byId, element, update } from '../dom.js';
-import { recall, remember } from '../storage.js';
-import { icon } from './looks.js';
+import { loadItem, saveItem } from '../storage.js';
+import { icon } from './badges.js';
 import { code, notice, toolbar } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
@@ -34,13 +34,13 @@ const dialog = /** @type {HTMLDialogElement} */ (byId('dialog'));
 let toastTimer = 0;
 
 /** Null until one is entered; empty if a change went through without one, as where a proxy adds it. */
-function heldToken() {
-    return recall('sessionStorage', 'token');
+function savedToken() {
+    return loadItem('sessionStorage', 'token');
 }
 
 /** @param {string | null} token */
-function holdToken(token) {
-    remember('sessionStorage', 'token', token);
+function saveToken(token) {
+    saveItem('sessionStorage', 'token', token);
     dispatchEvent(new Event('gpuvet:redraw'));
 }
 
@@ -106,30 +106,30 @@ function openForm(title, verb, content, submit) {
 
 /** @param {unknown} error */
 function explainFailure(error) {
-    if (!(error instanceof Refusal)) return 'The daemon did not answer, so the change may or may not have been made.';
+    if (!(error instanceof ApiError)) return 'The daemon did not answer, so the change may or may not have been made.';
     return error.status === 401 ? 'The daemon does not take that token.' : `The daemon refused: ${error.message}`;
 }
 
 /** @param {Action} action */
 function ask({ title, verb, explanation, route, body, fields = [] }) {
-    const tokenPlace = element('div', {}, heldToken() === null && tokenField(false));
+    const tokenPlace = element('div', {}, savedToken() === null && tokenField(false));
     const failure = element('div', { role: 'alert' });
     const labels = fields.map(fieldOf);
     const content = [element('p.muted', {}, explanation), ...labels, tokenPlace, failure];
     const form = openForm(title, verb, content, async () => {
         if (form.ariaBusy === 'true') return;
-        const { token = heldToken() ?? '', ...values } = valuesOf(form);
+        const { token = savedToken() ?? '', ...values } = valuesOf(form);
         form.ariaBusy = 'true';
         failure.replaceChildren();
         try {
             const { message } = await post(route, { ...body, ...values }, token);
             if (form.isConnected) dialog.close();
             toast(`Done: ${message}`);
-            forgetAnswers();
-            holdToken(token);
+            clearCache();
+            saveToken(token);
         } catch (error) {
-            if (error instanceof Refusal && error.status === 401) {
-                holdToken(null);
+            if (error instanceof ApiError && error.status === 401) {
+                saveToken(null);
                 tokenPlace.replaceChildren(tokenField(true));
                 tokenPlace.querySelector('input')?.focus();
             }
@@ -156,16 +156,16 @@ export function actionButton(action) {
 function askForToken() {
     const why = element('p.muted', {}, "Anyone may look. To run, pause, clear or accept, you need the daemon's token.");
     openForm('Enter the token', 'Keep', [why, tokenField(true)], (form) => {
-        holdToken(valuesOf(form).token);
+        saveToken(valuesOf(form).token);
         dialog.close();
     });
     dialog.showModal();
 }
 
 export function tokenButton() {
-    const held = Boolean(heldToken());
+    const held = Boolean(savedToken());
     const words = held ? 'Forget token' : 'Enter token';
-    const attributes = { 'aria-label': words, onclick: held ? () => holdToken(null) : askForToken };
+    const attributes = { 'aria-label': words, onclick: held ? () => saveToken(null) : askForToken };
     return element('button.plain', attributes, icon(held ? 'unlocked' : 'locked'), element('span.optional', {}, words));
 }
 

@@ -3,7 +3,7 @@
 import { element } from '../dom.js';
 import { familyOf, formatTally, tallyParts } from '../format.js';
 import { deviceUrl, incidentUrl, runUrl } from '../routes.js';
-import { look, marked } from './looks.js';
+import { appearance, marked } from './badges.js';
 import { tally } from './runs.js';
 import { deviceLink, emptyState, scroller } from './widgets.js';
 
@@ -18,19 +18,21 @@ export function familiesOf(devices) {
 export function familyCell(device, family) {
     const counts = device.families?.[family];
     const parts = counts ? tallyParts(counts) : [];
-    // A fault that comes and goes may have spared the last run.
+    // A fault that comes and goes may not have shown in the last run.
     const incident = device.incidents.find((each) => familyOf(each.check) === family);
     if (incident && parts[0]?.label !== 'fault')
         return element('a.tile.bad', { href: incidentUrl(incident.id) }, marked('fault', `incident ${incident.id}`));
     if (!counts || !parts.length) return element('span.tile.neutral.unsure', {}, 'not run');
 
-    const shares = parts.map(({ label, count }) => element(`i.${look(label).tone}`, { style: `flex-grow: ${count};` }));
+    const shares = parts.map(({ label, count }) =>
+        element(`i.${appearance(label).tone}`, { style: `flex-grow: ${count};` }),
+    );
     const [main] = parts[0].label === 'fault' ? parts : [...parts].sort((a, b) => b.count - a.count);
     const outdated = ['missing', 'stale'].includes(device.state);
     const href = device.families_run ? runUrl(device.families_run, { family }) : deviceUrl(device.id, { open: family });
     const label = `${family}: ${formatTally(counts)}${outdated ? ', some time ago' : ''}`;
     return element(
-        `a.tile.${look(main.label).tone}${outdated ? '.unsure' : ''}`,
+        `a.tile.${appearance(main.label).tone}${outdated ? '.unsure' : ''}`,
         { href, 'aria-label': label },
         tally(counts),
         element('span.shares', {}, ...shares),

@@ -4,7 +4,7 @@ import { element } from '../dom.js';
 import { familyOf, plural } from '../format.js';
 import { changedUrl } from '../routes.js';
 import { cellsLink, columnTime, FAULT, FEWEST_COLUMNS, swatch } from './heat_row.js';
-import { icon } from './looks.js';
+import { icon } from './badges.js';
 import { emptyState } from './widgets.js';
 
 /** @import { Grid, Route } from "../types.js" */

@@ -3,7 +3,7 @@
 import { byId, element, update } from '../dom.js';
 import { formatTime } from '../format.js';
 import { runUrl } from '../routes.js';
-import { look } from './looks.js';
+import { appearance } from './badges.js';
 import { DAY_MS, periodUrl } from './period.js';
 
 /** @import { Grid, Route } from "../types.js" */
@@ -20,7 +20,7 @@ const LETTERS = {
     s: ['skip', 'skipped'],
 };
 export const FAULT = /[fcte]/;
-/** Fewer are padded, or three runs would fill the screen. */
+/** A row with fewer columns is padded, or three runs would fill the screen. */
 export const FEWEST_COLUMNS = 24;
 
 /** The column that the pointer or the arrow keys last chose. @type {{row: string, at: string} | undefined} */
@@ -55,7 +55,7 @@ function summary(cells) {
 /** @param {string} cell a letter, several, or none @returns {HTMLElement} */
 export function swatch(cell) {
     if (cell.length > 1) return element('i.swatch.stack', {}, ...Array.from(cell, swatch));
-    return element(cell ? `i.swatch.${look(LETTERS[cell][0]).tone}` : 'i.swatch');
+    return element(cell ? `i.swatch.${appearance(LETTERS[cell][0]).tone}` : 'i.swatch');
 }
 
 /** An element for each stretch of like cells. @param {string[]} cells */

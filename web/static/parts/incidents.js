@@ -4,7 +4,7 @@ import { element } from '../dom.js';
 import { formatCount, formatRelative, outcomeWords, plural } from '../format.js';
 import { incidentUrl, resultUrl } from '../routes.js';
 import { acceptButton, clearButton, resumeButton } from './actions.js';
-import { badge, sign } from './looks.js';
+import { badge, sign } from './badges.js';
 import { code, deviceLink, link, notice, relativeTime, table, toolbar } from './widgets.js';
 
 /** @import { Finding, Hold, Incident, Status } from "../types.js" */

@@ -31,7 +31,10 @@ function markDifferences(text, other) {
     });
 }
 
-/** Printed text may be longer or shorter, so all between its like ends is marked. @param {string} text @param {string} other */
+/**
+ * Printed text may be longer or shorter, so everything between the common start and the common end is marked.
+ * @param {string} text @param {string} other
+ */
 function markMiddle(text, other) {
     const shorter = Math.min(text.length, other.length);
     let [start, end] = [0, 0];
@@ -52,7 +55,10 @@ function bitNames(mask) {
     return ranges.length > 4 ? `${count} bits` : `bit${count > 1 ? 's' : ''} ${ranges.join(', ')}`;
 }
 
-/** Bytes are columns, so that the two rows stay aligned when they wrap. @param {bigint[]} values @param {number} width */
+/**
+ * Bytes are columns, so that the two rows stay aligned when they wrap.
+ * @param {bigint[]} values @param {number} width
+ */
 function bits(values, width) {
     const [expected, actual] = values.map((value) => value.toString(2).padStart(width, '0'));
     const bytes = Array.from({ length: width / 8 }, (_, index) => {

@@ -4,7 +4,7 @@ import { HISTORY_LENGTH, toTimestamp } from '../api.js';
 import { element } from '../dom.js';
 import { formatTime } from '../format.js';
 import { changedUrl } from '../routes.js';
-import { icon } from './looks.js';
+import { icon } from './badges.js';
 import { segments } from './widgets.js';
 
 /** @import { Period, Route, Run } from "../types.js" */

@@ -12,7 +12,7 @@ import {
     tallyParts,
 } from '../format.js';
 import { runUrl } from '../routes.js';
-import { badge, look, sign } from './looks.js';
+import { appearance, badge, sign } from './badges.js';
 import { relativeTime, table } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
@@ -24,7 +24,7 @@ const STRIP_LENGTH = 30;
 export function tally(counts) {
     const words = formatTally(counts);
     const parts = tallyParts(counts).map(({ label, count }) =>
-        element(`span.marked.${look(label).tone}`, {}, sign(label), formatCount(count)),
+        element(`span.marked.${appearance(label).tone}`, {}, sign(label), formatCount(count)),
     );
     return element('span.tally', { role: 'img', 'aria-label': words, title: words }, ...parts);
 }
@@ -34,9 +34,9 @@ function stripCell(run) {
     // What generated kernels find does not make a device failing.
     const label = run.profile === 'fuzz' && isFault(run.outcome) ? 'finding' : runLabel(run);
     const title = `Run ${run.id} (${run.profile}), ${formatTime(run.finished)}: ${formatTally(run.counts)}`;
-    // The tables lead to the same runs; thirty more tab stops for each device would bury them.
+    // The tables lead to the same runs; thirty more tab stops for each device would slow a keyboard user down.
     const attributes = { href: runUrl(run.id), title, tabindex: -1, 'data-key': run.id };
-    return element(`a.${look(label).tone}`, attributes, label !== 'pass' && sign(label));
+    return element(`a.${appearance(label).tone}`, attributes, label !== 'pass' && sign(label));
 }
 
 /** @param {Run[]} runs */

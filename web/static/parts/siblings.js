@@ -2,16 +2,16 @@
 
 import { element } from '../dom.js';
 import { familyOf, figureName, formatChange, formatDuration, formatQuantity } from '../format.js';
-import { sensorReadings } from './card.js';
+import { sensorReadings } from './device_card.js';
 import { familiesOf, familyCell } from './families.js';
-import { badge, marked } from './looks.js';
+import { badge, marked } from './badges.js';
 import { deviceLink, scroller } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Device, Status } from "../types.js" */
 /** @typedef {[string, Child[]]} Row */
 
-/** As the daemon's tolerance for a baseline. */
+/** Follows SPEED_TOLERANCE in common/model/run_diff.h. */
 const SLOWER_THAN_SIBLINGS = 0.92;
 
 /** In a steady order, since the status puts the worst first. @param {Device[]} devices @returns {Device[][]} */
@@ -20,7 +20,10 @@ export function byModel(devices) {
     return [...new Set(sorted.map(({ name }) => name))].map((model) => sorted.filter(({ name }) => name === model));
 }
 
-/** The upper one of two, so that the slower of a pair stands out. @param {number[]} values */
+/**
+ * Of an even number it takes the higher middle one, so that the slower of a pair stands out.
+ * @param {number[]} values
+ */
 function median(values) {
     return [...values].sort((a, b) => a - b)[values.length >> 1];
 }

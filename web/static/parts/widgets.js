@@ -1,10 +1,10 @@
 // Small parts that several views share.
 
-import { Refusal } from '../api.js';
+import { ApiError } from '../api.js';
 import { element } from '../dom.js';
 import { formatRelative, formatTime } from '../format.js';
 import { deviceUrl, OVERVIEW_URL } from '../routes.js';
-import { icon, look, sign } from './looks.js';
+import { appearance, icon, sign } from './badges.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Status, View } from "../types.js" */
@@ -15,7 +15,7 @@ export function relativeTime(time, now) {
 }
 
 /** @param {string} time @param {string} now */
-export function wholeTime(time, now) {
+export function fullTime(time, now) {
     const ago = element('span.muted', {}, ` (${formatRelative(time, now)})`);
     return element('time', { datetime: time }, formatTime(time), ago);
 }
@@ -45,7 +45,7 @@ export function code(text) {
 }
 
 /** What tells a card from its siblings of the same name. @param {{id: string, pci?: string | null}} device */
-export function placeOf({ id, pci }) {
+export function slotOrId({ id, pci }) {
     return pci ?? id;
 }
 
@@ -53,7 +53,7 @@ export function placeOf({ id, pci }) {
 export function deviceLink(status, id, name = id) {
     const device = status.devices.find((each) => each.id === id);
     if (!device) return name;
-    return element('a.device', { href: deviceUrl(id) }, device.name, ' ', element('small', {}, placeOf(device)));
+    return element('a.device', { href: deviceUrl(id) }, device.name, ' ', element('small', {}, slotOrId(device)));
 }
 
 /**
@@ -146,7 +146,7 @@ export function breadcrumbs(...steps) {
  */
 export function verdict(label, heading, reason, ...actions) {
     return element(
-        `div.verdict.${look(label).tone}`,
+        `div.verdict.${appearance(label).tone}`,
         { 'data-key': 'verdict' },
         element('span.disc', {}, sign(label)),
         element('div.words', {}, element('h1', {}, heading), element('p', {}, reason)),
@@ -155,13 +155,13 @@ export function verdict(label, heading, reason, ...actions) {
 }
 
 /** @param {string} headline @param {string} advice @returns {View} */
-export function deadEnd(headline, advice) {
+export function errorView(headline, advice) {
     return { title: headline, content: [breadcrumbs(), verdict('unknown', headline, advice)] };
 }
 
 /** @param {string} kind "run" @param {string} id @param {Error} error */
-export function unreadable(kind, id, error) {
-    return error instanceof Refusal && error.status === 404
-        ? deadEnd(`No such ${kind}`, `The daemon has no ${kind} ${id}. Old runs are kept only as summaries by day.`)
-        : deadEnd(`The ${kind} cannot be read`, error.message);
+export function loadErrorView(kind, id, error) {
+    return error instanceof ApiError && error.status === 404
+        ? errorView(`No such ${kind}`, `The daemon has no ${kind} ${id}. Old runs are kept only as summaries by day.`)
+        : errorView(`The ${kind} cannot be read`, error.message);
 }

@@ -4,7 +4,7 @@ import { apiUrl, getChecks, getComparisons, getGrid, getHistory, getIncidents, p
 import { element } from '../dom.js';
 import { withQuery } from '../routes.js';
 import { acceptSpeedButton, forgetButton, pauseButton, runButton } from '../parts/actions.js';
-import { dueTime, gauges, scheduleFacts, sensorReadings } from '../parts/card.js';
+import { dueTime, gauges, scheduleFacts, sensorReadings } from '../parts/device_card.js';
 import { comparisonList } from '../parts/comparisons.js';
 import { familiesOf } from '../parts/families.js';
 import { heatMap } from '../parts/heat_map.js';
@@ -12,9 +12,9 @@ import { findingTable, holdNotice, incidentTable, openIncident } from '../parts/
 import { namedPeriod, periodControls, suitablePeriod } from '../parts/period.js';
 import { runStrip, runTable } from '../parts/runs.js';
 import { byModel, siblingTable } from '../parts/siblings.js';
-import { checkChooser, timingCharts } from '../parts/timing.js';
-import { breadcrumbs, code, deadEnd, download, emptyState, facts, link, notice } from '../parts/widgets.js';
-import { orWarning, placeOf, section, toolbar, verdict } from '../parts/widgets.js';
+import { checkChooser, timingCharts } from '../parts/device_charts.js';
+import { breadcrumbs, code, download, emptyState, errorView, facts, link, notice } from '../parts/widgets.js';
+import { orWarning, section, slotOrId, toolbar, verdict } from '../parts/widgets.js';
 
 /** @import { Device, Route, Run, Status, View } from "../types.js" */
 
@@ -126,7 +126,7 @@ function siblingSection(status, device) {
 export async function deviceView(status, route) {
     const { now } = status;
     const device = status.devices.find((candidate) => candidate.id === route.id);
-    if (!device) return deadEnd('No such device', `The daemon watches no device with the id ${route.id}.`);
+    if (!device) return errorView('No such device', `The daemon watches no device with the id ${route.id}.`);
     // The sections that read the same database say so if it fails.
     const recent = getHistory(device).catch(() => []);
     const [history, timeline, incidents, comparisons] = await Promise.all([
@@ -138,9 +138,9 @@ export async function deviceView(status, route) {
     const hold = holdOn(status, device);
     const runs = runTable(history.slice(0, LISTED.runs), now, 'Driver.name.optional', (run) => run.device.driver);
     return {
-        title: `${device.name} (${placeOf(device)})`,
+        title: `${device.name} (${slotOrId(device)})`,
         content: [
-            breadcrumbs(placeOf(device)),
+            breadcrumbs(slotOrId(device)),
             heading(device),
             ...device.incidents.slice(0, LISTED.openIncidents).map((incident) => openIncident(incident, now)),
             hold && holdNotice(hold, now),

@@ -3,12 +3,12 @@
 import { getIncident, getResult } from '../api.js';
 import { element } from '../dom.js';
 import { formatCount, formatRelative, formatTime, inWords, outcomeWords } from '../format.js';
-import { adviceBox, causeBox, finding } from '../parts/advice.js';
+import { adviceBox, answerLines, causeBox } from '../parts/advice.js';
 import { closingWords, incidentButtons } from '../parts/incidents.js';
 import { box, breadcrumbs, code, deviceLink, facts, link, relativeTime, scroller } from '../parts/widgets.js';
-import { section, table, unreadable, verdict, wholeTime } from '../parts/widgets.js';
+import { fullTime, loadErrorView, section, table, verdict } from '../parts/widgets.js';
 import { resultUrl } from '../routes.js';
-import { reportLink, reproducerLink, sightingLink, wrongValues } from './result.js';
+import { reportLink, reproducerLink, resultTimeLink, wrongValues } from './result.js';
 
 /** @import { FullResult, Incident, Route, Status, View } from "../types.js" */
 
@@ -17,9 +17,9 @@ function sinceBox({ opened, last_fault: last, count }, first, now) {
     const good = first?.history?.last_good;
     return box(
         'Since when',
-        ...finding(inWords(formatRelative(opened, now)), formatTime(opened)),
+        ...answerLines(inWords(formatRelative(opened, now)), formatTime(opened)),
         facts([
-            ['Last good', good && sightingLink(good, now)],
+            ['Last good', good && resultTimeLink(good, now)],
             ['Last fault', relativeTime(last, now)],
             ['Faults', formatCount(count)],
         ]),
@@ -42,7 +42,7 @@ function answers(status, incident, first) {
         sinceBox(incident, first, status.now),
         causeBox(cause, outcome, open),
         closed
-            ? box('Closed', ...finding(inWords(closingWords(closed)), closed.note, wholeTime(closed.at, status.now)))
+            ? box('Closed', ...answerLines(inWords(closingWords(closed)), closed.note, fullTime(closed.at, status.now)))
             : adviceBox(cause, outcome),
     );
 }
@@ -63,7 +63,10 @@ function faultSection({ faults = [], count }, now) {
     return rows.length > 0 && section('Faults', share, scroller('Faults', list));
 }
 
-/** The status is ahead of the database, and answers without it. @param {Status} status @param {string} id */
+/**
+ * The status is newer than the database, and is there even if the database fails.
+ * @param {Status} status @param {string} id
+ */
 async function readIncident(status, id) {
     const live = status.devices.flatMap(({ incidents }) => incidents).find((each) => String(each.id) === id);
     const stored = await getIncident(status, id).catch((/** @type {Error} */ error) => live ?? error);
@@ -73,7 +76,7 @@ async function readIncident(status, id) {
 /** @param {Status} status @param {Route} route @returns {Promise<View>} */
 export async function incidentView(status, route) {
     const incident = await readIncident(status, route.id);
-    if (incident instanceof Error) return unreadable('incident', route.id, incident);
+    if (incident instanceof Error) return loadErrorView('incident', route.id, incident);
     const { id, device, check, outcome, message, open, faults } = incident;
     const firstId = faults?.find(({ result }) => result)?.result;
     const first = firstId ? await getResult(status, firstId).catch(() => null) : null;

@@ -14,7 +14,7 @@ import {
     download,
     emptyState,
     orWarning,
-    placeOf,
+    slotOrId,
     section,
     segments,
     toolbar,
@@ -38,7 +38,7 @@ function deviceChooser(status, route) {
     /** @type {[string, string][]} */
     const devices = byModel(status.devices)
         .flat()
-        .map((device) => [device.id, `${device.name} (${placeOf(device)})`]);
+        .map((device) => [device.id, `${device.name} (${slotOrId(device)})`]);
     const urlOf = (/** @type {string} */ device) => changedUrl(route, { device, before: null });
     return chooser('Device', [['', 'All devices'], ...devices], route.query.device ?? '', urlOf);
 }

@@ -4,13 +4,13 @@ import { getHistory } from '../api.js';
 import { element } from '../dom.js';
 import { formatRelative, outcomeWords } from '../format.js';
 import { pauseButton, runButton } from '../parts/actions.js';
-import { culpritOf } from '../parts/advice.js';
-import { card, worstIncident } from '../parts/card.js';
+import { causeName } from '../parts/advice.js';
+import { card, worstIncident } from '../parts/device_card.js';
 import { familyGrid, legend } from '../parts/families.js';
 import { holdNotice } from '../parts/incidents.js';
-import { look, sign } from '../parts/looks.js';
+import { appearance, sign } from '../parts/badges.js';
 import { runTable } from '../parts/runs.js';
-import { code, deviceLink, emptyState, link, placeOf, section, table } from '../parts/widgets.js';
+import { code, deviceLink, emptyState, link, section, slotOrId, table } from '../parts/widgets.js';
 import { toolbar, verdict, warning } from '../parts/widgets.js';
 import { incidentUrl } from '../routes.js';
 
@@ -23,12 +23,12 @@ function stateCounts(devices) {
     const states = devices.map((device) => device.state);
     const items = [...new Set(states)].map((state) => {
         const count = element('strong', {}, `${states.filter((other) => other === state).length}`);
-        return element(`li.${look(state).tone}`, {}, count, ' ', element('span', {}, sign(state), state));
+        return element(`li.${appearance(state).tone}`, {}, count, ' ', element('span', {}, sign(state), state));
     });
     return items.length > 0 && element('ul.states', { 'aria-label': 'Devices by state' }, ...items);
 }
 
-/** Plainer than the daemon's reason, which the card has. @param {Status} status */
+/** Simpler than the daemon's reason, which the device's card shows. @param {Status} status */
 function failureSentence({ devices: [device], now }) {
     const incident = device && worstIncident(device);
     if (!incident) return null;
@@ -36,8 +36,9 @@ function failureSentence({ devices: [device], now }) {
     return element(
         'span',
         {},
-        `On ${device.name} (${placeOf(device)}), ${check} ${outcomeWords(outcome)}, first ${formatRelative(opened, now)}. `,
-        cause && `Likely cause: ${culpritOf(cause).toLowerCase()}. `,
+        `On ${device.name} (${slotOrId(device)}), ${check} ${outcomeWords(outcome)}, `,
+        `first ${formatRelative(opened, now)}. `,
+        cause && `Likely cause: ${causeName(cause).toLowerCase()}. `,
         link(incidentUrl(id), 'What to do'),
     );
 }

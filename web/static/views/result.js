@@ -5,13 +5,13 @@ import { element } from '../dom.js';
 import { familyOf, formatCount, formatDuration, formatQuantity, formatTime, inWords, isFault } from '../format.js';
 import { outcomeWords, plural, resultLabel } from '../format.js';
 import { replayButton } from '../parts/actions.js';
-import { adviceBox, causeBox, finding, generatedKernelAdvice, stepsBox } from '../parts/advice.js';
+import { adviceBox, answerLines, causeBox, generatedKernelAdvice, stepsBox } from '../parts/advice.js';
 import { errorMapSection } from '../parts/error_map.js';
-import { command, copyButton, lineCount, logListing, sourceListing } from '../parts/listing.js';
-import { badge } from '../parts/looks.js';
+import { command, copyButton, lineCount, logListing, sourceListing } from '../parts/code_listing.js';
+import { badge } from '../parts/badges.js';
 import { mismatchSection } from '../parts/mismatches.js';
 import { box, breadcrumbs, code, deviceLink, download, facts, link, relativeTime } from '../parts/widgets.js';
-import { scroller, section, table, toolbar, unreadable, verdict, wholeTime } from '../parts/widgets.js';
+import { fullTime, loadErrorView, scroller, section, table, toolbar, verdict } from '../parts/widgets.js';
 import { deviceUrl, incidentUrl, resultUrl, runUrl } from '../routes.js';
 
 /** @import { Child } from "../dom.js" */
@@ -36,8 +36,8 @@ export function reportLink({ id }) {
     return download(apiUrl(`results/${id}/report.md`), 'report.md');
 }
 
-/** Of an old one only the day is known. @param {Sighting} sighting @param {string} now */
-export function sightingLink({ result, at }, now) {
+/** For an old result, only the day is known. @param {Sighting} sighting @param {string} now */
+export function resultTimeLink({ result, at }, now) {
     return result ? link(resultUrl(result), relativeTime(at, now)) : formatTime(at, 'day');
 }
 
@@ -51,7 +51,7 @@ export function wrongValues(evidence) {
 function sinceBox({ history, reruns, incident }, now) {
     /** @param {Sighting | null | undefined} seen */
     const sighting = (seen) =>
-        seen && element('span', {}, sightingLink(seen, now), element('small.message', {}, seen.driver));
+        seen && element('span', {}, resultTimeLink(seen, now), element('small.message', {}, seen.driver));
     return box(
         'Since when',
         facts([
@@ -79,7 +79,7 @@ function answers(status, result) {
     if (!isFault(outcome)) return [purpose];
     if (known) {
         const calm = "It changes neither the device's state nor the rig's.";
-        return [purpose, box('Known defect', ...finding(known.id, known.note, calm)), sinceBox(result, status.now)];
+        return [purpose, box('Known defect', ...answerLines(known.id, known.note, calm)), sinceBox(result, status.now)];
     }
     if (isGenerated(result) && incident === null) return [purpose, generatedKernelAdvice()];
     const closed = incident !== null && isClosed(status, result);
@@ -173,7 +173,7 @@ function detailSection(status, result) {
         ['Device', deviceLink(status, run.device.id, run.device.name)],
         ['Driver', run.device.driver],
         ['Run', link(runUrl(run.id), `${run.id} (${run.profile})`)],
-        ['Finished', wholeTime(run.finished, status.now)],
+        ['Finished', fullTime(run.finished, status.now)],
         ['Seed', code(run.seed)],
     ]);
     const watched = status.devices.some(({ id }) => id === run.device.id);
@@ -186,11 +186,11 @@ function detailSection(status, result) {
 /** @param {Status} status @param {Route} route @returns {Promise<View>} */
 export async function resultView(status, route) {
     const result = await getResult(status, route.id).catch((/** @type {Error} */ error) => error);
-    if (result instanceof Error) return unreadable('result', route.id, result);
+    if (result instanceof Error) return loadErrorView('result', route.id, result);
     const { id, check, outcome, message, evidence, run } = result;
     const label = resultLabel(result);
     const boxes = element('div.boxes', { 'data-key': 'answers' }, ...answers(status, result));
-    // Of a generated kernel, the few lines that are left are the whole story.
+    // For a generated kernel, the reduced source is the main evidence.
     const generated = isGenerated(result);
     return {
         title: `${check}: ${label}`,

@@ -12,11 +12,11 @@ import {
     runLabel,
     tallyParts,
 } from '../format.js';
-import { gauges, sensorReadings } from '../parts/card.js';
-import { badge, marked } from '../parts/looks.js';
+import { gauges, sensorReadings } from '../parts/device_card.js';
+import { badge, marked } from '../parts/badges.js';
 import { runKind } from '../parts/runs.js';
 import { breadcrumbs, chooser, code, deviceLink, download, emptyState, facts, link } from '../parts/widgets.js';
-import { section, segments, table, toolbar, unreadable, verdict, warning, wholeTime } from '../parts/widgets.js';
+import { fullTime, loadErrorView, section, segments, table, toolbar, verdict, warning } from '../parts/widgets.js';
 import { changedUrl, incidentUrl, resultUrl } from '../routes.js';
 import { resultView } from './result.js';
 
@@ -112,7 +112,7 @@ function summary(status, run) {
         ['Profile', `${runKind(run)}; gpuvet ${run.version}`],
     ]);
     const when = facts([
-        ['Finished', wholeTime(run.finished, status.now)],
+        ['Finished', fullTime(run.finished, status.now)],
         ['Took', formatDuration(run.wall_ns)],
         ['Seed', code(run.seed)],
         ['Rerun for', run.incident ? link(incidentUrl(run.incident), `incident ${run.incident} (${run.step})`) : null],
@@ -124,7 +124,7 @@ function summary(status, run) {
 /** @param {Status} status @param {Route} route @returns {Promise<View>} */
 export async function runView(status, route) {
     const run = await getRun(route.id).catch((/** @type {Error} */ error) => error);
-    if (run instanceof Error) return unreadable('run', route.id, run);
+    if (run instanceof Error) return loadErrorView('run', route.id, run);
     // A heat map's cell knows the run and the check, but not the result.
     const named = run.results.filter(({ check }) => check === route.query.check);
     if (named.length === 1) return resultView(status, { ...route, id: String(named[0].id) });

@@ -1,4 +1,4 @@
-// How each state and outcome looks. Every tone comes with a sign of its own, so colour is never the only one.
+// How each state and outcome looks. Each has an icon as well as a colour, for readers who cannot tell colours apart.
 
 import { element, shape } from '../dom.js';
 
@@ -36,7 +36,7 @@ const WAITING = { tone: 'neutral', sign: 'pause' };
 const UNKNOWN = { tone: 'neutral', sign: 'question' };
 
 /** @type {Record<string, typeof GOOD>} */
-const LOOKS = {
+const APPEARANCES = {
     ok: GOOD,
     pass: GOOD,
     fixed: GOOD,
@@ -62,8 +62,8 @@ const LOOKS = {
 };
 
 /** @param {string} label a state, an outcome or "known" */
-export function look(label) {
-    return LOOKS[label] ?? UNKNOWN;
+export function appearance(label) {
+    return APPEARANCES[label] ?? UNKNOWN;
 }
 
 /** @param {string} name */
@@ -73,15 +73,15 @@ export function icon(name) {
 
 /** @param {string} label */
 export function sign(label) {
-    return icon(look(label).sign);
+    return icon(appearance(label).sign);
 }
 
 /** @param {string} label @param {string} words */
 export function badge(label, words = label) {
-    return element(`span.badge.${look(label).tone}`, {}, sign(label), words);
+    return element(`span.badge.${appearance(label).tone}`, {}, sign(label), words);
 }
 
 /** As a badge, without the box. @param {string} label @param {string} words */
 export function marked(label, words) {
-    return element(`span.marked.${look(label).tone}`, {}, sign(label), words);
+    return element(`span.marked.${appearance(label).tone}`, {}, sign(label), words);
 }

@@ -2,7 +2,7 @@
 
 import { drawn, element } from '../dom.js';
 import { toast } from './dialog.js';
-import { icon } from './looks.js';
+import { icon } from './badges.js';
 
 /** Colouring more would hold up the page. */
 const MOST_COLOURED = 40_000;

@@ -3,14 +3,14 @@
 import { element } from '../dom.js';
 import { formatCount, formatQuantity, outcomeWords, plural } from '../format.js';
 import { deviceUrl, incidentUrl, runUrl } from '../routes.js';
-import { badge, look, marked, sign } from './looks.js';
+import { appearance, badge, marked, sign } from './badges.js';
 import { runStrip, tally } from './runs.js';
-import { facts, link, placeOf, relativeTime } from './widgets.js';
+import { facts, link, relativeTime, slotOrId } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Device, Incident, Run, Sensors } from "../types.js" */
 
-/** Those that could be read. @param {Sensors} sensors @returns {[string, string][]} */
+/** Only the sensors that could be read. @param {Sensors} sensors @returns {[string, string][]} */
 export function sensorReadings(sensors = {}) {
     const { temperature_c: heat, power_w: power, power_limit_w: limit, core_mhz: core, memory_mhz: memory } = sensors;
     const { ecc_corrected: mended, ecc_uncorrected: lost, pcie_generation: generation, pcie_width: width } = sensors;
@@ -68,7 +68,10 @@ function nextRun({ activity, activity_reason: reason, next_run: next }, now) {
     return next ? dueTime(next, now) : 'not scheduled';
 }
 
-/** What it has done last, is doing, and will do next. @param {Device} device @param {string} now @returns {[string, Child][]} */
+/**
+ * What it has done last, is doing, and will do next.
+ * @param {Device} device @param {string} now @returns {[string, Child][]}
+ */
 export function scheduleFacts(device, now) {
     return [
         ['Last run', lastRun(device.last_run, now)],
@@ -79,7 +82,7 @@ export function scheduleFacts(device, now) {
     ];
 }
 
-/** A wrong answer is worse than any breakdown. @param {Device} device @returns {Incident | undefined} */
+/** A wrong answer ranks above a crash, a timeout or an error. @param {Device} device @returns {Incident | undefined} */
 export function worstIncident({ incidents }) {
     return incidents.find(({ outcome }) => outcome === 'fail') ?? incidents[0];
 }
@@ -119,11 +122,11 @@ export function card(device, history, now) {
     const identity = element(
         'p.identity',
         {},
-        element('span', {}, placeOf(device)),
+        element('span', {}, slotOrId(device)),
         element('span', {}, driver ?? 'no driver'),
     );
     return element(
-        `article.panel.card.${look(state).tone}`,
+        `article.panel.card.${appearance(state).tone}`,
         { 'data-key': id },
         element('div.title', {}, heading, badge(state), identity),
         element('p.reason', { title: reason }, reason),

@@ -42,7 +42,10 @@ async function chartsOfCheck(device, period, check) {
     }));
 }
 
-/** A chart outlives changes to the rest of the address. @param {number} from @param {number} to */
+/**
+ * Reads the address when it is called, since that may have changed after the chart was drawn.
+ * @param {number} from @param {number} to
+ */
 function zoom(from, to) {
     location.hash = periodUrl(parseRoute(location.hash), from, to);
 }
@@ -50,12 +53,12 @@ function zoom(from, to) {
 /** @param {Device} device @param {Period} period @param {string | undefined} chosenCheck */
 export async function timingCharts(device, period, chosenCheck) {
     const library = loadCharts();
-    const wishes = chosenCheck ? await chartsOfCheck(device, period, chosenCheck) : usualCharts(device);
-    const answers = await Promise.all(wishes.map(({ check }) => getSeries(device, period, check)));
+    const wanted = chosenCheck ? await chartsOfCheck(device, period, chosenCheck) : usualCharts(device);
+    const answers = await Promise.all(wanted.map(({ check }) => getSeries(device, period, check)));
     const Dygraph = await library;
     if (!Dygraph)
         return emptyState('This build has no charts', 'Install libjs-dygraphs, then configure and build again.');
-    const figures = wishes.flatMap(({ check, name, title }, index) => {
+    const figures = wanted.flatMap(({ check, name, title }, index) => {
         const answer = answers[index];
         const series = answer.series.find((each) => each.name === name && each.points.length);
         const baseline = device.baselines.find((each) => each.check === check && each.metric === name);
