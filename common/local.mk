@@ -31,6 +31,7 @@ libcommon_a_SOURCES = \
 	common/util/json.c common/util/json.h \
 	common/util/json_fields.c common/util/json_fields.h \
 	common/util/log.c common/util/log.h \
+	common/util/log_lines.c common/util/log_lines.h \
 	common/util/paths.c common/util/paths.h \
 	common/util/problem.c common/util/problem.h \
 	common/util/random.c common/util/random.h \

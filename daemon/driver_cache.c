@@ -12,7 +12,7 @@
 
 typedef struct {
     const char *name;      /* of its folder, as under XDG_CACHE_HOME */
-    const char *place;     /* the variable that moves it */
+    const char *slot;      /* the variable that moves it */
     bool follows_xdg;      /* whether XDG_CACHE_HOME moves it too */
     const char *size;      /* the variable that limits it, or NULL */
     const char *size_form; /* what precedes the number in it */
@@ -36,10 +36,10 @@ static const Vendor vendors[] = {
 typedef struct {
     char *path;
     int64_t bytes, used;
-} Entry;
+} DefectEntry;
 
 typedef struct {
-    Entry *entries;
+    DefectEntry *entries;
     size_t count;
     int64_t bytes;
 } Listing;
@@ -59,12 +59,12 @@ static bool make_folders(char *path) {
 }
 
 static void choose_place(const Vendor *vendor, const char *folder) {
-    if (setting(vendor->place) || (vendor->follows_xdg && setting("XDG_CACHE_HOME")))
+    if (setting(vendor->slot) || (vendor->follows_xdg && setting("XDG_CACHE_HOME")))
         return;
     char *path = xasprintf("%s/%s", folder, vendor->name);
     /* With a folder that it cannot use, PoCL lists no device; its own default is the better bet. */
     if (make_folders(path) && access(path, W_OK) == 0)
-        setenv(vendor->place, path, true);
+        setenv(vendor->slot, path, true);
     free(path);
 }
 
@@ -80,8 +80,8 @@ static void choose_size(const Vendor *vendor, int64_t limit_bytes) {
 
 /* The caller frees it. NULL where the driver's own default holds. */
 static char *place_of(const Vendor *vendor) {
-    if (setting(vendor->place))
-        return xstrdup(setting(vendor->place));
+    if (setting(vendor->slot))
+        return xstrdup(setting(vendor->slot));
     const char *xdg = vendor->follows_xdg ? setting("XDG_CACHE_HOME") : NULL;
     return xdg ? xasprintf("%s/%s", xdg, vendor->name) : NULL;
 }
@@ -122,7 +122,7 @@ static void list_entries(char *cache, int entry_level, Listing *listing) {
             APPEND(listing->entries, listing->count)->path = xstrdup(node->fts_path);
         else if (node->fts_level < entry_level || !listing->count)
             continue;
-        Entry *entry = &listing->entries[listing->count - 1];
+        DefectEntry *entry = &listing->entries[listing->count - 1];
         const struct stat *status = node->fts_statp;
         /* Listing a folder changes its access time, so only files tell of use. */
         int64_t used = status->st_atime > status->st_mtime ? status->st_atime : status->st_mtime;
@@ -147,7 +147,7 @@ static void delete_tree(char *path) {
 }
 
 static int by_use(const void *a, const void *b) {
-    int64_t first = ((const Entry *)a)->used, second = ((const Entry *)b)->used;
+    int64_t first = ((const DefectEntry *)a)->used, second = ((const DefectEntry *)b)->used;
     return (first > second) - (first < second);
 }
 
@@ -160,7 +160,7 @@ void driver_cache_trim(const char *folder, int64_t limit_bytes) {
         free(cache);
     }
     if (listing.count)
-        qsort(listing.entries, listing.count, sizeof(Entry), by_use);
+        qsort(listing.entries, listing.count, sizeof(DefectEntry), by_use);
     for (size_t i = 0; i < listing.count; i++) {
         if (listing.bytes > limit_bytes) {
             delete_tree(listing.entries[i].path);

@@ -1,47 +1,48 @@
 noinst_LIBRARIES += libdaemon.a
 libdaemon_a_SOURCES = \
-	daemon/acceptance.c daemon/acceptance.h \
-	daemon/announcer.c daemon/announcer.h \
-	daemon/baseline.c daemon/baseline.h \
-	daemon/bulletin.c daemon/bulletin.h \
-	daemon/casebook.c daemon/casebook.h \
-	daemon/chores.c daemon/chores.h \
-	daemon/commands.c daemon/commands.h \
-	daemon/comparison.c daemon/comparison.h \
-	daemon/courier.c daemon/courier.h \
-	daemon/device_status.c daemon/device_status.h \
-	daemon/diagnosis.c daemon/diagnosis.h \
-	daemon/dispatch.c daemon/dispatch.h \
-	daemon/dossier.c daemon/dossier.h \
+	daemon/api/command_args.c daemon/api/command_args.h \
+	daemon/api/commands.c daemon/api/commands.h \
+	daemon/api/deferred_replies.c daemon/api/deferred_replies.h \
+	daemon/api/device_status.c daemon/api/device_status.h \
+	daemon/api/replay.c daemon/api/replay.h \
+	daemon/api/status.c daemon/api/status.h \
+	daemon/cleanup.c daemon/cleanup.h \
 	daemon/driver_cache.c daemon/driver_cache.h \
-	daemon/errand.c daemon/errand.h \
-	daemon/finding_list.c daemon/finding_list.h \
-	daemon/health.c daemon/health.h \
-	daemon/holds.c daemon/holds.h \
-	daemon/identity.c daemon/identity.h \
-	daemon/incident.c daemon/incident.h \
-	daemon/journal.c daemon/journal.h \
-	daemon/ledger.c daemon/ledger.h \
-	daemon/markers.c daemon/markers.h \
-	daemon/monitor.c daemon/monitor.h \
-	daemon/news.c daemon/news.h \
+	daemon/health/rig_verdict.c daemon/health/rig_verdict.h \
+	daemon/health/severity.c daemon/health/severity.h \
+	daemon/health/verdict.c daemon/health/verdict.h \
+	daemon/incidents/accept_defect.c daemon/incidents/accept_defect.h \
+	daemon/incidents/diagnosis.c daemon/incidents/diagnosis.h \
+	daemon/incidents/fuzz_findings.c daemon/incidents/fuzz_findings.h \
+	daemon/incidents/incident.c daemon/incidents/incident.h \
+	daemon/incidents/incident_list.c daemon/incidents/incident_list.h \
+	daemon/incidents/observation.c daemon/incidents/observation.h \
+	daemon/incidents/pass_history.c daemon/incidents/pass_history.h \
+	daemon/incidents/rerun.h \
+	daemon/loop.c daemon/loop.h \
+	daemon/notify/changes.c daemon/notify/changes.h \
 	daemon/notify/delivery.c daemon/notify/delivery.h \
-	daemon/order.c daemon/order.h \
-	daemon/outbox.c daemon/outbox.h \
-	daemon/passes.c daemon/passes.h \
-	daemon/replay.c daemon/replay.h \
-	daemon/replies.c daemon/replies.h \
-	daemon/rig.c daemon/rig.h \
-	daemon/schedule.c daemon/schedule.h \
-	daemon/scorecard.c daemon/scorecard.h \
-	daemon/scribe.c daemon/scribe.h \
-	daemon/setup.c daemon/setup.h \
-	daemon/shelf_keeping.c daemon/shelf_keeping.h \
-	daemon/standing.c daemon/standing.h \
-	daemon/state_dir.c daemon/state_dir.h \
-	daemon/status.c daemon/status.h \
-	daemon/task.h \
-	daemon/verdict.c daemon/verdict.h
+	daemon/notify/log_changes.c daemon/notify/log_changes.h \
+	daemon/notify/queue.c daemon/notify/queue.h \
+	daemon/notify/sender.c daemon/notify/sender.h \
+	daemon/persist.c daemon/persist.h \
+	daemon/schedule/next_task.c daemon/schedule/next_task.h \
+	daemon/schedule/rounds.c daemon/schedule/rounds.h \
+	daemon/schedule/run_task.c daemon/schedule/run_task.h \
+	daemon/schedule/scheduler.c daemon/schedule/scheduler.h \
+	daemon/schedule/task.c daemon/schedule/task.h \
+	daemon/state/baseline.c daemon/state/baseline.h \
+	daemon/state/crash_markers.c daemon/state/crash_markers.h \
+	daemon/state/device_record.c daemon/state/device_record.h \
+	daemon/state/driver_change.c daemon/state/driver_change.h \
+	daemon/state/fuzz_cases.c daemon/state/fuzz_cases.h \
+	daemon/state/holds.c daemon/state/holds.h \
+	daemon/state/identity.c daemon/state/identity.h \
+	daemon/state/latest_results.c daemon/state/latest_results.h \
+	daemon/state/rig.c daemon/state/rig.h \
+	daemon/state/setup.c daemon/state/setup.h \
+	daemon/state/unsaved.c daemon/state/unsaved.h \
+	daemon/state_dir.c daemon/state_dir.h
 DAEMON_LIBS = libdaemon.a $(WEB_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS)
 
 bin_PROGRAMS += gpuvetd

@@ -10,13 +10,13 @@
 
 #include "common/util/clock.h"
 #include "common/util/log.h"
-#include "daemon/commands.h"
+#include "daemon/api/commands.h"
+#include "daemon/api/deferred_replies.h"
+#include "daemon/api/status.h"
 #include "daemon/driver_cache.h"
-#include "daemon/monitor.h"
-#include "daemon/replies.h"
-#include "daemon/shelf_keeping.h"
+#include "daemon/loop.h"
+#include "daemon/state/fuzz_cases.h"
 #include "daemon/state_dir.h"
-#include "daemon/status.h"
 #include "runner/run/catalogue.h"
 #include "web/server.h"
 
@@ -26,15 +26,17 @@ enum { EXIT_USAGE = 2 };
 
 typedef struct {
     Setup setup;
-    sd_event *loop;
+    sd_event *events;
     StateDir *state_dir;
     char *state_path, *cache_path;
     Database *database;
-    Rig rig;
-    StatusMemo status_memo;
-    Monitor *monitor;
+    Rig *rig;
+    Scheduler scheduler;
+    NotifyQueue queue;
+    StatusCache status_cache;
+    Loop *loop;
     Server *server;
-    Replies replies;
+    DeferredReplies replies;
     bool stopping;
 } Daemon;
 
@@ -56,20 +58,19 @@ static void block_signals(void) {
 }
 
 static void reload(Daemon *daemon) {
-    Rig *rig = &daemon->rig;
     Problem problem;
     sd_notify(0, "RELOADING=1");
-    rig->reloading = (Problem){0};
     if (setup_reload(&daemon->setup, &problem)) {
         Moment now = moment_now();
-        rig_reconfigure(rig, now);
-        rig_close_known(rig, daemon->setup.defects, now.wall);
+        scheduler_reconfigure(&daemon->scheduler, now);
+        notify_queue_reconfigure(&daemon->queue);
+        rig_take_known_defects(daemon->rig, daemon->setup.defects, now.wall);
         log_info("the configuration is reloaded");
     } else {
-        problem_set(&rig->reloading, "the old configuration stays in force: %s", problem.text);
-        log_error("%s", rig->reloading.text);
+        rig_take_reload(daemon->rig, &problem);
+        log_error("%s", daemon->rig->reloading.text);
     }
-    monitor_advance(daemon->monitor);
+    loop_advance(daemon->loop);
     sd_notify(0, "READY=1");
 }
 
@@ -83,11 +84,11 @@ static int on_signal(sd_event_source *source, const struct signalfd_siginfo *inf
     return 0;
 }
 
-static bool open_loop(Daemon *daemon, Problem *problem) {
-    int error = sd_event_new(&daemon->loop);
+static bool open_events(Daemon *daemon, Problem *problem) {
+    int error = sd_event_new(&daemon->events);
     for (size_t i = 0; error >= 0 && i < COUNT_OF(handled_signals); i++) {
         sd_event_source *source = NULL;
-        error = sd_event_add_signal(daemon->loop, &source, handled_signals[i], on_signal, daemon);
+        error = sd_event_add_signal(daemon->events, &source, handled_signals[i], on_signal, daemon);
         /* A shutdown may signal the workers too: stop before their deaths are taken for crashes. */
         if (error >= 0)
             error = sd_event_source_set_priority(source, SD_EVENT_PRIORITY_IMPORTANT);
@@ -96,7 +97,7 @@ static bool open_loop(Daemon *daemon, Problem *problem) {
         sd_event_source_unref(source);
     }
     if (error >= 0)
-        error = sd_event_set_watchdog(daemon->loop, true);
+        error = sd_event_set_watchdog(daemon->events, true);
     return error >= 0 ||
            problem_set(problem, "cannot start the event loop: %s; raise the limit on open files",
                        strerror(-error));
@@ -105,55 +106,61 @@ static bool open_loop(Daemon *daemon, Problem *problem) {
 static bool open_history(Daemon *daemon, Problem *problem) {
     char *path = state_dir_path(daemon->state_dir, "gpuvet.db");
     Stored stored;
-    daemon->database = database_open(daemon->loop, path, &stored, problem);
+    daemon->database = database_open(daemon->events, path, &stored, problem);
     if (!daemon->database) {
         free(path);
         return false;
     }
     Moment now = moment_now();
     struct utsname system;
-    daemon->rig = rig_new(&daemon->setup.config, &stored, random_fresh_seed(), now);
-    text_copy_line(daemon->rig.kernel, sizeof daemon->rig.kernel, uname(&system) == 0 ? system.release : "");
-    rig_close_known(&daemon->rig, daemon->setup.defects, now.wall);
-    shelf_restock(&daemon->rig, daemon->state_path, path);
+    const Config *config = &daemon->setup.config;
+    Rig *rig = daemon->rig = rig_open(config, uname(&system) == 0 ? system.release : "", &stored);
+    daemon->scheduler = scheduler_new(rig, random_fresh_seed(), now);
+    daemon->queue = notify_queue_new(json_object_get(stored.settings, "outbox"), &config->notify, &rig->log);
+    stored_clear(&stored);
+    rig_take_known_defects(rig, daemon->setup.defects, now.wall);
+    fuzz_cases_restore(rig, daemon->state_path, path);
     free(path);
     return true;
 }
 
-static json_t *give_status(void *daemon) {
-    return status_to_json(&((Daemon *)daemon)->rig);
+static json_t *give_status(void *context) {
+    Daemon *daemon = context;
+    return status_to_json(&daemon->scheduler, &daemon->queue);
 }
 
 static char *give_status_line(void *context) {
     Daemon *daemon = context;
-    return status_to_line(&daemon->rig, &daemon->status_memo);
+    return status_to_line(&daemon->scheduler, &daemon->queue, loop_revision(daemon->loop),
+                          &daemon->status_cache);
 }
 
 static json_t *give_health(void *daemon, bool *healthy) {
-    return status_health_to_json(&((Daemon *)daemon)->rig, healthy);
+    return status_health_to_json(((Daemon *)daemon)->rig, healthy);
 }
 
 static uint64_t give_revision(void *daemon) {
-    return ((Daemon *)daemon)->rig.revision + (uint64_t)(clock_monotonic_ns() / STATUS_LIFETIME_NS);
+    return loop_revision(((Daemon *)daemon)->loop) + (uint64_t)(clock_monotonic_ns() / STATUS_LIFETIME_NS);
 }
 
 static void on_change(void *context) {
     Daemon *daemon = context;
-    if (monitor_is_saved(daemon->monitor))
-        replies_send_ready(&daemon->replies, &daemon->rig);
+    if (loop_is_saved(daemon->loop))
+        deferred_replies_send_ready(&daemon->replies, &daemon->scheduler);
 }
 
 static void take_command(void *context, const char *name, const json_t *body, CommandDone *done,
                          void *request) {
     Daemon *daemon = context;
-    Answer answer = daemon->stopping ? answer_refusal(HTTP_CONFLICT, "the daemon is stopping")
-                                     : commands_obey(&daemon->setup, &daemon->rig, name, body, moment_now());
+    Answer answer = daemon->stopping
+                        ? answer_refusal(HTTP_CONFLICT, "the daemon is stopping")
+                        : command_run(&daemon->setup, &daemon->scheduler, name, body, moment_now());
     if (answer.status >= HTTP_BAD_REQUEST) {
         done(answer.status, answer.json, request);
         return;
     }
-    replies_add(&daemon->replies, (Reply){answer, done, request});
-    monitor_advance(daemon->monitor);
+    deferred_replies_add(&daemon->replies, (DeferredReply){answer, done, request});
+    loop_advance(daemon->loop);
 }
 
 static bool open_state(Daemon *daemon, Problem *problem) {
@@ -170,7 +177,7 @@ static bool open_state(Daemon *daemon, Problem *problem) {
 static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem) {
     Setup *setup = &daemon->setup;
     /* Before the database, so that a daemon that cannot start migrates nothing. */
-    int listener = open_loop(daemon, problem) && open_state(daemon, problem)
+    int listener = open_events(daemon, problem) && open_state(daemon, problem)
                        ? listen_address_open(address, problem)
                        : -1;
     if (listener < 0)
@@ -188,26 +195,34 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
                        .command = take_command,
                        .revision = give_revision,
                        .token = setup->token};
-    MonitorParts parts = {
-        setup, daemon->state_path, daemon->cache_path, daemon->database, &daemon->rig, on_change, daemon};
-    daemon->server = server_open(daemon->loop, listener, &backend, problem);
-    daemon->monitor = daemon->server ? monitor_open(daemon->loop, &parts, problem) : NULL;
-    return daemon->monitor;
+    LoopParts parts = {setup,
+                       daemon->state_path,
+                       daemon->cache_path,
+                       daemon->database,
+                       &daemon->scheduler,
+                       &daemon->queue,
+                       on_change,
+                       daemon};
+    daemon->server = server_open(daemon->events, listener, &backend, problem);
+    daemon->loop = daemon->server ? loop_open(daemon->events, &parts, problem) : NULL;
+    return daemon->loop;
 }
 
 static void close_parts(Daemon *daemon) {
     daemon->stopping = true;
-    monitor_stop(daemon->monitor);
-    replies_send_ready(&daemon->replies, &daemon->rig);
+    loop_stop(daemon->loop);
+    deferred_replies_send_ready(&daemon->replies, &daemon->scheduler);
     database_close(daemon->database);
     server_close(daemon->server);
-    monitor_close(daemon->monitor);
-    status_memo_clear(&daemon->status_memo);
-    rig_clear(&daemon->rig);
+    loop_close(daemon->loop);
+    status_cache_clear(&daemon->status_cache);
+    notify_queue_clear(&daemon->queue);
+    scheduler_clear(&daemon->scheduler);
+    rig_close(daemon->rig);
     state_dir_close(daemon->state_dir);
     free(daemon->state_path);
     free(daemon->cache_path);
-    sd_event_unref(daemon->loop);
+    sd_event_unref(daemon->events);
     setup_clear(&daemon->setup);
 }
 
@@ -223,7 +238,7 @@ static bool serve(Daemon *daemon, Problem *problem) {
     sd_notify(0, "READY=1");
     int error = 0;
     while (!daemon->stopping && error >= 0)
-        error = sd_event_run(daemon->loop, UINT64_MAX);
+        error = sd_event_run(daemon->events, UINT64_MAX);
     sd_notify(0, "STOPPING=1");
     if (error < 0)
         return problem_set(problem, "the event loop failed: %s; restart gpuvetd", strerror(-error));

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "db/corruption.h"
+#include "db/daemon_state.h"
 #include "db/history.h"
-#include "db/job_queue.h"
-#include "db/ledger.h"
 #include "db/schema.h"
 #include "db/store.h"
 #include "db/tidy.h"
+#include "db/work_queue.h"
 
 enum { LULL_US = 250000 };
 
@@ -17,17 +17,17 @@ enum { LULL_US = 250000 };
 struct Database {
     char *path;
     Sql writer, reader;
-    JobQueue *writes, *queries;
+    WorkQueue *writes, *queries;
     sd_event_source *lull; /* fires a moment after the last job */
     bool closing;
 };
 
 typedef struct Write {
-    Job job;
+    Work job;
     Database *database;
     bool (*apply)(Sql *sql, struct Write *write);
     Run *run;
-    KnownDevice *sightings;
+    KnownDevice *known_devices;
     size_t sighting_count;
     json_t *changes;
     int64_t now;
@@ -39,7 +39,7 @@ typedef struct Write {
 } Write;
 
 typedef struct Query {
-    Job job;
+    Work job;
     Database *database;
     QueryWork *work;
     QueryCallback *callback;
@@ -94,8 +94,8 @@ Database *database_open(sd_event *loop, const char *path, Stored *stored, Proble
     if (sd_event_add_time_relative(loop, &database->lull, CLOCK_MONOTONIC, LULL_US, 0, return_memory, NULL) <
         0)
         abort(); /* only for want of memory */
-    database->writes = job_queue_open(loop, problem);
-    database->queries = job_queue_open(loop, problem);
+    database->writes = work_queue_open(loop, problem);
+    database->queries = work_queue_open(loop, problem);
     if (!database->writes || !database->queries)
         goto fail;
     if (sql_open(&database->reader, path, SQL_READ_ONLY))
@@ -111,8 +111,8 @@ void database_close(Database *database) {
     if (!database)
         return;
     database->closing = true;
-    job_queue_close(database->queries);
-    job_queue_close(database->writes);
+    work_queue_close(database->queries);
+    work_queue_close(database->writes);
     sd_event_source_disable_unref(database->lull);
     /* The writer goes last, since only it can fold the log into the file. */
     sql_close(&database->reader);
@@ -134,22 +134,22 @@ static void put_off_lull(const Database *database) {
     sd_event_source_set_enabled(database->lull, SD_EVENT_ONESHOT);
 }
 
-static void work_write(Job *job) {
+static void work_write(Work *job) {
     Write *write = (Write *)job;
     write->failed = !write->apply(&write->database->writer, write);
     end_work(write->database, &write->database->writer, "write to", &write->failure);
 }
 
-static void finish_write(Job *job) {
+static void finish_write(Work *job) {
     Write *write = (Write *)job;
     Database *database = write->database;
     if (write->unfinished && !write->failed && !database->closing) {
-        job_queue_add(database->writes, job);
+        work_queue_add(database->writes, job);
         return;
     }
     write->callback(write->run, write->failed ? &write->failure : NULL, write->context);
     json_decref(write->changes);
-    free(write->sightings);
+    free(write->known_devices);
     free(write);
     put_off_lull(database);
 }
@@ -157,20 +157,21 @@ static void finish_write(Job *job) {
 static void add_write(Database *database, Write request, WriteCallback *callback, void *context) {
     Write *write = xmalloc(sizeof *write);
     *write = request;
-    write->job = (Job){.work = work_write, .finish = finish_write};
+    write->job = (Work){.work = work_write, .finish = finish_write};
     write->database = database;
     write->callback = callback;
     write->context = context;
-    job_queue_add(database->writes, &write->job);
+    work_queue_add(database->writes, &write->job);
 }
 
 static bool apply_sightings(Sql *sql, Write *write) {
-    return store_sightings(sql, write->sightings, write->sighting_count);
+    return store_devices(sql, write->known_devices, write->sighting_count);
 }
 
-void database_store_sightings(Database *database, KnownDevice *sightings, size_t count,
-                              WriteCallback *callback, void *context) {
-    add_write(database, (Write){.apply = apply_sightings, .sightings = sightings, .sighting_count = count},
+void database_store_devices(Database *database, KnownDevice *known_devices, size_t count,
+                            WriteCallback *callback, void *context) {
+    add_write(database,
+              (Write){.apply = apply_sightings, .known_devices = known_devices, .sighting_count = count},
               callback, context);
 }
 
@@ -198,13 +199,13 @@ void database_tidy(Database *database, int64_t now, WriteCallback *callback, voi
     add_write(database, (Write){.apply = apply_tidy, .now = now}, callback, context);
 }
 
-static void work_query(Job *job) {
+static void work_query(Work *job) {
     Query *query = (Query *)job;
     query->failed = !query->work(&query->database->reader, query->context);
     end_work(query->database, &query->database->reader, "read", &query->failure);
 }
 
-static void finish_query(Job *job) {
+static void finish_query(Work *job) {
     Query *query = (Query *)job;
     Database *database = query->database;
     query->callback(query->failed ? &query->failure : NULL, query->context);
@@ -219,9 +220,9 @@ void database_query(Database *database, QueryWork *work, QueryCallback *callback
                      .work = work,
                      .callback = callback,
                      .context = context};
-    job_queue_add(database->queries, &query->job);
+    work_queue_add(database->queries, &query->job);
 }
 
 bool database_is_crowded(const Database *database) {
-    return job_queue_length(database->queries) >= DATABASE_MAX_QUERIES;
+    return work_queue_length(database->queries) >= DATABASE_MAX_QUERIES;
 }

@@ -23,8 +23,8 @@ Database *database_open(sd_event *loop, const char *path, Stored *stored, Proble
 void database_close(Database *database);
 
 /* Takes the heap array. */
-void database_store_sightings(Database *database, KnownDevice *sightings, size_t count,
-                              WriteCallback *callback, void *context);
+void database_store_devices(Database *database, KnownDevice *known_devices, size_t count,
+                            WriteCallback *callback, void *context);
 /* Takes the run, and hands it to the callback with its ids. */
 void database_store_run(Database *database, Run *run, WriteCallback *callback, void *context);
 /* Takes `changes`, and writes all or none. Each member is optional:

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/util/random.h"
-#include "db/ledger.h"
+#include "db/daemon_state.h"
 
 static const char *read_required_text(Statement *row) {
     const char *text = sql_read_text(row);
@@ -142,14 +142,14 @@ static void load_devices(Sql *sql, Stored *stored) {
                          " " HISTORY_LAST_RUN " FROM devices WHERE NOT forgotten ORDER BY rowid");
     while (sql_step(&rows)) {
         DeviceHistory *history = APPEND(stored->devices, stored->device_count);
-        history_read_description(sql, sql_read_integer(&rows, 0), &history->sighting.device);
+        history_read_description(sql, sql_read_integer(&rows, 0), &history->known.device);
         for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++)
-            text_copy_line(history->sighting.keys[kind], DEVICE_KEY_SIZE, read_required_text(&rows));
-        history->sighting.last_seen = sql_read_integer(&rows, 0);
+            text_copy_line(history->known.keys[kind], DEVICE_KEY_SIZE, read_required_text(&rows));
+        history->known.last_seen = sql_read_integer(&rows, 0);
         history->last_tested = sql_read_integer(&rows, 0);
-        history->memory = sql_read_json(&rows, "the memory of device", (int64_t)stored->device_count);
+        history->record = sql_read_json(&rows, "the memory of device", (int64_t)stored->device_count);
         int64_t last_run = sql_read_integer(&rows, 0);
-        bool applied = last_run <= json_get_integer(history->memory, "applied_run", 0);
+        bool applied = last_run <= json_get_integer(history->record, "applied_run", 0);
         history->last_run = history_read_run(sql, last_run, applied ? RUN_WITHOUT_RESULTS : RUN_WITH_RESULTS);
     }
     sql_finish(&rows);

@@ -13,8 +13,8 @@ libdb_a_SOURCES = \
 	db/grid.c db/grid.h \
 	db/history.c db/history.h \
 	db/interner.c db/interner.h \
-	db/job_queue.c db/job_queue.h \
-	db/ledger.c db/ledger.h \
+	db/work_queue.c db/work_queue.h \
+	db/daemon_state.c db/daemon_state.h \
 	db/migrations.c \
 	db/packing.c db/packing.h \
 	db/period.c db/period.h \

@@ -5,7 +5,7 @@
 void stored_clear(Stored *stored) {
     for (size_t i = 0; i < stored->device_count; i++) {
         run_free(stored->devices[i].last_run);
-        json_decref(stored->devices[i].memory);
+        json_decref(stored->devices[i].record);
     }
     free(stored->devices);
     json_decref(stored->incidents);

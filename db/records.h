@@ -10,12 +10,12 @@ typedef struct {
 } KnownDevice;
 
 typedef struct {
-    KnownDevice sighting;
+    KnownDevice known;
     /* The newest that is no rerun, or NULL. It has its results unless the memory's "applied_run" covers it.
      */
     Run *last_run;
     int64_t last_tested; /* the end of the last run that tested anything, or 0 */
-    json_t *memory;      /* the daemon's object for this device, or NULL */
+    json_t *record;      /* the daemon's object for this device, or NULL */
 } DeviceHistory;
 
 /* What the daemon starts from. */

@@ -47,9 +47,9 @@ static void insert_device(Sql *sql, const char *text, const char *id, int64_t de
     sql_finish(&insert);
 }
 
-bool store_sightings(Sql *sql, const KnownDevice *sightings, size_t count) {
+bool store_devices(Sql *sql, const KnownDevice *known_devices, size_t count) {
     sql_begin(sql, SQL_READ_WRITE);
-    for (const KnownDevice *seen = sightings; seen < sightings + count; seen++)
+    for (const KnownDevice *seen = known_devices; seen < known_devices + count; seen++)
         insert_device(sql,
                       INSERT_DEVICE "UPDATE SET description = ?2, uuid_key = ?3, pci_key = ?4,"
                                     " ordinal_key = ?5, last_seen = ?6, forgotten = 0",

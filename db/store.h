@@ -4,6 +4,6 @@
 #include "db/records.h"
 #include "db/sql.h"
 
-bool store_sightings(Sql *sql, const KnownDevice *sightings, size_t count);
+bool store_devices(Sql *sql, const KnownDevice *known_devices, size_t count);
 /* Gives the run and its results their ids, if it is committed. */
 bool store_run(Sql *sql, Run *run);

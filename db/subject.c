@@ -4,9 +4,9 @@
 
 #include "common/util/clock.h"
 #include "db/cases.h"
+#include "db/daemon_state.h"
 #include "db/fault_history.h"
 #include "db/history.h"
-#include "db/ledger.h"
 
 static json_t *describe_run(const Run *run) {
     json_t *json = run_to_json(run, RUN_WITHOUT_RESULTS), *device = json_object_get(json, "device");

@@ -1,4 +1,4 @@
-libdaemon_a_SOURCES += daemon/news.c daemon/news.h
+libdaemon_a_SOURCES += common/util/log_lines.c common/util/log_lines.h
 
 sysusersdir = $(prefix)/lib/sysusers.d
 dist_sysusers_DATA = systemd/gpuvet.conf

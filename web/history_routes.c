@@ -1,9 +1,9 @@
 #include "web/history_routes.h"
 
+#include "db/daemon_state.h"
 #include "db/days.h"
 #include "db/grid.h"
 #include "db/history.h"
-#include "db/ledger.h"
 #include "db/run_list.h"
 #include "db/series.h"
 #include "web/async_query.h"

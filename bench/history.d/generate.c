@@ -4,8 +4,8 @@
 
 #include "bench/history.d/sample.h"
 #include "common/util/clock.h"
+#include "db/daemon_state.h"
 #include "db/days.h"
-#include "db/ledger.h"
 #include "db/schema.h"
 #include "db/store.h"
 #include "db/tidy.h"

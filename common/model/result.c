@@ -44,19 +44,15 @@ static char *borrow_text(const json_t *object, const char *key) {
     return (char *)json_get_text(object, key);
 }
 
-void result_add_variant(Result *result, const Result *variant) {
+VariantResult result_as_variant(const Result *result) {
     /* Nothing shows the message of a pass, and a deep run has thousands. */
-    append_variant(result, (VariantResult){variant->variant, variant->outcome, variant->signature,
-                                           variant->outcome == OUTCOME_PASS ? NULL : variant->message,
-                                           variant->known_id, borrow_text(variant->evidence, "output_hash")});
+    return (VariantResult){result->variant,   result->outcome,
+                           result->signature, result->outcome == OUTCOME_PASS ? NULL : result->message,
+                           result->known_id,  borrow_text(result->evidence, "output_hash")};
 }
 
-bool result_variant_passed(const Result *result, const char *name) {
-    for (const VariantResult *each = result->variants; each < result->variants + result->variant_count;
-         each++)
-        if (each->outcome == OUTCOME_PASS && text_equal(each->name ? each->name : "", name))
-            return true;
-    return false;
+void result_add_variant(Result *result, const Result *variant) {
+    append_variant(result, result_as_variant(variant));
 }
 
 Result result_copy(const Result *result) {

@@ -68,10 +68,10 @@ bool result_is_new_fault(const Result *result);
 void result_add_time(int64_t *sum_ns, int64_t ns);
 /* A value that is not finite is left out. */
 void result_set_metric(Result *result, const char *name, double value, const char *unit);
+/* Its own verdict. The strings stay the result's. */
+VariantResult result_as_variant(const Result *result);
 /* Adds the name and outcome of `variant` to `variants`. */
 void result_add_variant(Result *result, const Result *variant);
-/* "" names the unnamed variant. */
-bool result_variant_passed(const Result *result, const char *name);
 
 /* The evidence as it is shown and stored: with the lists "faults", "skipped" and "fixed". */
 json_t *result_evidence_to_json(const Result *result);

@@ -23,6 +23,10 @@ int64_t clock_wall_seconds(void) {
     return now.tv_sec;
 }
 
+Moment moment_now(void) {
+    return (Moment){clock_monotonic_ns(), clock_wall_seconds()};
+}
+
 Timestamp clock_format(int64_t wall_seconds) {
     Timestamp stamp = {""};
     time_t seconds = wall_seconds;

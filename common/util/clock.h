@@ -11,6 +11,12 @@ typedef struct {
     char text[32];
 } Timestamp;
 
+typedef struct {
+    int64_t monotonic_ns;
+    int64_t wall; /* seconds since 1970 */
+} Moment;
+
+Moment moment_now(void);
 int64_t clock_monotonic_ns(void);
 /* How long the machine has been suspended since it booted, which the monotonic clock leaves out. */
 int64_t clock_slept_ns(void);

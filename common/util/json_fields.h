@@ -21,8 +21,9 @@ typedef struct {
     size_t offset, size;
 } Field;
 
-#define FIELD(Record, member, kind)                                                                          \
-    { #member, FIELD_##kind, offsetof(Record, member), sizeof(((Record *)0)->member) }
+/* The key is spelt out, since it is stored and must outlive a renamed member. */
+#define FIELD(key, Record, member, kind)                                                                     \
+    { key, FIELD_##kind, offsetof(Record, member), sizeof(((Record *)0)->member) }
 
 json_t *fields_to_json(const Field *fields, const void *record);
 /* A member that is absent, or of another type, becomes zero. */

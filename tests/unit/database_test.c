@@ -130,18 +130,18 @@ static void a_device_comes_back_with_its_keys_and_its_last_run(void **state) {
     Sql sql = open_file(*state);
     KnownDevice seen = {
         .device = sample_device("", "p1", "o0"), .keys = {"u1", "p1", "o0"}, .last_seen = 500};
-    assert_true(store_sightings(&sql, &seen, 1));
+    assert_true(store_devices(&sql, &seen, 1));
     seen.last_seen = 600;
-    assert_true(store_sightings(&sql, &seen, 1));
+    assert_true(store_devices(&sql, &seen, 1));
     store(&sql, &seen.device, "p", 1000);
     store(&sql, &seen.device, "ss", 2000);
     Stored stored;
     assert_true(history_load(&sql, &stored));
     assert_int_equal(stored.device_count, 1);
     const DeviceHistory *devices = stored.devices;
-    assert_string_equal(devices[0].sighting.device.id, "acme-p1");
-    assert_string_equal(devices[0].sighting.keys[KEY_UUID], "u1");
-    assert_int_equal(devices[0].sighting.last_seen, 600);
+    assert_string_equal(devices[0].known.device.id, "acme-p1");
+    assert_string_equal(devices[0].known.keys[KEY_UUID], "u1");
+    assert_int_equal(devices[0].known.last_seen, 600);
     assert_int_equal(devices[0].last_tested, 1000);
     assert_int_equal(devices[0].last_run->result_count, 2);
     stored_clear(&stored);

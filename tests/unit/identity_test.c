@@ -1,6 +1,6 @@
 #include "tests/unit/samples.h"
 
-#include "daemon/identity.h"
+#include "daemon/state/identity.h"
 
 static KnownDevice seen(const char *uuid, const char *pci, const char *ordinal) {
     Device device = sample_device(uuid, pci, ordinal);

@@ -2,7 +2,7 @@
 #include "tests/unit/simulation.h"
 
 #include "common/util/clock.h"
-#include "daemon/bulletin.h"
+#include "daemon/notify/changes.h"
 
 enum { HOUR = 3600, STEP = 30 };
 
@@ -14,7 +14,8 @@ static void open_rig(Simulation *simulation, size_t present) {
 static void run_for(Simulation *simulation, int64_t seconds) {
     for (; seconds > 0; seconds -= STEP) {
         simulation_step(simulation, 0);
-        bulletin_update(&simulation->rig, random_next(&simulation->random), simulation->now);
+        changes_notify(&simulation->scheduler, &simulation->queue, random_next(&simulation->random),
+                       simulation->now);
         simulation->now.wall += STEP;
         simulation->now.monotonic_ns += STEP * NS_PER_SECOND;
     }
@@ -26,7 +27,7 @@ static const char *or_dash(const json_t *object, const char *key) {
 
 /* Takes the waiting messages, each as "ok>failing acme-a:ok>failing;". */
 static void assert_told(Simulation *simulation, const char *expected) {
-    json_t *messages = simulation->rig.outbox.boxes[TARGET_COMMAND].messages, *message, *change;
+    json_t *messages = simulation->queue.targets[TARGET_COMMAND].messages, *message, *change;
     Text told = {0};
     size_t i, k;
     json_array_foreach(messages, i, message) {
@@ -40,13 +41,13 @@ static void assert_told(Simulation *simulation, const char *expected) {
     assert_string_equal(told.bytes ? told.bytes : "", expected);
     free(told.bytes);
     json_array_clear(messages);
-    simulation->rig.outbox.unsaved = true;
+    simulation->queue.unsaved = true;
 }
 
 static void restart_after(Simulation *simulation, int64_t seconds) {
     simulation->now.wall += seconds;
     simulation_restart(simulation);
-    bulletin_update(&simulation->rig, 1, simulation->now);
+    changes_notify(&simulation->scheduler, &simulation->queue, 1, simulation->now);
     run_for(simulation, HOUR);
 }
 
@@ -79,7 +80,7 @@ TEST(trouble_is_told_once_and_a_restart_does_not_repeat_it) {
     simulation.cards[0].present = true;
     restart_after(&simulation, 1);
     assert_told(&simulation, "failing>failing acme-a:missing>ok;");
-    rig_forget(&simulation.rig, simulation_device(&simulation, 1), simulation.now.wall);
+    scheduler_forget(&simulation.scheduler, simulation_device(&simulation, 1), simulation.now.wall);
     run_for(&simulation, STEP);
     assert_told(&simulation, "failing>failing acme-b:missing>-;");
     simulation_close(&simulation);
@@ -121,110 +122,114 @@ TEST(stale_is_told_when_the_run_that_should_end_it_does_not_come) {
     open_rig(&simulation, 1);
     run_for(&simulation, HOUR);
     simulation.now.wall += 24 * HOUR;
-    simulation_device(&simulation, 0)->turn.waiting = true;
-    for (int seconds = 0; seconds < BULLETIN_PATIENCE_SECONDS; seconds++) {
-        bulletin_update(&simulation.rig, 1, simulation.now);
+    simulation_schedule(&simulation, 0)->turn.waiting = true;
+    for (int seconds = 0; seconds < CHANGES_DELAY_SECONDS; seconds++) {
+        changes_notify(&simulation.scheduler, &simulation.queue, 1, simulation.now);
         simulation.now.monotonic_ns += NS_PER_SECOND;
     }
     assert_told(&simulation, "");
-    bulletin_update(&simulation.rig, 1, simulation.now);
+    changes_notify(&simulation.scheduler, &simulation.queue, 1, simulation.now);
     assert_told(&simulation, "ok>stale acme-a:ok>stale;");
     simulation_close(&simulation);
 }
 
 typedef struct {
-    Outbox outbox;
+    NotifyQueue queue;
     NotifySettings settings;
-    Journal journal;
-} Office;
+    LogLines log;
+} Targets;
 
-static Office open_office(size_t messages) {
-    Office office = {outbox_from_json(NULL), notify_settings_defaults(), journal_new(0)};
-    office.settings.command = xstrdup("/bin/true");
-    office.settings.webhook = xstrdup("http://127.0.0.1/");
+static Targets *open_targets(size_t messages) {
+    Targets *given = xmalloc(sizeof *given);
+    *given = (Targets){.settings = notify_settings_defaults()};
+    given->settings.command = xstrdup("/bin/true");
+    given->settings.webhook = xstrdup("http://127.0.0.1/");
+    given->queue = notify_queue_new(NULL, &given->settings, &given->log);
+    given->queue.reloads = 0;
     while (messages--)
-        outbox_post(&office.outbox, &office.settings, json_object(), &office.journal);
-    office.outbox.cleared_to_send = office.outbox.newest;
-    return office;
+        notify_queue_post(&given->queue, json_object());
+    given->queue.cleared_to_send = given->queue.newest;
+    return given;
 }
 
-static void close_office(Office *office) {
-    outbox_clear(&office->outbox);
-    notify_settings_clear(&office->settings);
-    journal_clear(&office->journal);
+static void close_targets(Targets *given) {
+    notify_queue_clear(&given->queue);
+    notify_settings_clear(&given->settings);
+    log_lines_clear(&given->log);
+    free(given);
 }
 
-static int64_t due(const Office *office, Target target) {
-    return json_get_integer(outbox_due(&office->outbox, target, INT64_MAX), "sequence", 0);
+static int64_t due(const Targets *given, Target target) {
+    return json_get_integer(notify_queue_due(&given->queue, target, INT64_MAX), "sequence", 0);
 }
 
-static void try_command(Office *office, int64_t sequence, DeliveryFate fate) {
+static void try_command(Targets *given, int64_t sequence, DeliveryFate fate) {
     DeliveryEnd end = {.fate = fate, .how = {"said no"}};
-    outbox_take_attempt(&office->outbox, &office->settings,
-                        (Attempt){TARGET_COMMAND, sequence, &end, 0, SIMULATED_START, 0}, &office->journal);
+    notify_queue_take_attempt(&given->queue,
+                              (DeliveryAttempt){TARGET_COMMAND, sequence, &end, 0, SIMULATED_START, 0});
 }
 
 TEST(waits_double_up_to_a_limit_and_an_unreachable_target_loses_nothing) {
     static const int64_t waits[] = {10, 20, 40, 80, 160, 320, 640, 900};
-    Office office = open_office(2);
+    Targets *given = open_targets(2);
     for (size_t i = 0; i < 100; i++) {
-        try_command(&office, 1, DELIVERY_FAILED);
+        try_command(given, 1, DELIVERY_FAILED);
         int64_t wait_ns = waits[i < COUNT_OF(waits) ? i : COUNT_OF(waits) - 1] * NS_PER_SECOND;
-        assert_null(outbox_due(&office.outbox, TARGET_COMMAND, wait_ns - 1));
-        assert_non_null(outbox_due(&office.outbox, TARGET_COMMAND, wait_ns));
-        assert_non_null(outbox_due(&office.outbox, TARGET_WEBHOOK, 0));
+        assert_null(notify_queue_due(&given->queue, TARGET_COMMAND, wait_ns - 1));
+        assert_non_null(notify_queue_due(&given->queue, TARGET_COMMAND, wait_ns));
+        assert_non_null(notify_queue_due(&given->queue, TARGET_WEBHOOK, 0));
         json_t *problems = json_array();
-        outbox_add_problems(&office.outbox, problems);
+        notify_queue_add_problems(&given->queue, problems);
         assert_int_equal(json_array_size(problems), i >= 2);
         json_decref(problems);
     }
-    assert_int_equal(due(&office, TARGET_COMMAND), 1);
-    try_command(&office, 1, DELIVERY_DONE);
-    assert_non_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
-    assert_int_equal(due(&office, TARGET_COMMAND), 2);
-    assert_int_equal(due(&office, TARGET_WEBHOOK), 1);
-    close_office(&office);
+    assert_int_equal(due(given, TARGET_COMMAND), 1);
+    try_command(given, 1, DELIVERY_DONE);
+    assert_non_null(notify_queue_due(&given->queue, TARGET_COMMAND, 0));
+    assert_int_equal(due(given, TARGET_COMMAND), 2);
+    assert_int_equal(due(given, TARGET_WEBHOOK), 1);
+    close_targets(given);
 }
 
 TEST(a_refused_message_makes_way_for_a_newer_one_but_the_newest_stays) {
-    Office office = open_office(2);
-    for (int i = 0; i < OUTBOX_MAX_REFUSALS; i++) {
-        assert_int_equal(due(&office, TARGET_COMMAND), 1);
-        try_command(&office, 1, DELIVERY_REFUSED);
+    Targets *given = open_targets(2);
+    for (int i = 0; i < NOTIFY_MAX_REFUSALS; i++) {
+        assert_int_equal(due(given, TARGET_COMMAND), 1);
+        try_command(given, 1, DELIVERY_REFUSED);
     }
-    for (int i = 0; i < 10 * OUTBOX_MAX_REFUSALS; i++) {
-        assert_int_equal(due(&office, TARGET_COMMAND), 2);
-        try_command(&office, 2, DELIVERY_REFUSED);
+    for (int i = 0; i < 10 * NOTIFY_MAX_REFUSALS; i++) {
+        assert_int_equal(due(given, TARGET_COMMAND), 2);
+        try_command(given, 2, DELIVERY_REFUSED);
     }
-    assert_contains(office.journal.news.items[0], "is dropped");
-    close_office(&office);
+    assert_contains(given->log.items[0].text, "is dropped");
+    close_targets(given);
 }
 
 TEST(a_reload_ends_the_wait_even_while_an_attempt_is_being_made) {
-    Office office = open_office(1);
-    try_command(&office, 1, DELIVERY_FAILED);
-    assert_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
-    outbox_reconfigure(&office.outbox, &office.settings, &office.journal);
-    assert_non_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
-    try_command(&office, 1, DELIVERY_FAILED);
-    assert_non_null(outbox_due(&office.outbox, TARGET_COMMAND, 0));
-    close_office(&office);
+    Targets *given = open_targets(1);
+    try_command(given, 1, DELIVERY_FAILED);
+    assert_null(notify_queue_due(&given->queue, TARGET_COMMAND, 0));
+    notify_queue_reconfigure(&given->queue);
+    assert_non_null(notify_queue_due(&given->queue, TARGET_COMMAND, 0));
+    try_command(given, 1, DELIVERY_FAILED);
+    assert_non_null(notify_queue_due(&given->queue, TARGET_COMMAND, 0));
+    close_targets(given);
 }
 
 TEST(the_queue_is_bounded_and_a_message_waits_until_it_is_stored) {
-    Office office = open_office(OUTBOX_MAX_MESSAGES + 5);
-    assert_int_equal(json_array_size(office.outbox.boxes[TARGET_COMMAND].messages), OUTBOX_MAX_MESSAGES);
+    Targets *given = open_targets(NOTIFY_MAX_MESSAGES + 5);
+    assert_int_equal(json_array_size(given->queue.targets[TARGET_COMMAND].messages), NOTIFY_MAX_MESSAGES);
     /* The first was on its way when it was dropped. */
-    try_command(&office, 1, DELIVERY_DONE);
-    assert_int_equal(due(&office, TARGET_COMMAND), 6);
-    office.outbox.cleared_to_send = 5;
-    assert_int_equal(due(&office, TARGET_COMMAND), 0);
+    try_command(given, 1, DELIVERY_DONE);
+    assert_int_equal(due(given, TARGET_COMMAND), 6);
+    given->queue.cleared_to_send = 5;
+    assert_int_equal(due(given, TARGET_COMMAND), 0);
 
-    assert_true(notify_settings_read_webhook("none", &office.settings.webhook, &(Problem){0}));
-    outbox_reconfigure(&office.outbox, &office.settings, &office.journal);
-    assert_int_equal(json_array_size(office.outbox.boxes[TARGET_WEBHOOK].messages), 0);
-    assert_int_equal(json_array_size(office.outbox.boxes[TARGET_COMMAND].messages), OUTBOX_MAX_MESSAGES);
-    close_office(&office);
+    assert_true(notify_settings_read_webhook("none", &given->settings.webhook, &(Problem){0}));
+    notify_queue_reconfigure(&given->queue);
+    assert_int_equal(json_array_size(given->queue.targets[TARGET_WEBHOOK].messages), 0);
+    assert_int_equal(json_array_size(given->queue.targets[TARGET_COMMAND].messages), NOTIFY_MAX_MESSAGES);
+    close_targets(given);
 }
 
 int main(void) {

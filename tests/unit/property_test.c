@@ -5,7 +5,7 @@
 #include <time.h>
 
 #include "common/util/clock.h"
-#include "daemon/dispatch.h"
+#include "daemon/schedule/next_task.h"
 
 enum { HISTORIES = 40, STEPS = 2500, DAY = 24 * 3600 };
 
@@ -35,28 +35,25 @@ static uint64_t first_seed(void) {
 
 static void clear_incidents(History *history, size_t card) {
     Simulation *simulation = &history->simulation;
-    RigDevice *device = simulation_device(simulation, card);
-    while (device && device->dossier.casebook.count)
-        casebook_close(&device->dossier.casebook, device->dossier.casebook.incidents, "cleared", "",
-                       simulation->now.wall, &simulation->rig.journal);
-    if (device)
-        rig_give_fresh_start(device, simulation->now);
+    if (simulation_device(simulation, card))
+        simulation_clear_incidents(simulation, card);
     history->truths[card].owes_clearing = false;
 }
 
 static void restart_and_compare(History *history) {
     Simulation *simulation = &history->simulation;
     Verdict before[SIMULATED_CARDS] = {0};
-    for (size_t i = 0; i < simulation->rig.device_count; i++) {
-        simulation->rig.devices[i].presence = PRESENCE_UNKNOWN;
-        before[i] = standing_of_device(&simulation->rig, &simulation->rig.devices[i], simulation->now.wall);
+    for (size_t i = 0; i < simulation->rig->device_count; i++) {
+        simulation->rig->devices[i].presence = PRESENCE_UNKNOWN;
+        before[i] = verdict_of_device(simulation->rig, &simulation->rig->devices[i], simulation->now.wall);
     }
     simulation_restart(simulation);
-    for (size_t i = 0; i < simulation->rig.device_count; i++)
-        require(history, text_equal(standing_of_device(&simulation->rig, &simulation->rig.devices[i],
-                                                       simulation->now.wall)
-                                        .reason,
-                                    before[i].reason));
+    for (size_t i = 0; i < simulation->rig->device_count; i++)
+        require(
+            history,
+            text_equal(
+                verdict_of_device(simulation->rig, &simulation->rig->devices[i], simulation->now.wall).reason,
+                before[i].reason));
 }
 
 static void meddle(History *history) {
@@ -78,7 +75,7 @@ static void meddle(History *history) {
         clear_incidents(history, at);
     } else if (event == 22) {
         text_copy_line(hold.devices, sizeof hold.devices, card->device.id);
-        simulation->rig.holds_unsaved = holds_put(&simulation->rig.holds, &hold);
+        holds_put(&simulation->rig->holds, &hold);
     } else if (event == 23) {
         restart_and_compare(history);
     } else if (event == 24) {
@@ -90,8 +87,9 @@ static void step(History *history) {
     Simulation *simulation = &history->simulation;
     for (size_t i = 0; i < SIMULATED_CARDS; i++) {
         const SimulatedCard *card = &simulation->cards[i];
-        const RigDevice *device = simulation_device(simulation, i);
-        if (!device || !device->task.kind || device->task.incident || card->busy)
+        const Task *task =
+            simulation_device(simulation, i) ? &simulation_schedule(simulation, i)->task : NULL;
+        if (!task || !task->kind || task->kind == TASK_INCIDENT || card->busy)
             continue;
         history->truths[i].owes_clearing |= strchr(card->outcomes, 'f') != NULL;
         history->truths[i].passed_at =
@@ -109,7 +107,7 @@ static void check_verdicts(History *history) {
             continue;
         const Truth *truth = &history->truths[i];
         State state = simulation_verdict(simulation, i).state;
-        int64_t excused = dossier_excused_seconds(&device->dossier, simulation->now.wall);
+        int64_t excused = device_record_excused_seconds(&device->record, simulation->now.wall);
         worst = state < worst ? state : worst;
         require(history, !truth->owes_clearing || state == STATE_FAILING);
         require(history, device->presence != PRESENCE_ABSENT || state <= STATE_MISSING);
@@ -118,21 +116,22 @@ static void check_verdicts(History *history) {
                               simulation->now.wall - truth->passed_at <=
                                   4 * SIMULATED_INTERVAL + (excused < 7 * DAY ? excused : 7 * DAY)));
     }
-    require(history, standing_of_rig(&simulation->rig, simulation->now.wall).state == worst);
+    require(history, rig_verdict(simulation->rig, simulation->now.wall).state == worst);
 }
 
 static void check_tasks(History *history, int64_t assigned_at) {
-    const Rig *rig = &history->simulation.rig;
+    const Rig *rig = history->simulation.rig;
     size_t deep_runs = 0, on_shared_card = 0;
     for (const RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++) {
-        const Hold *hold = holds_find(&rig->holds, &device->sighting.device);
-        if (!device->task.kind)
+        const Hold *hold = holds_find(&rig->holds, &device->identity.device);
+        const Task *task = &scheduler_of(&history->simulation.scheduler, device)->task;
+        if (!task->kind)
             continue;
-        deep_runs += device->task.profile == PROFILE_DEEP;
-        on_shared_card += text_equal(device->sighting.device.pci, "0000:03:00.0");
+        deep_runs += task->profile == PROFILE_DEEP;
+        on_shared_card += text_equal(device->identity.device.pci, "0000:03:00.0");
         require(history, device->presence == PRESENCE_FOUND && (!hold || hold->until <= assigned_at));
         require(history,
-                !*device->dossier.busy || (device->task.profile == PROFILE_QUICK && !device->task.incident));
+                !*device->record.busy || (task->profile == PROFILE_QUICK && task->kind != TASK_INCIDENT));
     }
     require(history, deep_runs <= 1 && on_shared_card <= 1);
 }
@@ -158,24 +157,24 @@ TEST(no_history_breaks_the_rules) {
     }
 }
 
-TEST(every_pace_gives_one_round_an_interval_however_late_the_looks) {
+TEST(every_timing_gives_one_round_an_interval_however_late_the_looks) {
     for (uint64_t seed = first_seed(); seed < first_seed() + 10 * HISTORIES; seed++) {
         Random random = {seed};
         int64_t interval = (int64_t)random_between(&random, 1, 100000) * NS_PER_MS, now = 0, last = -1;
         Timing timing = {.interval_ns = interval,
                          .jitter_ns = (int64_t)random_between(&random, 0, 2 * (uint64_t)interval)};
-        Schedule schedule = schedule_new(timing, seed, now);
+        Rounds rounds = rounds_new(timing, seed, now);
         bool any_jitter = timing.jitter_ns < NS_PER_MS;
         for (int round = 0; round < 100; round++) {
-            assert_true(schedule_begin_round(&schedule, now));
-            assert_false(schedule_begin_round(&schedule, now));
+            assert_true(rounds_begin(&rounds, now));
+            assert_false(rounds_begin(&rounds, now));
             assert_true(now / interval > last);
             last = now / interval;
-            assert_int_equal(schedule.next_round_at / interval, last + 1);
-            assert_in_range(schedule.next_round_at % interval, 0,
+            assert_int_equal(rounds.next_round_at / interval, last + 1);
+            assert_in_range(rounds.next_round_at % interval, 0,
                             timing.jitter_ns < interval / 4 ? timing.jitter_ns : interval / 4);
-            any_jitter |= schedule.next_round_at % interval != 0;
-            now = schedule.next_round_at +
+            any_jitter |= rounds.next_round_at % interval != 0;
+            now = rounds.next_round_at +
                   (round % 10 ? 0 : (int64_t)random_between(&random, 0, 5 * (uint64_t)interval));
         }
         assert_true(any_jitter);
@@ -207,7 +206,7 @@ TEST(a_daily_deep_run_starts_in_its_window_every_day) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_history_breaks_the_rules),
-        cmocka_unit_test(every_pace_gives_one_round_an_interval_however_late_the_looks),
+        cmocka_unit_test(every_timing_gives_one_round_an_interval_however_late_the_looks),
         cmocka_unit_test(a_daily_deep_run_starts_in_its_window_every_day),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,9 +2,9 @@
 
 #include <sys/stat.h>
 
+#include "db/daemon_state.h"
 #include "db/days.h"
 #include "db/history.h"
-#include "db/ledger.h"
 #include "db/store.h"
 
 static void assert_runs(Sql *sql, const char *ids) {
@@ -215,7 +215,7 @@ TEST(the_last_run_has_its_results_until_the_memory_has_applied_it) {
     assert_int_equal(stored.devices[0].last_run->result_count, 0);
     assert_int_equal(stored.devices[0].last_run->counts.outcomes[OUTCOME_PASS], 1);
     assert_int_equal(stored.devices[1].last_run->result_count, 1);
-    assert_same_json(json_incref(stored.devices[0].memory), parse("{'applied_run': 1}"));
+    assert_same_json(json_incref(stored.devices[0].record), parse("{'applied_run': 1}"));
     stored_clear(&stored);
     sql_close(&sql);
 }
@@ -227,10 +227,10 @@ TEST(a_forgotten_device_returns_with_its_history_and_no_memory) {
     Stored stored = load(&sql);
     assert_int_equal(stored.device_count, 0);
     stored_clear(&stored);
-    assert_true(store_sightings(&sql, &(KnownDevice){.device = sample_device("a", "", "")}, 1));
+    assert_true(store_devices(&sql, &(KnownDevice){.device = sample_device("a", "", "")}, 1));
     stored = load(&sql);
     assert_int_equal(stored.devices[0].last_run->id, 1);
-    assert_null(stored.devices[0].memory);
+    assert_null(stored.devices[0].record);
     stored_clear(&stored);
     sql_close(&sql);
 }

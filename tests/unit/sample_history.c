@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "db/ledger.h"
+#include "db/daemon_state.h"
 #include "db/schema.h"
 #include "db/store.h"
 #include "db/tidy.h"

@@ -3,8 +3,8 @@
 #include <time.h>
 
 #include "common/util/clock.h"
-#include "daemon/dispatch.h"
-#include "daemon/schedule.h"
+#include "daemon/schedule/next_task.h"
+#include "daemon/schedule/rounds.h"
 #include "settings/window.h"
 
 #define SECONDS(count) ((count)*NS_PER_SECOND)
@@ -13,87 +13,87 @@ enum { HOUR = 3600, DAY = 24 * HOUR };
 
 static void rounds_begin_at_once_and_do_not_drift(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Timing){SECONDS(60), 0, 0}, 1, SECONDS(1000));
-    assert_true(schedule_begin_round(&schedule, SECONDS(1000)));
-    assert_false(schedule_begin_round(&schedule, SECONDS(1060) - 1));
-    assert_true(schedule_begin_round(&schedule, SECONDS(1067)));
-    assert_int_equal(schedule.next_round_at, SECONDS(1120));
+    Rounds rounds = rounds_new((Timing){SECONDS(60), 0, 0}, 1, SECONDS(1000));
+    assert_true(rounds_begin(&rounds, SECONDS(1000)));
+    assert_false(rounds_begin(&rounds, SECONDS(1060) - 1));
+    assert_true(rounds_begin(&rounds, SECONDS(1067)));
+    assert_int_equal(rounds.next_round_at, SECONDS(1120));
 }
 
 static void rounds_that_were_slept_through_become_one(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Timing){SECONDS(60), 0, 0}, 1, 0);
-    assert_true(schedule_begin_round(&schedule, SECONDS(6030)));
-    assert_false(schedule_begin_round(&schedule, SECONDS(6030)));
-    assert_int_equal(schedule.next_round_at, SECONDS(6060));
+    Rounds rounds = rounds_new((Timing){SECONDS(60), 0, 0}, 1, 0);
+    assert_true(rounds_begin(&rounds, SECONDS(6030)));
+    assert_false(rounds_begin(&rounds, SECONDS(6030)));
+    assert_int_equal(rounds.next_round_at, SECONDS(6060));
 }
 
-static void surveys_neither_overlap_nor_follow_at_once(void **state) {
+static void discoveries_neither_overlap_nor_follow_at_once(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Timing){NS_PER_MS, 0, 0}, 1, 0);
-    assert_true(schedule_begin_survey(&schedule, 0));
-    assert_false(schedule_begin_survey(&schedule, SECONDS(50)));
-    schedule_end_survey(&schedule, SECONDS(60));
-    assert_false(schedule_begin_survey(&schedule, SECONDS(64)));
-    assert_true(schedule_begin_survey(&schedule, SECONDS(65)));
+    Rounds rounds = rounds_new((Timing){NS_PER_MS, 0, 0}, 1, 0);
+    assert_true(rounds_begin_discovery(&rounds, 0));
+    assert_false(rounds_begin_discovery(&rounds, SECONDS(50)));
+    rounds_end_discovery(&rounds, SECONDS(60));
+    assert_false(rounds_begin_discovery(&rounds, SECONDS(64)));
+    assert_true(rounds_begin_discovery(&rounds, SECONDS(65)));
 }
 
-static int64_t first_turn(int64_t interval_ns, Place place) {
-    Schedule schedule = schedule_new((Timing){interval_ns, SECONDS(2), 0}, 1, 0);
+static int64_t first_turn(int64_t interval_ns, StaggerSlot slot) {
+    Rounds rounds = rounds_new((Timing){interval_ns, SECONDS(2), 0}, 1, 0);
     Turn turn = {0};
-    schedule_begin_round(&schedule, 0);
-    schedule_offer_turn(&schedule, &turn, place, 0);
+    rounds_begin(&rounds, 0);
+    rounds_offer_turn(&rounds, &turn, slot, 0);
     return turn.due_at;
 }
 
 static void the_stagger_shrinks_to_fit_the_interval(void **state) {
     (void)state;
-    assert_int_equal(first_turn(SECONDS(900), (Place){0, 8}), 0);
-    assert_int_equal(first_turn(SECONDS(900), (Place){7, 8}), SECONDS(14));
-    assert_int_equal(first_turn(SECONDS(8), (Place){7, 8}), SECONDS(7));
+    assert_int_equal(first_turn(SECONDS(900), (StaggerSlot){0, 8}), 0);
+    assert_int_equal(first_turn(SECONDS(900), (StaggerSlot){7, 8}), SECONDS(14));
+    assert_int_equal(first_turn(SECONDS(8), (StaggerSlot){7, 8}), SECONDS(7));
 }
 
 static void a_device_has_one_turn_in_a_round(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Timing){SECONDS(60), SECONDS(2), 0}, 1, 0);
+    Rounds rounds = rounds_new((Timing){SECONDS(60), SECONDS(2), 0}, 1, 0);
     Turn turn = {0};
-    Place second = {1, 2};
-    schedule_begin_round(&schedule, 0);
-    assert_int_equal(schedule_next_turn(&schedule, &turn, second, SECONDS(1)), SECONDS(3));
-    schedule_offer_turn(&schedule, &turn, second, SECONDS(1));
-    assert_int_equal(schedule_next_turn(&schedule, &turn, second, SECONDS(2)), SECONDS(3));
-    assert_false(schedule_take_turn(&turn, SECONDS(2)));
-    assert_true(schedule_take_turn(&turn, SECONDS(3)));
+    StaggerSlot second = {1, 2};
+    rounds_begin(&rounds, 0);
+    assert_int_equal(rounds_next_turn(&rounds, &turn, second, SECONDS(1)), SECONDS(3));
+    rounds_offer_turn(&rounds, &turn, second, SECONDS(1));
+    assert_int_equal(rounds_next_turn(&rounds, &turn, second, SECONDS(2)), SECONDS(3));
+    assert_false(rounds_take_turn(&turn, SECONDS(2)));
+    assert_true(rounds_take_turn(&turn, SECONDS(3)));
 
-    schedule_offer_turn(&schedule, &turn, second, SECONDS(10));
-    assert_false(schedule_take_turn(&turn, SECONDS(59)));
-    assert_int_equal(schedule_next_turn(&schedule, &turn, second, SECONDS(59)), SECONDS(62));
+    rounds_offer_turn(&rounds, &turn, second, SECONDS(10));
+    assert_false(rounds_take_turn(&turn, SECONDS(59)));
+    assert_int_equal(rounds_next_turn(&rounds, &turn, second, SECONDS(59)), SECONDS(62));
 }
 
 static void a_new_round_does_not_put_off_a_waiting_turn(void **state) {
     (void)state;
-    Schedule schedule = schedule_new((Timing){SECONDS(4), SECONDS(2), 0}, 1, 0);
+    Rounds rounds = rounds_new((Timing){SECONDS(4), SECONDS(2), 0}, 1, 0);
     Turn turn = {0};
-    schedule_begin_round(&schedule, 0);
-    schedule_offer_turn(&schedule, &turn, (Place){1, 2}, SECONDS(3));
-    schedule_begin_round(&schedule, SECONDS(4));
-    schedule_offer_turn(&schedule, &turn, (Place){1, 2}, SECONDS(4));
-    assert_true(schedule_take_turn(&turn, SECONDS(5)));
-    assert_false(schedule_take_turn(&turn, SECONDS(7)));
+    rounds_begin(&rounds, 0);
+    rounds_offer_turn(&rounds, &turn, (StaggerSlot){1, 2}, SECONDS(3));
+    rounds_begin(&rounds, SECONDS(4));
+    rounds_offer_turn(&rounds, &turn, (StaggerSlot){1, 2}, SECONDS(4));
+    assert_true(rounds_take_turn(&turn, SECONDS(5)));
+    assert_false(rounds_take_turn(&turn, SECONDS(7)));
 }
 
 static void in_a_day_each_device_runs_once_an_interval_and_alone(void **state) {
     (void)state;
     enum { DEVICES = 8 };
-    Schedule schedule = schedule_new((Timing){SECONDS(900), SECONDS(2), 0}, 1, 0);
+    Rounds rounds = rounds_new((Timing){SECONDS(900), SECONDS(2), 0}, 1, 0);
     Turn turns[DEVICES] = {0};
     int runs[DEVICES] = {0};
     for (int64_t now = 0; now < SECONDS(86400); now += SECONDS(1)) {
         int started = 0;
-        schedule_begin_round(&schedule, now);
+        rounds_begin(&rounds, now);
         for (size_t i = 0; i < DEVICES; i++) {
-            schedule_offer_turn(&schedule, &turns[i], (Place){i, DEVICES}, now);
-            bool due = schedule_take_turn(&turns[i], now);
+            rounds_offer_turn(&rounds, &turns[i], (StaggerSlot){i, DEVICES}, now);
+            bool due = rounds_take_turn(&turns[i], now);
             runs[i] += due;
             started += due;
         }
@@ -124,11 +124,11 @@ static void a_window_is_read_or_refused(void **state) {
 }
 
 TEST(a_suspend_brings_the_next_round_forward) {
-    Schedule schedule = schedule_new((Timing){SECONDS(60), 0, 0}, 1, 0);
-    assert_true(schedule_begin_round(&schedule, 0));
-    schedule_skip(&schedule, SECONDS(6030));
-    assert_true(schedule_begin_round(&schedule, SECONDS(1)));
-    assert_int_equal(schedule.next_round_at, SECONDS(30));
+    Rounds rounds = rounds_new((Timing){SECONDS(60), 0, 0}, 1, 0);
+    assert_true(rounds_begin(&rounds, 0));
+    rounds_skip(&rounds, SECONDS(6030));
+    assert_true(rounds_begin(&rounds, SECONDS(1)));
+    assert_int_equal(rounds.next_round_at, SECONDS(30));
 }
 
 TEST(a_deep_run_dated_in_the_future_does_not_put_off_the_next_for_long) {
@@ -139,9 +139,9 @@ TEST(a_deep_run_dated_in_the_future_does_not_put_off_the_next_for_long) {
 }
 
 static void let_pass(Simulation *rig, int64_t seconds) {
-    dispatch_settle(&rig->rig, rig->now);
+    next_task_prepare(&rig->scheduler, rig->now);
     rig->now.wall += seconds;
-    dispatch_settle(&rig->rig, rig->now);
+    next_task_prepare(&rig->scheduler, rig->now);
 }
 
 TEST(a_long_soak_makes_its_card_no_staler) {
@@ -151,7 +151,7 @@ TEST(a_long_soak_makes_its_card_no_staler) {
     memcpy(twin->pci, rig.cards[0].device.pci, sizeof twin->pci);
     text_copy_line(twin->platform_key, sizeof twin->platform_key, "other");
     simulation_run_for(&rig, 300);
-    simulation_device(&rig, 0)->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_SOAK};
+    simulation_schedule(&rig, 0)->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_SOAK};
     let_pass(&rig, DAY);
     simulation_assert(&rig, 0, STATE_OK, "passed");
     simulation_assert(&rig, 1, STATE_OK, "passed");
@@ -165,7 +165,7 @@ TEST(having_been_busy_does_not_excuse_a_stuck_card) {
     simulation_run_quick(&rig, 0, 1);
     rig.cards[0].busy = true;
     simulation_run_quick(&rig, 0, 1);
-    simulation_device(&rig, 0)->dossier.stuck_worker = 4321;
+    simulation_device(&rig, 0)->record.stuck_worker = 4321;
     let_pass(&rig, HOUR);
     assert_int_equal(simulation_verdict(&rig, 0).state, STATE_STALE);
     simulation_close(&rig);
@@ -175,7 +175,8 @@ TEST(a_diagnosis_does_not_wait_for_a_sibling_that_has_the_check_in_quarantine) {
     Simulation rig;
     simulation_open(&rig, 2);
     simulation_run_quick(&rig, 1, 1);
-    dossier_quarantine(&simulation_device(&rig, 1)->dossier, "family.c1", &rig.cards[1].device, rig.now.wall);
+    device_record_quarantine(&simulation_device(&rig, 1)->record, "family.c1", &rig.cards[1].device,
+                             rig.now.wall);
     rig.cards[0].outcomes = "pf";
     simulation_run_for(&rig, HOUR);
     simulation_assert(&rig, 0, STATE_FAILING, "no sibling to compare");
@@ -191,7 +192,7 @@ TEST(a_lasting_hang_in_deep_is_retried_twice_and_only_in_the_window) {
     SimulatedCard *card = &rig.cards[0];
     card->deep_outcomes = "ppt";
     simulation_run_quick(&rig, 0, 1);
-    simulation_device(&rig, 0)->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_DEEP};
+    simulation_schedule(&rig, 0)->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_DEEP};
     simulation_run_for(&rig, DAY / 3);
     assert_int_equal(card->reruns, 0);
     simulation_run_for(&rig, DAY);
@@ -210,12 +211,12 @@ TEST(an_outage_that_began_in_deep_ends_without_another_deep_run) {
     simulation_open(&rig, 1);
     rig.config.deep = (DeepSettings){DEEP_NEVER, SECONDS(DAY), {0, 1}};
     simulation_run_quick(&rig, 0, 1);
-    RigDevice *device = simulation_device(&rig, 0);
-    device->task = (Task){.kind = TASK_TRIGGER, .profile = PROFILE_DEEP};
     rig.cards[0].outcomes = "cs";
-    simulation_step(&rig, 1);
-    Incident *incident = device->dossier.casebook.incidents;
-    text_copy_line(incident->signature, sizeof incident->signature, "crash:open");
+    Run *run = sample_run(&rig.cards[0].device, "cs", rig.now.wall);
+    run->profile = PROFILE_DEEP;
+    result_set(run->results, OUTCOME_CRASH, "open", "crash:open", "it cannot be opened");
+    rig_take_run(rig.rig, simulation_device(&rig, 0), run);
+    run_free(run);
     simulation_run_for(&rig, HOUR);
     rig.cards[0].outcomes = "pp";
     simulation_run_for(&rig, HOUR);
@@ -228,7 +229,7 @@ int main(void) {
         cmocka_unit_test(a_window_is_read_or_refused),
         cmocka_unit_test(rounds_begin_at_once_and_do_not_drift),
         cmocka_unit_test(rounds_that_were_slept_through_become_one),
-        cmocka_unit_test(surveys_neither_overlap_nor_follow_at_once),
+        cmocka_unit_test(discoveries_neither_overlap_nor_follow_at_once),
         cmocka_unit_test(the_stagger_shrinks_to_fit_the_interval),
         cmocka_unit_test(a_device_has_one_turn_in_a_round),
         cmocka_unit_test(a_new_round_does_not_put_off_a_waiting_turn),

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "common/util/embedded.h"
+#include "db/daemon_state.h"
 #include "db/days.h"
 #include "db/grid.h"
 #include "db/history.h"
-#include "db/ledger.h"
 #include "db/schema.h"
 #include "db/store.h"
 #include "db/subject.h"
@@ -136,14 +136,14 @@ static json_t *read_everything(Sql *sql) {
     Stored stored;
     assert_true(history_load(sql, &stored));
     for (const DeviceHistory *each = stored.devices; each < stored.devices + stored.device_count; each++) {
-        const KnownDevice *seen = &each->sighting;
+        const KnownDevice *seen = &each->known;
         json_array_append_new(devices,
                               json_pack("{so s[sss] sI sI sI}", "device", device_to_json(&seen->device),
                                         "keys", seen->keys[0], seen->keys[1], seen->keys[2], //
                                         "last_seen", (json_int_t)seen->last_seen,            //
                                         "last_tested", (json_int_t)each->last_tested,        //
                                         "last_run", (json_int_t)(each->last_run ? each->last_run->id : 0)));
-        json_object_set(json_array_get(devices, json_array_size(devices) - 1), "memory", each->memory);
+        json_object_set(json_array_get(devices, json_array_size(devices) - 1), "memory", each->record);
     }
     json_object_set(all, "open_incidents", stored.incidents);
     json_object_set(all, "settings", stored.settings);

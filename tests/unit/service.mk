@@ -8,11 +8,11 @@ service_tests = \
 	tests/unit/charts_test \
 	tests/unit/database_test \
 	tests/unit/export_test \
-	tests/unit/findings_test \
+	tests/unit/fuzz_findings_test \
 	tests/unit/driver_cache_test \
 	tests/unit/recovery_test \
 	tests/unit/retention_test \
-	tests/unit/health_test \
+	tests/unit/severity_test \
 	tests/unit/identity_test \
 	tests/unit/notify_test \
 	tests/unit/property_test \

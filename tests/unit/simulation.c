@@ -3,11 +3,23 @@
 #include <stdio.h>
 
 #include "common/util/clock.h"
-#include "daemon/dispatch.h"
-#include "daemon/errand.h"
-#include "daemon/ledger.h"
+#include "daemon/persist.h"
+#include "daemon/schedule/next_task.h"
 
 enum { STEP_SECONDS = 30 };
+
+static void start(Simulation *simulation, const Stored *stored, uint64_t seed) {
+    simulation->rig = rig_open(&simulation->config, "", stored);
+    simulation->scheduler = scheduler_new(simulation->rig, seed, simulation->now);
+    simulation->queue = notify_queue_new(json_object_get(stored->settings, "outbox"),
+                                         &simulation->config.notify, &simulation->rig->log);
+}
+
+static void stop(Simulation *simulation) {
+    notify_queue_clear(&simulation->queue);
+    scheduler_clear(&simulation->scheduler);
+    rig_close(simulation->rig);
+}
 
 void simulation_open(Simulation *simulation, size_t present) {
     *simulation = (Simulation){.config = config_defaults(),
@@ -21,11 +33,11 @@ void simulation_open(Simulation *simulation, size_t present) {
                                 .outcomes = "pp"};
         snprintf(card->device.pci, sizeof card->device.pci, "0000:0%zu:00.0", i + 1);
     }
-    simulation->rig = rig_new(&simulation->config, &(Stored){0}, 1, simulation->now);
+    start(simulation, &(Stored){0}, 1);
 }
 
 void simulation_close(Simulation *simulation) {
-    rig_clear(&simulation->rig);
+    stop(simulation);
     config_clear(&simulation->config);
     json_decref(simulation->memories);
     json_decref(simulation->incidents);
@@ -33,7 +45,7 @@ void simulation_close(Simulation *simulation) {
 }
 
 static void save(Simulation *simulation) {
-    json_t *changes = ledger_collect(&simulation->rig), *incident;
+    json_t *changes = persist_take_changes(simulation->rig, &simulation->queue), *incident;
     size_t i;
     json_object_update(simulation->memories, json_object_get(changes, "memories"));
     json_array_foreach(json_object_get(changes, "incidents"), i, incident) {
@@ -45,31 +57,47 @@ static void save(Simulation *simulation) {
         simulation->settings = json_incref(json_object_get(changes, "settings"));
     }
     json_decref(changes);
-    text_list_clear(&simulation->rig.journal.news);
+    log_lines_clear(&simulation->rig->log);
 }
 
 void simulation_restart(Simulation *simulation) {
     save(simulation);
-    Rig *rig = &simulation->rig;
+    Rig *rig = simulation->rig;
     Stored stored = {.incidents = json_array(),
-                     .last_incident_id = rig->journal.last_incident_id,
+                     .last_incident_id = (int64_t)json_object_size(simulation->incidents),
                      .settings = json_incref(simulation->settings)};
     for (size_t i = 0; i < rig->device_count; i++)
         *APPEND(stored.devices, stored.device_count) = (DeviceHistory){
-            .sighting = rig->devices[i].sighting,
-            .memory = json_incref(json_object_get(simulation->memories, rig->devices[i].sighting.device.id))};
+            .known = rig->devices[i].identity,
+            .record = json_incref(json_object_get(simulation->memories, rig->devices[i].identity.device.id))};
     const char *key;
     json_t *incident;
     json_object_foreach(simulation->incidents, key, incident) {
         if (json_is_true(json_object_get(incident, "open")))
             json_array_append(stored.incidents, incident);
     }
-    rig_clear(rig);
-    *rig = rig_new(&simulation->config, &stored, random_next(&simulation->random), simulation->now);
+    stop(simulation);
+    start(simulation, &stored, random_next(&simulation->random));
+    stored_clear(&stored);
 }
 
 RigDevice *simulation_device(const Simulation *simulation, size_t card) {
-    return rig_find(&simulation->rig, simulation->cards[card].device.id);
+    return rig_find(simulation->rig, simulation->cards[card].device.id);
+}
+
+DeviceSchedule *simulation_schedule(const Simulation *simulation, size_t card) {
+    return scheduler_of(&simulation->scheduler, simulation_device(simulation, card));
+}
+
+const Incident *simulation_incident(const Simulation *simulation, size_t card) {
+    return incident_list_at(simulation->rig->incidents, simulation->cards[card].device.id, 0);
+}
+
+void simulation_clear_incidents(Simulation *simulation, size_t card) {
+    for (const Incident *incident; (incident = simulation_incident(simulation, card));)
+        incident_list_end(simulation->rig->incidents, incident_facts(incident)->id, "cleared", "reseated",
+                          simulation->now.wall);
+    scheduler_start_afresh(&simulation->scheduler, simulation_device(simulation, card), simulation->now);
 }
 
 static void add_bandwidth(Run *run, double bandwidth) {
@@ -83,53 +111,54 @@ static Run *make_run(SimulatedCard *card, const Task *task, int64_t now) {
     const char *outcomes =
         task->profile == PROFILE_DEEP && card->deep_outcomes ? card->deep_outcomes : card->outcomes;
     Run *run = sample_run(&card->device, card->busy ? "bb" : outcomes, now);
+    bool is_rerun = task->kind == TASK_INCIDENT;
     run->profile = task->profile;
     run->seed = task->seed;
     run->details.sharing = (Sharing){.is_known = true, .use_visible = true};
     sensors_add(&run->details.sensors, SENSOR_POWER_LIMIT, card->power_limit_w, 1);
-    for (size_t i = run->result_count; task->incident && i-- > 0;)
-        if (!text_equal(run->results[i].check, task->check)) {
+    for (size_t i = run->result_count; is_rerun && i-- > 0;)
+        if (!text_equal(run->results[i].check, task->incident.target.check)) {
             result_clear(&run->results[i]);
             run->results[i] = run->results[--run->result_count];
         }
-    if (card->bandwidth > 0 && !card->busy && !task->incident)
+    if (card->bandwidth > 0 && !card->busy && !is_rerun)
         add_bandwidth(run, card->bandwidth);
     run_summarise(run);
-    card->reruns += task->incident != 0;
-    card->runs[task->profile] += !task->incident;
+    card->reruns += is_rerun;
+    card->runs[task->profile] += !is_rerun;
     return run;
 }
 
-static void survey(Simulation *simulation) {
-    Rig *rig = &simulation->rig;
+static void discover(Simulation *simulation) {
     Device devices[SIMULATED_CARDS];
     DriverReport driver = {.library = "libacme.so", .state = DRIVER_OK};
     Inventory inventory = {.devices = devices, .drivers = &driver, .driver_count = 1, .complete = true};
     for (size_t i = 0; i < SIMULATED_CARDS; i++)
         if (simulation->cards[i].present)
             devices[inventory.device_count++] = simulation->cards[i].device;
-    rig_apply_survey(rig, &inventory, simulation->now.wall);
-    for (RigDevice *device = rig->devices; device < rig->devices + rig->device_count; device++)
-        if (rig_is_testable(device))
-            schedule_offer_turn(&rig->schedule, &device->turn, device->place, simulation->now.monotonic_ns);
+    scheduler_take_inventory(&simulation->scheduler, &inventory, simulation->now.wall);
+    scheduler_offer_turns(&simulation->scheduler, simulation->now.monotonic_ns);
 }
 
 void simulation_step(Simulation *simulation, int64_t seconds) {
-    Rig *rig = &simulation->rig;
+    Scheduler *scheduler = &simulation->scheduler;
     for (size_t i = 0; i < SIMULATED_CARDS; i++) {
-        const RigDevice *device = simulation_device(simulation, i);
-        if (!device || !device->task.kind)
+        const Task *task =
+            simulation_device(simulation, i) ? &simulation_schedule(simulation, i)->task : NULL;
+        if (!task || !task->kind)
             continue;
-        Run *run = make_run(&simulation->cards[i], &device->task, simulation->now.wall);
+        Run *run = make_run(&simulation->cards[i], task, simulation->now.wall);
         run->id = ++simulation->last_run_id;
-        errand_label(device, run);
-        rig_apply_run(rig, run, simulation->now);
+        task_label_run(task, &run->details);
+        scheduler_take_run(scheduler, run, simulation->now);
+        run_free(run);
     }
-    if (schedule_begin_round(&rig->schedule, simulation->now.monotonic_ns))
-        survey(simulation);
-    dispatch_settle(rig, simulation->now);
-    for (size_t i = 0; i < rig->device_count; i++)
-        dispatch_assign(rig, &rig->devices[i], random_next(&simulation->random), simulation->now);
+    if (rounds_begin(&scheduler->rounds, simulation->now.monotonic_ns))
+        discover(simulation);
+    next_task_prepare(scheduler, simulation->now);
+    FOR_EACH_DEVICE(device, simulation->rig) {
+        next_task_assign(scheduler, device, random_next(&simulation->random), simulation->now);
+    }
     save(simulation);
     simulation->now.wall += seconds;
     simulation->now.monotonic_ns += seconds * NS_PER_SECOND;
@@ -149,7 +178,7 @@ void simulation_run_quick(Simulation *simulation, size_t card, size_t runs) {
 }
 
 Verdict simulation_verdict(const Simulation *simulation, size_t card) {
-    return standing_of_device(&simulation->rig, simulation_device(simulation, card), simulation->now.wall);
+    return verdict_of_device(simulation->rig, simulation_device(simulation, card), simulation->now.wall);
 }
 
 void simulation_assert(const Simulation *simulation, size_t card, State state, const char *reason) {

@@ -1,7 +1,9 @@
-/* A rig with imaginary cards and a simulated clock, driven as the monitor drives a real one. */
+/* A rig with imaginary cards and a simulated clock, driven as the loop drives a real one. */
 #pragma once
 
-#include "daemon/standing.h"
+#include "daemon/health/rig_verdict.h"
+#include "daemon/notify/queue.h"
+#include "daemon/schedule/scheduler.h"
 #include "tests/unit/samples.h"
 
 enum {
@@ -22,7 +24,9 @@ typedef struct {
 
 typedef struct {
     Config config;
-    Rig rig;
+    Rig *rig;
+    Scheduler scheduler;
+    NotifyQueue queue;
     Moment now;
     SimulatedCard cards[SIMULATED_CARDS];    /* acme-a to acme-d */
     json_t *memories, *incidents, *settings; /* what a database would hold; the first two by id */
@@ -44,5 +48,10 @@ void simulation_run_quick(Simulation *simulation, size_t card, size_t runs);
 
 /* NULL until it has been seen. */
 RigDevice *simulation_device(const Simulation *simulation, size_t card);
+DeviceSchedule *simulation_schedule(const Simulation *simulation, size_t card);
+/* Its oldest open one, or NULL. */
+const Incident *simulation_incident(const Simulation *simulation, size_t card);
+/* As `gpuvet clear --devices` does. */
+void simulation_clear_incidents(Simulation *simulation, size_t card);
 Verdict simulation_verdict(const Simulation *simulation, size_t card);
 void simulation_assert(const Simulation *simulation, size_t card, State state, const char *reason);

@@ -2,8 +2,8 @@
 #include "tests/unit/simulation.h"
 
 #include "common/util/clock.h"
-#include "daemon/dispatch.h"
-#include "daemon/ledger.h"
+#include "daemon/persist.h"
+#include "daemon/schedule/next_task.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
 
@@ -86,12 +86,14 @@ SIMULATED(a_fault_that_went_away_under_the_old_driver_is_not_closed_by_the_new, 
 SIMULATED(an_incident_keeps_its_first_and_last_faults_and_a_count, 1) {
     run_with(rig, "c", 100);
     simulation_restart(rig);
-    const Incident *incident = simulation_device(rig, 0)->dossier.casebook.incidents;
-    assert_int_equal(json_array_size(incident->faults), 40);
-    assert_int_equal(incident->count, rig->last_run_id);
+    json_t *incident = incident_to_json(simulation_incident(rig, 0), INCIDENT_WHOLE),
+           *faults = json_object_get(incident, "faults");
+    assert_int_equal(json_array_size(faults), 40);
+    assert_int_equal(json_get_integer(incident, "count", 0), rig->last_run_id);
     for (size_t i = 0; i < 40; i++)
-        assert_int_equal(json_get_integer(json_array_get(incident->faults, i), "run", 0),
+        assert_int_equal(json_get_integer(json_array_get(faults, i), "run", 0),
                          i < 20 ? (int64_t)i + 1 : rig->last_run_id - 39 + (int64_t)i);
+    json_decref(incident);
 }
 
 SIMULATED(three_passes_close_a_crash_unless_it_keeps_coming_back, 1) {
@@ -124,10 +126,7 @@ SIMULATED(a_skip_is_no_pass, 1) {
 
 SIMULATED(a_cleared_device_is_not_ok_until_it_has_passed, 1) {
     run_with(rig, "f", 1);
-    RigDevice *device = simulation_device(rig, 0);
-    casebook_close(&device->dossier.casebook, device->dossier.casebook.incidents, "cleared", "reseated",
-                   rig->now.wall, &rig->rig.journal);
-    rig_give_fresh_start(device, rig->now);
+    simulation_clear_incidents(rig, 0);
     simulation_assert(rig, 0, STATE_UNTESTED, "no run has passed since");
     rig->cards[0].outcomes = "p";
     simulation_run_for(rig, 120);
@@ -136,7 +135,7 @@ SIMULATED(a_cleared_device_is_not_ok_until_it_has_passed, 1) {
 
 SIMULATED(a_device_is_stale_three_intervals_after_its_run_was_due, 1) {
     run_with(rig, "p", 1);
-    int64_t tested = simulation_device(rig, 0)->dossier.tested_at;
+    int64_t tested = simulation_device(rig, 0)->record.tested_at;
     rig->now.wall = tested + 4 * SIMULATED_INTERVAL;
     simulation_assert(rig, 0, STATE_OK, "passed");
     rig->now.wall++;
@@ -149,8 +148,7 @@ SIMULATED(busy_and_paused_time_counts_only_after_seven_days, 1) {
     run_with(rig, "p", 1);
     rig->cards[0].busy = true;
     simulation_run_for(rig, 3 * DAY);
-    holds_put(&rig->rig.holds, &(Hold){.name = "job"});
-    rig->rig.holds_unsaved = true;
+    holds_put(&rig->rig->holds, &(Hold){.name = "job"});
     simulation_restart(rig);
     simulation_run_for(rig, 4 * DAY);
     simulation_assert(rig, 0, STATE_OK, "1 check passed");
@@ -186,7 +184,7 @@ SIMULATED(a_lasting_drop_is_slow_within_three_runs_and_until_it_is_accepted, 1) 
     simulation_restart(rig);
     run_at(rig, 900, 300);
     simulation_assert(rig, 0, STATE_SLOW, "900 against 1000");
-    assert_true(baselines_accept(&simulation_device(rig, 0)->dossier.baselines));
+    assert_true(baselines_accept(&simulation_device(rig, 0)->record.baselines));
     run_at(rig, 900, 5);
     simulation_assert(rig, 0, STATE_OK, "passed");
     run_at(rig, 810, 3);
@@ -214,14 +212,16 @@ SIMULATED(each_power_limit_has_its_own_baseline, 1) {
 
 SIMULATED(changes_whose_write_failed_are_written_later, 1) {
     run_with(rig, "ff", 1);
-    Casebook *casebook = &simulation_device(rig, 0)->dossier.casebook;
-    casebook_close(casebook, casebook->incidents, "cleared", "reseated", rig->now.wall, &rig->rig.journal);
-    casebook->incidents->unsaved = simulation_device(rig, 0)->dossier.unsaved = rig->rig.holds_unsaved = true;
-    json_t *failed = ledger_collect(&rig->rig);
+    Run *run = sample_run(&rig->cards[0].device, "pf", rig->now.wall);
+    rig_take_run(rig->rig, simulation_device(rig, 0), run);
+    run_free(run);
+    incident_list_end(rig->rig->incidents, 1, "cleared", "reseated", rig->now.wall);
+    holds_put(&rig->rig->holds, &(Hold){.name = "job"});
+    json_t *failed = persist_take_changes(rig->rig, &rig->queue);
     assert_int_equal(json_array_size(json_object_get(failed, "incidents")), 2);
-    assert_null(ledger_collect(&rig->rig));
-    ledger_restore(&rig->rig, failed);
-    assert_same_json(ledger_collect(&rig->rig), failed);
+    assert_null(persist_take_changes(rig->rig, &rig->queue));
+    persist_restore_changes(rig->rig, &rig->queue, failed);
+    assert_same_json(persist_take_changes(rig->rig, &rig->queue), failed);
 }
 
 TEST(each_diagnosis_names_its_cause) {
@@ -229,30 +229,30 @@ TEST(each_diagnosis_names_its_cause) {
         Diagnosis diagnosis;
         const char *kind, *reason;
     } cases[] = {
-        {{STEP_DONE, 20, 3, false, TRIAL_CLEAN, TRIAL_CLEAN, true},
+        {{DIAGNOSIS_DONE, 20, 3, false, RERUN_PASSED, RERUN_PASSED, true},
          "card",
          "3 of 20 reruns, sibling clean: the card"},
-        {{STEP_DONE, 20, 3, true, TRIAL_CLEAN, TRIAL_FAULT, true},
+        {{DIAGNOSIS_DONE, 20, 3, true, RERUN_PASSED, RERUN_FAILED, true},
          "driver",
          "with differing values, sibling wrong too: the driver"},
-        {{STEP_DONE, 20, 0, false, TRIAL_CLEAN, TRIAL_NONE, false},
+        {{DIAGNOSIS_DONE, 20, 0, false, RERUN_PASSED, RERUN_UNTRIED, false},
          "card",
          "no sibling to compare: probably the card"},
-        {{STEP_DONE, 5, 5, false, TRIAL_CLEAN, TRIAL_FAULT, true},
+        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_PASSED, RERUN_FAILED, true},
          "compiler",
          "clean with the optimiser off, sibling wrong too"},
-        {{STEP_DONE, 5, 5, false, TRIAL_CLEAN, TRIAL_CLEAN, true}, "card", "sibling clean: the card"},
-        {{STEP_DONE, 5, 5, false, TRIAL_FAULT, TRIAL_CLEAN, false},
+        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_PASSED, RERUN_PASSED, true}, "card", "sibling clean: the card"},
+        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_FAILED, RERUN_PASSED, false},
          "unknown",
          "(another model): the card or the driver"},
-        {{STEP_DONE, 5, 5, false, TRIAL_FAULT, TRIAL_NONE, false}, "driver", "probably the driver"},
-        {{STEP_DONE, 1, 1, false, TRIAL_NONE, TRIAL_NONE, false}, "unknown", "too few reruns"},
+        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_FAILED, RERUN_UNTRIED, false}, "driver", "probably the driver"},
+        {{DIAGNOSIS_DONE, 1, 1, false, RERUN_UNTRIED, RERUN_UNTRIED, false}, "unknown", "too few reruns"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         json_t *stored = diagnosis_to_json(&cases[i].diagnosis);
         Diagnosis diagnosis = diagnosis_from_json(stored);
         assert_contains(diagnosis_cause(&diagnosis).reason, cases[i].reason);
-        assert_string_equal(diagnosis_cause(&diagnosis).kind, cases[i].kind);
+        assert_string_equal(cause_kind_name(diagnosis_cause(&diagnosis).kind), cases[i].kind);
         json_decref(stored);
     }
 }

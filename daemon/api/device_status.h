@@ -1,0 +1,10 @@
+/* A device as the API shows it, in two halves. */
+#pragma once
+
+#include "daemon/health/rig_verdict.h"
+#include "daemon/schedule/scheduler.h"
+
+/* The members that stay the same until the loop's revision changes. */
+json_t *device_status_settled(const Scheduler *scheduler, const DeviceVerdict *entry);
+/* Those that also follow the clock, or a run's progress. */
+json_t *device_status_live(const Scheduler *scheduler, const DeviceVerdict *entry, int64_t now);

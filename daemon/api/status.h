@@ -1,0 +1,19 @@
+/* The rig as the API shows it. */
+#pragma once
+
+#include "daemon/notify/queue.h"
+#include "daemon/schedule/scheduler.h"
+
+/* Text that is kept from one rendering to the next. A zeroed one is empty. */
+typedef struct {
+    uint64_t revision;
+    TextList settled; /* for each of the rig's devices, or NULL */
+} StatusCache;
+
+json_t *status_to_json(const Scheduler *scheduler, const NotifyQueue *queue);
+/* The same as a line of text, which the caller frees. While `revision` stays the same it is far quicker. */
+char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint64_t revision,
+                     StatusCache *cache);
+void status_cache_clear(StatusCache *cache);
+/* Only the rig's state and its reason. */
+json_t *status_health_to_json(const Rig *rig, bool *healthy);

@@ -1,0 +1,154 @@
+#include "daemon/incidents/fuzz_findings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/model/fuzz_result.h"
+#include "common/util/json_fields.h"
+
+static const Field shown_fields[] = {FIELD("id", FuzzFinding, id, TEXT),
+                                     FIELD("outcome", FuzzFinding, outcome, TEXT),
+                                     FIELD("message", FuzzFinding, message, TEXT),
+                                     FIELD("driver", FuzzFinding, driver, TEXT),
+                                     FIELD("run", FuzzFinding, run, INTEGER),
+                                     FIELD("result", FuzzFinding, result, INTEGER),
+                                     FIELD("lines", FuzzFinding, lines, INTEGER),
+                                     FIELD("first_seen", FuzzFinding, first_seen, TIME),
+                                     FIELD("last_seen", FuzzFinding, last_seen, TIME),
+                                     FIELD("count", FuzzFinding, count, INTEGER),
+                                     {0}};
+static const Field hidden_fields[] = {FIELD("tried_under", FuzzFinding, tried_under, TEXT),
+                                      FIELD("seed", FuzzFinding, seed, SEED),
+                                      FIELD("case_hash", FuzzFinding, case_hash, SEED),
+                                      FIELD("is_fixed", FuzzFinding, is_fixed, FLAG),
+                                      {0}};
+
+static FuzzFinding *find(const FuzzFindings *list, const char *id) {
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i].id, id))
+            return &list->items[i];
+    return NULL;
+}
+
+/* A full list loses its first fixed finding, or else the one that has not shown for longest. */
+static FuzzFinding *add(FuzzFindings *list) {
+    if (list->count == MAX_FUZZ_FINDINGS) {
+        FuzzFinding *dropped = list->items;
+        for (FuzzFinding *other = list->items; other < list->items + list->count && !dropped->is_fixed;
+             other++)
+            if (other->is_fixed || other->last_seen < dropped->last_seen)
+                dropped = other;
+        memmove(dropped, dropped + 1, (--list->count - (size_t)(dropped - list->items)) * sizeof *dropped);
+    }
+    return APPEND(list->items, list->count);
+}
+
+static void take_fault(FuzzFindings *list, const Run *run, const Result *result, LogLines *log) {
+    DriverName driver = device_driver(&run->device);
+    FuzzFinding *finding = find(list, result->variant);
+    int64_t lines = json_get_integer(result->evidence, "lines", 0);
+    if (!finding || finding->is_fixed)
+        log_lines_add(log, (LogFields){.device = run->device.id, .check = FUZZ_CHECK},
+                      "%s has a driver bug, %s: %s", run->device.id, result->variant, result->message);
+    if (!finding) {
+        finding = add(list);
+        text_copy_line(finding->id, sizeof finding->id, result->variant);
+        finding->first_seen = run->finished;
+    }
+    /* The kernel that is kept is the shortest that fails under this driver. */
+    if (!text_equal(finding->driver, driver.text) || finding->is_fixed || !finding->result ||
+        lines < finding->lines) {
+        text_copy_line(finding->outcome, sizeof finding->outcome, outcome_name(result->outcome));
+        text_copy_line(finding->message, sizeof finding->message, result->message ? result->message : "");
+        finding->seed = run->seed;
+        finding->case_hash = fuzz_case_hash(result->evidence);
+        finding->run = run->id;
+        finding->result = result->id;
+        finding->lines = lines;
+    }
+    memcpy(finding->driver, driver.text, sizeof finding->driver);
+    memcpy(finding->tried_under, driver.text, sizeof finding->tried_under);
+    finding->last_seen = run->finished;
+    finding->count += json_get_integer(result->evidence, "count", 1);
+    finding->is_fixed = false;
+}
+
+static bool is_its_kernel(const FuzzFinding *finding, const Run *run, const Result *result) {
+    return finding->seed == run->seed && finding->case_hash == fuzz_case_hash(result->evidence);
+}
+
+static void take_pass(FuzzFinding *finding, const Run *run, LogLines *log) {
+    DriverName driver = device_driver(&run->device);
+    if (finding->is_fixed || text_equal(finding->driver, driver.text))
+        return;
+    finding->is_fixed = true;
+    log_lines_add(log, (LogFields){.device = run->device.id, .check = FUZZ_CHECK},
+                  "the driver bug %s of %s is fixed by %s", finding->id, run->device.id, driver.text);
+}
+
+void fuzz_findings_take_run(FuzzFindings *list, const Run *run, LogLines *log) {
+    for (const Result *result = run->results; result < run->results + run->result_count; result++) {
+        FuzzFinding *finding = text_equal(result->check, FUZZ_CHECK) ? find(list, result->variant) : NULL;
+        if (result_is_of_finding(result) && outcome_is_fault(result->outcome) && result->variant)
+            take_fault(list, run, result, log);
+        else if (finding && result->outcome == OUTCOME_PASS && is_its_kernel(finding, run, result))
+            take_pass(finding, run, log);
+    }
+}
+
+const FuzzFinding *fuzz_findings_next_untried(const FuzzFindings *list, const Device *device) {
+    for (size_t i = 0; i < list->count; i++)
+        if (!text_equal(list->items[i].tried_under, device_driver(device).text))
+            return &list->items[i];
+    return NULL;
+}
+
+void fuzz_findings_note_tried(FuzzFindings *list, const char *id, const Device *device) {
+    FuzzFinding *finding = find(list, id);
+    if (finding)
+        memcpy(finding->tried_under, device_driver(device).text, sizeof finding->tried_under);
+}
+
+void fuzz_findings_clear(FuzzFindings *list) {
+    free(list->items);
+    *list = (FuzzFindings){0};
+}
+
+json_t *fuzz_findings_to_json(const FuzzFindings *list) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        json_t *json = fields_to_json(shown_fields, &list->items[i]);
+        json_object_update_new(json, fields_to_json(hidden_fields, &list->items[i]));
+        json_array_append_new(array, json);
+    }
+    return array;
+}
+
+FuzzFindings fuzz_findings_from_json(const json_t *json) {
+    FuzzFindings list = {0};
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        FuzzFinding *finding = add(&list);
+        fields_from_json(shown_fields, json_array_get(json, i), finding);
+        fields_from_json(hidden_fields, json_array_get(json, i), finding);
+    }
+    return list;
+}
+
+json_t *fuzz_findings_describe(const FuzzFindings *list) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++) {
+        json_t *json = fields_to_json(shown_fields, &list->items[i]);
+        json_object_update_new(json, json_pack("{ss ss}", "check", FUZZ_CHECK, "state",
+                                               list->items[i].is_fixed ? "fixed" : "open"));
+        json_array_append_new(array, json);
+    }
+    return array;
+}
+
+json_t *fuzz_findings_runs(const FuzzFindings *list) {
+    json_t *ids = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].run)
+            json_array_append_new(ids, json_integer(list->items[i].run));
+    return ids;
+}

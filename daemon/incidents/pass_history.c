@@ -1,0 +1,88 @@
+#include "daemon/incidents/pass_history.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/util/random.h"
+
+enum { KEY_DIGITS = 8 };
+
+/* Quick meets its rarer variants over hours, and deep its larger cases after a day. So a check's pass vouches
+ * only for the variants that it ran, and in that profile. The variant "" stands for the check as a whole. */
+static uint32_t key_of(const Observation *seen, const char *variant) {
+    char *name = xasprintf("%s %s %s %s", seen->device->platform_key, profile_name(seen->profile),
+                           seen->check, variant ? variant : "");
+    uint32_t key = (uint32_t)hash_text(0, name);
+    free(name);
+    return key;
+}
+
+/* Where the key is, or belongs. */
+static size_t place_of(const PassHistory *passes, uint32_t key) {
+    size_t low = 0, high = passes->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (passes->keys[middle] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool has(const PassHistory *passes, uint32_t key) {
+    size_t at = place_of(passes, key);
+    return at < passes->count && passes->keys[at] == key;
+}
+
+static void add(PassHistory *passes, uint32_t key) {
+    if (has(passes, key))
+        return;
+    size_t at = place_of(passes, key), later = passes->count - at;
+    *APPEND(passes->keys, passes->count) = 0;
+    memmove(passes->keys + at + 1, passes->keys + at, later * sizeof key);
+    passes->keys[at] = key;
+    passes->unsaved = true;
+}
+
+void pass_history_take(PassHistory *passes, const Observation *observation) {
+    /* Generated kernels have no bounded set of variants. */
+    if (observation->kind != OBSERVED_PASS || observation->profile == PROFILE_FUZZ)
+        return;
+    for (size_t i = 0; i < observation->variant_count; i++)
+        add(passes, key_of(observation, observation->variants[i].name));
+    if (observation->whole_check_passed)
+        add(passes, key_of(observation, ""));
+}
+
+bool pass_history_has(const PassHistory *passes, const Observation *fault, const char *variant) {
+    return has(passes, key_of(fault, variant));
+}
+
+void pass_history_clear(PassHistory *passes) {
+    free(passes->keys);
+    *passes = (PassHistory){0};
+}
+
+/* One string, since thousands of JSON numbers would take ten times the memory. */
+json_t *pass_history_to_json(const PassHistory *passes) {
+    char *digits = xcalloc(passes->count * KEY_DIGITS + 1, 1);
+    for (size_t i = 0; i < passes->count; i++)
+        snprintf(digits + i * KEY_DIGITS, KEY_DIGITS + 1, "%08" PRIx32, passes->keys[i]);
+    json_t *json = json_string(digits);
+    free(digits);
+    return json;
+}
+
+PassHistory pass_history_from_json(const json_t *json) {
+    PassHistory passes = {0};
+    for (size_t at = 0; at + KEY_DIGITS <= json_string_length(json); at += KEY_DIGITS) {
+        char digits[KEY_DIGITS + 1] = "";
+        memcpy(digits, json_string_value(json) + at, KEY_DIGITS);
+        add(&passes, (uint32_t)strtoul(digits, NULL, 16));
+    }
+    passes.unsaved = false;
+    return passes;
+}

@@ -1,0 +1,36 @@
+/* The daemon's main loop. After every event it looks at the whole rig once: it starts what is due, sends what
+ * has changed, and stores it. */
+#pragma once
+
+#include "daemon/notify/queue.h"
+#include "daemon/schedule/scheduler.h"
+#include "daemon/state/setup.h"
+#include "db/database.h"
+
+/* All that it points to must outlive the loop. */
+typedef struct {
+    const Setup *setup;
+    const char *state_dir, *cache_dir;
+    Database *database;
+    Scheduler *scheduler;
+    NotifyQueue *queue;
+    /* Called after every change, once the work that follows from it has begun. */
+    void (*on_change)(void *context);
+    void *context;
+} LoopParts;
+
+typedef struct Loop Loop;
+
+/* The first round begins when `events` runs. */
+Loop *loop_open(sd_event *events, const LoopParts *parts, Problem *problem);
+/* Acts on a change that something else has made to the rig. */
+void loop_advance(Loop *loop);
+/* Grows with every change. */
+uint64_t loop_revision(const Loop *loop);
+/* Whether all changes so far have been written, or have failed to be. */
+bool loop_is_saved(const Loop *loop);
+/* Kills the workers, drops unfinished runs that have found no wrong answer, and waits for its writes. Takes
+ * NULL. */
+void loop_stop(Loop *loop);
+/* Stop it and close the database first, since the database's last writes call back. Takes NULL. */
+void loop_close(Loop *loop);

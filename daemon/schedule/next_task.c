@@ -1,0 +1,271 @@
+#include "daemon/schedule/next_task.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/model/fuzz_result.h"
+
+/* The wall clock may jump, and a device may go stale, with no event to say so. */
+#define LONGEST_SLEEP_NS (30 * NS_PER_SECOND)
+
+static bool may_work(const Rig *rig, const RigDevice *device) {
+    return rig_is_testable(device) && !device->record.stuck_worker && !rig_hold_on(rig, device);
+}
+
+/* A device that is busy or hanging gets only scheduled quick runs, which find out when that is over. */
+static bool may_do_extra_work(const Rig *rig, const RigDevice *device) {
+    return may_work(rig, device) && !*device->record.busy && !device->record.hung_runs &&
+           !device_record_find_quarantine(&device->record, QUARANTINE_OPEN);
+}
+
+typedef bool Condition(const RigDevice *device, const Task *task);
+
+static bool is_stuck(const RigDevice *device, const Task *task) {
+    (void)task;
+    return device->record.stuck_worker;
+}
+
+static bool is_in_use(const RigDevice *device, const Task *task) {
+    return task->kind || device->record.stuck_worker;
+}
+
+/* A soak or a fuzz run lasts as long as it was asked to, which may be many intervals. */
+static bool is_in_long_run(const RigDevice *device, const Task *task) {
+    (void)device;
+    return task->kind && task->kind != TASK_INCIDENT && task->kind != TASK_FINDING &&
+           profile_has_duration(task->profile);
+}
+
+/* One card is several devices if several drivers list it. */
+static bool card_is(const Scheduler *scheduler, const RigDevice *device, Condition *condition) {
+    FOR_EACH_DEVICE(other, scheduler->rig) {
+        if (condition(other, &scheduler_of(scheduler, other)->task) &&
+            (other == device || device_may_be_one_card(&other->identity.device, &device->identity.device)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_running(const Scheduler *scheduler, Profile profile) {
+    for (size_t i = 0; i < scheduler->rig->device_count; i++)
+        if (scheduler->devices[i].task.kind && scheduler->devices[i].task.profile == profile)
+            return true;
+    return false;
+}
+
+/* Deep runs never overlap, since each needs much of the host's memory and time. */
+static bool must_wait(const Scheduler *scheduler, Profile profile) {
+    return profile == PROFILE_DEEP && is_running(scheduler, PROFILE_DEEP);
+}
+
+/* Another card under the same driver: if possible of the same model, and then one with no incident. */
+static const RigDevice *find_sibling(const Scheduler *scheduler, const RigDevice *device, const char *check) {
+    const Rig *rig = scheduler->rig;
+    const Device *own = &device->identity.device;
+    const RigDevice *best = NULL;
+    int best_score = -1;
+    FOR_EACH_DEVICE(other, rig) {
+        const Device *theirs = &other->identity.device;
+        int score = 2 * text_equal(own->name, theirs->name) + !rig_incident_count(rig, other);
+        if (other != device && may_do_extra_work(rig, other) && own->type == theirs->type &&
+            !device_is_one_card(own, theirs) &&
+            text_equal(device_driver(own).text, device_driver(theirs).text) && score > best_score &&
+            !device_record_find_quarantine(&other->record, check) && !card_is(scheduler, other, is_stuck)) {
+            best = other;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static bool is_being_rerun(const Scheduler *scheduler, int64_t incident) {
+    for (size_t i = 0; i < scheduler->rig->device_count; i++)
+        if (scheduler->devices[i].task.kind == TASK_INCIDENT &&
+            scheduler->devices[i].task.incident.incident == incident)
+            return true;
+    return false;
+}
+
+static void skip_impossible_reruns(Scheduler *scheduler, const RigDevice *device) {
+    Rig *rig = scheduler->rig;
+    const Incident *incident;
+    Rerun rerun;
+    for (size_t i = 0; (incident = incident_list_at(rig->incidents, device->identity.device.id, i)); i++)
+        while (
+            incident_wanted_rerun(incident, &device->identity.device, &rerun) &&
+            !is_being_rerun(scheduler, rerun.incident) &&
+            (rerun.is_obsolete || (rerun.kind == RERUN_SIBLING && rig->discovered && may_work(rig, device) &&
+                                   !find_sibling(scheduler, device, rerun.target.check))))
+            incident_list_take_rerun(rig->incidents, &rerun, NULL, false);
+}
+
+/* A card with a stuck worker gets no run that could find it free again, so it is not taken for busy. */
+static bool is_excused(const Scheduler *scheduler, const RigDevice *device) {
+    return (*device->record.busy && !card_is(scheduler, device, is_stuck)) ||
+           rig_hold_on(scheduler->rig, device) || card_is(scheduler, device, is_in_long_run);
+}
+
+void next_task_prepare(Scheduler *scheduler, Moment now) {
+    holds_expire(&scheduler->rig->holds, now.wall);
+    FOR_EACH_DEVICE(device, scheduler->rig) {
+        device_record_pause_stale_clock(&device->record, is_excused(scheduler, device), now.wall);
+        skip_impossible_reruns(scheduler, device);
+    }
+}
+
+static Task take_queued(Scheduler *scheduler, RigDevice *device) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    if (!schedule->queued_count || must_wait(scheduler, schedule->queued->profile))
+        return (Task){0};
+    Task task = *schedule->queued;
+    memmove(schedule->queued, schedule->queued + 1, --schedule->queued_count * sizeof task);
+    char *replayed = task.replay.target.check;
+    device_record_lift_quarantines(&device->record, &device->identity.device,
+                                   task.kind == TASK_REPLAY ? &(TextList){&replayed, 1} : &task.trigger.globs,
+                                   &scheduler->rig->log);
+    return task;
+}
+
+static Task take_quick(Scheduler *scheduler, const RigDevice *device, uint64_t seed, Moment now) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    if (!rounds_take_turn(&schedule->turn, now.monotonic_ns) ||
+        device_record_find_quarantine(&device->record, QUARANTINE_OPEN))
+        return (Task){0};
+    const RunSnapshot *snapshot = &device->record.snapshot;
+    if (snapshot_is_outdated(snapshot, &device->identity.device, scheduler->rig->kernel))
+        return (Task){.kind = TASK_DRIVER_CHANGE, .seed = snapshot->seed};
+    if (!schedule->backoff_rounds)
+        return (Task){.kind = TASK_SCHEDULED, .seed = seed};
+    schedule->backoff_rounds--;
+    return (Task){0};
+}
+
+static bool may_make_rerun(const Scheduler *scheduler, const RigDevice *device, const RigDevice *owner,
+                           const Rerun *rerun, int64_t now) {
+    if (device_record_find_quarantine(&device->record, rerun->target.check) ||
+        must_wait(scheduler, rerun->profile))
+        return false;
+    if (rerun->kind == RERUN_SIBLING)
+        return find_sibling(scheduler, owner, rerun->target.check) == device &&
+               !is_being_rerun(scheduler, rerun->incident);
+    return owner == device && (!rerun->is_costly || window_is_open(scheduler->rig->config->deep.window, now));
+}
+
+static Task take_rerun(Scheduler *scheduler, const RigDevice *device, int64_t now) {
+    IncidentList *incidents = scheduler->rig->incidents;
+    const Incident *incident;
+    Rerun rerun;
+    FOR_EACH_DEVICE(owner, scheduler->rig) {
+        for (size_t i = 0; (incident = incident_list_at(incidents, owner->identity.device.id, i)); i++)
+            if (incident_wanted_rerun(incident, &owner->identity.device, &rerun) &&
+                may_make_rerun(scheduler, device, owner, &rerun, now)) {
+                incident_list_begin_rerun(incidents, &rerun);
+                return (Task){TASK_INCIDENT, rerun.profile, rerun.seed, TASK_RERUN_NS, .incident = rerun};
+            }
+    }
+    return (Task){0};
+}
+
+int64_t next_task_deep_time(const Rig *rig, const RigDevice *device, int64_t now) {
+    const Config *config = rig->config;
+    const DeviceRecord *record = &device->record;
+    if (config->deep.mode == DEEP_NEVER || (config->deep.mode == DEEP_AUTO && *record->deep_risk) ||
+        !record->tested_at || !rig_is_testable(device))
+        return 0;
+    uint64_t delay = hash_text((uint64_t)record->deep_at, device->identity.device.id) %
+                     (uint64_t)(config->timing.jitter_ns / NS_PER_SECOND + 1);
+    return deep_plan_next(&config->deep, record->deep_at, (int64_t)delay, now);
+}
+
+static int64_t fuzz_time(const Rig *rig, const RigDevice *device, int64_t now) {
+    const Config *config = rig->config;
+    const DeviceRecord *record = &device->record;
+    if (!config->fuzz.interval_ns || !record->tested_at || device_record_find_quarantine(record, FUZZ_CHECK))
+        return 0;
+    DeepSettings plan = {.interval_ns = config->fuzz.interval_ns, .window = config->deep.window};
+    return deep_plan_next(&plan, record->fuzzed_at, 0, now);
+}
+
+/* After a start or a pause, a quick run comes first. */
+static bool has_had_quick(const DeviceSchedule *schedule) {
+    return schedule->turn.round && (!schedule->turn.waiting || schedule->last_was_quick);
+}
+
+/* These run on one card at a time, since they keep the host busy too. */
+static Task take_long_run(const Scheduler *scheduler, const RigDevice *device, Task task, int64_t due,
+                          int64_t now) {
+    return due == now && has_had_quick(scheduler_of(scheduler, device)) &&
+                   !is_running(scheduler, task.profile)
+               ? task
+               : (Task){0};
+}
+
+static Task take_finding(const Scheduler *scheduler, const RigDevice *device) {
+    const FuzzFinding *finding =
+        fuzz_findings_next_untried(&device->record.findings, &device->identity.device);
+    if (!finding || !has_had_quick(scheduler_of(scheduler, device)))
+        return (Task){0};
+    Task task = {TASK_FINDING, PROFILE_FUZZ, finding->seed,
+                 .finding = {FUZZ_CHECK, .case_hash = finding->case_hash}};
+    memcpy(task.finding.variant, finding->id, sizeof task.finding.variant);
+    return task;
+}
+
+static Task take_extra_work(Scheduler *scheduler, const RigDevice *device, uint64_t seed, int64_t now) {
+    const Rig *rig = scheduler->rig;
+    Task deep = {TASK_SCHEDULED, PROFILE_DEEP, .seed = seed},
+         fuzz = {TASK_SCHEDULED, PROFILE_FUZZ, seed, .duration_ns = rig->config->fuzz.duration_ns};
+    Task task = take_long_run(scheduler, device, deep, next_task_deep_time(rig, device, now), now);
+    if (!task.kind)
+        task = take_rerun(scheduler, device, now);
+    if (!task.kind)
+        task = take_finding(scheduler, device);
+    return task.kind ? task : take_long_run(scheduler, device, fuzz, fuzz_time(rig, device, now), now);
+}
+
+bool next_task_assign(Scheduler *scheduler, RigDevice *device, uint64_t seed, Moment now) {
+    if (!may_work(scheduler->rig, device) || card_is(scheduler, device, is_in_use))
+        return false;
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    Task task = take_queued(scheduler, device);
+    /* When both are due, quick runs and the others take turns, so that neither starves. */
+    if (!task.kind && !schedule->last_was_quick)
+        task = take_quick(scheduler, device, seed, now);
+    if (!task.kind && may_do_extra_work(scheduler->rig, device))
+        task = take_extra_work(scheduler, device, seed, now.wall);
+    if (!task.kind)
+        task = take_quick(scheduler, device, seed, now);
+    if (task.kind)
+        schedule->last_was_quick =
+            task.profile == PROFILE_QUICK && (task.kind == TASK_SCHEDULED || task.kind == TASK_DRIVER_CHANGE);
+    schedule->task = task;
+    return task.kind;
+}
+
+/* A time that has come already needs no timer: it waits for an event, such as the end of a run. */
+static void wake_by(int64_t *wake, int64_t time_ns, Moment now) {
+    if (time_ns > now.monotonic_ns && time_ns < *wake)
+        *wake = time_ns;
+}
+
+static void wake_by_wall_time(int64_t *wake, int64_t time, Moment now) {
+    if (time)
+        wake_by(wake, now.monotonic_ns + MIN(time - now.wall, 3600) * NS_PER_SECOND, now);
+}
+
+int64_t next_task_wake_time(const Scheduler *scheduler, Moment now) {
+    const Rig *rig = scheduler->rig;
+    int64_t wake = now.monotonic_ns + LONGEST_SLEEP_NS;
+    wake_by(&wake, scheduler->rounds.next_round_at, now);
+    for (size_t i = 0; i < rig->holds.count; i++)
+        wake_by_wall_time(&wake, rig->holds.items[i].until, now);
+    FOR_EACH_DEVICE(device, rig) {
+        const Turn *turn = &scheduler_of(scheduler, device)->turn;
+        wake_by_wall_time(&wake, next_task_deep_time(rig, device, now.wall), now);
+        wake_by_wall_time(&wake, fuzz_time(rig, device, now.wall), now);
+        if (turn->waiting)
+            wake_by(&wake, turn->due_at, now);
+    }
+    return wake;
+}

@@ -1,0 +1,124 @@
+#include "daemon/schedule/scheduler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Scheduler scheduler_new(Rig *rig, uint64_t seed, Moment now) {
+    return (Scheduler){rig, rounds_new(rig->config->timing, seed, now.monotonic_ns),
+                       xcalloc(rig->device_count, sizeof(DeviceSchedule))};
+}
+
+static void clear_device(DeviceSchedule *schedule) {
+    for (size_t i = 0; i < schedule->queued_count; i++)
+        task_clear(&schedule->queued[i]);
+    free(schedule->queued);
+    task_clear(&schedule->task);
+    free(schedule->marker);
+}
+
+void scheduler_clear(Scheduler *scheduler) {
+    for (size_t i = 0; scheduler->rig && i < scheduler->rig->device_count; i++)
+        clear_device(&scheduler->devices[i]);
+    free(scheduler->devices);
+    *scheduler = (Scheduler){0};
+}
+
+DeviceSchedule *scheduler_of(const Scheduler *scheduler, const RigDevice *device) {
+    return &scheduler->devices[device - scheduler->rig->devices];
+}
+
+void scheduler_reconfigure(Scheduler *scheduler, Moment now) {
+    Rig *rig = scheduler->rig;
+    bool *was_selected = xcalloc(rig->device_count, sizeof *was_selected);
+    for (size_t i = 0; i < rig->device_count; i++)
+        was_selected[i] = rig->devices[i].selected;
+    rig_take_reload(rig, NULL);
+    for (size_t i = 0; i < rig->device_count; i++)
+        if (rig->devices[i].selected && !was_selected[i])
+            rounds_hasten_turn(&scheduler->devices[i].turn, now.monotonic_ns);
+    free(was_selected);
+    rounds_change_timing(&scheduler->rounds, rig->config->timing, now.monotonic_ns);
+}
+
+void scheduler_take_inventory(Scheduler *scheduler, const Inventory *inventory, int64_t now) {
+    size_t count = scheduler->rig->device_count;
+    rig_take_inventory(scheduler->rig, inventory, now);
+    while (count < scheduler->rig->device_count)
+        *APPEND(scheduler->devices, count) = (DeviceSchedule){0};
+}
+
+void scheduler_forget(Scheduler *scheduler, RigDevice *device, int64_t now) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    clear_device(schedule);
+    rig_forget(scheduler->rig, device, now);
+    memmove(schedule, schedule + 1,
+            (scheduler->rig->device_count - (size_t)(schedule - scheduler->devices)) * sizeof *schedule);
+}
+
+static StaggerSlot slot_of(const Rig *rig, const RigDevice *device) {
+    StaggerSlot slot = {0};
+    FOR_EACH_DEVICE(other, rig) {
+        slot.index += other < device && rig_is_testable(other);
+        slot.count += rig_is_testable(other);
+    }
+    return slot;
+}
+
+void scheduler_offer_turns(Scheduler *scheduler, int64_t now_ns) {
+    FOR_EACH_DEVICE(device, scheduler->rig) {
+        if (rig_is_testable(device) && !device->awaited)
+            rounds_offer_turn(&scheduler->rounds, &scheduler_of(scheduler, device)->turn,
+                              slot_of(scheduler->rig, device), now_ns);
+    }
+}
+
+int64_t scheduler_next_quick(const Scheduler *scheduler, const RigDevice *device, int64_t now_ns) {
+    const DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    return rounds_next_turn(&scheduler->rounds, &schedule->turn, slot_of(scheduler->rig, device), now_ns) +
+           schedule->backoff_rounds * scheduler->rounds.timing.interval_ns;
+}
+
+void scheduler_enqueue(Scheduler *scheduler, const RigDevice *device, const Task *task) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    *APPEND(schedule->queued, schedule->queued_count) = task_copy(task);
+}
+
+void scheduler_start_afresh(Scheduler *scheduler, RigDevice *device, Moment now) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    device_record_forget_faults(&device->record);
+    schedule->backoff_rounds = 0;
+    rounds_hasten_turn(&schedule->turn, now.monotonic_ns);
+}
+
+static void take_rerun(Rig *rig, const RigDevice *device, const Rerun *rerun, const Run *run) {
+    const Incident *incident = incident_list_find(rig->incidents, rerun->incident);
+    const RigDevice *owner = incident ? rig_find(rig, incident_facts(incident)->device) : NULL;
+    incident_list_take_rerun(rig->incidents, rerun, run,
+                             owner && owner != device &&
+                                 text_equal(owner->identity.device.name, run->device.name));
+}
+
+/* 1, 3, 7 and then 15 turns. */
+static int64_t backoff_after(int64_t hung_runs) {
+    return (INT64_C(1) << (hung_runs < 4 ? hung_runs : 4)) - 1;
+}
+
+void scheduler_take_run(Scheduler *scheduler, const Run *run, Moment now) {
+    Rig *rig = scheduler->rig;
+    RigDevice *device = rig_find(rig, run->device.id);
+    if (!device)
+        abort(); /* a device with a task is never forgotten */
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    const Task *task = &schedule->task;
+    rig_take_run(rig, device, run);
+    if (task->kind == TASK_INCIDENT && !run_was_put_off(run))
+        take_rerun(rig, device, &task->incident, run);
+    if (task->kind == TASK_FINDING && !run_was_put_off(run))
+        fuzz_findings_note_tried(&device->record.findings, task->finding.variant, &run->device);
+    if (!run_is_rerun(run))
+        schedule->backoff_rounds = backoff_after(device->record.hung_runs);
+    if (schedule->pausing && schedule->last_was_quick)
+        rounds_hasten_turn(&schedule->turn, now.monotonic_ns);
+    schedule->pausing = false;
+    task_clear(&schedule->task);
+}

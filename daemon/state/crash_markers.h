@@ -1,0 +1,27 @@
+/* Files that say which check a device is running. One that outlives its boot names the check that was running
+ * when the machine went down. */
+#pragma once
+
+#include "common/model/device.h"
+#include "common/util/problem.h"
+
+typedef struct {
+    char *folder;
+    char boot[40];
+    uint64_t made;
+} CrashMarkers;
+
+typedef struct {
+    char *path;
+    char device[DEVICE_ID_SIZE], check[96];
+    int64_t at; /* seconds since 1970 */
+} InterruptedCheck;
+
+CrashMarkers crash_markers_open(const char *state_dir);
+void crash_markers_close(CrashMarkers *markers);
+/* A new path for each run, so that an old one can be removed at leisure. The caller frees it. */
+char *crash_markers_next_path(CrashMarkers *markers, const char *device);
+/* Lists those of earlier boots, and removes the rest. The caller frees the array and each path. */
+InterruptedCheck *crash_markers_find_interrupted(const CrashMarkers *markers, size_t *count);
+/* Waits for the disk: a marker that came back after a power cut would accuse a check that had ended. */
+void crash_markers_remove(const char *path);

@@ -1,0 +1,75 @@
+/* All that the daemon remembers of a device beside its runs, and how a run changes it. Pure functions. */
+#pragma once
+
+#include "daemon/incidents/fuzz_findings.h"
+#include "daemon/incidents/incident_list.h"
+#include "daemon/state/driver_change.h"
+#include "daemon/state/latest_results.h"
+
+/* In place of a check: the machine went down while the device was being opened. */
+#define QUARANTINE_OPEN "open"
+enum { MAX_TIMEOUTS_IN_RUN = 3 };
+
+/* A check that was running when the machine went down. */
+typedef struct {
+    char check[96], driver[sizeof(DriverName)];
+    int64_t since;
+} Quarantine;
+
+/* A zeroed one knows nothing. Times are seconds since 1970. */
+typedef struct {
+    int64_t applied_run; /* the newest stored run that it has taken in */
+
+    /* Of the last run of every scheduled check that nothing cut short. */
+    int64_t tested_at, tested_wall_ns; /* the last that tested anything */
+    char summary[256];
+    bool tested_nothing, had_fault;
+    char fixed[256]; /* the known defects that it no longer found */
+
+    char busy[256]; /* why the last run was put off, unless by a hold */
+    int64_t excused,
+        excused_since;   /* seconds spent busy or paused since `tested_at`, and the present spell */
+    int64_t deep_at;     /* the last deep run, or the first run of any kind */
+    int64_t fuzzed_at;   /* the last fuzz run that nothing cut short */
+    char deep_risk[128]; /* why a deep run could disturb someone unseen */
+    int64_t hung_runs;   /* runs in a row that gave up for their timeouts */
+    int64_t stuck_worker;
+    bool has_ecc;
+    int64_t ecc_uncorrected;
+
+    Quarantine *quarantines;
+    size_t quarantine_count;
+    RunSnapshot snapshot;
+    Baselines baselines;
+    LatestResults latest;
+    ClosedByPasses closed_by_passes;
+    FuzzFindings findings;
+    bool unsaved;
+} DeviceRecord;
+
+/* Adds to `seen` what its incidents must hear of, and to the array `comparisons` that of a driver change. */
+void device_record_take_run(DeviceRecord *record, const Run *run, Observations *seen, json_t *comparisons,
+                            LogLines *log);
+/* 0 for none. */
+void device_record_set_stuck_worker(DeviceRecord *record, int64_t pid);
+/* After its incidents were cleared. */
+void device_record_forget_faults(DeviceRecord *record);
+/* After its incidents have become known defects, with which its last run would have passed. */
+void device_record_excuse_faults(DeviceRecord *record);
+/* Makes its present speed the usual one. False if it is not slow. */
+bool device_record_accept_speed(DeviceRecord *record);
+
+/* Time spent busy or paused does not make a device stale. Call it whenever that may have changed. */
+void device_record_pause_stale_clock(DeviceRecord *record, bool busy_or_paused, int64_t now);
+int64_t device_record_excused_seconds(const DeviceRecord *record, int64_t now);
+
+const Quarantine *device_record_find_quarantine(const DeviceRecord *record, const char *check);
+void device_record_quarantine(DeviceRecord *record, const char *check, const Device *device, int64_t now);
+/* Lifts the quarantines made under another driver, and those of the checks in `asked`, which may be NULL. */
+void device_record_lift_quarantines(DeviceRecord *record, const Device *device, const TextList *asked,
+                                    LogLines *log);
+
+void device_record_clear(DeviceRecord *record);
+json_t *device_record_to_json(const DeviceRecord *record);
+DeviceRecord device_record_from_json(const json_t *json);
+json_t *device_record_quarantines_to_json(const DeviceRecord *record);

@@ -1,0 +1,230 @@
+#include "daemon/state/rig.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/model/selector.h"
+#include "common/util/clock.h"
+#include "daemon/state/identity.h"
+
+static void keep_last_run(RigDevice *device, const Run *run) {
+    run_free(device->last_run);
+    device->last_run = run_copy(run, RUN_WITHOUT_RESULTS);
+}
+
+static void record_run(Rig *rig, RigDevice *device, const Run *run) {
+    Observations seen = {0};
+    device_record_take_run(&device->record, run, &seen, rig->comparisons, &rig->log);
+    if (run_is_whole(run))
+        incident_list_expect_retries(rig->incidents, run->device.id);
+    incident_list_take(rig->incidents, &seen, &device->record.closed_by_passes);
+    observations_clear(&seen);
+}
+
+static void restore_device(Rig *rig, const DeviceHistory *history) {
+    RigDevice *device = APPEND(rig->devices, rig->device_count);
+    *device = (RigDevice){.identity = history->known,
+                          .record = device_record_from_json(history->record),
+                          .selected = selector_matches(rig->config->devices, &history->known.device)};
+    /* The daemon may have ended between storing a run and storing what follows from it. */
+    if (history->last_run && history->last_run->id > device->record.applied_run)
+        record_run(rig, device, history->last_run);
+    if (history->last_run)
+        keep_last_run(device, history->last_run);
+}
+
+Rig *rig_open(const Config *config, const char *kernel, const Stored *stored) {
+    Rig *rig = xmalloc(sizeof *rig);
+    *rig =
+        (Rig){.config = config,
+              .holds = holds_from_json(json_object_get(stored->settings, "holds")),
+              .incidents = incident_list_open(stored->incidents, json_object_get(stored->settings, "passes"),
+                                              stored->last_incident_id, &rig->log),
+              .drivers = json_array(),
+              .comparisons = json_array(),
+              .forgotten = json_array()};
+    text_copy_line(rig->kernel, sizeof rig->kernel, kernel);
+    if (stored->set_aside)
+        rig->set_aside =
+            xasprintf("the database was corrupt, so it was moved to %s and a new one begun, without the old "
+                      "incidents; restore a backup if there is one",
+                      stored->set_aside);
+    for (size_t i = 0; i < stored->device_count; i++)
+        restore_device(rig, &stored->devices[i]);
+    return rig;
+}
+
+static void clear_device(RigDevice *device) {
+    run_free(device->last_run);
+    device_record_clear(&device->record);
+}
+
+void rig_close(Rig *rig) {
+    if (!rig)
+        return;
+    for (size_t i = 0; i < rig->device_count; i++)
+        clear_device(&rig->devices[i]);
+    free(rig->devices);
+    free(rig->unlisted);
+    holds_clear(&rig->holds);
+    incident_list_close(rig->incidents);
+    json_decref(rig->drivers);
+    text_list_clear(&rig->driver_problems);
+    free(rig->no_device);
+    free(rig->set_aside);
+    log_lines_clear(&rig->log);
+    json_decref(rig->comparisons);
+    json_decref(rig->forgotten);
+    free(rig);
+}
+
+RigDevice *rig_find(const Rig *rig, const char *id) {
+    for (size_t i = 0; i < rig->device_count; i++)
+        if (text_equal(rig->devices[i].identity.device.id, id))
+            return &rig->devices[i];
+    return NULL;
+}
+
+bool rig_is_testable(const RigDevice *device) {
+    return device->selected && device->presence == PRESENCE_FOUND;
+}
+
+const Hold *rig_hold_on(const Rig *rig, const RigDevice *device) {
+    return holds_find(&rig->holds, &device->identity.device);
+}
+
+size_t rig_incident_count(const Rig *rig, const RigDevice *device) {
+    return incident_list_count(rig->incidents, device->identity.device.id);
+}
+
+/* A library that the inventory does not name may have been replaced by one that is still pending. */
+static bool has_answered(const Inventory *inventory, const char *library) {
+    for (size_t i = 0; i < inventory->driver_count; i++)
+        if (text_equal(inventory->drivers[i].library, library))
+            return inventory->drivers[i].state != DRIVER_PENDING;
+    return inventory->complete;
+}
+
+static void identify_devices(Rig *rig, const Inventory *inventory, int64_t now) {
+    KnownDevice *known = xcalloc(rig->device_count + inventory->device_count, sizeof *known);
+    for (size_t i = 0; i < rig->device_count; i++) {
+        RigDevice *device = &rig->devices[i];
+        known[i] = device->identity;
+        device->awaited = !has_answered(inventory, known[i].device.library);
+        if (!device->awaited)
+            device->presence = PRESENCE_ABSENT;
+    }
+    size_t *matches = xcalloc(inventory->device_count, sizeof *matches);
+    identity_match(known, rig->device_count, inventory->devices, inventory->device_count, matches);
+    for (size_t i = 0; i < inventory->device_count; i++) {
+        size_t index = matches[i];
+        if (index == IDENTITY_NEW) {
+            index = rig->device_count;
+            known[index] = identity_first(known, index, &inventory->devices[i], now);
+            *APPEND(rig->devices, rig->device_count) = (RigDevice){0};
+        } else {
+            identity_update(&known[index], &inventory->devices[i], now);
+        }
+        RigDevice *device = &rig->devices[index];
+        device->identity = known[index];
+        device->selected = selector_matches(rig->config->devices, &known[index].device);
+        device->presence = PRESENCE_FOUND;
+        device->awaited = device->in_virtual_machine = false;
+        device_record_lift_quarantines(&device->record, &device->identity.device, NULL, &rig->log);
+    }
+    free(matches);
+    free(known);
+}
+
+static bool has_testable_device(const Rig *rig) {
+    for (size_t i = 0; i < rig->device_count; i++)
+        if (rig_is_testable(&rig->devices[i]))
+            return true;
+    return false;
+}
+
+static void note_drivers(Rig *rig, const Inventory *inventory) {
+    json_decref(rig->drivers);
+    rig->drivers = inventory_drivers_to_json(inventory);
+    text_list_clear(&rig->driver_problems);
+    for (size_t i = 0; i < inventory->driver_count; i++) {
+        const DriverReport *driver = &inventory->drivers[i];
+        if (driver->state != DRIVER_BROKEN)
+            continue;
+        char *line = xasprintf("%s: %s", driver->library, driver->problem);
+        text_list_add(&rig->driver_problems,
+                      strstr(driver->problem, driver->library) ? driver->problem : line);
+        free(line);
+    }
+}
+
+void rig_take_inventory(Rig *rig, const Inventory *inventory, int64_t now) {
+    identify_devices(rig, inventory, now);
+    bool testable = has_testable_device(rig);
+    /* A driver that hangs in every discovery is shown as broken, and not as pending again each time. */
+    if (inventory->complete || !rig->discovered)
+        note_drivers(rig, inventory);
+    if (inventory->complete || testable) {
+        free(rig->no_device);
+        rig->no_device = testable ? NULL : inventory_explain_no_device(inventory, rig->config->devices);
+    }
+    rig->discovered |= inventory->complete;
+}
+
+static bool is_selected(const Rig *rig, const RigDevice *device) {
+    return !device->in_virtual_machine && selector_matches(rig->config->devices, &device->identity.device);
+}
+
+void rig_note_virtual_machine(const Rig *rig, RigDevice *device, bool has_its_card) {
+    device->in_virtual_machine = has_its_card;
+    device->selected = is_selected(rig, device);
+}
+
+void rig_take_reload(Rig *rig, const Problem *failure) {
+    rig->reloading = (Problem){0};
+    if (failure) {
+        problem_set(&rig->reloading, "the old configuration stays in force: %s", failure->text);
+        return;
+    }
+    for (size_t i = 0; i < rig->device_count; i++)
+        rig->devices[i].selected = is_selected(rig, &rig->devices[i]);
+    free(rig->no_device);
+    rig->no_device = has_testable_device(rig) || !rig->discovered
+                         ? NULL
+                         : xasprintf("'%s' selects no device that was found", rig->config->devices);
+}
+
+void rig_take_unlisted(Rig *rig, UnlistedGpu *gpus, size_t count) {
+    free(rig->unlisted);
+    rig->unlisted = gpus;
+    rig->unlisted_count = count;
+}
+
+void rig_take_run(Rig *rig, RigDevice *device, const Run *run) {
+    /* The worker may have met a newer driver than the discovery did. */
+    memcpy(device->identity.device.driver_version, run->device.driver_version,
+           sizeof run->device.driver_version);
+    record_run(rig, device, run);
+    if (!run_is_rerun(run))
+        keep_last_run(device, run);
+}
+
+void rig_forget(Rig *rig, RigDevice *device, int64_t now) {
+    const char *id = device->identity.device.id;
+    for (const Incident *incident; (incident = incident_list_at(rig->incidents, id, 0));)
+        incident_list_end(rig->incidents, incident_facts(incident)->id, "forgotten",
+                          "its device was forgotten", now);
+    json_array_append_new(rig->forgotten, json_string(id));
+    log_lines_add(&rig->log, (LogFields){.device = id}, "%s is forgotten", id);
+    clear_device(device);
+    memmove(device, device + 1, (--rig->device_count - (size_t)(device - rig->devices)) * sizeof *device);
+}
+
+void rig_take_known_defects(Rig *rig, const KnownDefects *defects, int64_t now) {
+    FOR_EACH_DEVICE(device, rig) {
+        size_t before = rig_incident_count(rig, device);
+        incident_list_end_known(rig->incidents, defects, &device->identity.device, now);
+        if (before && !rig_incident_count(rig, device))
+            device_record_excuse_faults(&device->record);
+    }
+}

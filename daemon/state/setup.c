@@ -1,0 +1,111 @@
+#include "daemon/state/setup.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/util/log.h"
+#include "runner/run/catalogue.h"
+
+bool setup_read_settings(Setup *setup, Action *action, Problem *problem) {
+    setup->config = config_defaults();
+    return flags_read(setup->argc, setup->argv, action, &setup->config, problem);
+}
+
+bool setup_read_defects(Setup *setup, Problem *problem) {
+    char *accepted = xasprintf("%s/" ACCEPTED_DEFECTS_FOLDER, setup->config.state_dir);
+    KnownDefects *defects = known_defects_open(setup->config.known_defects, problem);
+    /* A state directory that cannot be entered gets its own message, when it is opened. */
+    bool valid =
+        defects && (access(accepted, F_OK) < 0 || known_defects_add_folder(defects, accepted, problem));
+    free(accepted);
+    if (!valid)
+        known_defects_close(defects);
+    else if (setup->defects)
+        known_defects_replace(setup->defects, defects);
+    else
+        setup->defects = defects;
+    return valid;
+}
+
+bool setup_add_defects(Setup *setup, const char *path, Problem *problem) {
+    if (setup_read_defects(setup, problem))
+        return true;
+    unlink(path);
+    return false;
+}
+
+bool setup_select_checks(Setup *setup, Problem *problem) {
+    /* Soak and fuzz have checks of their own, which the setting cannot name. */
+    return catalogue_select(setup->catalogue, PROFILE_QUICK, &setup->config.checks,
+                            &setup->checks[PROFILE_QUICK], problem) &&
+           catalogue_select(setup->catalogue, PROFILE_DEEP, &setup->config.checks,
+                            &setup->checks[PROFILE_DEEP], problem) &&
+           catalogue_select(setup->catalogue, PROFILE_SOAK, &(TextList){0}, &setup->checks[PROFILE_SOAK],
+                            problem) &&
+           catalogue_select(setup->catalogue, PROFILE_FUZZ, &(TextList){0}, &setup->checks[PROFILE_FUZZ],
+                            problem);
+}
+
+Profile setup_first_profile(const Setup *setup, const char *check) {
+    TextList name = {0}, found = {0};
+    Problem ignored;
+    Profile profile = 0;
+    text_list_add(&name, check);
+    while (profile < PROFILE_COUNT && !catalogue_select(setup->catalogue, profile, &name, &found, &ignored))
+        profile++;
+    text_list_clear(&name);
+    text_list_clear(&found);
+    return profile < PROFILE_COUNT ? profile : PROFILE_QUICK;
+}
+
+bool setup_read_token(Setup *setup, Problem *problem) {
+    const Config *config = &setup->config;
+    char *path = config->token_file ? xstrdup(config->token_file) : xasprintf("%s/token", config->state_dir);
+    char *token = token_load_or_create(path, problem);
+    bool found = token;
+    if (found)
+        snprintf(setup->token, sizeof setup->token, "%s", token);
+    free(token);
+    free(path);
+    return found;
+}
+
+static void keep_what_needs_a_restart(Config *newer, const Config *older) {
+    if (!text_equal(listen_address_format(&newer->listen).text, listen_address_format(&older->listen).text))
+        log_warning("the new 'listen' applies after a restart");
+    if (!text_equal(newer->state_dir, older->state_dir))
+        log_warning("the new 'state_dir' applies after a restart");
+    newer->listen = older->listen;
+    free(newer->state_dir);
+    newer->state_dir = xstrdup(older->state_dir);
+}
+
+bool setup_reload(Setup *setup, Problem *problem) {
+    Setup newer = {.argc = setup->argc, .argv = setup->argv, .catalogue = json_incref(setup->catalogue)};
+    Action action;
+    bool valid = setup_read_settings(&newer, &action, problem);
+    if (valid)
+        keep_what_needs_a_restart(&newer.config, &setup->config);
+    valid = valid && setup_read_defects(&newer, problem) && setup_select_checks(&newer, problem) &&
+            setup_read_token(&newer, problem);
+    if (valid) {
+        known_defects_replace(setup->defects, newer.defects);
+        Setup older = *setup;
+        *setup = newer;
+        setup->defects = older.defects;
+        newer = older;
+        newer.defects = NULL;
+    }
+    setup_clear(&newer);
+    return valid;
+}
+
+void setup_clear(Setup *setup) {
+    config_clear(&setup->config);
+    json_decref(setup->catalogue);
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
+        text_list_clear(&setup->checks[profile]);
+    known_defects_close(setup->defects);
+}
