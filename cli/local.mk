@@ -6,7 +6,6 @@ gpuvet_SOURCES = \
 	cli/compare_command.c \
 	cli/compare_devices.c cli/compare_devices.h \
 	cli/compare_input.c cli/compare_input.h \
-	cli/compare_text.c cli/compare_text.h \
 	cli/credentials.c cli/credentials.h \
 	cli/daemon_api.c cli/daemon_api.h \
 	cli/device_selection.c cli/device_selection.h \

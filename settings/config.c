@@ -116,12 +116,20 @@ static void show_switch(const void *field, TextList *values) {
     text_list_add(values, *(const bool *)field ? "yes" : "no");
 }
 
+static const char *const deep_modes[] = {
+    [DEEP_AUTO] = "auto", [DEEP_ALWAYS] = "always", [DEEP_NEVER] = "never"};
+
 static bool read_deep_mode(const char *value, void *field, Problem *problem) {
-    return deep_mode_parse(value, field, problem);
+    for (DeepMode mode = 0; mode < COUNT_OF(deep_modes); mode++)
+        if (strcasecmp(value, deep_modes[mode]) == 0) {
+            *(DeepMode *)field = mode;
+            return true;
+        }
+    return problem_set(problem, "there is no choice '%.60s'; choose from: auto, always, never", value);
 }
 
 static void show_deep_mode(const void *field, TextList *values) {
-    text_list_add(values, deep_mode_name(*(const DeepMode *)field));
+    text_list_add(values, deep_modes[*(const DeepMode *)field]);
 }
 
 static bool read_window(const char *value, void *field, Problem *problem) {

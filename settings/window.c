@@ -9,20 +9,6 @@
 
 enum { DAY_MINUTES = 24 * 60, DAY_SECONDS = DAY_MINUTES * 60 };
 
-static const char *const mode_names[] = {"auto", "always", "never"};
-
-bool deep_mode_parse(const char *text, DeepMode *mode, Problem *problem) {
-    for (*mode = 0; *mode < COUNT_OF(mode_names); (*mode)++)
-        if (strcasecmp(text, mode_names[*mode]) == 0)
-            return true;
-    *mode = DEEP_AUTO;
-    return problem_set(problem, "there is no choice '%.60s'; choose from: auto, always, never", text);
-}
-
-const char *deep_mode_name(DeepMode mode) {
-    return mode_names[mode];
-}
-
 /* Gives what follows the time and the spaces around it, or NULL. */
 static const char *read_time(const char *text, int *minutes) {
     text += strspn(text, " ");

@@ -18,8 +18,6 @@ typedef struct {
     Window window;
 } DeepSettings;
 
-bool deep_mode_parse(const char *text, DeepMode *mode, Problem *problem);
-const char *deep_mode_name(DeepMode mode);
 /* Reads "22:00-06:00" or "any". */
 bool window_parse(const char *text, Window *window, Problem *problem);
 /* The caller frees it. */

@@ -1,37 +1,4 @@
-dashboard_modules = \
-	web/static/api.js \
-	web/static/app.js \
-	web/static/dom.js \
-	web/static/format.js \
-	web/static/frame.js \
-	web/static/parts/actions.js \
-	web/static/parts/advice.js \
-	web/static/parts/badges.js \
-	web/static/parts/chart.js \
-	web/static/parts/code_listing.js \
-	web/static/parts/comparisons.js \
-	web/static/parts/device_card.js \
-	web/static/parts/device_charts.js \
-	web/static/parts/dialog.js \
-	web/static/parts/error_map.js \
-	web/static/parts/families.js \
-	web/static/parts/heat_map.js \
-	web/static/parts/heat_row.js \
-	web/static/parts/incidents.js \
-	web/static/parts/mismatches.js \
-	web/static/parts/period.js \
-	web/static/parts/runs.js \
-	web/static/parts/siblings.js \
-	web/static/parts/widgets.js \
-	web/static/routes.js \
-	web/static/storage.js \
-	web/static/theme.js \
-	web/static/views/device.js \
-	web/static/views/incident.js \
-	web/static/views/lists.js \
-	web/static/views/overview.js \
-	web/static/views/result.js \
-	web/static/views/run.js
+dashboard_modules = $(wildcard $(srcdir)/web/static/*.js $(srcdir)/web/static/*/*.js)
 
 # Later ones override earlier ones.
 dashboard_styles = \
@@ -51,7 +18,7 @@ endif
 if HAVE_ESBUILD
 dashboard_files += generated/app.js
 else
-dashboard_files += $(addprefix $(srcdir)/,$(dashboard_modules))
+dashboard_files += $(dashboard_modules)
 endif
 
 # From the modules' folder, because the bundle's comments hold their paths.
