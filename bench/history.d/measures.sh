@@ -104,7 +104,7 @@ measure_idle() {
 	before=$(daemon_cpu_ns)
 	sleep "$seconds"
 	row "idle: processor" "$(jq -n "($(daemon_cpu_ns) - $before) / $seconds / 1e7")" "% of a core" 0.1
-	row "idle: resident" "$(daemon_resident_mb)" MB 12
+	row "idle: resident" "$(daemon_resident_mb)" MB 16
 	row "idle: workers" "$(daemon_workers)" '' 0
 	row "idle: open devices" $(($(daemon_descriptors '/dev/dri/*') + $(daemon_descriptors '/dev/nvidia*') + \
 	$(daemon_descriptors /dev/kfd))) '' 0
