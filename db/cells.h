@@ -2,8 +2,6 @@
  * a picture of a year from reading every result. */
 #pragma once
 
-#include <sqlite3.h>
-
 #include "common/model/result.h"
 
 /* Worst first: fail, crash, timeout, error, known defect, pass, busy, skip, not run. */
@@ -17,5 +15,3 @@ unsigned cells_rank(char letter);
 void cells_put(Text *cells, int64_t check, char letter);
 /* `other` may be NULL. */
 void cells_merge(Text *cells, const char *other);
-/* Adds the SQL aggregate cells(check's id, text that begins with the letter), and gives SQLite's status. */
-int cells_register(sqlite3 *connection);

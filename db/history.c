@@ -84,12 +84,12 @@ static void load_attachments(Statement *rows, Result *result) {
 static void load_results(Sql *sql, Run *run, int64_t only) {
     Statement attachments = sql_prepare(sql, "SELECT name, unpack(packed, size) FROM attachments"
                                              " JOIN texts ON texts.id = attachments.text WHERE result = ?");
-    Statement rows = sql_prepare(
-        sql, "SELECT check_name, id, variant, outcome, phase, signature,"
-             " coalesce(message, (SELECT unpack(packed, size) FROM texts WHERE id = message_text)), known_id,"
-             " coalesce(known_note, (SELECT unpack(packed, size) FROM texts WHERE id = note_text)),"
-             " values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence"
-             " FROM results WHERE run = ? AND id BETWEEN ? AND ? ORDER BY id");
+    Statement rows =
+        sql_prepare(sql, "SELECT check_name, id, variant, outcome, phase, signature,"
+                         " (SELECT unpack(packed, size) FROM texts WHERE id = message_text), known_id,"
+                         " (SELECT unpack(packed, size) FROM texts WHERE id = note_text),"
+                         " values_checked, build_ns, kernel_ns, wall_ns, metrics, evidence"
+                         " FROM results WHERE run = ? AND id BETWEEN ? AND ? ORDER BY id");
     sql_bind_integer(&rows, run->id);
     sql_bind_integer(&rows, only);
     sql_bind_integer(&rows, only ? only : INT64_MAX);

@@ -1,8 +1,9 @@
-/* A released step never changes: add another, and a dump of the new format to tests/fixtures. */
+/* The schema. A released step never changes: add another to `steps`, and a dump of the new format to
+ * tests/fixtures. */
 #include "db/schema.h"
 
 /* Times are seconds since 1970. AUTOINCREMENT keeps a link to a deleted run from showing a new one. */
-static const char format_1[] =
+static const char create_format_3[] =
     /* Each distinct description of a device, as JSON: it changes only with the driver. */
     "CREATE TABLE descriptions (\n"
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
@@ -16,8 +17,10 @@ static const char format_1[] =
     "  pci_key TEXT NOT NULL,\n"
     "  ordinal_key TEXT NOT NULL,\n"
     "  last_seen INTEGER NOT NULL,\n"
-    "  last_tested INTEGER\n"
+    "  last_tested INTEGER,\n"
+    "  forgotten INTEGER NOT NULL DEFAULT 0\n"
     ");\n"
+    /* `cells` is as db/outcome_row.h says; a rerun has none. `in_days` is always 1, and is never read. */
     "CREATE TABLE runs (\n"
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  device TEXT NOT NULL REFERENCES devices,\n"
@@ -36,13 +39,21 @@ static const char format_1[] =
     "  error_count INTEGER NOT NULL,\n"
     "  skip_count INTEGER NOT NULL,\n"
     "  busy_count INTEGER NOT NULL,\n"
-    "  known_count INTEGER NOT NULL\n"
+    "  known_count INTEGER NOT NULL,\n"
+    "  details TEXT,\n"
+    "  rerun INTEGER NOT NULL DEFAULT 0,\n"
+    "  in_days INTEGER NOT NULL DEFAULT 0,\n"
+    "  cells TEXT\n"
     ");\n"
     /* Every index ends in the row's id, so each gives its runs in order. */
     "CREATE INDEX runs_by_device ON runs (device);\n"
     "CREATE INDEX runs_by_outcome ON runs (outcome);\n"
     "CREATE INDEX runs_by_device_and_outcome ON runs (device, outcome);\n"
-    /* An unmeasured time is NULL, and so is empty JSON. */
+    "CREATE INDEX runs_not_in_days ON runs (id) WHERE in_days = 0;\n"
+    "CREATE INDEX runs_by_end ON runs (finished);\n"
+    "CREATE INDEX runs_by_description ON runs (description);\n"
+    /* An unmeasured time is NULL, and so is empty JSON. `message_text` and `note_text` are ids in `texts`;
+       `message` and `known_note` are unused. */
     "CREATE TABLE results (\n"
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  run INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,\n"
@@ -59,20 +70,11 @@ static const char format_1[] =
     "  kernel_ns INTEGER,\n"
     "  wall_ns INTEGER,\n"
     "  metrics TEXT,\n"
-    "  evidence TEXT\n"
+    "  evidence TEXT,\n"
+    "  message_text INTEGER,\n"
+    "  note_text INTEGER\n"
     ");\n"
-    "CREATE INDEX results_by_run ON results (run);\n";
-
-/* It rewrites no row, so that a long history does not hold up the start. */
-static const char format_2[] =
-    "ALTER TABLE devices ADD COLUMN forgotten INTEGER NOT NULL DEFAULT 0;\n"
-    "ALTER TABLE runs ADD COLUMN details TEXT;\n"
-    "ALTER TABLE runs ADD COLUMN rerun INTEGER NOT NULL DEFAULT 0;\n"
-    /* New runs join their day as they are stored; those of format 1 are left to tidying. */
-    "ALTER TABLE runs ADD COLUMN in_days INTEGER NOT NULL DEFAULT 0;\n"
-    "CREATE INDEX runs_not_in_days ON runs (id) WHERE in_days = 0;\n"
-    "CREATE INDEX runs_by_end ON runs (finished);\n"
-    "CREATE INDEX runs_by_description ON runs (description);\n"
+    "CREATE INDEX results_by_run ON results (run);\n"
     /* Text that repeats. The triggers count its uses: a foreign key would need an index on every user. */
     "CREATE TABLE texts (\n"
     "  id INTEGER PRIMARY KEY,\n"
@@ -85,9 +87,6 @@ static const char format_2[] =
     "CREATE TRIGGER text_unused AFTER UPDATE OF uses ON texts WHEN new.uses = 0 BEGIN\n"
     "  DELETE FROM texts WHERE id = new.id;\n"
     "END;\n"
-    /* In place of `message` and `known_note`, which only results of format 1 have. */
-    "ALTER TABLE results ADD COLUMN message_text INTEGER;\n"
-    "ALTER TABLE results ADD COLUMN note_text INTEGER;\n"
     "CREATE TRIGGER result_added AFTER INSERT ON results BEGIN\n"
     "  UPDATE texts SET uses = uses + 1 WHERE id = new.message_text;\n"
     "  UPDATE texts SET uses = uses + 1 WHERE id = new.note_text;\n"
@@ -121,16 +120,21 @@ static const char format_2[] =
     ");\n"
     "CREATE INDEX incidents_by_device ON incidents (device);\n"
     "CREATE INDEX incidents_by_open ON incidents (open);\n"
+    /* The runs of an incident's faults, which never expire. */
     "CREATE TABLE kept_runs (\n"
     "  run INTEGER NOT NULL,\n"
     "  incident INTEGER NOT NULL,\n"
     "  PRIMARY KEY (run, incident)\n"
     ") WITHOUT ROWID;\n"
     "CREATE INDEX kept_runs_by_incident ON kept_runs (incident);\n"
-    "CREATE TABLE comparisons (id INTEGER PRIMARY KEY AUTOINCREMENT, device TEXT NOT NULL, json TEXT NOT "
-    "NULL);\n"
+    "CREATE TABLE comparisons (\n"
+    "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
+    "  device TEXT NOT NULL,\n"
+    "  json TEXT NOT NULL\n"
+    ");\n"
     "CREATE INDEX comparisons_by_device ON comparisons (device);\n"
-    /* `start` is midnight UTC. `sensors` and `metrics` are as db/ranges.h says. */
+    /* `start` is midnight UTC, and `kernel` the day's last release of Linux. `sensors` and `lengths` (the
+       time that each profile's whole runs took) are as db/stats.h says, and so is `metrics` in day_checks. */
     "CREATE TABLE days (\n"
     "  id INTEGER PRIMARY KEY,\n"
     "  device TEXT NOT NULL REFERENCES devices,\n"
@@ -153,6 +157,9 @@ static const char format_2[] =
     "  busy_count INTEGER NOT NULL,\n"
     "  known_count INTEGER NOT NULL,\n"
     "  sensors TEXT,\n"
+    "  cells TEXT,\n"
+    "  kernel TEXT,\n"
+    "  lengths TEXT,\n"
     "  UNIQUE (device, start)\n"
     ");\n"
     "CREATE INDEX days_by_start ON days (start);\n"
@@ -180,32 +187,10 @@ static const char format_2[] =
     "  metrics TEXT,\n"
     "  PRIMARY KEY (day, profile, check_id)\n"
     ") WITHOUT ROWID;\n"
-    "CREATE INDEX day_checks_by_check ON day_checks (check_id, start);\n";
-
-/* It reads every result once. */
-static const char format_3[] =
-    /* As db/cells.h says. A rerun has none. */
-    "ALTER TABLE runs ADD COLUMN cells TEXT;\n"
-    "ALTER TABLE days ADD COLUMN cells TEXT;\n"
-    /* The day's last release of Linux, and as db/ranges.h says the length of each profile's whole runs. */
-    "ALTER TABLE days ADD COLUMN kernel TEXT;\n"
-    "ALTER TABLE days ADD COLUMN lengths TEXT;\n"
-    "INSERT OR IGNORE INTO checks (name) SELECT check_name FROM results\n"
-    "  WHERE run IN (SELECT id FROM runs WHERE in_days = 0) ORDER BY id;\n"
-    "UPDATE runs SET cells = (SELECT cells(checks.id, CASE\n"
-    "    WHEN known_id NOT NULL AND outcome NOT IN ('pass', 'skip', 'busy') THEN 'k' ELSE outcome END)\n"
-    "  FROM results CROSS JOIN checks ON name = check_name WHERE run = runs.id) WHERE NOT rerun;\n"
-    /* Format 2 did not record which faults of a day were the known ones. */
-    "UPDATE days SET cells = (SELECT cells(check_id, CASE\n"
-    "    WHEN c.fail_count + c.crash_count + c.timeout_count + c.error_count > c.known_count THEN CASE\n"
-    "      WHEN c.fail_count > c.known_count THEN 'f' WHEN c.crash_count THEN 'c'\n"
-    "      WHEN c.timeout_count THEN 't' WHEN c.error_count THEN 'e' ELSE 'f' END\n"
-    "    WHEN c.known_count THEN 'k' WHEN c.pass_count THEN 'p' WHEN c.busy_count THEN 'b' ELSE 's' END)\n"
-    "  FROM day_checks c WHERE day = days.id);\n"
+    "CREATE INDEX day_checks_by_check ON day_checks (check_id, start);\n"
+    /* Runs that never expire, each with the key of what needs it. */
     "CREATE TABLE pins (run INTEGER NOT NULL, key TEXT NOT NULL, PRIMARY KEY (run, key)) WITHOUT ROWID;\n"
     "CREATE INDEX pins_by_key ON pins (key);\n"
-    "INSERT OR IGNORE INTO pins SELECT json_extract(json, '$.run'), 'comparison:' || id FROM comparisons\n"
-    "  WHERE json_valid(json);\n"
     /* `kind` is the same for a fault's repeats. `source` and `rest`, the JSON around it, are in `texts`. */
     "CREATE TABLE cases (\n"
     "  result INTEGER PRIMARY KEY REFERENCES results ON DELETE CASCADE,\n"
@@ -224,6 +209,6 @@ static const char format_3[] =
     "  UPDATE texts SET uses = uses - 1 WHERE id = old.rest;\n"
     "END;\n";
 
-static const char *const steps[] = {format_1, format_2, format_3};
+static const char *const steps[] = {create_format_3};
 
-const Migrations schema_migrations = {steps, COUNT_OF(steps)};
+const Migrations schema_migrations = {.first_format = 3, .steps = steps, .count = COUNT_OF(steps)};

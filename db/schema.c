@@ -55,14 +55,27 @@ bool schema_read_format(Sql *sql, const char *path, size_t newest, size_t *forma
     return !sql->error || explain(sql, path, problem);
 }
 
+static size_t newest_format(const Migrations *migrations) {
+    return migrations->first_format + migrations->count - 1;
+}
+
+/* Format 0 is an empty file. */
+static bool can_migrate(const char *path, size_t format, const Migrations *migrations, Problem *problem) {
+    return format == 0 || format >= migrations->first_format ||
+           problem_set(problem,
+                       "%s is from a development version of gpuvet (format %zu, and this one reads "
+                       "%zu and later); move it away or choose another --state-dir",
+                       path, format, migrations->first_format);
+}
+
 static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
-    char *stamp =
-        xasprintf("PRAGMA application_id = %d; PRAGMA user_version = %zu", APPLICATION_ID, migrations->count);
+    char *stamp = xasprintf("PRAGMA application_id = %d; PRAGMA user_version = %zu", APPLICATION_ID,
+                            newest_format(migrations));
     /* Gigabytes take longer than systemd waits for a start. */
     if (format)
         sd_notify(0, "EXTEND_TIMEOUT_USEC=3600000000");
     sql_begin(sql, SQL_READ_WRITE);
-    for (size_t step = format; step < migrations->count; step++)
+    for (size_t step = format ? format - migrations->first_format + 1 : 0; step < migrations->count; step++)
         sql_execute(sql, migrations->steps[step]);
     sql_execute(sql, stamp);
     free(stamp);
@@ -70,10 +83,11 @@ static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
 }
 
 bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem) {
-    size_t format = 0;
+    size_t format = 0, newest = newest_format(migrations);
     sql_open(sql, path, SQL_READ_WRITE);
     /* Before anything is written, so that a corrupt file is set aside as it was found. */
-    if (!schema_read_format(sql, path, migrations->count, &format, problem) ||
+    if (!schema_read_format(sql, path, newest, &format, problem) ||
+        !can_migrate(path, format, migrations, problem) ||
         !(corruption_check(sql, path) || explain(sql, path, problem))) {
         sql_keep_log(sql);
         return false;
@@ -89,7 +103,7 @@ bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Probl
     sqlite3_file_control(sql->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     if (sql->error)
         return explain(sql, path, problem);
-    return format == migrations->count || migrate(sql, migrations, format) ||
+    return format == newest || migrate(sql, migrations, format) ||
            problem_set(problem, "cannot bring %s from format %zu to %zu, so it stays as it was: %s; %s", path,
-                       format, migrations->count, sql->problem.text, schema_remedy(sql));
+                       format, newest, sql->problem.text, schema_remedy(sql));
 }

@@ -3,16 +3,17 @@
 
 #include "db/sql.h"
 
-/* Step N turns format N into N + 1. Format 0 is an empty file. */
+/* Step 0 creates `first_format` in an empty file, and each later step makes the next format. */
 typedef struct {
+    size_t first_format;
     const char *const *steps;
     size_t count;
 } Migrations;
 
 extern const Migrations schema_migrations;
 
-/* Opens or creates the file for writing and runs the steps that it lacks, all or none. A file that is newer,
- * corrupt or not gpuvet's, is left untouched. Close `sql` even if this fails. */
+/* Opens or creates the file for writing and runs the steps that it lacks, all or none. A file that is too
+ * old, too new, corrupt or not gpuvet's is left untouched. Close `sql` even if this fails. */
 bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem);
 /* False for a file that cannot be read, is not gpuvet's, or has a format above `newest`. */
 bool schema_read_format(Sql *sql, const char *path, size_t newest, size_t *format, Problem *problem);

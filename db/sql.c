@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "db/cells.h"
 #include "db/packing.h"
 
 /* Long enough for another program's short write; a longer lock is reported rather than waited out. */
@@ -39,7 +38,6 @@ bool sql_open(Sql *sql, const char *path, SqlAccess access) {
     if (access == SQL_READ_WRITE && sqlite3_db_readonly(sql->connection, "main"))
         sql_fail(sql, SQLITE_READONLY, "the file is not writable");
     check(sql, packing_register(sql->connection));
-    check(sql, cells_register(sql->connection));
     sqlite3_busy_timeout(sql->connection, BUSY_TIMEOUT_MS);
     sql_execute(sql, "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
     return !sql->error;

@@ -10,28 +10,6 @@
 /* Free pages that the next runs will fill anyway. */
 enum { SPARE_PAGES = 256 };
 
-/* Runs that were stored before there were days. */
-static bool add_old_runs_to_days(Sql *sql) {
-    Statement rows =
-        sql_prepare(sql, "SELECT id FROM runs WHERE in_days = 0 ORDER BY id LIMIT " RUNS_PER_STEP);
-    int64_t last = 0;
-    while (sql_step(&rows)) {
-        last = sql_read_integer(&rows, 0);
-        Run *run = history_read_run(sql, last, RUN_WITH_RESULTS);
-        /* One damaged run must not keep all later ones from expiring. */
-        if (sql->error == SQL_DAMAGED_ROW)
-            sql->error = SQLITE_OK;
-        else if (run)
-            days_add_run(sql, run);
-        run_free(run);
-    }
-    sql_finish(&rows);
-    Statement mark = sql_prepare(sql, "UPDATE runs SET in_days = 1 WHERE in_days = 0 AND id <= ?");
-    sql_bind_integer(&mark, last);
-    sql_run(&mark);
-    return last;
-}
-
 static bool delete_expired_runs(Sql *sql, int64_t now) {
     Statement delete =
         sql_prepare(sql, "DELETE FROM runs WHERE id IN (SELECT id FROM runs expired WHERE finished < ?"
@@ -62,8 +40,7 @@ static bool shrink(Sql *sql) {
 
 bool tidy_step(Sql *sql, int64_t now, bool *unfinished) {
     sql_begin(sql, SQL_READ_WRITE);
-    *unfinished = add_old_runs_to_days(sql) || delete_expired_runs(sql, now) ||
-                  delete_unused_descriptions(sql) || shrink(sql);
+    *unfinished = delete_expired_runs(sql, now) || delete_unused_descriptions(sql) || shrink(sql);
     if (!sql_end(sql))
         return false;
     /* The file is cut only as the log is folded into it. If that fails, a later commit does it. */

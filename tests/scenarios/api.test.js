@@ -164,9 +164,10 @@ describe('a rig with a long history', () => {
     /** @returns {string} a state directory in which runs 5 to 1504 are the CPU's, and every third failed */
     function longHistory() {
         const stateDir = temporaryFolder();
-        const input = `${fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-1.sql'))}
+        const input = `${fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-3.sql'))}
+            PRAGMA foreign_keys = ON; DELETE FROM incidents; DELETE FROM runs WHERE id > 3; UPDATE devices SET forgotten = 0;
             INSERT INTO runs SELECT value, 'acme-cpu0', 3, 'quick', '0x1', '0.1.0', value, value, 1,
-                iif(value % 3, 'pass', 'fail'), 1, 0, 0, 0, 0, 0, 0, 0 FROM generate_series(5, 1504);`;
+                iif(value % 3, 'pass', 'fail'), 1, 0, 0, 0, 0, 0, 0, 0, NULL, 0, 1, NULL FROM generate_series(5, 1504);`;
         execFileSync('sqlite3', ['-bail', path.join(stateDir, 'gpuvet.db')], { input });
         return stateDir;
     }

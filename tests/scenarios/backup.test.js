@@ -16,7 +16,7 @@ const backup = (file, stateDir) => execute(gpuvet, ['backup', file, '--state-dir
 /** @returns {string} a state directory with the sample database */
 function sampleState() {
     const stateDir = temporaryFolder();
-    const input = fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-2.sql'));
+    const input = fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-3.sql'));
     execFileSync('sqlite3', ['-bail', databaseIn(stateDir)], { input });
     return stateDir;
 }

@@ -16,10 +16,10 @@ const databaseIn = (stateDir) => path.join(stateDir, 'gpuvet.db');
 const sqlite = (stateDir, script) =>
     execFileSync('sqlite3', ['-bail', '-cmd', '.timeout 60000', databaseIn(stateDir)], { input: script });
 
-/** @returns {string} a state directory with the sample database of the first format */
+/** @returns {string} a state directory with the sample database */
 function sampleState() {
     const stateDir = temporaryFolder();
-    sqlite(stateDir, fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-1.sql'), 'utf8'));
+    sqlite(stateDir, fs.readFileSync(path.join(sourceDir, 'tests/fixtures/format-3.sql'), 'utf8'));
     return stateDir;
 }
 
@@ -35,6 +35,14 @@ test("a newer release's database is refused and untouched, even with a log left 
     sqlite(stateDir, '.dbconfig no_ckpt_on_close on\nPRAGMA journal_mode = WAL; PRAGMA user_version = 999;');
     assert.ok(fs.statSync(`${databaseIn(stateDir)}-wal`).size > 0);
     await assertRefusedUntouched(stateDir, /gpuvet\.db is from a newer release .*format 999.*; upgrade gpuvet/);
+});
+
+test('a database of a format that was never released is refused and untouched', async () => {
+    for (const format of [1, 2]) {
+        const stateDir = sampleState();
+        sqlite(stateDir, `PRAGMA user_version = ${format};`);
+        await assertRefusedUntouched(stateDir, new RegExp(`is from a development version .*format ${format},.*; move it away`));
+    }
 });
 
 test("a file that is not gpuvet's database is refused and untouched", async () => {

@@ -29,9 +29,7 @@ LDADD = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 tests_unit_schema_test_SOURCES = tests/unit/schema_test.c
 nodist_tests_unit_schema_test_SOURCES = generated/database_dumps.c
-database_dumps = tests/fixtures/format-1.json tests/fixtures/format-1.sql \
-	tests/fixtures/format-2.json tests/fixtures/format-2.sql \
-	tests/fixtures/format-3.json tests/fixtures/format-3.sql
+database_dumps = tests/fixtures/format-3.json tests/fixtures/format-3.sql
 generated/database_dumps.c: $(database_dumps) scripts/embed
 	$(EMBED) database_dumps $$(for file in $(database_dumps); do echo "$${file##*/}=$(srcdir)/$$file"; done)
 CLEANFILES += generated/database_dumps.c
