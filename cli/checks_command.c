@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 /* Unlike a run, the list spans all profiles: a glob is wrong only if it matches in none. */
 static bool select_in_any_profile(const json_t *catalogue, const TextList *globs, TextList *names,
@@ -13,7 +13,7 @@ static bool select_in_any_profile(const json_t *catalogue, const TextList *globs
         bool matched = false;
         for (Profile profile = 0; profile < PROFILE_COUNT; profile++) {
             TextList found = {0};
-            matched |= catalogue_select(catalogue, profile, &glob, &found, problem);
+            matched |= check_list_select(catalogue, profile, &glob, &found, problem);
             for (size_t j = 0; j < found.count; j++)
                 text_list_add(names, found.items[j]);
             text_list_clear(&found);
@@ -46,7 +46,7 @@ static void add_check(const json_t *check, Display display, Text *out) {
 static ExitStatus list_checks(const Options *options, Text *out) {
     Problem problem;
     TextList names = {0};
-    json_t *catalogue = catalogue_load(&problem);
+    json_t *catalogue = check_list_load(&problem);
     ExitStatus status = !catalogue ? EXIT_NO_ANSWER
                         : !select_in_any_profile(catalogue, &options->checks, &names, &problem) ? EXIT_USAGE
                                                                                                 : EXIT_OK;

@@ -7,7 +7,7 @@
 #include "common/util/clock.h"
 #include "common/util/duration.h"
 #include "common/util/log.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 static void add_list(Text *route, const char *name, const TextList *list) {
     Text joined = {0};
@@ -71,7 +71,7 @@ static bool is_in_catalogue(const json_t *catalogue, char *glob) {
     TextList found = {0};
     Problem ignored;
     for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
-        catalogue_select(catalogue, profile, &(TextList){&glob, 1}, &found, &ignored);
+        check_list_select(catalogue, profile, &(TextList){&glob, 1}, &found, &ignored);
     bool any = found.count;
     text_list_clear(&found);
     return any;

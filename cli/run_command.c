@@ -11,7 +11,7 @@
 #include "common/model/fuzz_result.h"
 #include "common/util/log.h"
 #include "common/util/random.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 /* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
 #define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
@@ -85,8 +85,8 @@ static ExitStatus run_checks(const Options *options, Text *out) {
     MultiRun multi = {0};
     KnownDefects *defects = NULL;
     ExitStatus status = EXIT_USAGE;
-    json_t *catalogue = catalogue_load(&problem);
-    if (catalogue && catalogue_select(catalogue, options->profile, &options->checks, &checks, &problem) &&
+    json_t *catalogue = check_list_load(&problem);
+    if (catalogue && check_list_select(catalogue, options->profile, &options->checks, &checks, &problem) &&
         (!options->report || report_folder_make(options->report, &problem)))
         defects = known_defects_open(options->known_defects, &problem);
     if (defects) {

@@ -17,7 +17,7 @@
 #include "daemon/loop.h"
 #include "daemon/state/fuzz_cases.h"
 #include "daemon/state_dir.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 #include "web/server.h"
 
 enum { EXIT_USAGE = 2 };
@@ -260,7 +260,7 @@ static int act(Daemon *daemon, Action action, Problem *problem) {
     Setup *setup = &daemon->setup;
     if (!setup_read_defects(setup, problem))
         return EXIT_USAGE;
-    setup->catalogue = catalogue_load(problem);
+    setup->catalogue = check_list_load(problem);
     if (!setup->catalogue)
         return EXIT_FAILURE;
     if (!setup_select_checks(setup, problem))

@@ -75,7 +75,7 @@ void persist_changes(Persister *persister, int64_t now_ns) {
 }
 
 void persist_delete_expired(Persister *persister, int64_t wall_seconds) {
-    database_tidy(persister->database, wall_seconds, on_written, persister);
+    database_expire(persister->database, wall_seconds, on_written, persister);
 }
 
 static void await_writes(const Persister *persister, sd_event *events) {

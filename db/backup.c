@@ -33,8 +33,8 @@ static bool open_source(Sql *sql, const char *source, Problem *problem) {
                         source));
 }
 
-/* In one step, and so in one read transaction: smaller steps would start again after each of the daemon's
- * writes. On false, `copy` holds the cause. */
+/* Copies in one step, and so in one read transaction: with smaller steps the copy would restart after each of
+ * the daemon's writes. On false, `copy` holds the cause. */
 static bool copy_pages(Sql *source, Sql *copy, const char *path) {
     sql_open(copy, path, SQL_READ_WRITE);
     sql_execute(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
@@ -49,7 +49,7 @@ static bool copy_pages(Sql *source, Sql *copy, const char *path) {
     return !copy->error;
 }
 
-/* Makes the copy a single file, with no log, and reads it through. */
+/* Makes the copy a single file with no write-ahead log, and checks it. */
 static bool check_copy(Sql *copy, const char *path) {
     sql_open(copy, path, SQL_READ_WRITE);
     sql_execute(copy, "PRAGMA journal_mode = DELETE");
@@ -58,7 +58,7 @@ static bool check_copy(Sql *copy, const char *path) {
     return !copy->error;
 }
 
-/* Some file systems lack the first way, and others the second. */
+/* Neither call replaces a file. Some file systems lack RENAME_NOREPLACE, and others hard links. */
 static bool publish(const char *partial, const char *target) {
     return renameat2(AT_FDCWD, partial, AT_FDCWD, target, RENAME_NOREPLACE) == 0 ||
            ((errno == EINVAL || errno == ENOSYS) && link(partial, target) == 0);

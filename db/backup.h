@@ -3,5 +3,5 @@
 
 #include "common/util/problem.h"
 
-/* Only reads `source`. Never replaces a file, and `target` appears only once it is whole and checked. */
+/* Only reads `source`. Never replaces a file, and `target` appears only once it is complete and checked. */
 bool backup_write(const char *source, const char *target, Problem *problem);

@@ -6,10 +6,11 @@
 
 #include "db/records.h"
 
-/* A shrunk case is well below this, and one whole case may take the room of hundreds of those. */
+/* Shrunk cases are far smaller than this. Larger ones are deleted first, since each frees as much as hundreds
+ * of shrunk ones. */
 #define LARGE_BYTES "65536"
 
-/* What a fault's repeats have in common. The caller frees it. */
+/* A key that is the same for all repeats of a fault. The caller frees it. */
 static char *kind_of(const Run *run, const Result *result) {
     return xasprintf("%s\n%s\n%s\n%s\n%s%s", run->device.id, result->check,
                      result->variant ? result->variant : "", outcome_name(result->outcome),
@@ -17,7 +18,7 @@ static char *kind_of(const Run *run, const Result *result) {
                      run->details.rerun == RERUN_UNOPTIMISED ? "\nunoptimised" : "");
 }
 
-static void thin_out(Sql *sql, const char *kind, bool known) {
+static void delete_older_cases(Sql *sql, const char *kind, bool known) {
     Statement delete = sql_prepare(
         sql,
         "DELETE FROM cases WHERE kind = ?1 AND result > (SELECT min(result) FROM cases WHERE kind = ?1)"
@@ -35,7 +36,8 @@ void cases_store(Interner *texts, const Run *run, const Result *result) {
     json_t *whole = json_object_get(result->evidence, "case");
     if (!json_is_object(whole))
         return;
-    /* The source is the same for every seed, and the rest is not. Null keeps its place among the members. */
+    /* The source is the same for every seed, so it is stored apart and shared. A null keeps the members'
+     * order. */
     json_t *rest = json_copy(whole);
     const char *source = json_get_text(whole, "source");
     if (source)
@@ -49,9 +51,9 @@ void cases_store(Interner *texts, const Run *run, const Result *result) {
         sql_bind_integer(&insert, run->id);
         sql_bind_text(&insert, kind);
         sql_bind_optional(&insert, interner_id(texts, source), 0);
-        sql_bind_integer(&insert, interner_fleeting_id(texts, text));
+        sql_bind_integer(&insert, interner_short_lived_id(texts, text));
         sql_run(&insert);
-        thin_out(sql, kind, result->known_id);
+        delete_older_cases(sql, kind, result->known_id);
     }
     free(kind);
     free(text);
@@ -59,14 +61,15 @@ void cases_store(Interner *texts, const Run *run, const Result *result) {
 }
 
 static int64_t count_excess(Sql *sql) {
-    int64_t devices = MAX(sql_integer(sql, "SELECT count(*) FROM devices"), CASES_FEWEST_DEVICES);
+    int64_t devices = MAX(sql_integer(sql, "SELECT count(*) FROM devices"), CASES_MIN_DEVICES);
     return sql_integer(sql, "SELECT sum(length(packed)) FROM texts"
                             " WHERE id IN (SELECT rest FROM cases UNION ALL SELECT source FROM cases)") -
            devices * CASES_BYTES_PER_DEVICE;
 }
 
-/* A case is spare if its result can borrow a newer one that is as large or as small, and will last as long.
- * A shared text counts for each of its cases here, so this may free too little. */
+/* Deletes spare cases first: those whose fault has a newer case, on the same side of LARGE_BYTES, that will
+ * be kept at least as long. A shared text is counted for each of its cases, so one call may free too little.
+ */
 static bool drop_cases(Sql *sql, int64_t bytes) {
     Statement delete = sql_prepare(
         sql, "WITH weighed AS (SELECT result, kind,"
@@ -83,11 +86,11 @@ static bool drop_cases(Sql *sql, int64_t bytes) {
     return !sql->error && sqlite3_changes(sql->connection);
 }
 
-void cases_fit_room(Sql *sql, const Run *run) {
-    bool brought_any = false;
+void cases_enforce_quota(Sql *sql, const Run *run) {
+    bool has_cases = false;
     for (size_t i = 0; i < run->result_count; i++)
-        brought_any |= json_is_object(json_object_get(run->results[i].evidence, "case"));
-    for (bool dropping = brought_any; dropping;) {
+        has_cases |= json_is_object(json_object_get(run->results[i].evidence, "case"));
+    for (bool dropping = has_cases; dropping;) {
         int64_t excess = count_excess(sql);
         dropping = excess > 0 && drop_cases(sql, excess);
     }

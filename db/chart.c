@@ -2,27 +2,27 @@
 
 #include <stdlib.h>
 
-#include "db/ranges.h"
-#include "db/spelling.h"
+#include "db/json_writer.h"
+#include "db/stats.h"
 
-typedef struct Line {
+typedef struct ChartSeries {
     char *name, *unit;
     Text points; /* the finished ones */
     /* The last point, which may still grow. */
     int64_t at, bucket, count;
-    Spread spread;
-} Line;
+    MinMeanMax point;
+} ChartSeries;
 
-static void finish_point(Line *line, Text *figure) {
+static void finish_point(ChartSeries *line, Text *figure) {
     text_add(&line->points, line->points.length ? ",[" : "[");
-    spell_integer(&line->points, line->at);
-    const double figures[] = {line->spread.min, line->spread.mean, line->spread.max};
+    json_writer_add_integer(&line->points, line->at);
+    const double figures[] = {line->point.min, line->point.mean, line->point.max};
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        /* Printing digits is the slowest part, and a single run's three are the same. */
+        /* Formatting is the slowest part, and for a single run the minimum, mean and maximum are equal. */
         if (!i || figures[i] != figures[i - 1]) {
             figure->length = 0;
             text_add(figure, ",");
-            spell_real(figure, figures[i]);
+            json_writer_add_real(figure, figures[i]);
         }
         text_append(&line->points, figure->bytes, figure->length);
     }
@@ -30,19 +30,19 @@ static void finish_point(Line *line, Text *figure) {
     line->count = 0;
 }
 
-static Line *find_line(Chart *chart, const char *name, const char *unit) {
+static ChartSeries *find_series(Chart *chart, const char *name, const char *unit) {
     for (size_t i = 0; i < chart->count; i++)
         if (text_equal(chart->lines[i].name, name))
             return &chart->lines[i];
-    if (!name || chart->count >= RANGES_MAX_NAMES)
+    if (!name || chart->count >= STATS_MAX_NAMES)
         return NULL;
-    Line *line = APPEND(chart->lines, chart->count);
-    *line = (Line){.name = xstrdup(name), .unit = xstrdup(unit ? unit : "")};
+    ChartSeries *line = APPEND(chart->lines, chart->count);
+    *line = (ChartSeries){.name = xstrdup(name), .unit = xstrdup(unit ? unit : "")};
     return line;
 }
 
-void chart_add(Chart *chart, const char *name, const char *unit, Spread spread) {
-    Line *line = find_line(chart, name, unit);
+void chart_add(Chart *chart, const char *name, const char *unit, MinMeanMax point) {
+    ChartSeries *line = find_series(chart, name, unit);
     if (!line)
         return;
     if (line->count && line->bucket != chart->bucket)
@@ -50,25 +50,25 @@ void chart_add(Chart *chart, const char *name, const char *unit, Spread spread) 
     if (!line->count++) {
         line->at = chart->at;
         line->bucket = chart->bucket;
-        line->spread = spread;
+        line->point = point;
         return;
     }
-    Spread *sum = &line->spread;
-    sum->min = spread.min < sum->min ? spread.min : sum->min;
-    sum->max = spread.max > sum->max ? spread.max : sum->max;
+    MinMeanMax *sum = &line->point;
+    sum->min = point.min < sum->min ? point.min : sum->min;
+    sum->max = point.max > sum->max ? point.max : sum->max;
     /* Divided first, since the difference could overflow. */
-    sum->mean += spread.mean / (double)line->count - sum->mean / (double)line->count;
+    sum->mean += point.mean / (double)line->count - sum->mean / (double)line->count;
 }
 
 void chart_write(Chart *chart, Text *out) {
     text_add(out, "[");
     for (size_t i = 0; i < chart->count; i++) {
-        Line *line = &chart->lines[i];
+        ChartSeries *line = &chart->lines[i];
         finish_point(line, &chart->scratch);
         text_add(out, i ? ",{\"name\":" : "{\"name\":");
-        spell_string(out, line->name);
+        json_writer_add_string(out, line->name);
         text_add(out, ",\"unit\":");
-        spell_string(out, line->unit);
+        json_writer_add_string(out, line->unit);
         text_add(out, ",\"points\":[");
         text_append(out, line->points.bytes, line->points.length);
         text_add(out, "]}");

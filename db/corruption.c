@@ -11,7 +11,7 @@
 #include "common/util/clock.h"
 
 #define NOTE_SUFFIX ".suspect"
-/* Up to here the check takes well under a second. */
+/* Up to this size the check takes well under a second. */
 enum { ALWAYS_CHECKED_BYTES = 32 * 1024 * 1024 };
 
 /* -1 if there is no such file. */
@@ -23,18 +23,18 @@ static int64_t size_of(const char *path, const char *suffix) {
     return size;
 }
 
-void corruption_note(const char *path, const char *finding) {
+void corruption_note(const char *path, const char *damage) {
     char *name = xasprintf("%s" NOTE_SUFFIX, path);
-    /* Without the note, the damage is simply found again. */
+    /* If this fails, the next query that meets the damage tries again. */
     FILE *note = fopen(name, "we");
     if (note) {
-        fprintf(note, "%s\n", finding);
+        fprintf(note, "%s\n", damage);
         fclose(note);
     }
     free(name);
 }
 
-/* The note alone is no proof: the file may have been restored from a backup since. */
+/* A marker file alone is no proof: the database may have been restored from a backup since. */
 bool corruption_check(Sql *sql, const char *path) {
     bool suspect = size_of(path, NOTE_SUFFIX) >= 0;
     if (!suspect && size_of(path, "") > ALWAYS_CHECKED_BYTES)
@@ -65,7 +65,7 @@ static char *unused_name(const char *path) {
 }
 
 char *corruption_set_aside(const char *path, Problem *problem) {
-    /* The file itself goes last, so that no new database can meet the old log. */
+    /* The database is renamed last, so that a new one never finds the old write-ahead log. */
     static const char *const suffixes[] = {"-wal", "-shm", "-journal", ""};
     char *target = unused_name(path);
     for (size_t i = 0; target && i < COUNT_OF(suffixes); i++) {

@@ -5,14 +5,14 @@
 
 #include "common/util/clock.h"
 
-static void store_memory(Sql *sql, const char *device, const json_t *record) {
+static void store_device_record(Sql *sql, const char *device, const json_t *record) {
     Statement replace = sql_prepare(sql, "REPLACE INTO memories (device, json) VALUES (?, ?)");
     sql_bind_text(&replace, device);
     sql_bind_json(&replace, record);
     sql_run(&replace);
 }
 
-/* Lets go of the runs of faults that the incident no longer lists. */
+/* Keeps the runs of the incident's faults from expiring, and releases those that it no longer lists. */
 static void keep_runs(Sql *sql, int64_t incident, const json_t *faults) {
     Statement release = sql_prepare(sql, "DELETE FROM kept_runs WHERE incident = ?");
     sql_bind_integer(&release, incident);
@@ -94,12 +94,12 @@ static void apply_each(Sql *sql, const json_t *array, void (*apply)(Sql *sql, js
         apply(sql, json_array_get(array, i));
 }
 
-bool ledger_store(Sql *sql, json_t *changes) {
+bool daemon_state_store(Sql *sql, json_t *changes) {
     json_t *memories = json_object_get(changes, "memories"), *settings = json_object_get(changes, "settings");
     const char *device, *key;
     json_t *record, *runs;
     sql_begin(sql, SQL_READ_WRITE);
-    json_object_foreach(memories, device, record) store_memory(sql, device, record);
+    json_object_foreach(memories, device, record) store_device_record(sql, device, record);
     apply_each(sql, json_object_get(changes, "incidents"), store_incident);
     apply_each(sql, json_object_get(changes, "comparisons"), store_comparison);
     json_object_foreach(json_object_get(changes, "pins"), key, runs) pin_runs(sql, key, runs);
@@ -126,7 +126,7 @@ static json_t *read_whole_incident(Statement *row) {
     return incident;
 }
 
-void ledger_load(Sql *sql, Stored *stored) {
+void daemon_state_load(Sql *sql, Stored *stored) {
     stored->incidents = json_array();
     Statement rows = sql_prepare(sql, "SELECT id, json, faults FROM incidents WHERE open = 1 ORDER BY id");
     while (sql_step(&rows))
@@ -139,8 +139,9 @@ void ledger_load(Sql *sql, Stored *stored) {
     sql_finish(&row);
 }
 
-json_t *ledger_read_incident_of(Sql *sql, const Run *run, const Result *result) {
-    /* It lists only its first and last faults. A check may have several at once, by outcome and variant. */
+json_t *daemon_state_read_incident_of(Sql *sql, const Run *run, const Result *result) {
+    /* An incident lists only its first and last faults, so the others are matched by time. A check may have
+     * several incidents at once, which differ in outcome or variant. */
     Statement row = sql_prepare(
         sql,
         "SELECT id, json, faults FROM (SELECT *,"
@@ -160,7 +161,7 @@ json_t *ledger_read_incident_of(Sql *sql, const Run *run, const Result *result) 
     return incident;
 }
 
-bool ledger_find_incident(Sql *sql, int64_t id, json_t **incident) {
+bool daemon_state_find_incident(Sql *sql, int64_t id, json_t **incident) {
     sql_begin(sql, SQL_READ_ONLY);
     Statement row = sql_prepare(sql, "SELECT id, json, faults FROM incidents WHERE id = ?");
     sql_bind_integer(&row, id);
@@ -189,11 +190,11 @@ static bool list_records(Sql *sql, const char *table, const char *kind, const ch
     return sql_end_answer(sql, list);
 }
 
-bool ledger_list_incidents(Sql *sql, const RunFilter *filter, json_t **list) {
+bool daemon_state_list_incidents(Sql *sql, const RunFilter *filter, json_t **list) {
     const char *condition = !filter->by_open ? "" : filter->open ? "open = 1 AND" : "open = 0 AND";
     return list_records(sql, "incidents", "incident", condition, filter, list);
 }
 
-bool ledger_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list) {
+bool daemon_state_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list) {
     return list_records(sql, "comparisons", "comparison", "", filter, list);
 }

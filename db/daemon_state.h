@@ -1,21 +1,21 @@
-/* The daemon's own records: memories, incidents, comparisons and settings. On false, `sql` holds the cause.
- */
+/* Stores the daemon's own records: its record of each device (the table `memories`), incidents, comparisons
+ * and settings. On false, `sql` holds the cause. */
 #pragma once
 
 #include "db/records.h"
 #include "db/sql.h"
 
 /* The open incidents, the last incident's id and the settings, within the caller's transaction. */
-void ledger_load(Sql *sql, Stored *stored);
+void daemon_state_load(Sql *sql, Stored *stored);
 
 /* The incident, with its faults, that a fault opened or joined; or NULL. Within the caller's transaction. */
-json_t *ledger_read_incident_of(Sql *sql, const Run *run, const Result *result);
+json_t *daemon_state_read_incident_of(Sql *sql, const Run *run, const Result *result);
 
 /* Each of the rest is one transaction. database_store_changes says what `changes` holds. */
-bool ledger_store(Sql *sql, json_t *changes);
+bool daemon_state_store(Sql *sql, json_t *changes);
 /* {"incidents": [...]}, newest first, without "faults". */
-bool ledger_list_incidents(Sql *sql, const RunFilter *filter, json_t **list);
-/* It leaves NULL if there is none. */
-bool ledger_find_incident(Sql *sql, int64_t id, json_t **incident);
+bool daemon_state_list_incidents(Sql *sql, const RunFilter *filter, json_t **list);
+/* Sets `*incident` to NULL if there is none. */
+bool daemon_state_find_incident(Sql *sql, int64_t id, json_t **incident);
 /* {"comparisons": [...]}, newest first. */
-bool ledger_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list);
+bool daemon_state_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list);

@@ -6,29 +6,29 @@
 #include "db/corruption.h"
 #include "db/daemon_state.h"
 #include "db/history.h"
+#include "db/retention.h"
 #include "db/schema.h"
 #include "db/store.h"
-#include "db/tidy.h"
 #include "db/work_queue.h"
 
-enum { LULL_US = 250000 };
+enum { TRIM_DELAY_US = 250000 };
 
 /* Once open, each connection belongs to its queue's thread. */
 struct Database {
     char *path;
     Sql writer, reader;
     WorkQueue *writes, *queries;
-    sd_event_source *lull; /* fires a moment after the last job */
+    sd_event_source *trim_timer; /* fires a moment after the last job */
     bool closing;
 };
 
-typedef struct Write {
+typedef struct QueuedWrite {
     Work job;
     Database *database;
-    bool (*apply)(Sql *sql, struct Write *write);
+    bool (*apply)(Sql *sql, struct QueuedWrite *write);
     Run *run;
     KnownDevice *known_devices;
-    size_t sighting_count;
+    size_t device_count;
     json_t *changes;
     int64_t now;
     bool unfinished;
@@ -36,9 +36,9 @@ typedef struct Write {
     void *context;
     bool failed;
     Problem failure;
-} Write;
+} QueuedWrite;
 
-typedef struct Query {
+typedef struct QueuedQuery {
     Work job;
     Database *database;
     QueryWork *work;
@@ -46,7 +46,7 @@ typedef struct Query {
     void *context;
     bool failed;
     Problem failure;
-} Query;
+} QueuedQuery;
 
 static bool explain(const Database *database, const Sql *sql, const char *action, Problem *problem) {
     return problem_set(problem, "cannot %s %s: %s; %s", action, database->path, sql->problem.text,
@@ -60,7 +60,7 @@ static bool load(Database *database, Stored *stored, Problem *problem) {
     return history_load(sql, stored) || explain(database, sql, "read", problem);
 }
 
-static bool load_or_begin_anew(Database *database, Stored *stored, Problem *problem) {
+static bool load_or_replace(Database *database, Stored *stored, Problem *problem) {
     if (!corruption_left_only_log(database->path)) {
         if (load(database, stored, problem))
             return true;
@@ -77,8 +77,9 @@ static bool load_or_begin_anew(Database *database, Stored *stored, Problem *prob
     return loaded;
 }
 
-/* A run or a page of history is thousands of small blocks, whose pages free() alone would keep. */
-static int return_memory(sd_event_source *source, uint64_t now, void *context) {
+/* A run or a page of history is thousands of small allocations, whose pages free() does not return to the
+ * system. */
+static int trim_heap(sd_event_source *source, uint64_t now, void *context) {
     (void)source, (void)now, (void)context;
     malloc_trim(0);
     return 0;
@@ -88,12 +89,12 @@ Database *database_open(sd_event *loop, const char *path, Stored *stored, Proble
     Database *database = xcalloc(1, sizeof *database);
     database->path = xstrdup(path);
     *stored = (Stored){0};
-    if (!load_or_begin_anew(database, stored, problem))
+    if (!load_or_replace(database, stored, problem))
         goto fail;
     sqlite3_db_release_memory(database->writer.connection);
-    if (sd_event_add_time_relative(loop, &database->lull, CLOCK_MONOTONIC, LULL_US, 0, return_memory, NULL) <
-        0)
-        abort(); /* only for want of memory */
+    if (sd_event_add_time_relative(loop, &database->trim_timer, CLOCK_MONOTONIC, TRIM_DELAY_US, 0, trim_heap,
+                                   NULL) < 0)
+        abort(); /* out of memory */
     database->writes = work_queue_open(loop, problem);
     database->queries = work_queue_open(loop, problem);
     if (!database->writes || !database->queries)
@@ -113,8 +114,8 @@ void database_close(Database *database) {
     database->closing = true;
     work_queue_close(database->queries);
     work_queue_close(database->writes);
-    sd_event_source_disable_unref(database->lull);
-    /* The writer goes last, since only it can fold the log into the file. */
+    sd_event_source_disable_unref(database->trim_timer);
+    /* The writer closes last, since only it can checkpoint the write-ahead log. */
     sql_close(&database->reader);
     sql_close(&database->writer);
     free(database->path);
@@ -129,19 +130,19 @@ static void end_work(const Database *database, Sql *sql, const char *action, Pro
     sqlite3_db_release_memory(sql->connection);
 }
 
-static void put_off_lull(const Database *database) {
-    sd_event_source_set_time_relative(database->lull, LULL_US);
-    sd_event_source_set_enabled(database->lull, SD_EVENT_ONESHOT);
+static void restart_trim_timer(const Database *database) {
+    sd_event_source_set_time_relative(database->trim_timer, TRIM_DELAY_US);
+    sd_event_source_set_enabled(database->trim_timer, SD_EVENT_ONESHOT);
 }
 
 static void work_write(Work *job) {
-    Write *write = (Write *)job;
+    QueuedWrite *write = (QueuedWrite *)job;
     write->failed = !write->apply(&write->database->writer, write);
     end_work(write->database, &write->database->writer, "write to", &write->failure);
 }
 
 static void finish_write(Work *job) {
-    Write *write = (Write *)job;
+    QueuedWrite *write = (QueuedWrite *)job;
     Database *database = write->database;
     if (write->unfinished && !write->failed && !database->closing) {
         work_queue_add(database->writes, job);
@@ -151,11 +152,11 @@ static void finish_write(Work *job) {
     json_decref(write->changes);
     free(write->known_devices);
     free(write);
-    put_off_lull(database);
+    restart_trim_timer(database);
 }
 
-static void add_write(Database *database, Write request, WriteCallback *callback, void *context) {
-    Write *write = xmalloc(sizeof *write);
+static void add_write(Database *database, QueuedWrite request, WriteCallback *callback, void *context) {
+    QueuedWrite *write = xmalloc(sizeof *write);
     *write = request;
     write->job = (Work){.work = work_write, .finish = finish_write};
     write->database = database;
@@ -164,65 +165,65 @@ static void add_write(Database *database, Write request, WriteCallback *callback
     work_queue_add(database->writes, &write->job);
 }
 
-static bool apply_sightings(Sql *sql, Write *write) {
-    return store_devices(sql, write->known_devices, write->sighting_count);
+static bool apply_devices(Sql *sql, QueuedWrite *write) {
+    return store_devices(sql, write->known_devices, write->device_count);
 }
 
 void database_store_devices(Database *database, KnownDevice *known_devices, size_t count,
                             WriteCallback *callback, void *context) {
     add_write(database,
-              (Write){.apply = apply_sightings, .known_devices = known_devices, .sighting_count = count},
+              (QueuedWrite){.apply = apply_devices, .known_devices = known_devices, .device_count = count},
               callback, context);
 }
 
-static bool apply_run(Sql *sql, Write *write) {
+static bool apply_run(Sql *sql, QueuedWrite *write) {
     return store_run(sql, write->run);
 }
 
 void database_store_run(Database *database, Run *run, WriteCallback *callback, void *context) {
-    add_write(database, (Write){.apply = apply_run, .run = run}, callback, context);
+    add_write(database, (QueuedWrite){.apply = apply_run, .run = run}, callback, context);
 }
 
-static bool apply_changes(Sql *sql, Write *write) {
-    return ledger_store(sql, write->changes);
+static bool apply_changes(Sql *sql, QueuedWrite *write) {
+    return daemon_state_store(sql, write->changes);
 }
 
 void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context) {
-    add_write(database, (Write){.apply = apply_changes, .changes = changes}, callback, context);
+    add_write(database, (QueuedWrite){.apply = apply_changes, .changes = changes}, callback, context);
 }
 
-static bool apply_tidy(Sql *sql, Write *write) {
-    return tidy_step(sql, write->now, &write->unfinished);
+static bool apply_retention(Sql *sql, QueuedWrite *write) {
+    return retention_step(sql, write->now, &write->unfinished);
 }
 
-void database_tidy(Database *database, int64_t now, WriteCallback *callback, void *context) {
-    add_write(database, (Write){.apply = apply_tidy, .now = now}, callback, context);
+void database_expire(Database *database, int64_t now, WriteCallback *callback, void *context) {
+    add_write(database, (QueuedWrite){.apply = apply_retention, .now = now}, callback, context);
 }
 
 static void work_query(Work *job) {
-    Query *query = (Query *)job;
+    QueuedQuery *query = (QueuedQuery *)job;
     query->failed = !query->work(&query->database->reader, query->context);
     end_work(query->database, &query->database->reader, "read", &query->failure);
 }
 
 static void finish_query(Work *job) {
-    Query *query = (Query *)job;
+    QueuedQuery *query = (QueuedQuery *)job;
     Database *database = query->database;
     query->callback(query->failed ? &query->failure : NULL, query->context);
     free(query);
-    put_off_lull(database);
+    restart_trim_timer(database);
 }
 
 void database_query(Database *database, QueryWork *work, QueryCallback *callback, void *context) {
-    Query *query = xmalloc(sizeof *query);
-    *query = (Query){.job = {.work = work_query, .finish = finish_query},
-                     .database = database,
-                     .work = work,
-                     .callback = callback,
-                     .context = context};
+    QueuedQuery *query = xmalloc(sizeof *query);
+    *query = (QueuedQuery){.job = {.work = work_query, .finish = finish_query},
+                           .database = database,
+                           .work = work,
+                           .callback = callback,
+                           .context = context};
     work_queue_add(database->queries, &query->job);
 }
 
-bool database_is_crowded(const Database *database) {
+bool database_is_overloaded(const Database *database) {
     return work_queue_length(database->queries) >= DATABASE_MAX_QUERIES;
 }

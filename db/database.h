@@ -1,4 +1,5 @@
-/* The database as the event loop sees it: one thread writes, another reads, and each calls back. */
+/* The event loop's interface to the database: one thread writes, another reads, and each calls back on the
+ * loop. */
 #pragma once
 
 #include <systemd/sd-event.h>
@@ -16,16 +17,16 @@ typedef void WriteCallback(Run *run, const Problem *failure, void *context);
 typedef bool QueryWork(Sql *sql, void *context);
 typedef void QueryCallback(const Problem *failure, void *context);
 
-/* Creates or migrates the file, or sets a corrupt one aside and begins another. The caller owns all in
+/* Creates or migrates the file. A corrupt one is renamed and replaced by an empty one. The caller owns all in
  * `stored`, which is zeroed after a failure. */
 Database *database_open(sd_event *loop, const char *path, Stored *stored, Problem *problem);
-/* Waits for all that was asked, and calls back for it. Takes NULL. */
+/* Finishes all queued writes and queries, and calls their callbacks. Takes NULL. */
 void database_close(Database *database);
 
-/* Takes the heap array. */
+/* Takes ownership of the array. */
 void database_store_devices(Database *database, KnownDevice *known_devices, size_t count,
                             WriteCallback *callback, void *context);
-/* Takes the run, and hands it to the callback with its ids. */
+/* Takes ownership of the run, and hands it to the callback with its ids set. */
 void database_store_run(Database *database, Run *run, WriteCallback *callback, void *context);
 /* Takes `changes`, and writes all or none. Each member is optional:
  *   "memories"     {DEVICE: object}, each replacing the device's earlier one
@@ -37,9 +38,9 @@ void database_store_run(Database *database, Run *run, WriteCallback *callback, v
 void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context);
 /* Deletes what has expired at `now` and shrinks the file. Other writes get in between its short
  * transactions, and database_close ends it early. */
-void database_tidy(Database *database, int64_t now, WriteCallback *callback, void *context);
+void database_expire(Database *database, int64_t now, WriteCallback *callback, void *context);
 
-/* Does `work` in its turn, and then calls back on the loop. */
+/* Queues `work` for the reader's thread, and then calls back on the loop. */
 void database_query(Database *database, QueryWork *work, QueryCallback *callback, void *context);
-/* DATABASE_MAX_QUERIES are unanswered, so new ones are to be refused. */
-bool database_is_crowded(const Database *database);
+/* True while DATABASE_MAX_QUERIES are waiting; the caller should refuse new ones. */
+bool database_is_overloaded(const Database *database);

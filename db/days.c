@@ -3,16 +3,16 @@
 #include <stdlib.h>
 
 #include "common/util/clock.h"
-#include "db/cells.h"
-#include "db/ranges.h"
+#include "db/outcome_row.h"
+#include "db/stats.h"
 
 /* Columns, in the order of Outcome. */
 #define OUTCOMES(suffix)                                                                                     \
     "pass" suffix ", fail" suffix ", crash" suffix ", timeout" suffix ", error" suffix ", skip" suffix       \
     ", busy" suffix
 #define SPAN(time) time "_count, " time "_sum, " time "_min, " time "_max"
-#define DAY_FIGURES OUTCOMES("_runs") ", reruns, " OUTCOMES("_count") ", known_count, sensors"
-#define CHECK_FIGURES                                                                                        \
+#define DAY_TOTALS OUTCOMES("_runs") ", reruns, " OUTCOMES("_count") ", known_count, sensors"
+#define CHECK_TOTALS                                                                                         \
     OUTCOMES("_count") ", known_count, " SPAN("build") ", " SPAN("kernel") ", " SPAN("wall") ", metrics"
 
 enum { TIME_COUNT = 3 };
@@ -22,17 +22,17 @@ typedef struct {
     int64_t runs[OUTCOME_COUNT], reruns;
     RunCounts results;
     json_t *sensors;
-} DayFigures;
+} DayTotals;
 
 typedef struct {
     int64_t count, sum, min, max;
-} Span;
+} TimeStats;
 
 typedef struct {
     RunCounts results;
-    Span times[TIME_COUNT];
+    TimeStats times[TIME_COUNT];
     json_t *metrics;
-} CheckFigures;
+} CheckTotals;
 
 static void read_outcomes(Statement *row, int64_t counts[OUTCOME_COUNT]) {
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
@@ -44,88 +44,88 @@ static void bind_outcomes(Statement *statement, const int64_t counts[OUTCOME_COU
         sql_bind_integer(statement, counts[outcome]);
 }
 
-static void add_figures(json_t **ranges, json_t *figures) {
-    if (!*ranges && json_object_size(figures))
-        *ranges = json_object();
-    ranges_add(*ranges, figures);
+static void add_to_stats(json_t **stats, json_t *values) {
+    if (!*stats && json_object_size(values))
+        *stats = json_object();
+    stats_add(*stats, values);
 }
 
-/* Takes the ranges. Nine digits are plenty for a chart. */
-static void bind_ranges(Statement *statement, json_t *ranges) {
-    char *text = ranges ? json_to_line(ranges) : NULL;
+/* Takes ownership of `stats`. json_to_line rounds to nine digits, which is plenty for a chart. */
+static void bind_stats(Statement *statement, json_t *stats) {
+    char *text = stats ? json_to_line(stats) : NULL;
     sql_bind_text(statement, text);
     free(text);
-    json_decref(ranges);
+    json_decref(stats);
 }
 
-static DayFigures read_day_figures(Statement *row, int64_t day) {
-    DayFigures figures;
-    read_outcomes(row, figures.runs);
-    figures.reruns = sql_read_integer(row, 0);
-    read_outcomes(row, figures.results.outcomes);
-    figures.results.known = sql_read_integer(row, 0);
-    figures.sensors = sql_read_json(row, "day", day);
-    return figures;
+static DayTotals read_day_totals(Statement *row, int64_t day) {
+    DayTotals totals;
+    read_outcomes(row, totals.runs);
+    totals.reruns = sql_read_integer(row, 0);
+    read_outcomes(row, totals.results.outcomes);
+    totals.results.known = sql_read_integer(row, 0);
+    totals.sensors = sql_read_json(row, "day", day);
+    return totals;
 }
 
-static CheckFigures read_check_figures(Statement *row, int64_t day) {
-    CheckFigures figures;
-    read_outcomes(row, figures.results.outcomes);
-    figures.results.known = sql_read_integer(row, 0);
-    for (Span *span = figures.times; span < figures.times + TIME_COUNT; span++) {
+static CheckTotals read_check_totals(Statement *row, int64_t day) {
+    CheckTotals totals;
+    read_outcomes(row, totals.results.outcomes);
+    totals.results.known = sql_read_integer(row, 0);
+    for (TimeStats *span = totals.times; span < totals.times + TIME_COUNT; span++) {
         span->count = sql_read_integer(row, 0);
         span->sum = sql_read_integer(row, 0);
         span->min = sql_read_integer(row, 0);
         span->max = sql_read_integer(row, 0);
     }
-    figures.metrics = sql_read_json(row, "day", day);
-    return figures;
+    totals.metrics = sql_read_json(row, "day", day);
+    return totals;
 }
 
-/* Takes the figures' JSON, as the next does. */
-static void bind_day_figures(Statement *statement, const DayFigures *figures) {
-    bind_outcomes(statement, figures->runs);
-    sql_bind_integer(statement, figures->reruns);
-    bind_outcomes(statement, figures->results.outcomes);
-    sql_bind_integer(statement, figures->results.known);
-    bind_ranges(statement, figures->sensors);
+/* This and the next take ownership of the JSON in `totals`. */
+static void bind_day_totals(Statement *statement, const DayTotals *totals) {
+    bind_outcomes(statement, totals->runs);
+    sql_bind_integer(statement, totals->reruns);
+    bind_outcomes(statement, totals->results.outcomes);
+    sql_bind_integer(statement, totals->results.known);
+    bind_stats(statement, totals->sensors);
 }
 
-static void bind_check_figures(Statement *statement, const CheckFigures *figures) {
-    bind_outcomes(statement, figures->results.outcomes);
-    sql_bind_integer(statement, figures->results.known);
-    for (const Span *span = figures->times; span < figures->times + TIME_COUNT; span++) {
+static void bind_check_totals(Statement *statement, const CheckTotals *totals) {
+    bind_outcomes(statement, totals->results.outcomes);
+    sql_bind_integer(statement, totals->results.known);
+    for (const TimeStats *span = totals->times; span < totals->times + TIME_COUNT; span++) {
         sql_bind_integer(statement, span->count);
         sql_bind_integer(statement, span->sum);
         sql_bind_integer(statement, span->min);
         sql_bind_integer(statement, span->max);
     }
-    bind_ranges(statement, figures->metrics);
+    bind_stats(statement, totals->metrics);
 }
 
-static void count_run(DayFigures *figures, const Run *run) {
+static void count_run(DayTotals *totals, const Run *run) {
     if (run_is_rerun(run)) {
-        figures->reruns++;
+        totals->reruns++;
         return;
     }
-    figures->runs[run->outcome]++;
+    totals->runs[run->outcome]++;
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        figures->results.outcomes[outcome] += run->counts.outcomes[outcome];
-    figures->results.known += run->counts.known;
+        totals->results.outcomes[outcome] += run->counts.outcomes[outcome];
+    totals->results.known += run->counts.known;
     json_t *sensors = sensors_to_json(&run->details.sensors);
-    add_figures(&figures->sensors, sensors);
+    add_to_stats(&totals->sensors, sensors);
     json_decref(sensors);
 }
 
-static void count_result(CheckFigures *figures, const Result *result) {
+static void count_result(CheckTotals *totals, const Result *result) {
     bool known = result->known_id && outcome_is_fault(result->outcome);
-    run_counts_add(&figures->results, result);
-    /* Any other result stopped early or shared the device, so its figures would mislead. */
+    run_counts_add(&totals->results, result);
+    /* Any other result stopped early or shared the device, so its times and metrics would mislead. */
     if (result->outcome != OUTCOME_PASS && !known)
         return;
     const int64_t times[TIME_COUNT] = {result->build_ns, result->kernel_ns, result->wall_ns};
     for (size_t i = 0; i < TIME_COUNT; i++) {
-        Span *span = &figures->times[i];
+        TimeStats *span = &totals->times[i];
         if (times[i] == UNMEASURED)
             continue;
         span->min = span->count && span->min < times[i] ? span->min : times[i];
@@ -133,27 +133,27 @@ static void count_result(CheckFigures *figures, const Result *result) {
         span->count++;
         result_add_time(&span->sum, times[i]);
     }
-    add_figures(&figures->metrics, result->metrics);
+    add_to_stats(&totals->metrics, result->metrics);
 }
 
 /* Gives the day's id. */
 static int64_t add_to_day(Sql *sql, const Run *run, int64_t start) {
-    Statement row = sql_prepare(sql, "SELECT id, " DAY_FIGURES " FROM days WHERE device = ? AND start = ?");
+    Statement row = sql_prepare(sql, "SELECT id, " DAY_TOTALS " FROM days WHERE device = ? AND start = ?");
     sql_bind_text(&row, run->device.id);
     sql_bind_integer(&row, start);
     int64_t day = sql_step(&row) ? sql_read_integer(&row, 0) : 0;
-    DayFigures figures = day ? read_day_figures(&row, day) : (DayFigures){0};
+    DayTotals totals = day ? read_day_totals(&row, day) : (DayTotals){0};
     sql_finish(&row);
-    count_run(&figures, run);
+    count_run(&totals, run);
 
     Statement write =
-        sql_prepare(sql, day ? "UPDATE days SET (driver, " DAY_FIGURES
+        sql_prepare(sql, day ? "UPDATE days SET (driver, " DAY_TOTALS
                                ") = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                                " WHERE device = ? AND start = ?"
-                             : "INSERT INTO days (driver, " DAY_FIGURES ", device, start)"
+                             : "INSERT INTO days (driver, " DAY_TOTALS ", device, start)"
                                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     sql_bind_text(&write, device_driver(&run->device).text);
-    bind_day_figures(&write, &figures);
+    bind_day_totals(&write, &totals);
     sql_bind_text(&write, run->device.id);
     sql_bind_integer(&write, start);
     sql_run(&write);
@@ -182,27 +182,27 @@ static void bind_check_key(Statement *statement, int64_t day, const Run *run, in
 #define CHECK_KEY " WHERE day = ? AND profile = ? AND check_id = ?"
 #define CHECK_VALUES "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"
 
-/* Gives the run's cells, which the caller frees. */
+/* Gives the run's outcome row, which the caller frees. */
 static char *add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start) {
     Text cells = {0};
     Statement names = sql_prepare(sql, "SELECT id FROM checks WHERE name = ?");
-    Statement row = sql_prepare(sql, "SELECT " CHECK_FIGURES " FROM day_checks" CHECK_KEY);
+    Statement row = sql_prepare(sql, "SELECT " CHECK_TOTALS " FROM day_checks" CHECK_KEY);
     Statement update =
-        sql_prepare(sql, "UPDATE day_checks SET (" CHECK_FIGURES ") = (" CHECK_VALUES ")" CHECK_KEY);
+        sql_prepare(sql, "UPDATE day_checks SET (" CHECK_TOTALS ") = (" CHECK_VALUES ")" CHECK_KEY);
     Statement insert =
-        sql_prepare(sql, "INSERT INTO day_checks (" CHECK_FIGURES ", day, profile, check_id, start)"
+        sql_prepare(sql, "INSERT INTO day_checks (" CHECK_TOTALS ", day, profile, check_id, start)"
                          " VALUES (" CHECK_VALUES ", ?, ?, ?, ?)");
     for (size_t i = 0; i < run->result_count; i++) {
         int64_t check = check_id(&names, run->results[i].check);
-        cells_put(&cells, check, cells_letter(run->results[i].outcome, run->results[i].known_id));
+        outcome_row_put(&cells, check, outcome_row_letter(run->results[i].outcome, run->results[i].known_id));
         bind_check_key(&row, day, run, check);
         bool found = sql_step(&row);
-        CheckFigures figures = found ? read_check_figures(&row, day) : (CheckFigures){0};
+        CheckTotals totals = found ? read_check_totals(&row, day) : (CheckTotals){0};
         sql_reset(&row);
-        count_result(&figures, &run->results[i]);
+        count_result(&totals, &run->results[i]);
 
         Statement *write = found ? &update : &insert;
-        bind_check_figures(write, &figures);
+        bind_check_totals(write, &totals);
         bind_check_key(write, day, run, check);
         if (!found)
             sql_bind_integer(write, start);
@@ -215,33 +215,33 @@ static char *add_to_checks(Sql *sql, const Run *run, int64_t day, int64_t start)
     return text_take(&cells);
 }
 
-static void mark_run(Sql *sql, const Run *run, const char *cells) {
+static void store_run_outcomes(Sql *sql, const Run *run, const char *cells) {
     Statement update = sql_prepare(sql, "UPDATE runs SET cells = ? WHERE id = ?");
     sql_bind_text(&update, cells);
     sql_bind_integer(&update, run->id);
     sql_run(&update);
 }
 
-static void mark_day(Sql *sql, const Run *run, int64_t day, const char *run_cells) {
+static void update_day_outcomes(Sql *sql, const Run *run, int64_t day, const char *run_cells) {
     Text cells = {0};
     json_t *lengths = NULL;
     Statement row = sql_prepare(sql, "SELECT cells, lengths FROM days WHERE id = ?");
     sql_bind_integer(&row, day);
     if (sql_step(&row)) {
-        cells_merge(&cells, sql_read_text(&row));
+        outcome_row_merge(&cells, sql_read_text(&row));
         lengths = sql_read_json(&row, "day", day);
     }
     sql_finish(&row);
-    cells_merge(&cells, run_cells);
+    outcome_row_merge(&cells, run_cells);
     json_t *length =
         run_is_whole(run) ? json_pack("{sI}", profile_name(run->profile), (json_int_t)run->wall_ns) : NULL;
-    add_figures(&lengths, length);
+    add_to_stats(&lengths, length);
     json_decref(length);
 
     Statement update =
         sql_prepare(sql, "UPDATE days SET cells = ?, lengths = ?, kernel = coalesce(?, kernel) WHERE id = ?");
     sql_bind_text(&update, cells.bytes);
-    bind_ranges(&update, lengths);
+    bind_stats(&update, lengths);
     sql_bind_text(&update, *run->details.kernel ? run->details.kernel : NULL);
     sql_bind_integer(&update, day);
     sql_run(&update);
@@ -253,8 +253,8 @@ void days_add_run(Sql *sql, const Run *run) {
     if (run_is_rerun(run))
         return;
     char *cells = add_to_checks(sql, run, day, start);
-    mark_run(sql, run, cells);
-    mark_day(sql, run, day, cells);
+    store_run_outcomes(sql, run, cells);
+    update_day_outcomes(sql, run, day, cells);
     free(cells);
 }
 
@@ -275,34 +275,34 @@ static json_t *outcomes_to_json(const int64_t counts[OUTCOME_COUNT]) {
     return json;
 }
 
-static json_t *span_to_json(const Span *span) {
+static json_t *span_to_json(const TimeStats *span) {
     return span->count ? json_pack("{sI sI sI}", "min", (json_int_t)span->min, "mean",
                                    (json_int_t)(span->sum / span->count), "max", (json_int_t)span->max)
                        : json_null();
 }
 
 static void describe_runs(Statement *row, int64_t day, json_t *entry) {
-    DayFigures figures = read_day_figures(row, day);
-    json_object_set_new(entry, "runs", outcomes_to_json(figures.runs));
-    json_object_set_new(entry, "reruns", json_integer(figures.reruns));
-    json_object_set_new(entry, "counts", run_counts_to_json(&figures.results));
-    json_object_set_new(entry, "sensors", ranges_to_json(figures.sensors));
-    json_decref(figures.sensors);
+    DayTotals totals = read_day_totals(row, day);
+    json_object_set_new(entry, "runs", outcomes_to_json(totals.runs));
+    json_object_set_new(entry, "reruns", json_integer(totals.reruns));
+    json_object_set_new(entry, "counts", run_counts_to_json(&totals.results));
+    json_object_set_new(entry, "sensors", stats_to_json(totals.sensors));
+    json_decref(totals.sensors);
 }
 
 static void describe_check(Statement *row, int64_t day, json_t *entry) {
     json_object_set_new(entry, "profile", json_text(sql_read_text(row)));
-    CheckFigures figures = read_check_figures(row, day);
-    json_object_set_new(entry, "counts", run_counts_to_json(&figures.results));
+    CheckTotals totals = read_check_totals(row, day);
+    json_object_set_new(entry, "counts", run_counts_to_json(&totals.results));
     for (size_t i = 0; i < TIME_COUNT; i++)
-        json_object_set_new(entry, time_names[i], span_to_json(&figures.times[i]));
-    json_object_set_new(entry, "metrics", ranges_to_json(figures.metrics));
-    json_decref(figures.metrics);
+        json_object_set_new(entry, time_names[i], span_to_json(&totals.times[i]));
+    json_object_set_new(entry, "metrics", stats_to_json(totals.metrics));
+    json_decref(totals.metrics);
 }
 
-#define SELECT_DAYS "SELECT start, id, device, driver, " DAY_FIGURES " FROM days WHERE start < ?1"
-/* `days` has columns of the same names as the figures. */
-#define SELECT_CHECK_DAYS "SELECT d.start, d.id, device, driver, profile, " CHECK_FIGURES " FROM "
+#define SELECT_DAYS "SELECT start, id, device, driver, " DAY_TOTALS " FROM days WHERE start < ?1"
+/* A subquery hides the columns of `days` that have the same names as those of `day_checks`. */
+#define SELECT_CHECK_DAYS "SELECT d.start, d.id, device, driver, profile, " CHECK_TOTALS " FROM "
 #define DAY_KEYS "(SELECT id, device, driver, start FROM days) d"
 #define IS_CHECK "check_id = (SELECT id FROM checks WHERE name = ?2)"
 

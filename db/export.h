@@ -1,26 +1,26 @@
-/* The history as a table, a page at a time: the summaries of the days that are rolled up, and then every
- * result that is kept, each oldest first. */
+/* Exports the history a page at a time: first the summaries of days whose runs have expired, then every
+ * stored result, each oldest first. */
 #pragma once
 
 #include "db/sql.h"
 
 typedef enum { EXPORT_CSV, EXPORT_JSON } ExportFormat;
 
-/* An empty list stands for all. Times are seconds since 1970, and both ends are included. */
+/* An empty list selects all. Times are seconds since 1970, and both ends are included. */
 typedef struct {
     ExportFormat format;
     TextList devices; /* ids */
     TextList checks;  /* names, families and globs */
     int64_t from, to, now;
-} ExportOrder;
+} ExportRequest;
 
 /* A zeroed one is at the start. */
 typedef struct {
     enum { EXPORT_AT_START, EXPORT_IN_DAYS, EXPORT_IN_RESULTS, EXPORT_AT_END } part;
     int64_t time, id;   /* of the last day or run that was written */
-    int64_t newest_run; /* at the start, so that the export ends however many more are stored */
+    int64_t newest_run; /* when the export began; later runs are left out, so that it ends */
     bool has_rows;      /* in this part */
 } ExportCursor;
 
 /* Adds the next page, which may be empty. It is one short transaction; on false, `sql` holds the cause. */
-bool export_write_page(Sql *sql, const ExportOrder *order, ExportCursor *cursor, Text *out);
+bool export_write_page(Sql *sql, const ExportRequest *request, ExportCursor *cursor, Text *out);

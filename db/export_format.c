@@ -4,15 +4,15 @@
 #include <string.h>
 
 #include "common/util/clock.h"
-#include "db/spelling.h"
+#include "db/json_writer.h"
 
-typedef enum { AS_IS, AS_TIME, AS_FLAG, AS_JSON } Form;
+typedef enum { AS_IS, AS_TIME, AS_FLAG, AS_JSON } ValueForm;
 
 typedef struct {
     const char *name;
     const char *of[2]; /* the expression for each ExportKind, or NULL */
-    Form form;
-} Column;
+    ValueForm form;
+} ExportColumn;
 
 #define SPAN(time)                                                                                           \
     {time "_ns", {time "_sum / " time "_count", "s." time "_ns"}, AS_IS},                                    \
@@ -23,7 +23,7 @@ typedef struct {
     { outcome "_count", {"c." outcome "_count", NULL}, AS_IS }
 
 /* `d` is a day and `c` one of its checks; `r` is a run and `s` one of its results. */
-static const Column columns[] = {
+static const ExportColumn columns[] = {
     {"time", {"d.start", "r.finished"}, AS_TIME},
     {"device", {"d.device", "r.device"}, AS_IS},
     {"driver",
@@ -66,7 +66,7 @@ static const Column columns[] = {
 
 char *export_format_columns(ExportKind kind) {
     Text list = {0};
-    for (const Column *column = columns; column < columns + COUNT_OF(columns); column++)
+    for (const ExportColumn *column = columns; column < columns + COUNT_OF(columns); column++)
         if (column->of[kind])
             text_printf(&list, "%s%s", list.length ? ", " : "", column->of[kind]);
     return text_take(&list);
@@ -78,7 +78,7 @@ void export_format_open(ExportFormat format, Text *out) {
         text_printf(out, ",%s%s", columns[i].name, i + 1 < COUNT_OF(columns) ? "" : "\r\n");
 }
 
-void export_format_turn(ExportFormat format, Text *out) {
+void export_format_separator(ExportFormat format, Text *out) {
     text_add(out, format == EXPORT_JSON ? "\n],\"results\":[" : "");
 }
 
@@ -86,8 +86,8 @@ void export_format_close(ExportFormat format, Text *out) {
     text_add(out, format == EXPORT_JSON ? "\n]}\n" : "");
 }
 
-/* Quoted even for a semicolon or a space, which some spreadsheets split at. An apostrophe keeps them from
- * taking the text for a formula. */
+/* Quotes even for a semicolon or a space, at which some spreadsheets split. A leading apostrophe keeps a
+ * spreadsheet from running the text as a formula. */
 static void add_csv_text(Text *out, const char *text) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._:/-";
     if (*text != '-' && !text[strspn(text, plain)]) {
@@ -106,8 +106,8 @@ static void add_csv_text(Text *out, const char *text) {
     free(clean);
 }
 
-static void add_value(ExportFormat format, Form form, Statement *row, Text *out) {
-    void (*add_text)(Text *, const char *) = format == EXPORT_CSV ? add_csv_text : spell_string;
+static void add_value(ExportFormat format, ValueForm form, Statement *row, Text *out) {
+    void (*add_text)(Text *, const char *) = format == EXPORT_CSV ? add_csv_text : json_writer_add_string;
     int type = sql_next_type(row);
     if (type == SQLITE_NULL) {
         sql_read_text(row);
@@ -117,7 +117,7 @@ static void add_value(ExportFormat format, Form form, Statement *row, Text *out)
     } else if (form == AS_FLAG) {
         text_add(out, sql_read_integer(row, 0) ? "true" : "false");
     } else if (type == SQLITE_INTEGER) {
-        spell_integer(out, sql_read_integer(row, 0));
+        json_writer_add_integer(out, sql_read_integer(row, 0));
     } else {
         const char *text = sql_read_text(row);
         (format == EXPORT_JSON && form == AS_JSON ? text_add : add_text)(out, text ? text : "");
@@ -129,7 +129,7 @@ void export_format_row(ExportFormat format, ExportKind kind, Statement *row, boo
         text_add(out, kind == EXPORT_DAY ? "day" : "result");
     else
         text_add(out, is_first ? "\n" : ",\n");
-    for (const Column *column = columns; column < columns + COUNT_OF(columns); column++) {
+    for (const ExportColumn *column = columns; column < columns + COUNT_OF(columns); column++) {
         if (format == EXPORT_CSV) {
             text_add(out, ",");
         } else if (column->of[kind]) {

@@ -18,14 +18,14 @@ typedef struct {
     const Run *run;
     const char *check;
     int64_t check_id;
-} Search;
+} FaultSearch;
 
-/* A run; or, where that has expired, its day. A zeroed one is none. */
+/* A run, or its day if the run has expired. Zeroed, it means none. */
 typedef struct {
     int64_t run, day, at;
-} Mark;
+} HistoryPoint;
 
-static Statement prepare(const Search *search, const char *text, int64_t first, int64_t second) {
+static Statement prepare(const FaultSearch *search, const char *text, int64_t first, int64_t second) {
     Statement rows = sql_prepare(search->sql, text);
     sql_bind_text(&rows, search->run->device.id);
     sql_bind_text(&rows, profile_name(search->run->profile));
@@ -35,63 +35,63 @@ static Statement prepare(const Search *search, const char *text, int64_t first, 
     return rows;
 }
 
-static Mark read_mark(Statement row) {
-    Mark mark = {0};
+static HistoryPoint read_point(Statement row) {
+    HistoryPoint point = {0};
     if (sql_step(&row)) {
-        mark.run = sql_read_integer(&row, 0);
-        mark.day = sql_read_integer(&row, 0);
-        mark.at = sql_read_integer(&row, 0);
+        point.run = sql_read_integer(&row, 0);
+        point.day = sql_read_integer(&row, 0);
+        point.at = sql_read_integer(&row, 0);
     }
     sql_finish(&row);
-    return mark;
+    return point;
 }
 
-static Mark find_last_good(const Search *search, Mark before) {
-    Mark run = read_mark(prepare(
+static HistoryPoint find_last_good(const FaultSearch *search, HistoryPoint before) {
+    HistoryPoint run = read_point(prepare(
         search, "SELECT id, 0, finished" FROM_RUNS CELL " = 'p' AND id BETWEEN ?4 AND ?5 ORDER BY id DESC", 0,
         before.run - 1));
-    Mark day = read_mark(prepare(search,
-                                 "SELECT 0, id, d.start" FROM_DAYS
-                                 "c.pass_count AND d.start BETWEEN ?4 AND ?5 ORDER BY d.start DESC",
-                                 run.run ? run.at + 1 : 0, days_start(before.at) - 1));
+    HistoryPoint day = read_point(prepare(search,
+                                          "SELECT 0, id, d.start" FROM_DAYS
+                                          "c.pass_count AND d.start BETWEEN ?4 AND ?5 ORDER BY d.start DESC",
+                                          run.run ? run.at + 1 : 0, days_start(before.at) - 1));
     return day.day ? day : run;
 }
 
 /* The first of the faults that have followed the last pass. */
-static Mark find_first_bad(const Search *search, Mark good, Mark bad) {
-    Mark run = read_mark(prepare(search,
-                                 "SELECT id, 0, finished" FROM_RUNS CELL " IN " IS_FAULT
-                                 " AND finished >= ?4 AND id > ?5 ORDER BY id",
-                                 good.day ? good.at + SECONDS_PER_DAY : 0, good.run));
+static HistoryPoint find_first_bad(const FaultSearch *search, HistoryPoint good, HistoryPoint bad) {
+    HistoryPoint run = read_point(prepare(search,
+                                          "SELECT id, 0, finished" FROM_RUNS CELL " IN " IS_FAULT
+                                          " AND finished >= ?4 AND id > ?5 ORDER BY id",
+                                          good.day ? good.at + SECONDS_PER_DAY : 0, good.run));
     run = run.run && run.run < bad.run ? run : bad;
-    Mark day = read_mark(prepare(
+    HistoryPoint day = read_point(prepare(
         search, "SELECT 0, id, d.start" FROM_DAYS FAULTS " AND d.start BETWEEN ?4 AND ?5 ORDER BY d.start",
         good.run || good.day ? good.at + 1 : 0, days_start(run.at) - 1));
     return day.day ? day : run;
 }
 
-static Mark find_result(const Search *search, int64_t result) {
+static HistoryPoint find_result(const FaultSearch *search, int64_t result) {
     Statement row = sql_prepare(
         search->sql, "SELECT run, 0, finished FROM results JOIN runs ON runs.id = run WHERE results.id = ?");
     sql_bind_integer(&row, result);
-    return read_mark(row);
+    return read_point(row);
 }
 
 static json_t *id_or_null(int64_t id) {
     return id ? json_integer(id) : json_null();
 }
 
-static json_t *mark_to_json(const Search *search, Mark mark, bool good) {
-    if (!mark.run && !mark.day)
+static json_t *point_to_json(const FaultSearch *search, HistoryPoint point, bool good) {
+    if (!point.run && !point.day)
         return json_null();
     Statement row = sql_prepare(
-        search->sql, mark.day ? "SELECT driver, 0 FROM days WHERE id = ?"
-                              : "SELECT json_extract(json, '$.driver'), (SELECT id FROM results WHERE run = "
-                                "?1 AND check_name = ?2"
-                                " ORDER BY (outcome = 'pass') = ?3 DESC, id) FROM runs JOIN descriptions ON "
-                                "descriptions.id = description WHERE runs.id = ?1");
-    sql_bind_integer(&row, mark.day ? mark.day : mark.run);
-    if (!mark.day) {
+        search->sql, point.day ? "SELECT driver, 0 FROM days WHERE id = ?"
+                               : "SELECT json_extract(json, '$.driver'), (SELECT id FROM results WHERE run = "
+                                 "?1 AND check_name = ?2"
+                                 " ORDER BY (outcome = 'pass') = ?3 DESC, id) FROM runs JOIN descriptions ON "
+                                 "descriptions.id = description WHERE runs.id = ?1");
+    sql_bind_integer(&row, point.day ? point.day : point.run);
+    if (!point.day) {
         sql_bind_text(&row, search->check);
         sql_bind_integer(&row, good);
     }
@@ -99,13 +99,13 @@ static json_t *mark_to_json(const Search *search, Mark mark, bool good) {
     json_t *driver = json_text(found ? sql_read_text(&row) : NULL);
     int64_t result = found ? sql_read_integer(&row, 0) : 0;
     sql_finish(&row);
-    return json_pack("{so so ss so}", "run", id_or_null(mark.run), "result", id_or_null(result), "at",
-                     clock_format(mark.at).text, "driver", driver);
+    return json_pack("{so so ss so}", "run", id_or_null(point.run), "result", id_or_null(result), "at",
+                     clock_format(point.at).text, "driver", driver);
 }
 
-/* By run while all since then are kept, and else by day. */
-static json_t *count_since(const Search *search, Mark first, int64_t now) {
-    Statement row = first.run && first.at >= period_horizon(now)
+/* Counts runs if all since `first` are still stored, and otherwise sums the days. */
+static json_t *count_since(const FaultSearch *search, HistoryPoint first, int64_t now) {
+    Statement row = first.run && first.at >= period_retention_start(now)
                         ? prepare(search,
                                   "SELECT sum(" CELL " IN " IS_FAULT "), count(*)" FROM_RUNS "(" CELL
                                   " = 'p' OR " CELL " IN " IS_FAULT ") AND id BETWEEN ?4 AND ?5",
@@ -122,18 +122,18 @@ static json_t *count_since(const Search *search, Mark first, int64_t now) {
 }
 
 json_t *fault_history_read(Sql *sql, const Run *run, const Result *result, int64_t first_fault, int64_t now) {
-    Search search = {sql, run, result->check, days_find_check(sql, result->check)};
-    Mark own = {.run = run->id, .at = run->finished}, bad = {0}, good;
+    FaultSearch search = {sql, run, result->check, days_find_check(sql, result->check)};
+    HistoryPoint own = {.run = run->id, .at = run->finished}, bad = {0}, good;
     if (outcome_is_fault(result->outcome)) {
-        /* A fault that comes and goes began with its incident, whatever has passed since. */
-        Mark opening = find_result(&search, first_fault);
+        /* An intermittent fault dates from its incident's first fault, even if the check has passed since. */
+        HistoryPoint opening = find_result(&search, first_fault);
         good = find_last_good(&search, opening.run ? opening : own);
         bad = opening.run ? opening : find_first_bad(&search, good, own);
     } else {
         good = result->outcome == OUTCOME_PASS ? own : find_last_good(&search, own);
     }
-    json_t *history = json_pack("{so so}", "first_bad", mark_to_json(&search, bad, false), "last_good",
-                                mark_to_json(&search, good, true));
+    json_t *history = json_pack("{so so}", "first_bad", point_to_json(&search, bad, false), "last_good",
+                                point_to_json(&search, good, true));
     json_object_update_new(history, count_since(&search, bad, now));
     return history;
 }

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "db/cells.h"
-#include "db/spelling.h"
+#include "db/json_writer.h"
+#include "db/outcome_row.h"
 
 typedef struct {
     int64_t at, count;
@@ -11,16 +11,16 @@ typedef struct {
     unsigned worst_rank;
     char *driver;
     Text cells;
-} Column;
+} GridColumn;
 
 static unsigned worst_rank(const char *cells) {
-    unsigned worst = cells_rank(CELL_NOT_RUN);
+    unsigned worst = outcome_row_rank(OUTCOME_ROW_NOT_RUN);
     for (; cells && *cells; cells++)
-        worst = cells_rank(*cells) < worst ? cells_rank(*cells) : worst;
+        worst = outcome_row_rank(*cells) < worst ? outcome_row_rank(*cells) : worst;
     return worst;
 }
 
-static void add_step(Column *column, Steps *steps, Statement *row) {
+static void add_step(GridColumn *column, Steps *steps, Statement *row) {
     int64_t at = sql_read_integer(row, 0), id = sql_read_integer(row, 0);
     free(column->driver);
     column->driver = xstrdup(period_read_driver(steps, row));
@@ -32,23 +32,23 @@ static void add_step(Column *column, Steps *steps, Statement *row) {
         column->worst_id = id;
         column->worst_rank = rank;
     }
-    cells_merge(&column->cells, cells);
+    outcome_row_merge(&column->cells, cells);
 }
 
-static void write_column(const Column *column, bool by_day, Text *out) {
+static void write_column(const GridColumn *column, bool by_day, Text *out) {
     text_add(out, "{\"at\":");
-    spell_time(out, column->at);
+    json_writer_add_time(out, column->at);
     text_add(out, by_day ? ",\"run\":null" : ",\"run\":");
     if (!by_day)
-        spell_integer(out, column->worst_id);
+        json_writer_add_integer(out, column->worst_id);
     text_add(out, ",\"count\":");
-    spell_integer(out, column->count);
+    json_writer_add_integer(out, column->count);
     text_add(out, ",\"driver\":");
-    spell_string(out, column->driver ? column->driver : "");
+    json_writer_add_string(out, column->driver ? column->driver : "");
     text_add(out, "}");
 }
 
-static void write_rows(Sql *sql, const Column *columns, size_t count, Text *out) {
+static void write_rows(Sql *sql, const GridColumn *columns, size_t count, Text *out) {
     Statement checks = sql_prepare(sql, "SELECT id, name FROM checks ORDER BY name");
     for (const char *comma = ""; sql_step(&checks);) {
         size_t place = (size_t)sql_read_integer(&checks, 0) - 1;
@@ -56,13 +56,13 @@ static void write_rows(Sql *sql, const Column *columns, size_t count, Text *out)
         bool was_run = false;
         for (size_t i = 0; i < count; i++) {
             letters[i] =
-                (char)(place < columns[i].cells.length ? columns[i].cells.bytes[place] : CELL_NOT_RUN);
-            was_run |= letters[i] != CELL_NOT_RUN;
+                (char)(place < columns[i].cells.length ? columns[i].cells.bytes[place] : OUTCOME_ROW_NOT_RUN);
+            was_run |= letters[i] != OUTCOME_ROW_NOT_RUN;
         }
         if (!was_run)
             continue;
         text_printf(out, "%s{\"check\":", comma);
-        spell_string(out, sql_read_text(&checks));
+        json_writer_add_string(out, sql_read_text(&checks));
         text_printf(out, ",\"cells\":\"%s\"}", letters);
         comma = ",";
     }
@@ -70,7 +70,7 @@ static void write_rows(Sql *sql, const Column *columns, size_t count, Text *out)
 }
 
 bool grid_write(Sql *sql, const Period *period, Text *out) {
-    Column *columns = xcalloc(GRID_MAX_COLUMNS, sizeof *columns);
+    GridColumn *columns = xcalloc(GRID_MAX_COLUMNS, sizeof *columns);
     size_t count = 0;
     sql_begin(sql, SQL_READ_ONLY);
     Steps steps = period_open_steps(sql, period, GRID_MAX_COLUMNS);

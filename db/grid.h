@@ -1,4 +1,4 @@
-/* A device's checks against time. */
+/* The grid of a device's outcomes: a row for each check, and a column for each run or day. */
 #pragma once
 
 #include "db/period.h"

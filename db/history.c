@@ -80,7 +80,7 @@ static void load_attachments(Statement *rows, Result *result) {
     }
 }
 
-/* All of them, or with an id just that one. */
+/* Loads all of the run's results, or just the one whose id is `only`. */
 static void load_results(Sql *sql, Run *run, int64_t only) {
     Statement attachments = sql_prepare(sql, "SELECT name, unpack(packed, size) FROM attachments"
                                              " JOIN texts ON texts.id = attachments.text WHERE result = ?");
@@ -159,7 +159,7 @@ bool history_load(Sql *sql, Stored *stored) {
     *stored = (Stored){0};
     sql_begin(sql, SQL_READ_ONLY);
     load_devices(sql, stored);
-    ledger_load(sql, stored);
+    daemon_state_load(sql, stored);
     if (sql_end(sql))
         return true;
     stored_clear(stored);

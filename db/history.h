@@ -13,12 +13,12 @@
 
 /* These three work within the caller's transaction, and no result has its case. NULL if there is none. */
 Run *history_read_run(Sql *sql, int64_t id, RunExtent extent);
-/* The run that has this result, with no other. */
+/* The run that has this result, with only this result loaded. */
 Run *history_read_result(Sql *sql, int64_t id);
 void history_read_description(Sql *sql, int64_t id, Device *device);
 
 /* Each of the rest is one transaction. */
 /* The run with its results, or NULL if there is none. */
 bool history_find_run(Sql *sql, int64_t id, Run **run);
-/* All but `set_aside`. It is zeroed after a failure. */
+/* Loads all of `stored` but `set_aside`. It is zeroed after a failure. */
 bool history_load(Sql *sql, Stored *stored);

@@ -22,7 +22,7 @@ static void bind_key(Statement *statement, int64_t hash, const char *text) {
     sql_bind_text(statement, text);
 }
 
-static int64_t find_or_insert(Interner *interner, const char *text, bool fleeting) {
+static int64_t find_or_insert(Interner *interner, const char *text, bool short_lived) {
     if (!text)
         return 0;
     int64_t hash = (int64_t)hash_text(0, text);
@@ -33,7 +33,7 @@ static int64_t find_or_insert(Interner *interner, const char *text, bool fleetin
         return id;
     }
     bind_key(&interner->insert, hash, text);
-    sql_bind_integer(&interner->insert, fleeting);
+    sql_bind_integer(&interner->insert, short_lived);
     sql_step(&interner->insert);
     return sqlite3_last_insert_rowid(interner->insert.sql->connection);
 }
@@ -42,6 +42,6 @@ int64_t interner_id(Interner *interner, const char *text) {
     return find_or_insert(interner, text, false);
 }
 
-int64_t interner_fleeting_id(Interner *interner, const char *text) {
+int64_t interner_short_lived_id(Interner *interner, const char *text) {
     return find_or_insert(interner, text, true);
 }

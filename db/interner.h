@@ -10,8 +10,9 @@ typedef struct {
 /* Within the caller's transaction. */
 Interner interner_open(Sql *sql);
 void interner_close(Interner *interner);
-/* The text's row in `texts`, which the caller must put to use. NULL gives 0. */
+/* The text's id in `texts`; NULL gives 0. The caller must store a row that uses it, or it is never deleted.
+ */
 int64_t interner_id(Interner *interner, const char *text);
-/* The same for a text that will soon go. Its id is negative, which gives it pages apart from the others, or
- * it would leave theirs half empty. */
-int64_t interner_fleeting_id(Interner *interner, const char *text);
+/* The same for a text that will soon be deleted. Its id is negative, which puts it on other pages than the
+ * lasting texts, so deleting it leaves no half-empty pages among them. */
+int64_t interner_short_lived_id(Interner *interner, const char *text);

@@ -2,7 +2,7 @@ noinst_LIBRARIES += libdb.a
 libdb_a_SOURCES = \
 	db/backup.c db/backup.h \
 	db/cases.c db/cases.h \
-	db/cells.c db/cells.h \
+	db/outcome_row.c db/outcome_row.h \
 	db/chart.c db/chart.h \
 	db/corruption.c db/corruption.h \
 	db/database.c db/database.h \
@@ -16,16 +16,16 @@ libdb_a_SOURCES = \
 	db/work_queue.c db/work_queue.h \
 	db/daemon_state.c db/daemon_state.h \
 	db/migrations.c \
-	db/packing.c db/packing.h \
+	db/compress.c db/compress.h \
 	db/period.c db/period.h \
-	db/ranges.c db/ranges.h \
+	db/stats.c db/stats.h \
 	db/records.c db/records.h \
 	db/run_list.c db/run_list.h \
 	db/schema.c db/schema.h \
 	db/series.c db/series.h \
-	db/spelling.c db/spelling.h \
+	db/json_writer.c db/json_writer.h \
 	db/sql.c db/sql.h \
 	db/store.c db/store.h \
-	db/subject.c db/subject.h \
-	db/tidy.c db/tidy.h
+	db/result_detail.c db/result_detail.h \
+	db/retention.c db/retention.h
 DB_LIBS = libdb.a $(SQLITE_LIBS) $(ZLIB_LIBS) $(SYSTEMD_LIBS)

@@ -75,7 +75,8 @@ static const char create_format_3[] =
     "  note_text INTEGER\n"
     ");\n"
     "CREATE INDEX results_by_run ON results (run);\n"
-    /* Text that repeats. The triggers count its uses: a foreign key would need an index on every user. */
+    /* Shared texts. Triggers count their uses, since foreign keys would need an index on every referring
+       column. */
     "CREATE TABLE texts (\n"
     "  id INTEGER PRIMARY KEY,\n"
     "  hash INTEGER NOT NULL,\n"
@@ -164,7 +165,7 @@ static const char create_format_3[] =
     ");\n"
     "CREATE INDEX days_by_start ON days (start);\n"
     "CREATE TABLE checks (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);\n"
-    /* In the order of days, so that a run writes few pages; only a day's first run touches the index. */
+    /* Ordered by day, so that storing a run writes few pages. Only a day's first run touches the index. */
     "CREATE TABLE day_checks (\n"
     "  day INTEGER NOT NULL REFERENCES days,\n"
     "  profile TEXT NOT NULL,\n"
@@ -191,7 +192,8 @@ static const char create_format_3[] =
     /* Runs that never expire, each with the key of what needs it. */
     "CREATE TABLE pins (run INTEGER NOT NULL, key TEXT NOT NULL, PRIMARY KEY (run, key)) WITHOUT ROWID;\n"
     "CREATE INDEX pins_by_key ON pins (key);\n"
-    /* `kind` is the same for a fault's repeats. `source` and `rest`, the JSON around it, are in `texts`. */
+    /* `kind` is the same for all repeats of a fault. `source` and `rest` (the case's other JSON) are ids in
+       `texts`. */
     "CREATE TABLE cases (\n"
     "  result INTEGER PRIMARY KEY REFERENCES results ON DELETE CASCADE,\n"
     "  run INTEGER NOT NULL,\n"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "db/days.h"
-#include "db/tidy.h"
+#include "db/retention.h"
 
 /* So that "the last 14 days" is drawn by run, though the client's clock is a little behind. */
 enum { CLOCK_SLACK_SECONDS = 600 };
@@ -12,8 +12,8 @@ enum { CLOCK_SLACK_SECONDS = 600 };
     "FROM runs INDEXED BY runs_by_device WHERE device = ? AND finished BETWEEN ? AND ? AND NOT rerun"
 #define FROM_DAYS "FROM days WHERE device = ? AND start BETWEEN ? AND ?"
 
-int64_t period_horizon(int64_t now) {
-    return now - (int64_t)TIDY_KEEP_DAYS * SECONDS_PER_DAY;
+int64_t period_retention_start(int64_t now) {
+    return now - (int64_t)RETENTION_DAYS * SECONDS_PER_DAY;
 }
 
 static Statement select_between(Sql *sql, const char *text, const char *device, int64_t from, int64_t to) {
@@ -31,11 +31,11 @@ static Statement select_steps(Sql *sql, const Steps *steps, const char *text) {
 }
 
 static bool has_rolled_up_time(Sql *sql, const Period *period) {
-    int64_t horizon = period_horizon(period->now) - CLOCK_SLACK_SECONDS;
-    if (period->from >= horizon)
+    int64_t cutoff = period_retention_start(period->now) - CLOCK_SLACK_SECONDS;
+    if (period->from >= cutoff)
         return false;
     Statement day = select_between(sql, "SELECT 1 " FROM_DAYS, period->device, days_start(period->from),
-                                   period->to < horizon ? period->to : horizon);
+                                   period->to < cutoff ? period->to : cutoff);
     return sql_run(&day);
 }
 

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     KnownDevice known;
-    /* The newest that is no rerun, or NULL. It has its results unless the memory's "applied_run" covers it.
-     */
+    /* The newest run that is not a rerun, or NULL. Its results are loaded only if it is newer than the
+     * "applied_run" of `record`. */
     Run *last_run;
     int64_t last_tested; /* the end of the last run that tested anything, or 0 */
     json_t *record;      /* the daemon's object for this device, or NULL */
@@ -28,7 +28,7 @@ typedef struct {
     char *set_aside;          /* where a corrupt file was moved at this start, or NULL */
 } Stored;
 
-/* Also for incidents, comparisons and days. */
+/* Selects a page of runs, incidents, comparisons or days. */
 typedef struct {
     char device[DEVICE_ID_SIZE]; /* empty for any */
     bool by_outcome;

@@ -6,7 +6,7 @@
 
 #include "common/util/random.h"
 #include "db/history.h"
-#include "db/spelling.h"
+#include "db/json_writer.h"
 
 /* Parsing a description costs more than reading its run, and a page has about one for each device. */
 typedef struct {
@@ -22,7 +22,7 @@ static const char *device_json(Sql *sql, DeviceCache *cache, int64_t id) {
         Device device;
         Text text = {0};
         history_read_description(sql, id, &device);
-        spell_json(&text, device_to_brief_json(&device));
+        json_writer_add(&text, device_to_brief_json(&device));
         free(cache->slots[slot].json);
         cache->slots[slot].json = text_take(&text);
         cache->slots[slot].id = id;
@@ -33,7 +33,7 @@ static const char *device_json(Sql *sql, DeviceCache *cache, int64_t id) {
 static const char *write_text(Statement *row, const char *lead, Text *out) {
     const char *text = sql_read_text(row);
     text_add(out, lead);
-    spell_string(out, text);
+    json_writer_add_string(out, text);
     return text ? text : "";
 }
 
@@ -42,7 +42,7 @@ static void write_counts(Statement *row, Text *out) {
         text_add(out, outcome ? ",\"" : ",\"counts\":{\"");
         text_add(out, outcome < OUTCOME_COUNT ? outcome_name(outcome) : "known");
         text_add(out, "\":");
-        spell_integer(out, sql_read_integer(row, 0));
+        json_writer_add_integer(out, sql_read_integer(row, 0));
     }
     text_add(out, "}");
 }
@@ -54,18 +54,18 @@ static void write_run(Statement *row, DeviceCache *cache, Text *out) {
     uint64_t seed;
     Problem ignored;
     text_add(out, "{\"id\":");
-    spell_integer(out, id);
+    json_writer_add_integer(out, id);
     text_add(out, ",\"device\":");
     text_add(out, device_json(row->sql, cache, sql_read_integer(row, 0)));
     bool valid = profile_parse(write_text(row, ",\"profile\":", out), &profile, &ignored);
     valid &= random_parse_seed(write_text(row, ",\"seed\":", out), &seed, &ignored);
     write_text(row, ",\"version\":", out);
     text_add(out, ",\"started\":");
-    spell_time(out, sql_read_integer(row, 0));
+    json_writer_add_time(out, sql_read_integer(row, 0));
     text_add(out, ",\"finished\":");
-    spell_time(out, sql_read_integer(row, 0));
+    json_writer_add_time(out, sql_read_integer(row, 0));
     text_add(out, ",\"wall_ns\":");
-    spell_integer(out, sql_read_integer(row, 0));
+    json_writer_add_integer(out, sql_read_integer(row, 0));
     valid &= outcome_parse(write_text(row, ",\"outcome\":", out), &outcome);
     write_counts(row, out);
 
@@ -73,7 +73,7 @@ static void write_run(Statement *row, DeviceCache *cache, Text *out) {
     valid &= !details || (sql_read_integer(row, 0) && *details == '{');
     if (!valid)
         sql_fail(row->sql, SQL_DAMAGED_ROW, "run %" PRId64 " is damaged", id);
-    /* The details' own brace closes the run. */
+    /* The details' members are spliced into the run's object, and their closing brace ends it. */
     bool has_details = valid && details && strchr(details, ':');
     text_add(out, has_details ? "," : "}");
     text_add(out, has_details ? details + 1 : "");

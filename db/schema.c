@@ -85,7 +85,7 @@ static bool migrate(Sql *sql, const Migrations *migrations, size_t format) {
 bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Problem *problem) {
     size_t format = 0, newest = newest_format(migrations);
     sql_open(sql, path, SQL_READ_WRITE);
-    /* Before anything is written, so that a corrupt file is set aside as it was found. */
+    /* These checks come before any write, so that a refused or corrupt file stays as it was found. */
     if (!schema_read_format(sql, path, newest, &format, problem) ||
         !can_migrate(path, format, migrations, problem) ||
         !(corruption_check(sql, path) || explain(sql, path, problem))) {
@@ -99,7 +99,7 @@ bool schema_open(Sql *sql, const char *path, const Migrations *migrations, Probl
     sql_execute(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                      "PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = OFF;"
                      "PRAGMA cache_size = -512");
-    /* With the log's files in place, a full disk can still be read, and so can a folder that is read-only. */
+    /* Keeping the -wal and -shm files lets the database be read on a full disk or in a read-only folder. */
     sqlite3_file_control(sql->connection, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     if (sql->error)
         return explain(sql, path, problem);

@@ -7,7 +7,7 @@
 #include "common/util/clock.h"
 #include "db/chart.h"
 #include "db/days.h"
-#include "db/spelling.h"
+#include "db/json_writer.h"
 
 #define FIGURES_OF_RESULT                                                                                    \
     "SELECT id, kernel_ns, build_ns, wall_ns, metrics FROM results WHERE run = ?1 AND check_name = ?2"
@@ -23,75 +23,76 @@ typedef struct {
     Chart chart;
     Statement figures; /* of a result or a day's check, or the sensors of a run */
     Statement guess, first_result, metrics;
-    int64_t place; /* of the check among the results of the run before */
+    int64_t place; /* the check's index among the previous run's results */
     Text drivers;
     char *driver, *kernel; /* the last in `drivers` */
-} Walk;
+} SeriesBuilder;
 
 static const char *sensor_unit(const char *name) {
     const SensorInfo *sensor = sensor_find(name);
     return sensor ? sensor->unit : NULL;
 }
 
-static Spread exactly(double value) {
-    return (Spread){value, value, value};
+static MinMeanMax exactly(double value) {
+    return (MinMeanMax){value, value, value};
 }
 
-/* From the form of db/ranges.h. */
-static Spread spread_of(const json_t *range) {
-    return (Spread){json_number_value(json_array_get(range, 1)), json_number_value(json_array_get(range, 2)),
-                    json_number_value(json_array_get(range, 3))};
+/* Reads one entry in the form of db/stats.h. */
+static MinMeanMax point_from_stats(const json_t *range) {
+    return (MinMeanMax){json_number_value(json_array_get(range, 1)),
+                        json_number_value(json_array_get(range, 2)),
+                        json_number_value(json_array_get(range, 3))};
 }
 
-static void add_ranges(Walk *walk, json_t *ranges) {
+static void add_stats(SeriesBuilder *builder, json_t *stats) {
     const char *name;
     json_t *range;
-    json_object_foreach(ranges, name, range) {
-        chart_add(&walk->chart, name,
-                  walk->check ? json_string_value(json_array_get(range, 4)) : sensor_unit(name),
-                  spread_of(range));
+    json_object_foreach(stats, name, range) {
+        chart_add(&builder->chart, name,
+                  builder->check ? json_string_value(json_array_get(range, 4)) : sensor_unit(name),
+                  point_from_stats(range));
     }
-    json_decref(ranges);
+    json_decref(stats);
 }
 
-static void add_day(Walk *walk, Statement *row, int64_t day) {
-    json_t *lengths = sql_read_json(row, "day", day), *length = json_object_get(lengths, walk->profile);
+static void add_day(SeriesBuilder *builder, Statement *row, int64_t day) {
+    json_t *lengths = sql_read_json(row, "day", day), *length = json_object_get(lengths, builder->profile);
     if (length)
-        chart_add(&walk->chart, "wall_ns", "ns", spread_of(length));
+        chart_add(&builder->chart, "wall_ns", "ns", point_from_stats(length));
     json_decref(lengths);
-    add_ranges(walk, sql_read_json(row, "day", day));
+    add_stats(builder, sql_read_json(row, "day", day));
 }
 
-static void add_check_of_day(Walk *walk, int64_t day) {
-    Statement *row = &walk->figures;
+static void add_check_of_day(SeriesBuilder *builder, int64_t day) {
+    Statement *row = &builder->figures;
     sql_bind_integer(row, day);
-    sql_bind_text(row, walk->profile);
-    sql_bind_integer(row, walk->check_id);
+    sql_bind_text(row, builder->profile);
+    sql_bind_integer(row, builder->check_id);
     while (sql_step(row)) {
-        add_ranges(walk, sql_read_json(row, "day", day));
+        add_stats(builder, sql_read_json(row, "day", day));
         for (size_t i = 0; i < COUNT_OF(time_names); i++) {
             int64_t count = sql_read_integer(row, 0);
-            Spread spread;
-            spread.min = sql_read_real(row);
-            spread.mean = sql_read_real(row);
-            spread.max = sql_read_real(row);
+            MinMeanMax point;
+            point.min = sql_read_real(row);
+            point.mean = sql_read_real(row);
+            point.max = sql_read_real(row);
             if (count)
-                chart_add(&walk->chart, time_names[i], "ns", spread);
+                chart_add(&builder->chart, time_names[i], "ns", point);
         }
     }
 }
 
-static void add_run(Walk *walk, Statement *row) {
-    bool is_of_profile = text_equal(sql_read_text(row), walk->profile);
+static void add_run(SeriesBuilder *builder, Statement *row) {
+    bool is_of_profile = text_equal(sql_read_text(row), builder->profile);
     bool is_whole = sql_read_integer(row, 0);
     double length = sql_read_real(row);
     if (is_of_profile && is_whole)
-        chart_add(&walk->chart, "wall_ns", "ns", exactly(length));
+        chart_add(&builder->chart, "wall_ns", "ns", exactly(length));
     /* SQLite's parser is several times as fast as jansson's. */
-    sql_bind_text(&walk->figures, sql_read_text(row));
-    while (sql_step(&walk->figures)) {
-        const char *name = sql_read_text(&walk->figures);
-        chart_add(&walk->chart, name, sensor_unit(name), exactly(sql_read_real(&walk->figures)));
+    sql_bind_text(&builder->figures, sql_read_text(row));
+    while (sql_step(&builder->figures)) {
+        const char *name = sql_read_text(&builder->figures);
+        chart_add(&builder->chart, name, sensor_unit(name), exactly(sql_read_real(&builder->figures)));
     }
 }
 
@@ -103,8 +104,8 @@ static char *cut_at(char *text, const char *mark) {
     return found ? found + strlen(mark) : NULL;
 }
 
-/* Metrics as result_set_metric makes them, with nothing escaped: a parser would take a third of the query's
- * time. False, with nothing added, for any other text. */
+/* A fast path for metrics as result_set_metric writes them, with no escapes: a JSON parser would take a third
+ * of the query's time. For any other text it adds nothing and returns false. */
 static bool add_plain_metrics(Chart *chart, char *json) {
     struct {
         char *name, *unit;
@@ -128,75 +129,75 @@ static bool add_plain_metrics(Chart *chart, char *json) {
     return true;
 }
 
-static void add_metrics(Walk *walk, const char *json) {
+static void add_metrics(SeriesBuilder *builder, const char *json) {
     char *copy = xstrdup(json);
-    bool added = !json || add_plain_metrics(&walk->chart, copy);
+    bool added = !json || add_plain_metrics(&builder->chart, copy);
     free(copy);
     if (added)
         return;
-    sql_bind_text(&walk->metrics, json);
-    while (sql_step(&walk->metrics)) {
-        const char *name = sql_read_text(&walk->metrics), *unit = sql_read_text(&walk->metrics);
-        if (sql_next_type(&walk->metrics) != SQLITE_NULL)
-            chart_add(&walk->chart, name, unit, exactly(sql_read_real(&walk->metrics)));
+    sql_bind_text(&builder->metrics, json);
+    while (sql_step(&builder->metrics)) {
+        const char *name = sql_read_text(&builder->metrics), *unit = sql_read_text(&builder->metrics);
+        if (sql_next_type(&builder->metrics) != SQLITE_NULL)
+            chart_add(&builder->chart, name, unit, exactly(sql_read_real(&builder->metrics)));
     }
 }
 
-/* Gives the id of the last, or 0. */
-static int64_t add_results(Walk *walk, Statement *rows) {
+/* Gives the id of the last result, or 0. */
+static int64_t add_results(SeriesBuilder *builder, Statement *rows) {
     int64_t id = 0;
     while (sql_step(rows)) {
         id = sql_read_integer(rows, 0);
         int64_t times[COUNT_OF(time_names)];
         for (size_t i = 0; i < COUNT_OF(times); i++)
             times[i] = sql_read_integer(rows, UNMEASURED);
-        add_metrics(walk, sql_read_text(rows));
+        add_metrics(builder, sql_read_text(rows));
         for (size_t i = 0; i < COUNT_OF(times); i++)
             if (times[i] != UNMEASURED)
-                chart_add(&walk->chart, time_names[i], "ns", exactly((double)times[i]));
+                chart_add(&builder->chart, time_names[i], "ns", exactly((double)times[i]));
     }
     return id;
 }
 
-/* A check is nearly always at the same place in the run as in the one before, so that is tried first: an
- * index of results by check would add a tenth to the file. Only generated kernels give a check several
- * results. */
-static void add_check_of_run(Walk *walk, Statement *row, int64_t run) {
-    bool is_of_profile = text_equal(sql_read_text(row), walk->profile);
+/* A check nearly always has the same index as in the previous run, so that result is tried first; an index of
+ * results by check would add a tenth to the file. Only `fuzz` gives a check several results. */
+static void add_check_of_run(SeriesBuilder *builder, Statement *row, int64_t run) {
+    bool is_of_profile = text_equal(sql_read_text(row), builder->profile);
     const char *cell = sql_read_text(row);
-    bool several = text_equal(walk->profile, profile_name(PROFILE_FUZZ));
+    bool several = text_equal(builder->profile, profile_name(PROFILE_FUZZ));
     if (!is_of_profile || !cell || !*cell || !strchr(several ? "fctekp" : "kp", *cell))
         return;
-    sql_bind_integer(&walk->first_result, run);
-    int64_t first = sql_step(&walk->first_result) ? sql_read_integer(&walk->first_result, 0) : 0;
-    sql_reset(&walk->first_result);
+    sql_bind_integer(&builder->first_result, run);
+    int64_t first = sql_step(&builder->first_result) ? sql_read_integer(&builder->first_result, 0) : 0;
+    sql_reset(&builder->first_result);
     if (!several) {
-        sql_bind_integer(&walk->guess, run);
-        sql_bind_text(&walk->guess, walk->check);
-        sql_bind_integer(&walk->guess, first + walk->place);
-        if (add_results(walk, &walk->guess))
+        sql_bind_integer(&builder->guess, run);
+        sql_bind_text(&builder->guess, builder->check);
+        sql_bind_integer(&builder->guess, first + builder->place);
+        if (add_results(builder, &builder->guess))
             return;
     }
-    sql_bind_integer(&walk->figures, run);
-    sql_bind_text(&walk->figures, walk->check);
-    walk->place = add_results(walk, &walk->figures) - first;
+    sql_bind_integer(&builder->figures, run);
+    sql_bind_text(&builder->figures, builder->check);
+    builder->place = add_results(builder, &builder->figures) - first;
 }
 
-/* Old days have no kernel, so gaining one is no change. */
-static void note_driver(Walk *walk, const char *driver, const char *kernel) {
+/* Records a change of driver or Linux release. An unknown release does not count as a change. */
+static void note_driver(SeriesBuilder *builder, const char *driver, const char *kernel) {
     driver = driver ? driver : "";
-    bool is_new =
-        !text_equal(driver, walk->driver) || (kernel && walk->kernel && !text_equal(kernel, walk->kernel));
+    bool is_new = !text_equal(driver, builder->driver) ||
+                  (kernel && builder->kernel && !text_equal(kernel, builder->kernel));
     if (is_new) {
-        text_add(&walk->drivers, walk->drivers.length ? "," : "");
-        spell_json(&walk->drivers, json_pack("{ss so so}", "at", clock_format(walk->chart.at).text, "driver",
-                                             json_text(driver), "kernel", json_text(kernel)));
-        free(walk->driver);
-        walk->driver = xstrdup(driver);
+        text_add(&builder->drivers, builder->drivers.length ? "," : "");
+        json_writer_add(&builder->drivers,
+                        json_pack("{ss so so}", "at", clock_format(builder->chart.at).text, "driver",
+                                  json_text(driver), "kernel", json_text(kernel)));
+        free(builder->driver);
+        builder->driver = xstrdup(driver);
     }
-    if (kernel && !text_equal(kernel, walk->kernel)) {
-        free(walk->kernel);
-        walk->kernel = xstrdup(kernel);
+    if (kernel && !text_equal(kernel, builder->kernel)) {
+        free(builder->kernel);
+        builder->kernel = xstrdup(kernel);
     }
 }
 
@@ -205,27 +206,27 @@ static void note_driver(Walk *walk, const char *driver, const char *kernel) {
     "json_type(details, '$.partial') IS NULL AND json_type(details, '$.interrupted') IS NULL"                \
     " AND NOT (outcome IN ('pass', 'skip', 'busy') AND busy_count > pass_count)"
 
-static Statement prepare_walk(Sql *sql, Walk *walk) {
-    bool by_day = walk->steps.by_day;
-    if (!walk->check) {
-        walk->figures = sql_prepare(
+static Statement prepare_statements(Sql *sql, SeriesBuilder *builder) {
+    bool by_day = builder->steps.by_day;
+    if (!builder->check) {
+        builder->figures = sql_prepare(
             sql, "SELECT key, atom FROM json_each(?, '$.sensors') WHERE type IN ('integer', 'real')");
-        return period_select(sql, &walk->steps,
+        return period_select(sql, &builder->steps,
                              "json_extract(details, '$.kernel'), profile, " RUN_IS_WHOLE ", wall_ns, details",
                              "kernel, lengths, sensors");
     }
-    walk->figures = sql_prepare(
+    builder->figures = sql_prepare(
         sql, by_day ? "SELECT metrics, " SPAN("kernel") ", " SPAN("build") ", " SPAN(
                           "wall") " FROM day_checks WHERE day = ? AND profile = ? AND check_id = ?"
                     : FIGURES_OF_RESULT IS_TIMED);
-    walk->guess = sql_prepare(sql, FIGURES_OF_RESULT IS_TIMED " AND id = ?3");
-    walk->first_result = sql_prepare(sql, "SELECT min(id) FROM results WHERE run = ?");
-    walk->metrics =
+    builder->guess = sql_prepare(sql, FIGURES_OF_RESULT IS_TIMED " AND id = ?3");
+    builder->first_result = sql_prepare(sql, "SELECT min(id) FROM results WHERE run = ?");
+    builder->metrics =
         sql_prepare(sql, "SELECT key, json_extract(value, '$.unit'), json_extract(value, '$.value')"
                          " FROM json_each(?) WHERE type = 'object'");
     char *columns = xasprintf("json_extract(details, '$.kernel'), profile, substr(cells, %" PRId64 ", 1)",
-                              walk->check_id);
-    Statement rows = period_select(sql, &walk->steps, columns, "kernel");
+                              builder->check_id);
+    Statement rows = period_select(sql, &builder->steps, columns, "kernel");
     free(columns);
     return rows;
 }
@@ -248,38 +249,39 @@ static Profile first_profile_with(Sql *sql, const Period *period, int64_t check)
 
 bool series_write(Sql *sql, const Period *period, const char *check, Profile profile, Text *out) {
     sql_begin(sql, SQL_READ_ONLY);
-    Walk walk = {.check = check, .check_id = days_find_check(sql, check)};
-    walk.profile =
-        profile_name(profile < PROFILE_COUNT ? profile : first_profile_with(sql, period, walk.check_id));
-    walk.steps = period_open_steps(sql, period, SERIES_MAX_POINTS);
-    Statement rows = prepare_walk(sql, &walk);
+    SeriesBuilder builder = {.check = check, .check_id = days_find_check(sql, check)};
+    builder.profile =
+        profile_name(profile < PROFILE_COUNT ? profile : first_profile_with(sql, period, builder.check_id));
+    builder.steps = period_open_steps(sql, period, SERIES_MAX_POINTS);
+    Statement rows = prepare_statements(sql, &builder);
     for (int64_t step = 0; sql_step(&rows); step++) {
-        walk.chart.bucket = step / walk.steps.stride;
-        walk.chart.at = sql_read_integer(&rows, 0);
+        builder.chart.bucket = step / builder.steps.stride;
+        builder.chart.at = sql_read_integer(&rows, 0);
         int64_t id = sql_read_integer(&rows, 0);
-        const char *driver = period_read_driver(&walk.steps, &rows);
-        note_driver(&walk, driver, sql_read_text(&rows));
-        if (check && walk.steps.by_day)
-            add_check_of_day(&walk, id);
+        const char *driver = period_read_driver(&builder.steps, &rows);
+        note_driver(&builder, driver, sql_read_text(&rows));
+        if (check && builder.steps.by_day)
+            add_check_of_day(&builder, id);
         else if (check)
-            add_check_of_run(&walk, &rows, id);
-        else if (walk.steps.by_day)
-            add_day(&walk, &rows, id);
+            add_check_of_run(&builder, &rows, id);
+        else if (builder.steps.by_day)
+            add_day(&builder, &rows, id);
         else
-            add_run(&walk, &rows);
+            add_run(&builder, &rows);
     }
-    Statement *statements[] = {&rows, &walk.figures, &walk.guess, &walk.first_result, &walk.metrics};
+    Statement *statements[] = {&rows, &builder.figures, &builder.guess, &builder.first_result,
+                               &builder.metrics};
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         sql_finish(statements[i]);
 
     text_printf(out,
-                "{\"resolution\":\"%s\",\"profile\":\"%s\",\"series\":", walk.steps.by_day ? "day" : "run",
-                walk.profile);
-    chart_write(&walk.chart, out);
-    text_printf(out, ",\"drivers\":[%s]}", walk.drivers.length ? walk.drivers.bytes : "");
-    free(walk.drivers.bytes);
-    free(walk.driver);
-    free(walk.kernel);
-    period_close_steps(&walk.steps);
+                "{\"resolution\":\"%s\",\"profile\":\"%s\",\"series\":", builder.steps.by_day ? "day" : "run",
+                builder.profile);
+    chart_write(&builder.chart, out);
+    text_printf(out, ",\"drivers\":[%s]}", builder.drivers.length ? builder.drivers.bytes : "");
+    free(builder.drivers.bytes);
+    free(builder.driver);
+    free(builder.kernel);
+    period_close_steps(&builder.steps);
     return sql_end(sql);
 }

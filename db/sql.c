@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "db/packing.h"
+#include "db/compress.h"
 
 /* Long enough for another program's short write; a longer lock is reported rather than waited out. */
 enum { BUSY_TIMEOUT_MS = 2000 };
-/* Once that wait has been in vain, each write in the queue must not wait as long again. */
+/* After one timeout, the other queued writes fail quickly and do not each wait as long. */
 enum { STILL_BUSY_TIMEOUT_MS = 20 };
 
 void sql_fail(Sql *sql, int error, const char *format, ...) {
@@ -17,7 +17,7 @@ void sql_fail(Sql *sql, int error, const char *format, ...) {
     va_start(arguments, format);
     char *text = xvasprintf(format, arguments);
     va_end(arguments);
-    sql->error = error & 0xff; /* without the part that extends it */
+    sql->error = error & 0xff; /* the primary code, not the extended one */
     problem_set(&sql->problem, "%s", text);
     free(text);
 }
@@ -34,10 +34,10 @@ bool sql_open(Sql *sql, const char *path, SqlAccess access) {
     check(sql, sqlite3_open_v2(path, &sql->connection, flags | SQLITE_OPEN_NOMUTEX, NULL));
     if (sql->error)
         return false;
-    /* SQLite falls back to reading in silence. */
+    /* SQLite silently opens a file read-only if it cannot write to it. */
     if (access == SQL_READ_WRITE && sqlite3_db_readonly(sql->connection, "main"))
         sql_fail(sql, SQLITE_READONLY, "the file is not writable");
-    check(sql, packing_register(sql->connection));
+    check(sql, compress_register(sql->connection));
     sqlite3_busy_timeout(sql->connection, BUSY_TIMEOUT_MS);
     sql_execute(sql, "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY");
     return !sql->error;

@@ -7,7 +7,7 @@
 #include "common/util/json.h"
 #include "common/util/problem.h"
 
-/* A row that SQLite finds sound and gpuvet cannot make sense of. SQLite itself never gives this code. */
+/* A row that is valid to SQLite and not to gpuvet. SQLite itself never gives this code. */
 enum { SQL_DAMAGED_ROW = SQLITE_FORMAT };
 
 /* For one thread at a time. */
@@ -25,13 +25,13 @@ typedef struct {
 } Statement;
 
 typedef enum { SQL_READ_ONLY, SQL_READ_WRITE } SqlAccess;
-/* The second also holds each index against its table, which takes several times as long. */
+/* SQL_CHECK_INDEXES also compares each index with its table, which takes several times as long. */
 typedef enum { SQL_CHECK_PAGES, SQL_CHECK_INDEXES } SqlCheck;
 
 /* Close it even if this fails. */
 bool sql_open(Sql *sql, const char *path, SqlAccess access);
 void sql_close(Sql *sql);
-/* Keeps sql_close from folding the log into a file that must stay as it is. */
+/* Keeps sql_close from checkpointing the write-ahead log into a file that must not change. */
 void sql_keep_log(Sql *sql);
 bool sql_found_corruption(const Sql *sql);
 /* Records a failure that SQLite cannot see, unless there is an earlier one. */

@@ -9,7 +9,7 @@
 #include "db/days.h"
 #include "db/interner.h"
 
-/* A member of evidence that is shorter costs less in place than shared. */
+/* A shorter member of evidence takes less space inline than as a shared text. */
 enum { MIN_ATTACHMENT_BYTES = 64 };
 
 #define INSERT_DEVICE                                                                                        \
@@ -61,7 +61,8 @@ static void bind_object(Statement *statement, const json_t *object) {
     sql_bind_json(statement, json_object_size(object) ? object : NULL);
 }
 
-/* With the digits that people expect where those are exact, since lists of runs give this text as it is. */
+/* Writes the short form of numbers (0.1, not 0.10000000000000001) if that loses nothing, since run_list.c
+ * serves this text as it is. */
 static void bind_details(Statement *statement, const Run *run) {
     json_t *details = run_details_to_json(&run->details);
     char *brief = json_to_line(details);
@@ -145,7 +146,7 @@ static void insert_results(Sql *sql, Run *run) {
 
 static int64_t insert_run(Sql *sql, const Run *run) {
     int64_t description = store_description(sql, &run->device);
-    /* The write of the device's sighting may have failed. */
+    /* An earlier attempt to store the device may have failed. */
     insert_device(sql, INSERT_DEVICE "NOTHING", run->device.id, description, run->device.keys, run->started);
 
     char seed[24];
@@ -175,8 +176,8 @@ static int64_t insert_run(Sql *sql, const Run *run) {
 }
 
 static bool counts_as_test(const Run *run) {
-    bool gave_way = run->outcome == OUTCOME_BUSY && *run->details.interrupted;
-    return run_tested_anything(run) && !gave_way && !run_is_rerun(run);
+    bool interrupted = run->outcome == OUTCOME_BUSY && *run->details.interrupted;
+    return run_tested_anything(run) && !interrupted && !run_is_rerun(run);
 }
 
 static void mark_tested(Sql *sql, const Run *run) {
@@ -191,7 +192,7 @@ bool store_run(Sql *sql, Run *run) {
     sql_begin(sql, SQL_READ_WRITE);
     run->id = insert_run(sql, run);
     insert_results(sql, run);
-    cases_fit_room(sql, run);
+    cases_enforce_quota(sql, run);
     days_add_run(sql, run);
     if (counts_as_test(run))
         mark_tested(sql, run);

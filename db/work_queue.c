@@ -9,7 +9,7 @@
 
 typedef struct {
     Work *first, *last;
-} JobList;
+} WorkList;
 
 struct WorkQueue {
     pthread_t thread;
@@ -19,17 +19,17 @@ struct WorkQueue {
 
     pthread_mutex_t lock; /* guards all below, and is never held during a job */
     pthread_cond_t changed;
-    JobList waiting, worked;
+    WorkList waiting, worked;
     bool closing;
 };
 
-static void push(JobList *list, Work *job) {
+static void push(WorkList *list, Work *job) {
     job->next = NULL;
     *(list->first ? &list->last->next : &list->first) = job;
     list->last = job;
 }
 
-static Work *pop(JobList *list) {
+static Work *pop(WorkList *list) {
     Work *job = list->first;
     if (job)
         list->first = job->next;
@@ -60,8 +60,8 @@ static void *work_jobs(void *context) {
 
 static void finish_jobs(WorkQueue *queue) {
     pthread_mutex_lock(&queue->lock);
-    JobList worked = queue->worked;
-    queue->worked = (JobList){0};
+    WorkList worked = queue->worked;
+    queue->worked = (WorkList){0};
     pthread_mutex_unlock(&queue->lock);
     for (Work *job; (job = pop(&worked));) {
         queue->length--;

@@ -5,7 +5,7 @@
 
 #include "common/util/problem.h"
 
-/* The first member of the caller's own record. */
+/* Embed this as the first member of your own struct. */
 typedef struct Work {
     void (*work)(struct Work *job);   /* on the thread */
     void (*finish)(struct Work *job); /* on the loop, afterwards; it may free the job */
@@ -16,7 +16,7 @@ typedef struct WorkQueue WorkQueue;
 
 /* The thread inherits the caller's signal mask. */
 WorkQueue *work_queue_open(sd_event *loop, Problem *problem);
-/* Works off and finishes every job, which must add no more. Takes NULL. */
+/* Runs and finishes every queued job; those must not add more. Takes NULL. */
 void work_queue_close(WorkQueue *queue);
 void work_queue_add(WorkQueue *queue, Work *job);
 /* Jobs that are added and not yet finished. */

@@ -11,7 +11,7 @@ librunner_a_SOURCES = \
 	runner/process/unkillable.c runner/process/unkillable.h \
 	runner/process/worker.c runner/process/worker.h \
 	runner/run/attribution.c \
-	runner/run/catalogue.c runner/run/catalogue.h \
+	runner/run/check_list.c runner/run/check_list.h \
 	runner/run/evidence.c runner/run/evidence.h \
 	runner/run/fuzz_results.c runner/run/fuzz_results.h \
 	runner/run/internal.h \

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/util/clock.h"
-#include "db/spelling.h"
+#include "db/json_writer.h"
 
 static bool work(Sql *sql, void *context) {
     AsyncQuery *query = context;
@@ -48,11 +48,11 @@ void async_query_start(Request *request, const AsyncQuery *query) {
 
 void async_query_set_json(AsyncQuery *query, json_t *json) {
     if (json)
-        spell_json(&query->body, json);
+        json_writer_add(&query->body, json);
 }
 
 bool async_query_admit(Request *request) {
-    if (!database_is_crowded(request->backend->database))
+    if (!database_is_overloaded(request->backend->database))
         return true;
     request_answer_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
                          "%d history queries are waiting already; try again in a moment",

@@ -14,7 +14,7 @@ enum { MAX_EXPORTS = 4, BLOCK_BYTES = 32 * 1024 };
  */
 typedef struct {
     Request *request;
-    ExportOrder order;
+    ExportRequest order;
     ExportCursor cursor;
     Text page;
     size_t sent; /* of the page */

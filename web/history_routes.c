@@ -53,7 +53,7 @@ void history_routes_find_run(Request *request, const char *id) {
 
 static bool read_incidents(Sql *sql, AsyncQuery *query) {
     json_t *json;
-    bool read = ledger_list_incidents(sql, &query->params.filter, &json);
+    bool read = daemon_state_list_incidents(sql, &query->params.filter, &json);
     async_query_set_json(query, json);
     return read;
 }
@@ -64,7 +64,7 @@ void history_routes_list_incidents(Request *request) {
 
 static bool read_incident(Sql *sql, AsyncQuery *query) {
     json_t *json;
-    bool read = ledger_find_incident(sql, query->id, &json);
+    bool read = daemon_state_find_incident(sql, query->id, &json);
     async_query_set_json(query, json);
     return read;
 }
@@ -75,7 +75,7 @@ void history_routes_find_incident(Request *request, const char *id) {
 
 static bool read_comparisons(Sql *sql, AsyncQuery *query) {
     json_t *json;
-    bool read = ledger_list_comparisons(sql, &query->params.filter, &json);
+    bool read = daemon_state_list_comparisons(sql, &query->params.filter, &json);
     async_query_set_json(query, json);
     return read;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "db/subject.h"
+#include "db/result_detail.h"
 #include "report/report.h"
 #include "web/async_query.h"
 #include "web/command_routes.h"
@@ -24,7 +24,7 @@ static const char *describe_check(const json_t *catalogue, const char *check) {
 /* NULL if there is none, and after a failure. */
 static json_t *find_subject(Sql *sql, const AsyncQuery *query) {
     json_t *subject;
-    if (!subject_find(sql, query->id, query->now, &subject) || !subject)
+    if (!result_detail_find(sql, query->id, query->now, &subject) || !subject)
         return NULL;
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
@@ -104,7 +104,7 @@ typedef struct {
 
 static bool read_recipe(Sql *sql, void *context) {
     ReplayLookup *replay = context;
-    return subject_find_recipe(sql, replay->id, &replay->recipe);
+    return result_detail_find_replay(sql, replay->id, &replay->recipe);
 }
 
 static void on_recipe(const Problem *failure, void *context) {

@@ -75,7 +75,7 @@ daemon_cpu_ns() {
 	cat "/proc/$daemon_pid"/task/*/schedstat | jq -Rn '[inputs | split(" ")[0] | tonumber] | add'
 }
 
-# No worker, and under a hundredth of a core: tidying is over too.
+# No worker, and under a hundredth of a core: retention has finished too.
 daemon_rests() {
 	local before
 	before=$(daemon_cpu_ns)

@@ -1,4 +1,4 @@
-/* Writes a history for a rig of eight, through the daemon's own code for storing and tidying. */
+/* Writes a history for a rig of eight, through the daemon's own code for storage and retention. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -6,9 +6,9 @@
 #include "common/util/clock.h"
 #include "db/daemon_state.h"
 #include "db/days.h"
+#include "db/retention.h"
 #include "db/schema.h"
 #include "db/store.h"
-#include "db/tidy.h"
 
 enum { RUNS_PER_DAY = 96, DEEP_CHECKS = 195, FAULTS_PER_INCIDENT = 40 };
 enum { DAYS_PER_INCIDENT = 30, DAYS_PER_COMPARISON = 60 };
@@ -87,7 +87,7 @@ static void add_round(History *history, Profile profile, int64_t finished) {
 }
 
 static void change(History *history, json_t *changes) {
-    require(history, ledger_store(&history->sql, changes));
+    require(history, daemon_state_store(&history->sql, changes));
     json_decref(changes);
 }
 
@@ -154,7 +154,7 @@ static void upgrade_kernel(History *history, int64_t time) {
 
 static void add_day(History *history, int64_t end, int64_t age) {
     /* A day's summary has as many rows after one run as after 96, and older runs would only be deleted. */
-    int64_t runs = age < TIDY_KEEP_DAYS ? RUNS_PER_DAY : 1, start = end - SECONDS_PER_DAY;
+    int64_t runs = age < RETENTION_DAYS ? RUNS_PER_DAY : 1, start = end - SECONDS_PER_DAY;
     if (age % DAYS_PER_INCIDENT == DAYS_PER_INCIDENT - 1)
         add_incident(history, start + 1);
     if (age % DAYS_PER_COMPARISON == 0)
@@ -163,7 +163,7 @@ static void add_day(History *history, int64_t end, int64_t age) {
     for (int64_t i = 1; i <= runs; i++)
         add_round(history, PROFILE_QUICK, start + i * SECONDS_PER_DAY / runs);
     for (bool unfinished = true; unfinished;)
-        require(history, tidy_step(&history->sql, end, &unfinished));
+        require(history, retention_step(&history->sql, end, &unfinished));
 }
 
 int main(int argc, char **argv) {

@@ -9,7 +9,7 @@
 #include "common/util/clock.h"
 #include "daemon/api/replay.h"
 #include "daemon/incidents/accept_defect.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 typedef struct {
     Setup *setup;
@@ -47,7 +47,7 @@ static Answer refuse_selector(const Command *command) {
 static bool selects_checks(const Command *command, Profile profile, Problem *problem) {
     TextList checks = {0};
     bool valid =
-        catalogue_select(command->setup->catalogue, profile, &command->args.checks, &checks, problem);
+        check_list_select(command->setup->catalogue, profile, &command->args.checks, &checks, problem);
     text_list_clear(&checks);
     return valid;
 }

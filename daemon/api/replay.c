@@ -4,7 +4,7 @@
 
 #include "common/model/fuzz_result.h"
 #include "common/util/random.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 bool replay_make_task(const Setup *setup, const json_t *recipe, Task *task, Problem *problem) {
     const char *check = json_get_text_or_empty(recipe, "check");
@@ -22,7 +22,7 @@ bool replay_make_task(const Setup *setup, const json_t *recipe, Task *task, Prob
         return false;
 
     TextList available = {0}, built_with = json_get_text_list(recipe, "built_with");
-    catalogue_select(setup->catalogue, task->profile, NULL, &available, problem);
+    check_list_select(setup->catalogue, task->profile, NULL, &available, problem);
     for (size_t i = 0; i < available.count; i++)
         if (text_list_has(&built_with, available.items[i]))
             text_list_add(&task->replay.built_with, available.items[i]);

@@ -4,7 +4,7 @@
 
 #include "common/model/protocol.h"
 #include "daemon/state/fuzz_cases.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 static json_t *list_quarantines(const DeviceRecord *record) {
     json_t *avoid = json_array();
@@ -25,7 +25,7 @@ static TextList list_checks(const Setup *setup, const Task *task) {
     TextList checks = {0};
     Problem ignored; /* the globs were checked when the trigger was taken */
     if (task->kind == TASK_TRIGGER && task->trigger.globs.count)
-        catalogue_select(setup->catalogue, task->profile, &task->trigger.globs, &checks, &ignored);
+        check_list_select(setup->catalogue, task->profile, &task->trigger.globs, &checks, &ignored);
     else if (task->kind == TASK_REPLAY && task->replay.built_with.count)
         checks = text_list_copy(&task->replay.built_with);
     else if (target && !text_list_has(configured, target->check))

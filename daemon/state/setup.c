@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "common/util/log.h"
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 bool setup_read_settings(Setup *setup, Action *action, Problem *problem) {
     setup->config = config_defaults();
@@ -38,14 +38,14 @@ bool setup_add_defects(Setup *setup, const char *path, Problem *problem) {
 
 bool setup_select_checks(Setup *setup, Problem *problem) {
     /* Soak and fuzz have checks of their own, which the setting cannot name. */
-    return catalogue_select(setup->catalogue, PROFILE_QUICK, &setup->config.checks,
-                            &setup->checks[PROFILE_QUICK], problem) &&
-           catalogue_select(setup->catalogue, PROFILE_DEEP, &setup->config.checks,
-                            &setup->checks[PROFILE_DEEP], problem) &&
-           catalogue_select(setup->catalogue, PROFILE_SOAK, &(TextList){0}, &setup->checks[PROFILE_SOAK],
-                            problem) &&
-           catalogue_select(setup->catalogue, PROFILE_FUZZ, &(TextList){0}, &setup->checks[PROFILE_FUZZ],
-                            problem);
+    return check_list_select(setup->catalogue, PROFILE_QUICK, &setup->config.checks,
+                             &setup->checks[PROFILE_QUICK], problem) &&
+           check_list_select(setup->catalogue, PROFILE_DEEP, &setup->config.checks,
+                             &setup->checks[PROFILE_DEEP], problem) &&
+           check_list_select(setup->catalogue, PROFILE_SOAK, &(TextList){0}, &setup->checks[PROFILE_SOAK],
+                             problem) &&
+           check_list_select(setup->catalogue, PROFILE_FUZZ, &(TextList){0}, &setup->checks[PROFILE_FUZZ],
+                             problem);
 }
 
 Profile setup_first_profile(const Setup *setup, const char *check) {
@@ -53,7 +53,7 @@ Profile setup_first_profile(const Setup *setup, const char *check) {
     Problem ignored;
     Profile profile = 0;
     text_list_add(&name, check);
-    while (profile < PROFILE_COUNT && !catalogue_select(setup->catalogue, profile, &name, &found, &ignored))
+    while (profile < PROFILE_COUNT && !check_list_select(setup->catalogue, profile, &name, &found, &ignored))
         profile++;
     text_list_clear(&name);
     text_list_clear(&found);

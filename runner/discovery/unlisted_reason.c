@@ -20,9 +20,9 @@ typedef struct {
     const char *runtime;
     const char *rusticl_driver;
     const char *filters[3]; /* variables that hide GPUs */
-} Vendor;
+} VendorSoftware;
 
-static const Vendor vendors[] = {
+static const VendorSoftware vendors[] = {
     {PCI_VENDOR_NVIDIA, "nvidia", "nvidia", "NVIDIA's OpenCL library", "nouveau", {"CUDA_VISIBLE_DEVICES"}},
     {PCI_VENDOR_AMD,
      "amdgpu",
@@ -33,8 +33,8 @@ static const Vendor vendors[] = {
     {PCI_VENDOR_INTEL, "i915", "igdrcl", "intel-opencl-icd", "iris", {"ZE_AFFINITY_MASK"}},
 };
 
-static const Vendor *vendor_of(const UnlistedFacts *facts) {
-    const Vendor *vendor = vendors;
+static const VendorSoftware *vendor_of(const UnlistedFacts *facts) {
+    const VendorSoftware *vendor = vendors;
     while (vendor + 1 < vendors + COUNT_OF(vendors) && vendor->id != facts->gpu->vendor)
         vendor++;
     return vendor;

@@ -12,7 +12,7 @@ typedef struct {
     const Device *device; /* from discovery; the run keeps the id that the caller has set */
     Profile profile;
     uint64_t seed;
-    const TextList *checks;      /* from catalogue_select */
+    const TextList *checks;      /* from check_list_select */
     int64_t timeout_ns;          /* per check; 0 for the profile's default */
     const TextList *named;       /* optional: checks that the user named, which run even if known to crash */
     int64_t duration_ns;         /* of soak and fuzz, whose timeouts are for each round, build or launch */

@@ -7,7 +7,7 @@
 #include "common/util/random.h"
 #include "db/cases.h"
 #include "db/history.h"
-#include "db/subject.h"
+#include "db/result_detail.h"
 
 /* Of one result, whose case names the seed. */
 static Run *run_with_case(const char *card, const char *outcome, uint64_t seed) {
@@ -21,37 +21,36 @@ static Run *run_with_case(const char *card, const char *outcome, uint64_t seed) 
 }
 
 static json_t *subject_of(Sql *sql, int64_t result, int64_t now) {
-    json_t *subject;
-    assert_true(subject_find(sql, result, now, &subject));
-    assert_non_null(subject);
-    return subject;
+    json_t *detail;
+    assert_true(result_detail_find(sql, result, now, &detail));
+    assert_non_null(detail);
+    return detail;
 }
 
 /* The seed in the case that the result is served with, or -1. */
 static int64_t case_of(Sql *sql, int64_t result) {
-    json_t *subject = subject_of(sql, result, MIDNIGHT);
-    int64_t seed =
-        json_get_integer(json_object_get(json_object_get(subject, "evidence"), "case"), "seed", -1);
-    int64_t lender = json_get_integer(json_object_get(subject, "case_from"), "result", result);
-    int64_t shrinking = json_get_integer(json_object_get(subject, "evidence"), "shrinking", -1);
-    assert_true(seed < 0 || (seed == lender && seed == shrinking));
-    json_decref(subject);
+    json_t *detail = subject_of(sql, result, MIDNIGHT);
+    int64_t seed = json_get_integer(json_object_get(json_object_get(detail, "evidence"), "case"), "seed", -1);
+    int64_t owner = json_get_integer(json_object_get(detail, "case_from"), "result", result);
+    int64_t shrinking = json_get_integer(json_object_get(detail, "evidence"), "shrinking", -1);
+    assert_true(seed < 0 || (seed == owner && seed == shrinking));
+    json_decref(detail);
     return seed;
 }
 
 TEST(a_case_comes_back_exactly_but_not_with_its_run) {
     Sql sql = open_file(":memory:");
     Run *run = run_with_case("a", "f", 1);
-    json_t *evidence = json_deep_copy(run->results->evidence), *subject;
+    json_t *evidence = json_deep_copy(run->results->evidence), *detail;
     store(&sql, run);
-    subject = subject_of(&sql, 1, MIDNIGHT);
-    assert_same_json(json_incref(json_object_get(subject, "evidence")), evidence);
-    json_decref(subject);
+    detail = subject_of(&sql, 1, MIDNIGHT);
+    assert_same_json(json_incref(json_object_get(detail, "evidence")), evidence);
+    json_decref(detail);
     assert_true(history_find_run(&sql, 1, &run));
     assert_null(json_object_get(run->results->evidence, "case"));
     run_free(run);
-    assert_true(subject_find(&sql, 2, MIDNIGHT, &subject));
-    assert_null(subject);
+    assert_true(result_detail_find(&sql, 2, MIDNIGHT, &detail));
+    assert_null(detail);
     sql_close(&sql);
 }
 
@@ -66,15 +65,15 @@ TEST(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case) {
     static const int64_t served[][2] = {{1, 1}, {7, 1}, {19, 20}, {20, 20}, {29, 30}, {30, 30}};
     for (size_t i = 0; i < COUNT_OF(served); i++)
         assert_int_equal(case_of(&sql, served[i][0]), served[i][1]);
-    /* The message, one source and three rests. */
+    /* The message, one source and the rest of three cases. */
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 5);
     assert_in_range(sql_integer(&sql, "SELECT sum(length(packed)) FROM texts"), 1, 400);
 
     store(&sql, make_run("a", "p", MIDNIGHT + 99, "{}"));
-    tidy(&sql, MIDNIGHT + 99 * DAY);
+    expire(&sql, MIDNIGHT + 99 * DAY);
     assert_int_equal(case_of(&sql, 7), 20);
     change(&sql, "{'pins': {'finding': []}}");
-    tidy(&sql, MIDNIGHT + 99 * DAY);
+    expire(&sql, MIDNIGHT + 99 * DAY);
     assert_int_equal(case_of(&sql, 7), -1);
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 1);
     sql_close(&sql);
@@ -150,14 +149,14 @@ TEST(every_fault_that_an_incident_keeps_has_its_case_and_a_rerun_that_of_its_see
     sql_close(&sql);
 }
 
-/* Its case is then made to take that share of the room, since compressing as much would take seconds. */
+/* Its case is then made to take that share of the quota, since compressing as much would take seconds. */
 static void store_with_share(Sql *sql, const char *variant, uint64_t seed, int percent) {
     Run *run = run_with_case("a", "f", seed);
     run->results->variant = xstrdup(variant);
     store(sql, run);
     Statement grow = sql_prepare(sql, "UPDATE texts SET packed = zeroblob(?1) WHERE ?1 AND id ="
                                       " (SELECT rest FROM cases ORDER BY result DESC LIMIT 1)");
-    sql_bind_integer(&grow, (int64_t)CASES_FEWEST_DEVICES * CASES_BYTES_PER_DEVICE / 100 * percent);
+    sql_bind_integer(&grow, (int64_t)CASES_MIN_DEVICES * CASES_BYTES_PER_DEVICE / 100 * percent);
     sql_run(&grow);
 }
 
@@ -179,7 +178,7 @@ TEST(cases_beyond_their_room_go_even_from_an_incident_and_the_spare_and_the_larg
         store_with_share(&sql, "x", seed, 20);
     store_with_share(&sql, "x", 6, 25);
     assert_cases_of(&sql, "1 2 3 4 5 6");
-    /* No more go than must. */
+    /* No more cases are deleted than needed. */
     store_with_share(&sql, "z", 7, 40);
     assert_cases_of(&sql, "1 2 4 5 6 7");
     /* The sixth will expire, so the fifth is not spare; nor is the first, which is the only small one. */
@@ -197,7 +196,7 @@ TEST(a_run_stays_while_any_key_or_a_comparison_pins_it) {
     change(&sql,
            "{'pins': {'x': [1, 2, 0, null], 'y': [2]}, 'comparisons': [{'device': 'acme-a', 'run': 3}]}");
     change(&sql, "{'pins': {'x': []}}");
-    tidy(&sql, MIDNIGHT + 99 * DAY);
+    expire(&sql, MIDNIGHT + 99 * DAY);
     assert_true(
         sql_integer(&sql, "SELECT group_concat(id, '') = '235' FROM (SELECT id FROM runs ORDER BY id)"));
     sql_close(&sql);
@@ -211,9 +210,9 @@ static const char *describe_mark(const json_t *mark, char text[32]) {
     return text;
 }
 
-/* "LAST-GOOD FIRST-BAD FAULTS/RUNS", each mark as a result's id, as a day or as a dash. */
+/* "LAST-GOOD FIRST-BAD FAULTS/RUNS", each point as a result's id, as a day or as a dash. */
 static void assert_history(Sql *sql, int64_t result, int64_t now, const char *expected) {
-    json_t *subject = subject_of(sql, result, now), *history = json_object_get(subject, "history");
+    json_t *detail = subject_of(sql, result, now), *history = json_object_get(detail, "history");
     char good[32], bad[32];
     char *actual =
         xasprintf("%s %s %" PRId64 "/%" PRId64, describe_mark(json_object_get(history, "last_good"), good),
@@ -221,7 +220,7 @@ static void assert_history(Sql *sql, int64_t result, int64_t now, const char *ex
                   json_get_integer(history, "faults", -1), json_get_integer(history, "runs", -1));
     assert_string_equal(actual, expected);
     free(actual);
-    json_decref(subject);
+    json_decref(detail);
 }
 
 TEST(a_fault_dates_from_the_last_pass_of_its_device_and_profile) {
@@ -238,9 +237,9 @@ TEST(a_fault_dates_from_the_last_pass_of_its_device_and_profile) {
     assert_history(&sql, 11, MIDNIGHT + 8 * DAY, "3 5 3/3");
     assert_history(&sql, 1, MIDNIGHT + 8 * DAY, "- 1 4/6");
     assert_history(&sql, 4, MIDNIGHT + 8 * DAY, "3 - 4/6");
-    tidy(&sql, MIDNIGHT + 17 * DAY);
+    expire(&sql, MIDNIGHT + 17 * DAY);
     assert_history(&sql, 11, MIDNIGHT + 17 * DAY, "12-27 5 3/3");
-    tidy(&sql, MIDNIGHT + 99 * DAY);
+    expire(&sql, MIDNIGHT + 99 * DAY);
     assert_history(&sql, 11, MIDNIGHT + 99 * DAY, "12-27 12-29 3/3");
     sql_close(&sql);
 }
@@ -275,11 +274,11 @@ TEST(a_replay_of_a_replay_is_built_with_the_checks_of_the_first_run) {
     store(&sql, make_run("b", "f", MIDNIGHT, "{'cause': 'rerun', 'replayed': 3}"));
     store(&sql, make_run("a", "f", MIDNIGHT, "{'cause': 'rerun', 'step': 'unoptimised'}"));
     for (int64_t result = 1; result <= 5; result++) {
-        json_t *recipe;
-        assert_true(subject_find_recipe(&sql, result, &recipe));
-        assert_has(recipe, "built_with", result < 5 ? "['family.c0', 'family.c1']" : "null");
-        assert_has(recipe, "unoptimised", result < 5 ? "false" : "true");
-        json_decref(recipe);
+        json_t *replay;
+        assert_true(result_detail_find_replay(&sql, result, &replay));
+        assert_has(replay, "built_with", result < 5 ? "['family.c0', 'family.c1']" : "null");
+        assert_has(replay, "unoptimised", result < 5 ? "false" : "true");
+        json_decref(replay);
     }
     sql_close(&sql);
 }

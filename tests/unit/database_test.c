@@ -44,7 +44,7 @@ static Run *awkward_run(void) {
     return run;
 }
 
-static void a_run_from_jsons_as_it_did_before_but_for_its_ids(void **state) {
+static void a_run_reads_back_unchanged_but_for_its_ids(void **state) {
     Sql sql = open_file(*state);
     Run *run = awkward_run(), *loaded;
     json_t *before = run_to_json(run, RUN_WITH_RESULTS);
@@ -226,14 +226,14 @@ static void the_threads_call_back_in_order_and_finish_before_closing(void **stat
     stored_clear(&stored);
 
     for (int i = 0; i < DATABASE_MAX_QUERIES; i++) {
-        assert_false(database_is_crowded(database));
+        assert_false(database_is_overloaded(database));
         database_query(database, count_runs, on_answer, &tally);
     }
-    assert_true(database_is_crowded(database));
+    assert_true(database_is_overloaded(database));
     while (tally.answered < DATABASE_MAX_QUERIES)
         assert_true(sd_event_run(loop, UINT64_MAX) >= 0);
 
-    assert_false(database_is_crowded(database));
+    assert_false(database_is_overloaded(database));
     database_query(database, count_runs, on_answer, &tally);
     for (int i = 0; i < 10; i++)
         database_store_run(database, sample_run(&device, "pf", 1000), on_written, &tally);
@@ -245,7 +245,7 @@ static void the_threads_call_back_in_order_and_finish_before_closing(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST_WITH_FILE(a_run_from_jsons_as_it_did_before_but_for_its_ids),
+        TEST_WITH_FILE(a_run_reads_back_unchanged_but_for_its_ids),
         TEST_WITH_FILE(a_device_is_described_once_for_each_driver_version),
         TEST_WITH_FILE(every_filter_finds_its_runs_without_a_scan),
         TEST_WITH_FILE(a_device_comes_back_with_its_keys_and_its_last_run),

@@ -3,11 +3,11 @@
 #include "db/export.h"
 
 /* `between` is stored after the first page, unless it is NULL. */
-static Text export_all(Sql *sql, ExportOrder order, Run *between, size_t *pages) {
+static Text export_all(Sql *sql, ExportRequest request, Run *between, size_t *pages) {
     Text text = {0};
-    order.to = order.to ? order.to : INT64_MAX;
+    request.to = request.to ? request.to : INT64_MAX;
     for (ExportCursor cursor = {0}; cursor.part != EXPORT_AT_END; ++*pages) {
-        assert_true(export_write_page(sql, &order, &cursor, &text));
+        assert_true(export_write_page(sql, &request, &cursor, &text));
         if (between)
             store(sql, between);
         between = NULL;
@@ -15,9 +15,9 @@ static Text export_all(Sql *sql, ExportOrder order, Run *between, size_t *pages)
     return text;
 }
 
-static json_t *export_json(Sql *sql, ExportOrder order) {
-    order.format = EXPORT_JSON;
-    Text text = export_all(sql, order, NULL, &(size_t){0});
+static json_t *export_json(Sql *sql, ExportRequest request) {
+    request.format = EXPORT_JSON;
+    Text text = export_all(sql, request, NULL, &(size_t){0});
     return sample_parse(&text);
 }
 
@@ -42,10 +42,10 @@ TEST(text_stays_text_in_a_spreadsheet_and_in_json) {
         Run *run = make_run("a", "f", MIDNIGHT, "{}");
         result_set(run->results, OUTCOME_FAIL, NULL, NULL, "%s", cells[i][0]);
         store(&sql, run);
-        Text csv = export_all(&sql, (ExportOrder){.now = MIDNIGHT}, NULL, &(size_t){0});
+        Text csv = export_all(&sql, (ExportRequest){.now = MIDNIGHT}, NULL, &(size_t){0});
         assert_contains(csv.bytes, cells[i][1]);
         free(csv.bytes);
-        json_t *json = export_json(&sql, (ExportOrder){.now = MIDNIGHT});
+        json_t *json = export_json(&sql, (ExportRequest){.now = MIDNIGHT});
         assert_same_json(
             json_incref(json_object_get(json_array_get(json_object_get(json, "results"), 0), "message")),
             json_text(cells[i][0]));
@@ -63,8 +63,8 @@ TEST(old_time_is_given_as_days_and_a_result_says_if_one_counts_it) {
         store(&sql, run);
     }
     change(&sql, "{'pins': {'x': [2]}}");
-    tidy(&sql, MIDNIGHT + 20 * DAY);
-    Text csv = export_all(&sql, (ExportOrder){.now = MIDNIGHT + 20 * DAY}, NULL, &(size_t){0});
+    expire(&sql, MIDNIGHT + 20 * DAY);
+    Text csv = export_all(&sql, (ExportRequest){.now = MIDNIGHT + 20 * DAY}, NULL, &(size_t){0});
     assert_string_equal(
         csv.bytes,
         "kind,time,device,driver,profile,check,variant,outcome,known,signature,message,run,result,seed,cause,"
@@ -85,9 +85,9 @@ TEST(old_time_is_given_as_days_and_a_result_says_if_one_counts_it) {
     sql_close(&sql);
 }
 
-static void assert_sizes(Sql *sql, ExportOrder order, size_t days, size_t results) {
-    order.now = MIDNIGHT + 999 * DAY;
-    json_t *json = export_json(sql, order);
+static void assert_sizes(Sql *sql, ExportRequest request, size_t days, size_t results) {
+    request.now = MIDNIGHT + 999 * DAY;
+    json_t *json = export_json(sql, request);
     assert_int_equal(json_array_size(json_object_get(json, "days")), days);
     assert_int_equal(json_array_size(json_object_get(json, "results")), results);
     json_decref(json);
@@ -99,15 +99,15 @@ TEST(pages_lose_and_repeat_nothing_and_end_however_much_is_added) {
     for (int64_t i = 0; i < 300; i++)
         store(&sql, make_run(cards[i % 3], "pf", MIDNIGHT + i / 3 * DAY, "{}"));
     char *devices[] = {"acme-a", "acme-c", "\") OR 1"}, *family = "FAMILY", *glob = "*.c1", *part = "fam";
-    assert_sizes(&sql, (ExportOrder){0}, 600, 600);
-    assert_sizes(&sql, (ExportOrder){.devices = {devices, 3}, .checks = {&family, 1}}, 400, 400);
+    assert_sizes(&sql, (ExportRequest){0}, 600, 600);
+    assert_sizes(&sql, (ExportRequest){.devices = {devices, 3}, .checks = {&family, 1}}, 400, 400);
     assert_sizes(&sql,
-                 (ExportOrder){.checks = {&glob, 1}, .from = MIDNIGHT + DAY + 1, .to = MIDNIGHT + 3 * DAY}, 9,
-                 6);
-    assert_sizes(&sql, (ExportOrder){.checks = {&part, 1}}, 0, 0);
+                 (ExportRequest){.checks = {&glob, 1}, .from = MIDNIGHT + DAY + 1, .to = MIDNIGHT + 3 * DAY},
+                 9, 6);
+    assert_sizes(&sql, (ExportRequest){.checks = {&part, 1}}, 0, 0);
 
     size_t pages = 0;
-    Text csv = export_all(&sql, (ExportOrder){.now = MIDNIGHT},
+    Text csv = export_all(&sql, (ExportRequest){.now = MIDNIGHT},
                           make_run("late", "p", MIDNIGHT + 200 * DAY, "{}"), &pages);
     assert_true(pages > 4 && !strstr(csv.bytes, "acme-late"));
     free(csv.bytes);

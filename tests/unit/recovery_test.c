@@ -238,24 +238,24 @@ static void writes_fail_while_another_program_holds_the_lock_and_then_recover(vo
     assert_int_equal(fixture.succeeded, 1);
 }
 
-static void on_written_while_tidying(Run *run, const Problem *failure, void *context) {
+static void on_written_during_retention(Run *run, const Problem *failure, void *context) {
     assert_int_equal(((Fixture *)context)->pending, 2);
     on_written(run, failure, context);
 }
 
-static void tidying_lets_runs_in_and_stops_at_closing(void **state) {
+static void retention_lets_runs_in_and_stops_at_closing(void **state) {
     Fixture fixture;
     make_history(*state, 60);
     start(&fixture, *state);
     fixture.pending++;
-    database_tidy(fixture.database, INT32_MAX, on_written, &fixture);
+    database_expire(fixture.database, INT32_MAX, on_written, &fixture);
     stop(&fixture);
     assert_in_range(ask(*state, "SELECT count(*) FROM runs"), 30, 59);
 
     start(&fixture, *state);
     fixture.pending++;
-    database_tidy(fixture.database, INT32_MAX, on_written, &fixture);
-    add_run(&fixture, on_written_while_tidying);
+    database_expire(fixture.database, INT32_MAX, on_written, &fixture);
+    add_run(&fixture, on_written_during_retention);
     settle(&fixture);
     stop(&fixture);
     assert_int_equal(ask(*state, "SELECT count(*) FROM runs"), 1);
@@ -270,7 +270,7 @@ int main(void) {
         TEST_WITH_FILE(a_file_restored_after_corruption_stays),
         TEST_WITH_FILE(writes_fail_on_a_full_disk_and_recover_by_themselves),
         TEST_WITH_FILE(writes_fail_while_another_program_holds_the_lock_and_then_recover),
-        TEST_WITH_FILE(tidying_lets_runs_in_and_stops_at_closing),
+        TEST_WITH_FILE(retention_lets_runs_in_and_stops_at_closing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,12 +38,12 @@ TEST(runs_expire_after_14_days_but_for_the_last_and_those_of_incidents) {
                  " 'faults': [{'run': 2}, {'run': 2, 'result': 2}, {'result': 3}, {}]}]}");
     json_t *before = list_days(&sql, (RunFilter){.limit = 9}, NULL);
 
-    tidy(&sql, MIDNIGHT + 14 * DAY);
+    expire(&sql, MIDNIGHT + 14 * DAY);
     assert_runs(&sql, "1 2 3 4 5 6 7 8 9 10");
-    tidy(&sql, MIDNIGHT + 14 * DAY + 1);
+    expire(&sql, MIDNIGHT + 14 * DAY + 1);
     assert_runs(&sql, "2 3 7 9 10");
     change(&sql, "{'incidents': [{'id': 1, 'device': 'acme-a', 'open': false, 'faults': [{'run': 2}]}]}");
-    tidy(&sql, MIDNIGHT + 1000 * DAY);
+    expire(&sql, MIDNIGHT + 1000 * DAY);
     assert_runs(&sql, "2 7 10");
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM results"), 3);
     assert_same_json(list_days(&sql, (RunFilter){.limit = 9}, NULL), before);
@@ -151,12 +151,12 @@ TEST(text_is_stored_once_and_goes_with_its_last_user) {
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 3);
     assert_in_range(sql_integer(&sql, "SELECT sum(length(packed)) FROM texts"), 1, 500);
 
-    tidy(&sql, MIDNIGHT + 16 * DAY);
+    expire(&sql, MIDNIGHT + 16 * DAY);
     Run *run;
     assert_true(history_find_run(&sql, 3, &run));
     assert_contains(json_get_text(run->results[0].evidence, "log"), "   old");
     run_free(run);
-    tidy(&sql, MIDNIGHT + 17 * DAY);
+    expire(&sql, MIDNIGHT + 17 * DAY);
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 2);
 
     sql_execute(&sql, "UPDATE texts SET size = size - 1 WHERE size > 5000");
@@ -179,9 +179,9 @@ static void the_file_shrinks_and_loses_unused_descriptions(void **state) {
         json_object_set_new(run->results->metrics, "ballast", json_sprintf("%200000s", ""));
         store(&sql, run);
     }
-    tidy(&sql, MIDNIGHT);
+    expire(&sql, MIDNIGHT);
     assert_true(file_size(*state) > 8000000);
-    tidy(&sql, MIDNIGHT + 15 * DAY);
+    expire(&sql, MIDNIGHT + 15 * DAY);
     assert_true(file_size(*state) < 2000000);
     /* The device's own, and its last run's. */
     assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM descriptions"), 2);
@@ -247,21 +247,21 @@ TEST(incidents_comparisons_and_settings_read_as_they_were_written) {
     assert_same_json(json_incref(stored.settings), parse("{'new': 2}"));
     assert_same_json(json_incref(stored.incidents),
                      parse("[{'id': 3, 'device': 'a', 'open': true, 'faults': [{'x': 0.1}]}]"));
-    assert_true(ledger_find_incident(&sql, 3, &answer));
+    assert_true(daemon_state_find_incident(&sql, 3, &answer));
     assert_same_json(answer, json_incref(json_array_get(stored.incidents, 0)));
     stored_clear(&stored);
-    assert_true(ledger_find_incident(&sql, 4, &answer));
+    assert_true(daemon_state_find_incident(&sql, 4, &answer));
     assert_null(answer);
 
     const RunFilter third[] = {
         {"a", .limit = 9}, {.before = 7, .limit = 9}, {.by_open = true, .open = true, .limit = 9}};
     for (size_t i = 0; i < COUNT_OF(third); i++) {
-        assert_true(ledger_list_incidents(&sql, &third[i], &answer));
+        assert_true(daemon_state_list_incidents(&sql, &third[i], &answer));
         assert_same_json(answer, parse("{'incidents': [{'id': 3, 'device': 'a', 'open': true}]}"));
     }
-    assert_true(ledger_list_incidents(&sql, &(RunFilter){.by_open = true, .limit = 9}, &answer));
+    assert_true(daemon_state_list_incidents(&sql, &(RunFilter){.by_open = true, .limit = 9}, &answer));
     assert_same_json(answer, parse("{'incidents': [{'id': 7, 'device': 'b', 'open': false}]}"));
-    assert_true(ledger_list_comparisons(&sql, &(RunFilter){.limit = 1}, &answer));
+    assert_true(daemon_state_list_comparisons(&sql, &(RunFilter){.limit = 1}, &answer));
     assert_same_json(answer, parse("{'comparisons': [{'device': 'b', 'id': 2}]}"));
     sql_close(&sql);
 }
@@ -269,7 +269,7 @@ TEST(incidents_comparisons_and_settings_read_as_they_were_written) {
 TEST(changes_are_written_all_or_none) {
     Sql sql = open_file(":memory:");
     json_t *changes = parse("{'memories': {'a': {}}, 'incidents': [{'device': 'a', 'open': true}]}");
-    assert_false(ledger_store(&sql, changes));
+    assert_false(daemon_state_store(&sql, changes));
     assert_contains(sql.problem.text, "no id");
     json_decref(changes);
     change(&sql, "{}");

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "db/daemon_state.h"
+#include "db/retention.h"
 #include "db/schema.h"
 #include "db/store.h"
-#include "db/tidy.h"
 
 Sql open_file(const char *path) {
     Sql sql;
@@ -42,13 +42,13 @@ void store(Sql *sql, Run *run) {
 
 void change(Sql *sql, const char *text) {
     json_t *changes = parse(text);
-    assert_true(ledger_store(sql, changes));
+    assert_true(daemon_state_store(sql, changes));
     json_decref(changes);
 }
 
-void tidy(Sql *sql, int64_t now) {
+void expire(Sql *sql, int64_t now) {
     for (bool unfinished = true; unfinished;)
-        assert_true(tidy_step(sql, now, &unfinished));
+        assert_true(retention_step(sql, now, &unfinished));
 }
 
 void assert_has(const json_t *object, const char *name, const char *expected) {

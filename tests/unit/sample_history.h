@@ -16,6 +16,6 @@ Run *make_run(const char *card, const char *outcomes, int64_t finished, const ch
 /* Takes the run. */
 void store(Sql *sql, Run *run);
 void change(Sql *sql, const char *text);
-void tidy(Sql *sql, int64_t now);
+void expire(Sql *sql, int64_t now);
 /* The member of the object is this JSON. */
 void assert_has(const json_t *object, const char *name, const char *expected);

@@ -6,10 +6,10 @@
 
 #include "common/util/embedded.h"
 #include "db/grid.h"
+#include "db/result_detail.h"
+#include "db/retention.h"
 #include "db/schema.h"
 #include "db/store.h"
-#include "db/subject.h"
-#include "db/tidy.h"
 
 extern const EmbeddedFile database_dumps[];
 
@@ -159,9 +159,9 @@ static void a_released_file_is_added_to_and_no_id_is_used_again(void **state) {
     sql_close(&sql);
 }
 
-static void tidy_in_2038(Sql *sql) {
+static void expire_in_2038(Sql *sql) {
     for (bool unfinished = true; unfinished;)
-        assert_true(tidy_step(sql, INT32_MAX, &unfinished));
+        assert_true(retention_step(sql, INT32_MAX, &unfinished));
 }
 
 static json_t *read_grid(Sql *sql, int64_t now) {
@@ -174,8 +174,8 @@ static void a_file_of_format_3_keeps_its_cells_cases_and_pins(void **state) {
     Sql sql;
     json_t *first, *thinned;
     open_dump(&sql, *state, 3);
-    assert_true(subject_find(&sql, 14, 0, &first));
-    assert_true(subject_find(&sql, 16, 0, &thinned));
+    assert_true(result_detail_find(&sql, 14, 0, &first));
+    assert_true(result_detail_find(&sql, 16, 0, &thinned));
     json_t *actual =
         json_pack("{so so so}", "grid", read_grid(&sql, INT32_MAX), "first", first, "thinned", thinned);
     json_t *expected = json_loads(embedded_find(database_dumps, "format-3.json")->bytes, 0, NULL);
@@ -183,7 +183,7 @@ static void a_file_of_format_3_keeps_its_cells_cases_and_pins(void **state) {
     assert_includes(actual, expected);
     json_decref(actual);
     json_decref(expected);
-    tidy_in_2038(&sql);
+    expire_in_2038(&sql);
     assert_true(
         sql_integer(&sql, "SELECT group_concat(id) = '5,8,10' FROM (SELECT id FROM runs ORDER BY id)"));
     sql_close(&sql);

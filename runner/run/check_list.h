@@ -7,8 +7,8 @@
 
 /* Asks the worker, which loads no driver for this, and waits for its answer; call it before the event
  * loop runs. Gives an array of {"name", "family", "description", "profiles"}, or NULL. */
-json_t *catalogue_load(Problem *problem);
+json_t *check_list_load(Problem *problem);
 /* Lists, in running order, the profile's checks that match any glob, or all if there are no globs. A family's
  * name selects its checks. Fails if a glob matches nothing. */
-bool catalogue_select(const json_t *catalogue, Profile profile, const TextList *globs, TextList *names,
-                      Problem *problem);
+bool check_list_select(const json_t *check_list, Profile profile, const TextList *globs, TextList *names,
+                       Problem *problem);

@@ -1,9 +1,9 @@
-#include "db/tidy.h"
+#include "db/retention.h"
 
 #include "db/days.h"
 #include "db/history.h"
 
-/* Each is some tens of milliseconds of work. */
+/* Each limit keeps a step to some tens of milliseconds. */
 #define RUNS_PER_STEP "16"
 #define DESCRIPTIONS_PER_STEP "256"
 #define PAGES_PER_STEP "256"
@@ -17,7 +17,7 @@ static bool delete_expired_runs(Sql *sql, int64_t now) {
                          " AND NOT EXISTS (SELECT 1 FROM pins WHERE run = expired.id)"
                          " AND id IS NOT (SELECT " HISTORY_LAST_RUN " FROM devices WHERE id = expired.device)"
                          " ORDER BY finished LIMIT " RUNS_PER_STEP ")");
-    sql_bind_integer(&delete, now - (int64_t)TIDY_KEEP_DAYS * SECONDS_PER_DAY);
+    sql_bind_integer(&delete, now - (int64_t)RETENTION_DAYS * SECONDS_PER_DAY);
     sql_run(&delete);
     return sqlite3_changes(sql->connection);
 }
@@ -38,12 +38,12 @@ static bool shrink(Sql *sql) {
     return sql_integer(sql, "PRAGMA freelist_count") < free_pages;
 }
 
-bool tidy_step(Sql *sql, int64_t now, bool *unfinished) {
+bool retention_step(Sql *sql, int64_t now, bool *unfinished) {
     sql_begin(sql, SQL_READ_WRITE);
     *unfinished = delete_expired_runs(sql, now) || delete_unused_descriptions(sql) || shrink(sql);
     if (!sql_end(sql))
         return false;
-    /* The file is cut only as the log is folded into it. If that fails, a later commit does it. */
+    /* The file shrinks only at a checkpoint. If this one fails, a later commit makes another. */
     if (!*unfinished)
         sqlite3_wal_checkpoint(sql->connection, NULL);
     return true;

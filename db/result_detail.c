@@ -1,4 +1,4 @@
-#include "db/subject.h"
+#include "db/result_detail.h"
 
 #include <inttypes.h>
 
@@ -24,36 +24,38 @@ static json_t *describe_run(const Run *run) {
     return json;
 }
 
-/* What is said of how a case was found goes with it. */
-static json_t *borrow_from(Sql *sql, int64_t result, json_t *evidence) {
-    Run *lender = history_read_result(sql, result);
-    if (!lender)
+/* For a case that comes from another result: takes that result's "shrinking" too, and says which result it
+ * is. */
+static json_t *describe_case_origin(Sql *sql, int64_t result, json_t *evidence) {
+    Run *owner = history_read_result(sql, result);
+    if (!owner)
         return json_null();
     json_object_del(evidence, "shrinking");
     json_object_update_new(
-        evidence, json_pack("{sO*}", "shrinking", json_object_get(lender->results->evidence, "shrinking")));
+        evidence, json_pack("{sO*}", "shrinking", json_object_get(owner->results->evidence, "shrinking")));
     json_t *origin =
-        json_pack("{sI sI ss so}", "result", (json_int_t)result, "run", (json_int_t)lender->id, "at",
-                  clock_format(lender->finished).text, "seed", json_sprintf("0x%016" PRIx64, lender->seed));
-    run_free(lender);
+        json_pack("{sI sI ss so}", "result", (json_int_t)result, "run", (json_int_t)owner->id, "at",
+                  clock_format(owner->finished).text, "seed", json_sprintf("0x%016" PRIx64, owner->seed));
+    run_free(owner);
     return origin;
 }
 
-static void add_case(Sql *sql, const Run *run, json_t *subject) {
+static void add_case(Sql *sql, const Run *run, json_t *detail) {
     int64_t owner;
     json_t *found = cases_read(sql, run, run->results, &owner),
-           *evidence = json_object_get(subject, "evidence");
-    json_object_set_new(subject, "case_from",
-                        found && owner != run->results->id ? borrow_from(sql, owner, evidence) : json_null());
+           *evidence = json_object_get(detail, "evidence");
+    json_object_set_new(detail, "case_from",
+                        found && owner != run->results->id ? describe_case_origin(sql, owner, evidence)
+                                                           : json_null());
     if (found)
         json_object_set_new(evidence, "case", found);
 }
 
-static void add_incident(const json_t *incident, json_t *subject) {
+static void add_incident(const json_t *incident, json_t *detail) {
     const json_t *diagnosis = json_object_get(incident, "diagnosis");
     json_int_t total = json_get_integer(diagnosis, "reruns", 0),
                failed = json_get_integer(diagnosis, "repeats", 0);
-    json_object_update_new(subject,
+    json_object_update_new(detail,
                            json_pack("{sO? sO? so?}", "incident", json_object_get(incident, "id"), "cause",
                                      json_object_get(incident, "cause"), "reruns",
                                      total ? json_pack("{sI sI}", "failed", failed, "total", total) : NULL));
@@ -61,28 +63,28 @@ static void add_incident(const json_t *incident, json_t *subject) {
 
 static json_t *describe(Sql *sql, const Run *run, int64_t now) {
     const Result *result = run->results;
-    json_t *subject = result_to_json(result);
-    json_t *incident = result_is_new_fault(result) ? ledger_read_incident_of(sql, run, result) : NULL;
+    json_t *detail = result_to_json(result);
+    json_t *incident = result_is_new_fault(result) ? daemon_state_read_incident_of(sql, run, result) : NULL;
     int64_t first_fault =
         json_get_integer(json_array_get(json_object_get(incident, "faults"), 0), "result", 0);
-    json_object_set_new(subject, "run", describe_run(run));
-    add_case(sql, run, subject);
-    add_incident(incident, subject);
-    json_object_set_new(subject, "history", fault_history_read(sql, run, result, first_fault, now));
+    json_object_set_new(detail, "run", describe_run(run));
+    add_case(sql, run, detail);
+    add_incident(incident, detail);
+    json_object_set_new(detail, "history", fault_history_read(sql, run, result, first_fault, now));
     json_decref(incident);
-    return subject;
+    return detail;
 }
 
-bool subject_find(Sql *sql, int64_t id, int64_t now, json_t **subject) {
+bool result_detail_find(Sql *sql, int64_t id, int64_t now, json_t **detail) {
     sql_begin(sql, SQL_READ_ONLY);
     Run *run = history_read_result(sql, id);
-    *subject = run ? describe(sql, run, now) : NULL;
+    *detail = run ? describe(sql, run, now) : NULL;
     run_free(run);
-    return sql_end_answer(sql, subject);
+    return sql_end_answer(sql, detail);
 }
 
-/* A replay was built as the result that it replayed, whose id is lower. */
-static json_t *list_companions(Sql *sql, int64_t result) {
+/* A replay is built like the result that it replays, so this follows "replayed" back to the original run. */
+static json_t *list_checks_built_with(Sql *sql, int64_t result) {
     Statement rows = sql_prepare(
         sql, "WITH RECURSIVE chain (result) AS (SELECT ? UNION SELECT json_extract(details, '$.replayed')"
              " FROM chain JOIN results ON results.id = result JOIN runs ON runs.id = run)"
@@ -98,12 +100,12 @@ static json_t *list_companions(Sql *sql, int64_t result) {
     return checks ? checks : json_null();
 }
 
-bool subject_find_recipe(Sql *sql, int64_t id, json_t **recipe) {
+bool result_detail_find_replay(Sql *sql, int64_t id, json_t **replay) {
     sql_begin(sql, SQL_READ_ONLY);
     Run *run = history_read_result(sql, id);
-    *recipe = NULL;
+    *replay = NULL;
     if (run)
-        *recipe = json_pack("{sI so so so ss so so sI sb so sO*}", "result", (json_int_t)id, //
+        *replay = json_pack("{sI so so so ss so so sI sb so sO*}", "result", (json_int_t)id, //
                             "device", json_text(run->device.id),                             //
                             "check", json_text(run->results->check),                         //
                             "variant", json_text(run->results->variant),                     //
@@ -112,8 +114,8 @@ bool subject_find_recipe(Sql *sql, int64_t id, json_t **recipe) {
                             "version", json_text(run->version),                              //
                             "wall_ns", (json_int_t)run->results->wall_ns,                    //
                             "unoptimised", run->details.rerun == RERUN_UNOPTIMISED,          //
-                            "built_with", list_companions(sql, id),                          //
+                            "built_with", list_checks_built_with(sql, id),                   //
                             "case_hash", json_object_get(run->results->evidence, "case_hash"));
     run_free(run);
-    return sql_end_answer(sql, recipe);
+    return sql_end_answer(sql, replay);
 }

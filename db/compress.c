@@ -1,5 +1,5 @@
 #define ZLIB_CONST
-#include "db/packing.h"
+#include "db/compress.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -7,8 +7,7 @@
 
 #include "common/util/alloc.h"
 
-/* Evidence is lists of like records, which shrink to a sixth. Shorter text, such as a message, gains nothing.
- */
+/* Evidence is repetitive and compresses to a sixth. Shorter text, such as a message, gains nothing. */
 enum { MIN_PACKED_BYTES = 256 };
 /* 48 KB of state where zlib's defaults would clear 256 KB for each text. */
 enum { WINDOW_BITS = 13, MEMORY_LEVEL = 5 };
@@ -55,7 +54,7 @@ static void unpack(sqlite3_context *context, int count, sqlite3_value **argument
     sqlite3_result_error(context, "a stored text is damaged", -1);
 }
 
-int packing_register(sqlite3 *connection) {
+int compress_register(sqlite3 *connection) {
     int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     int status = sqlite3_create_function(connection, "pack", 1, flags, NULL, pack, NULL, NULL);
     return status ? status

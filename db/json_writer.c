@@ -1,4 +1,4 @@
-#include "db/spelling.h"
+#include "db/json_writer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,20 +6,20 @@
 
 #include "common/util/clock.h"
 
-void spell_json(Text *out, json_t *value) {
+void json_writer_add(Text *out, json_t *value) {
     char *line = json_to_line(value);
     text_add(out, line ? line : "null");
     free(line);
     json_decref(value);
 }
 
-void spell_string(Text *out, const char *string) {
+void json_writer_add_string(Text *out, const char *string) {
     size_t plain = 0;
     while (string && string[plain] >= ' ' && string[plain] <= '~' && string[plain] != '"' &&
            string[plain] != '\\')
         plain++;
     if (!string || string[plain]) {
-        spell_json(out, json_text(string));
+        json_writer_add(out, json_text(string));
         return;
     }
     text_add(out, "\"");
@@ -27,7 +27,7 @@ void spell_string(Text *out, const char *string) {
     text_add(out, "\"");
 }
 
-void spell_integer(Text *out, int64_t number) {
+void json_writer_add_integer(Text *out, int64_t number) {
     char digits[24], *first = digits + sizeof digits;
     uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
     do
@@ -38,16 +38,16 @@ void spell_integer(Text *out, int64_t number) {
     text_append(out, first, (size_t)(digits + sizeof digits - first));
 }
 
-void spell_real(Text *out, double number) {
+void json_writer_add_real(Text *out, double number) {
     char digits[32];
     if (!isfinite(number))
         text_add(out, "null");
     else if (fabs(number) < 0x1p53 && number == (double)(int64_t)number)
-        spell_integer(out, (int64_t)number);
+        json_writer_add_integer(out, (int64_t)number);
     else
         text_append(out, digits, (size_t)snprintf(digits, sizeof digits, "%.9g", number));
 }
 
-void spell_time(Text *out, int64_t seconds) {
-    spell_string(out, clock_format(seconds).text);
+void json_writer_add_time(Text *out, int64_t seconds) {
+    json_writer_add_string(out, clock_format(seconds).text);
 }

@@ -6,4 +6,4 @@
 #include <sqlite3.h>
 
 /* Gives SQLite's status. */
-int packing_register(sqlite3 *connection);
+int compress_register(sqlite3 *connection);

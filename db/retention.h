@@ -3,7 +3,7 @@
 
 #include "db/sql.h"
 
-enum { TIDY_KEEP_DAYS = 14 };
+enum { RETENTION_DAYS = 14 };
 
 /* One short transaction. Call it again while it leaves `unfinished` set. */
-bool tidy_step(Sql *sql, int64_t now, bool *unfinished);
+bool retention_step(Sql *sql, int64_t now, bool *unfinished);

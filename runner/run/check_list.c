@@ -1,4 +1,4 @@
-#include "runner/run/catalogue.h"
+#include "runner/run/check_list.h"
 
 #include <fnmatch.h>
 #include <signal.h>
@@ -14,10 +14,10 @@ typedef struct {
     json_t *checks;
     bool ended;
     Problem *problem;
-} Listing;
+} CheckListReply;
 
 static bool on_event(const char *name, const json_t *event, void *context) {
-    Listing *listing = context;
+    CheckListReply *listing = context;
     json_t *checks = json_object_get(event, "checks");
     if (!text_equal(name, "checks") || listing->checks || !json_array_size(checks))
         return false;
@@ -29,7 +29,7 @@ static bool on_event(const char *name, const json_t *event, void *context) {
 }
 
 static void on_end(const WorkerEnd *end, void *context) {
-    Listing *listing = context;
+    CheckListReply *listing = context;
     char *stderr_tail = worker_stderr_tail(end);
     if (!listing->checks)
         problem_set(
@@ -39,7 +39,7 @@ static void on_end(const WorkerEnd *end, void *context) {
     listing->ended = true;
 }
 
-json_t *catalogue_load(Problem *problem) {
+json_t *check_list_load(Problem *problem) {
     static const WorkerHandlers handlers = {on_event, on_end};
     sd_event *loop;
     int error = sd_event_new(&loop);
@@ -52,7 +52,7 @@ json_t *catalogue_load(Problem *problem) {
     sigaddset(&child, SIGCHLD);
     pthread_sigmask(SIG_BLOCK, &child, &before);
 
-    Listing listing = {.problem = problem};
+    CheckListReply listing = {.problem = problem};
     Worker *worker = worker_open(loop, NULL, "checks", NULL, &handlers, &listing);
     worker_set_deadline(worker, LISTING_LIMIT_NS);
     while (!listing.ended && (error = sd_event_run(loop, UINT64_MAX)) >= 0)
@@ -79,10 +79,10 @@ static bool is_in_profile(const json_t *check, Profile profile) {
     return false;
 }
 
-static bool glob_finds_check(const json_t *catalogue, Profile profile, const char *glob, Problem *problem) {
+static bool glob_finds_check(const json_t *check_list, Profile profile, const char *glob, Problem *problem) {
     bool in_other_profile = false;
-    for (size_t i = 0; i < json_array_size(catalogue); i++) {
-        const json_t *check = json_array_get(catalogue, i);
+    for (size_t i = 0; i < json_array_size(check_list); i++) {
+        const json_t *check = json_array_get(check_list, i);
         if (glob_matches(glob, check) && is_in_profile(check, profile))
             return true;
         in_other_profile |= glob_matches(glob, check);
@@ -95,14 +95,14 @@ static bool glob_finds_check(const json_t *catalogue, Profile profile, const cha
     return problem_set(problem, "no check matches '%.60s'; 'gpuvet checks' lists them", glob);
 }
 
-bool catalogue_select(const json_t *catalogue, Profile profile, const TextList *globs, TextList *names,
-                      Problem *problem) {
+bool check_list_select(const json_t *check_list, Profile profile, const TextList *globs, TextList *names,
+                       Problem *problem) {
     size_t glob_count = globs ? globs->count : 0;
     for (size_t g = 0; g < glob_count; g++)
-        if (!glob_finds_check(catalogue, profile, globs->items[g], problem))
+        if (!glob_finds_check(check_list, profile, globs->items[g], problem))
             return false;
-    for (size_t i = 0; i < json_array_size(catalogue); i++) {
-        const json_t *check = json_array_get(catalogue, i);
+    for (size_t i = 0; i < json_array_size(check_list); i++) {
+        const json_t *check = json_array_get(check_list, i);
         bool wanted = !glob_count;
         for (size_t g = 0; g < glob_count; g++)
             wanted |= glob_matches(globs->items[g], check);
