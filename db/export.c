@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "db/days.h"
-#include "db/export_format.h"
 #include "db/period.h"
 
 /* A page ends once either limit is reached, so that other queries never wait long. */

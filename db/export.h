@@ -2,9 +2,7 @@
  * stored result, each oldest first. */
 #pragma once
 
-#include "db/sql.h"
-
-typedef enum { EXPORT_CSV, EXPORT_JSON } ExportFormat;
+#include "db/export_format.h"
 
 /* An empty list selects all. Times are seconds since 1970, and both ends are included. */
 typedef struct {

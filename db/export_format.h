@@ -1,8 +1,9 @@
 /* The columns of an export, and how its rows are written. */
 #pragma once
 
-#include "db/export.h"
+#include "db/sql.h"
 
+typedef enum { EXPORT_CSV, EXPORT_JSON } ExportFormat;
 typedef enum { EXPORT_DAY, EXPORT_RESULT } ExportKind;
 
 /* The columns of a kind, for a SELECT from the tables that export.c joins. The caller frees it. */

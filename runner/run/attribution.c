@@ -4,6 +4,7 @@
 
 #include "common/model/protocol.h"
 #include "common/util/clock.h"
+#include "runner/run/fuzz_results.h"
 #include "runner/run/internal.h"
 
 enum { MAX_OPEN_FAILURES = 2, MAX_UNATTRIBUTED = 2 };

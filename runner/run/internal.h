@@ -3,7 +3,6 @@
 
 #include "runner/process/worker.h"
 #include "runner/run/evidence.h"
-#include "runner/run/runner.h"
 #include "runner/run/variant_results.h"
 
 enum { MAX_VARIANTS = 4096 };
@@ -18,7 +17,7 @@ typedef struct {
     bool isolated;
 } WorkerState;
 
-struct Runner {
+typedef struct Runner {
     sd_event *loop;
     Run *run;
     TextList checks; /* those that get a result */
@@ -27,7 +26,7 @@ struct Runner {
     unsigned timeouts, max_timeouts;
     char *interruption; /* the reason given to runner_interrupt */
     const KnownDefects *defects;
-    RunCallback *callback;
+    void (*callback)(Run *run, pid_t stuck_worker, void *context);
     void *context;
 
     VariantResults *variants;      /* one for each of `checks` */
@@ -47,7 +46,7 @@ struct Runner {
     VariantResults unattributed;
     size_t unattributed_check;
     unsigned unattributed_count;
-};
+} Runner;
 
 /* attribution.c */
 const char *attribution_current_check(const Runner *runner);
