@@ -22,7 +22,7 @@ TESTS =
 CLEANFILES =
 EXTRA_DIST = .clang-format .clang-tidy autogen.sh bench contrib docs eslint.config.js package-lock.json \
 	package.json scripts tests tsconfig.json
-dist_doc_DATA = README.md
+dist_doc_DATA = CHANGELOG.md CONTRIBUTING.md README.md
 
 include common/local.mk
 include settings/local.mk

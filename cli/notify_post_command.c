@@ -53,7 +53,7 @@ static CURLcode post(const char *url, const json_t *message, long timeout_ms, lo
 }
 
 /* Each line completes a sentence that begins "the webhook". */
-static DeliveryFate print_delivery_end(CURLcode code, long status, long timeout_ms) {
+static DeliveryOutcome print_delivery_end(CURLcode code, long status, long timeout_ms) {
     if (status >= 200)
         fprintf(stderr, "answered HTTP %ld%s\n", status,
                 status / 100 == 3 ? ", and redirects are not followed" : "");

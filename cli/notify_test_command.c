@@ -52,9 +52,9 @@ static bool try_targets(const NotifySettings *settings, const json_t *message, T
 static json_t *attempt_to_json(const TestDelivery *attempt) {
     if (!attempt->ended)
         return json_null();
-    return json_pack("{sb so so}", "delivered", attempt->end.fate == DELIVERY_DONE, "how",
+    return json_pack("{sb so so}", "delivered", attempt->end.outcome == DELIVERY_DONE, "how",
                      json_text(attempt->end.how.text), "stderr",
-                     json_text_or_null(attempt->end.last_words.text));
+                     json_text_or_null(attempt->end.stderr_tail.text));
 }
 
 static void add_attempt(Text *out, Target target, const TestDelivery *attempt) {
@@ -64,11 +64,11 @@ static void add_attempt(Text *out, Target target, const TestDelivery *attempt) {
         text_add(out, "not configured\n");
         return;
     }
-    bool delivered = attempt->end.fate == DELIVERY_DONE;
+    bool delivered = attempt->end.outcome == DELIVERY_DONE;
     display_add(out, display, delivered ? STYLE_GOOD : STYLE_BAD, delivered ? "delivered" : "FAILED");
     text_printf(out, "; it %s\n", attempt->end.how.text);
-    if (*attempt->end.last_words.text)
-        display_paragraph(out, display, STYLE_DIM, 2, attempt->end.last_words.text);
+    if (*attempt->end.stderr_tail.text)
+        display_paragraph(out, display, STYLE_DIM, 2, attempt->end.stderr_tail.text);
 }
 
 static ExitStatus test_targets(const Options *options, const NotifySettings *settings, Text *out) {
@@ -81,7 +81,7 @@ static ExitStatus test_targets(const Options *options, const NotifySettings *set
     json_t *answer = json_pack("{so}", "message", message);
     ExitStatus status = EXIT_OK;
     for (Target target = 0; target < TARGET_COUNT; target++) {
-        if (attempts[target].ended && attempts[target].end.fate != DELIVERY_DONE)
+        if (attempts[target].ended && attempts[target].end.outcome != DELIVERY_DONE)
             status = EXIT_FAULT;
         json_object_set_new(answer, notify_target_name(target), attempt_to_json(&attempts[target]));
         if (!options->json)

@@ -62,7 +62,7 @@ static void choose_place(const Vendor *vendor, const char *folder) {
     if (setting(vendor->slot) || (vendor->follows_xdg && setting("XDG_CACHE_HOME")))
         return;
     char *path = xasprintf("%s/%s", folder, vendor->name);
-    /* With a folder that it cannot use, PoCL lists no device; its own default is the better bet. */
+    /* With a folder that it cannot use, PoCL lists no device; so it keeps its own default then. */
     if (make_folders(path) && access(path, W_OK) == 0)
         setenv(vendor->slot, path, true);
     free(path);

@@ -28,7 +28,7 @@ typedef struct {
     json_t *json;
 } Answer;
 
-/* `members` lists those allowed, as "hold, devices". Clear the order's checks even after a failure. */
+/* `members` lists those allowed, as "hold, devices". Clear `args->checks` even after a failure. */
 bool command_args_read(const json_t *body, const char *members, CommandArgs *args, Problem *problem);
 
 /* Takes `json`, an object, and adds the "message". */

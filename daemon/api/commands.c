@@ -69,7 +69,7 @@ static bool read_trigger(const Command *command, Task *task, Problem *problem) {
                    .trigger.globs = args->checks};
     if (*args->profile && !profile_parse(args->profile, &task->profile, problem))
         return false;
-    /* The command that a quarantine's notice gives has no profile, and must work for any check. */
+    /* A quarantine's notice suggests a trigger with no profile, so that must work for a check of deep too. */
     if (task->profile == PROFILE_QUICK && names_quarantine(command))
         task->profile = setup_first_profile(command->setup, args->checks.items[0]);
     if (args->duration_ns && !profile_has_duration(task->profile))

@@ -112,7 +112,7 @@ static json_t *baselines_in_force(const Baselines *baselines) {
     return list;
 }
 
-json_t *device_status_settled(const Scheduler *scheduler, const DeviceVerdict *entry) {
+json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *entry) {
     const Rig *rig = scheduler->rig;
     const RigDevice *device = device_of(entry);
     const DeviceRecord *record = &device->record;

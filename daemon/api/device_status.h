@@ -5,6 +5,6 @@
 #include "daemon/schedule/scheduler.h"
 
 /* The members that stay the same until the loop's revision changes. */
-json_t *device_status_settled(const Scheduler *scheduler, const DeviceVerdict *entry);
+json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *entry);
 /* Those that also follow the clock, or a run's progress. */
 json_t *device_status_live(const Scheduler *scheduler, const DeviceVerdict *entry, int64_t now);

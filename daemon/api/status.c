@@ -82,7 +82,7 @@ json_t *status_to_json(const Scheduler *scheduler, const NotifyQueue *queue) {
     DeviceVerdict *list = rig_verdict_list_devices(rig, now, &count);
     json_t *json = rig_to_json(rig, queue, list, count, now), *devices = json_array();
     for (size_t i = 0; i < count; i++) {
-        json_t *device = device_status_settled(scheduler, &list[i]);
+        json_t *device = device_status_cached(scheduler, &list[i]);
         json_object_update_new(device, device_status_live(scheduler, &list[i], now));
         json_array_append_new(devices, device);
     }
@@ -105,22 +105,22 @@ static void add_members(Text *text, json_t *object) {
     free(members);
 }
 
-static void add_settled(Text *text, const Scheduler *scheduler, const DeviceVerdict *entry,
-                        StatusCache *cache) {
+static void add_cached(Text *text, const Scheduler *scheduler, const DeviceVerdict *entry,
+                       StatusCache *cache) {
     if (!entry->known) {
-        add_members(text, device_status_settled(scheduler, entry));
+        add_members(text, device_status_cached(scheduler, entry));
         return;
     }
-    char **kept = &cache->settled.items[entry->known - scheduler->rig->devices];
+    char **kept = &cache->devices.items[entry->known - scheduler->rig->devices];
     if (!*kept)
-        *kept = members_of(device_status_settled(scheduler, entry));
+        *kept = members_of(device_status_cached(scheduler, entry));
     text_add(text, *kept);
 }
 
 char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint64_t revision,
                      StatusCache *cache) {
     const Rig *rig = scheduler->rig;
-    if (cache->revision != revision || cache->settled.count != rig->device_count) {
+    if (cache->revision != revision || cache->devices.count != rig->device_count) {
         status_cache_clear(cache);
         *cache = (StatusCache){revision, {xcalloc(rig->device_count, sizeof(char *)), rig->device_count}};
     }
@@ -133,7 +133,7 @@ char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint6
     text_add(&text, ",\"devices\":[");
     for (size_t i = 0; i < count; i++) {
         text_add(&text, i ? ",{" : "{");
-        add_settled(&text, scheduler, &list[i], cache);
+        add_cached(&text, scheduler, &list[i], cache);
         text_add(&text, ",");
         add_members(&text, device_status_live(scheduler, &list[i], now));
         text_add(&text, "}");
@@ -144,7 +144,7 @@ char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint6
 }
 
 void status_cache_clear(StatusCache *cache) {
-    text_list_clear(&cache->settled);
+    text_list_clear(&cache->devices);
 }
 
 json_t *status_health_to_json(const Rig *rig, bool *healthy) {

@@ -7,7 +7,7 @@
 /* Text that is kept from one rendering to the next. A zeroed one is empty. */
 typedef struct {
     uint64_t revision;
-    TextList settled; /* for each of the rig's devices, or NULL */
+    TextList devices; /* for each of the rig's devices, or NULL */
 } StatusCache;
 
 json_t *status_to_json(const Scheduler *scheduler, const NotifyQueue *queue);

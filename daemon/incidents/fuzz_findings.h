@@ -27,7 +27,7 @@ typedef struct {
 void fuzz_findings_take_run(FuzzFindings *list, const Run *run, LogLines *log);
 /* One that the device's present driver has not run yet, or NULL. */
 const FuzzFinding *fuzz_findings_next_untried(const FuzzFindings *list, const Device *device);
-/* Whatever came of it, so that a try that cannot be made is not made for ever. */
+/* Call it whatever the outcome was, or a kernel that cannot be run would be tried for ever. */
 void fuzz_findings_note_tried(FuzzFindings *list, const char *id, const Device *device);
 void fuzz_findings_clear(FuzzFindings *list);
 

@@ -7,7 +7,7 @@
 
 enum { CHANGES_IN_TEXT = 8 };
 
-/* As after a long stop or sleep, a cleared incident, or the return of a missing card. */
+/* A device is briefly stale or untested after a long stop, a cleared incident or its own return. */
 static bool run_may_end_state(const Scheduler *scheduler, const DeviceVerdict *entry, int64_t now_ns) {
     const RigDevice *device = entry->known;
     State state = entry->verdict.state;
@@ -38,7 +38,7 @@ static bool awaits_first_chance(const Rig *rig, const DeviceVerdict *entry) {
            !device->record.tested_nothing && (*device->record.busy || rig_hold_on(rig, device));
 }
 
-/* Of a device that nothing has been told of, only bad news is news. */
+/* A device that no message has named yet is announced only if it is not ok. */
 static void note_device(const Rig *rig, NotifyQueue *queue, const DeviceVerdict *entry, json_t *changes) {
     const Device *device = entry->device;
     const char *state = verdict_state_name(entry->verdict.state);
@@ -55,7 +55,7 @@ static void note_device(const Rig *rig, NotifyQueue *queue, const DeviceVerdict 
     queue->unsaved = true;
 }
 
-/* Whoever has heard of a device's trouble must hear that it is over. */
+/* A device that leaves the list is announced if the last message about it was not ok. */
 static void note_departures(NotifyQueue *queue, const DeviceVerdict *list, size_t count, json_t *changes) {
     const char *id;
     json_t *previous;
@@ -106,7 +106,7 @@ static void tell(NotifyQueue *queue, const Verdict *verdict, size_t device_count
                  uint64_t id, int64_t now) {
     const char *state = verdict_state_name(verdict->state);
     const char *previous = *queue->told_rig ? queue->told_rig : NULL;
-    /* At first sight, other trouble is a device's, and is told or kept quiet as that. */
+    /* The rig's first state is announced only if no device's state explains it. */
     bool is_news = json_array_size(changes) || (previous ? !text_equal(previous, state)
                                                          : !device_count || verdict->state == STATE_MISSING);
     if (is_news) {
@@ -131,8 +131,7 @@ void changes_notify(const Scheduler *scheduler, NotifyQueue *queue, uint64_t id,
     size_t count;
     DeviceVerdict *list = rig_verdict_list_devices(rig, now.wall, &count);
     Verdict verdict = rig_verdict(rig, now.wall);
-    /* A message names the rig's state, so it waits while that is one that is held back. Nothing is then
-     * failing or missing. */
+    /* Every message names the rig's state, so none is sent while that state is held back. */
     bool *held = xcalloc(count, sizeof *held), waits = false;
     for (size_t i = 0; i < count; i++) {
         held[i] = is_held_back(scheduler, queue, &list[i], now.monotonic_ns);

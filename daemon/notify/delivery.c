@@ -17,7 +17,7 @@
 #include "runner/process/spawn.h"
 
 enum { ERRORS_KEPT = 400, READ_SIZE = 65536, TIMER_ACCURACY_US = 1000 };
-/* The child that posts keeps the time itself, and can say more of what it waited for. */
+/* The child that posts has its own timeout, which should come first, since it gives a better message. */
 #define POSTING_GRACE_NS (5 * NS_PER_SECOND)
 
 struct Delivery {
@@ -82,7 +82,7 @@ static void let_go(Delivery *delivery) {
     delivery->deadline = sd_event_source_disable_unref(delivery->deadline);
 }
 
-static Problem last_words(Delivery *delivery) {
+static Problem stderr_tail(Delivery *delivery) {
     read_errors(delivery);
     Problem words;
     char *clean = text_clean(delivery->error_tail.bytes, delivery->error_tail.length);
@@ -98,19 +98,19 @@ static void report_end(Delivery *delivery) {
 }
 
 static DeliveryEnd judge_exit(Target target, int status, const Problem *words) {
-    DeliveryEnd end = {.fate = !status                                                  ? DELIVERY_DONE
-                               : target == TARGET_COMMAND || status == DELIVERY_REFUSED ? DELIVERY_REFUSED
-                                                                                        : DELIVERY_FAILED};
+    DeliveryEnd end = {.outcome = !status                                                  ? DELIVERY_DONE
+                                  : target == TARGET_COMMAND || status == DELIVERY_REFUSED ? DELIVERY_REFUSED
+                                                                                           : DELIVERY_FAILED};
     if (target == TARGET_WEBHOOK && *words->text) {
         end.how = *words;
     } else {
         problem_set(&end.how, "exited with status %d", status);
-        end.last_words = *words;
+        end.stderr_tail = *words;
     }
     return end;
 }
 
-/* What it has left in the background lives on, as sendmail needs. */
+/* Processes that the command left in the background are not killed, since sendmail relies on them. */
 static int on_child(sd_event_source *source, const siginfo_t *info, void *context) {
     Delivery *delivery = context;
     if (!delivery) {
@@ -118,10 +118,10 @@ static int on_child(sd_event_source *source, const siginfo_t *info, void *contex
         return 0;
     }
     delivery->pid = 0;
-    delivery->end.last_words = last_words(delivery);
+    delivery->end.stderr_tail = stderr_tail(delivery);
     const char *signal_name = sigabbrev_np(info->si_status);
     if (info->si_code == CLD_EXITED)
-        delivery->end = judge_exit(delivery->target, info->si_status, &delivery->end.last_words);
+        delivery->end = judge_exit(delivery->target, info->si_status, &delivery->end.stderr_tail);
     else
         problem_set(&delivery->end.how, "was killed by SIG%s", signal_name ? signal_name : "RT");
     report_end(delivery);
@@ -134,7 +134,7 @@ static int on_deadline(sd_event_source *source, uint64_t now, void *context) {
     if (delivery->pid) {
         problem_set(&delivery->end.how, "ran past its limit of %s, and was killed",
                     duration_format(delivery->timeout_ns).text);
-        delivery->end.last_words = last_words(delivery);
+        delivery->end.stderr_tail = stderr_tail(delivery);
     }
     report_end(delivery);
     return 0;
@@ -196,7 +196,7 @@ Delivery *delivery_open(sd_event *loop, const NotifySettings *settings, Target t
                            .timeout_ns = settings->timeout_ns,
                            .done = done,
                            .context = context,
-                           .end.fate = DELIVERY_FAILED};
+                           .end.outcome = DELIVERY_FAILED};
     Spawned spawned;
     int64_t deadline = 0;
     if (start(settings, target, message, &spawned, &delivery->end.how) && watch(delivery, loop, &spawned))

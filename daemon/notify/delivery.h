@@ -15,12 +15,12 @@ typedef enum {
     DELIVERY_DONE = 0,
     DELIVERY_REFUSED = 1, /* the target saw the message and would not have it */
     DELIVERY_FAILED = 3,
-} DeliveryFate;
+} DeliveryOutcome;
 
 typedef struct {
-    DeliveryFate fate;
-    Problem how;        /* "exited with status 1"; fit for anyone to read */
-    Problem last_words; /* of a command, which may hold its secrets; or empty */
+    DeliveryOutcome outcome;
+    Problem how;         /* "exited with status 1"; fit for anyone to read */
+    Problem stderr_tail; /* of a command, which may hold its secrets; or empty */
 } DeliveryEnd;
 
 typedef struct Delivery Delivery;

@@ -129,7 +129,7 @@ void notify_queue_take_attempt(NotifyQueue *queue, DeliveryAttempt attempt) {
     /* The message may have been dropped while it was on its way. */
     bool still_waits = oldest_sequence(waiting) == attempt.sequence;
     queue->unsaved = true;
-    if (attempt.end->fate == DELIVERY_DONE) {
+    if (attempt.end->outcome == DELIVERY_DONE) {
         if (still_waits)
             json_array_remove(waiting->messages, 0);
         *waiting = (TargetQueue){.messages = waiting->messages};
@@ -142,7 +142,7 @@ void notify_queue_take_attempt(NotifyQueue *queue, DeliveryAttempt attempt) {
     if (attempt.reloads != queue->reloads)
         return;
     waiting->retry_at_ns = attempt.ended_ns + wait_after(waiting->failures, queue->settings->first_retry_ns);
-    waiting->refusals += still_waits && attempt.end->fate == DELIVERY_REFUSED;
+    waiting->refusals += still_waits && attempt.end->outcome == DELIVERY_REFUSED;
     /* A script that fails on "ok" must not keep the next "failing" from its reader for ever. */
     if (waiting->refusals >= NOTIFY_MAX_REFUSALS && json_array_size(waiting->messages) > 1) {
         drop_oldest(waiting, attempt.target, "it keeps being refused and a newer one waits", queue->log);

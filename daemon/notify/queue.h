@@ -5,7 +5,7 @@
 #include "daemon/notify/delivery.h"
 
 enum {
-    NOTIFY_MAX_MESSAGES = 100, /* for each target; the oldest makes way */
+    NOTIFY_MAX_MESSAGES = 100, /* for each target; the oldest is dropped */
     NOTIFY_MAX_REFUSALS = 12,  /* of a message that holds up a newer one */
     NOTIFY_FAILURES_TO_SHOW = 3,
     NOTIFY_LONGEST_WAIT_SECONDS = 15 * 60,
@@ -25,7 +25,7 @@ typedef struct {
     LogLines *log;
     json_t *told;       /* the state of each device, by id */
     char told_rig[16];  /* empty until there is one */
-    json_t *held_since; /* by id, the monotonic time since which a passing state is held back */
+    json_t *held_since; /* by id, the monotonic time since which its state is held back */
     TargetQueue targets[TARGET_COUNT];
     /* Sequence numbers. A message is sent only after an attempt to store it, so that a crash keeps its id. */
     int64_t newest, being_stored, cleared_to_send;

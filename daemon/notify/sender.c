@@ -39,11 +39,11 @@ static void on_attempt(const DeliveryEnd *end, void *context) {
     const char *name = notify_target_name(sending->target);
     delivery_close(sending->delivery);
     sending->delivery = NULL;
-    if (end->fate == DELIVERY_DONE)
+    if (end->outcome == DELIVERY_DONE)
         log_info("message %" PRId64 " has reached the %s", sending->sequence, name);
     else
         log_warning("message %" PRId64 " has not reached the %s: it %s%s%s", sending->sequence, name,
-                    end->how.text, *end->last_words.text ? ": " : "", end->last_words.text);
+                    end->how.text, *end->stderr_tail.text ? ": " : "", end->stderr_tail.text);
     Moment now = moment_now();
     notify_queue_take_attempt(queue, (DeliveryAttempt){sending->target, sending->sequence, end,
                                                        now.monotonic_ns, now.wall, sending->reloads});

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/model/run_diff.h"
 #include "common/util/json_fields.h"
 
 /* A new driver may be this much slower and still set the baseline. */
@@ -18,7 +19,7 @@ static const Field baseline_fields[] = {FIELD("usual", Baseline, usual, REAL),
                                         {0}};
 
 double baseline_low(const Baseline *baseline) {
-    return baseline->usual * (1 - BASELINE_TOLERANCE);
+    return baseline->usual * (1 - SPEED_TOLERANCE);
 }
 
 static int by_value(const void *a, const void *b) {
@@ -37,12 +38,12 @@ static Spread spread_of(const Baseline *baseline, size_t count) {
     return sorted[0] > 0 ? (Spread){sorted[0], sorted[count / 2], sorted[count - 1]} : (Spread){0};
 }
 
-/* The usual speed never sinks by itself, so a slow decline shows too. */
+/* The usual speed only ever rises here, so that a gradual decline is noticed too. */
 static void add_sample(Baseline *baseline, double value) {
     memmove(baseline->recent + 1, baseline->recent, sizeof baseline->recent - sizeof value);
     baseline->recent[0] = value;
     Spread all = spread_of(baseline, BASELINE_SAMPLES);
-    if (all.least > baseline->usual * (1 + BASELINE_TOLERANCE) ||
+    if (all.least > baseline->usual * (1 + SPEED_TOLERANCE) ||
         (baseline->relearning && all.median > baseline->usual * (1 - NOISE))) {
         baseline->usual = all.median;
         baseline->relearning = false;

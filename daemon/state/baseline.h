@@ -4,13 +4,11 @@
 #include "common/model/speed_metrics.h"
 
 enum { BASELINE_SAMPLES = 5, BASELINE_RUNS_TO_SLOW = 3, BASELINE_RUNS_TO_RECOVER = 2, MAX_POWER_LIMITS = 8 };
-/* Under 10%, so that noise does not hide a drop of that much. */
-#define BASELINE_TOLERANCE 0.08
 
 typedef struct {
     double usual;                    /* 0 until it is learnt */
     double recent[BASELINE_SAMPLES]; /* newest first; 0 for none */
-    bool relearning;                 /* for a new driver, while the old one's `usual` stands */
+    bool relearning;                 /* the driver is new, and `usual` is still the old driver's */
     bool slow;
 } Baseline;
 
@@ -33,7 +31,7 @@ double baseline_low(const Baseline *baseline);
 void baselines_learn(Baselines *baselines, const Run *run);
 /* What is slow, in words; or NULL. The caller frees it. */
 char *baselines_slowness(const Baselines *baselines);
-/* Makes the present speed the usual one where it is slow. False if it is nowhere. */
+/* Makes each slow speed the usual one. False if none is slow. */
 bool baselines_accept(Baselines *baselines);
 void baselines_clear(Baselines *baselines);
 

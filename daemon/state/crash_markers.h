@@ -19,9 +19,10 @@ typedef struct {
 
 CrashMarkers crash_markers_open(const char *state_dir);
 void crash_markers_close(CrashMarkers *markers);
-/* A new path for each run, so that an old one can be removed at leisure. The caller frees it. */
+/* A new path for each run, so that an old one can be removed later. The caller frees it. */
 char *crash_markers_next_path(CrashMarkers *markers, const char *device);
 /* Lists those of earlier boots, and removes the rest. The caller frees the array and each path. */
 InterruptedCheck *crash_markers_find_interrupted(const CrashMarkers *markers, size_t *count);
-/* Waits for the disk: a marker that came back after a power cut would accuse a check that had ended. */
+/* Waits for the disk. Otherwise a power cut could bring the marker back, and quarantine a check that had
+ * ended. */
 void crash_markers_remove(const char *path);

@@ -20,19 +20,19 @@ typedef struct {
 typedef struct {
     int64_t applied_run; /* the newest stored run that it has taken in */
 
-    /* Of the last run of every scheduled check that nothing cut short. */
-    int64_t tested_at, tested_wall_ns; /* the last that tested anything */
+    /* Of the last whole run. */
+    int64_t tested_at, tested_wall_ns; /* of the last one that tested anything */
     char summary[256];
     bool tested_nothing, had_fault;
     char fixed[256]; /* the known defects that it no longer found */
 
-    char busy[256]; /* why the last run was put off, unless by a hold */
-    int64_t excused,
-        excused_since;   /* seconds spent busy or paused since `tested_at`, and the present spell */
-    int64_t deep_at;     /* the last deep run, or the first run of any kind */
-    int64_t fuzzed_at;   /* the last fuzz run that nothing cut short */
-    char deep_risk[128]; /* why a deep run could disturb someone unseen */
-    int64_t hung_runs;   /* runs in a row that gave up for their timeouts */
+    char busy[256];        /* why the last run was put off, unless by a hold */
+    int64_t excused;       /* seconds spent busy or paused since `tested_at` */
+    int64_t excused_since; /* when it last became busy or paused; 0 while it is neither */
+    int64_t deep_at;       /* the last deep run, or the first run of any kind */
+    int64_t fuzzed_at;     /* the last fuzz run that nothing cut short */
+    char deep_risk[128];   /* why a deep run could disturb other users, or empty */
+    int64_t hung_runs;     /* runs in a row that gave up for their timeouts */
     int64_t stuck_worker;
     bool has_ecc;
     int64_t ecc_uncorrected;
@@ -47,7 +47,7 @@ typedef struct {
     bool unsaved;
 } DeviceRecord;
 
-/* Adds to `seen` what its incidents must hear of, and to the array `comparisons` that of a driver change. */
+/* Adds the run's observations to `seen`. After a driver change it also adds to the array `comparisons`. */
 void device_record_take_run(DeviceRecord *record, const Run *run, Observations *seen, json_t *comparisons,
                             LogLines *log);
 /* 0 for none. */

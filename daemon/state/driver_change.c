@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/model/run_diff.h"
 #include "common/util/clock.h"
 #include "common/util/json_fields.h"
 
@@ -29,13 +30,29 @@ bool snapshot_is_outdated(const RunSnapshot *snapshot, const Device *device, con
                                  (*snapshot->kernel && *kernel && !text_equal(snapshot->kernel, kernel)));
 }
 
-static const char *change_of(const RunSnapshot *before, const Result *result) {
-    bool was_faulty = text_list_has(&before->faulty, result->check);
-    if (outcome_is_fault(result->outcome))
-        return was_faulty ? NULL : "newly_failing";
-    if (result->outcome == OUTCOME_SKIP)
-        return text_list_has(&before->skipped, result->check) ? NULL : "newly_skipped";
-    return was_faulty && result->outcome == OUTCOME_PASS ? "fixed" : NULL;
+static Result *add_result(Run *run, const char *check, Outcome outcome) {
+    Result *result = APPEND(run->results, run->result_count);
+    *result = result_new(check, NULL);
+    result->outcome = outcome;
+    return result;
+}
+
+static Run *run_of(const RunSnapshot *snapshot) {
+    Run *run = run_new();
+    Result *timed = NULL;
+    for (size_t i = 0; i < snapshot->faulty.count; i++)
+        add_result(run, snapshot->faulty.items[i], OUTCOME_FAIL);
+    for (size_t i = 0; i < snapshot->skipped.count; i++)
+        add_result(run, snapshot->skipped.items[i], OUTCOME_SKIP);
+    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
+        const SpeedMetric *speed = &speed_metrics[i];
+        if (snapshot->speeds[i] <= 0)
+            continue;
+        if (!timed || !text_equal(timed->check, speed->check))
+            timed = add_result(run, speed->check, OUTCOME_PASS);
+        result_set_metric(timed, speed->metric, snapshot->speeds[i], speed->unit);
+    }
+    return run;
 }
 
 json_t *snapshot_compare(const RunSnapshot *before, const Run *run) {
@@ -46,17 +63,14 @@ json_t *snapshot_compare(const RunSnapshot *before, const Run *run) {
                   fields_to_json(system_fields, before), "after", fields_to_json(system_fields, &after),
                   "newly_failing", "fixed", "newly_skipped", "slower", "faster");
     json_object_update_new(json, fields_to_json(seed_field, &after));
-    for (const Result *result = run->results; result < run->results + run->result_count; result++)
-        if (change_of(before, result))
-            json_array_append_new(json_object_get(json, change_of(before, result)), json_text(result->check));
-    for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
-        double ratio = before->speeds[i] > 0 && after.speeds[i] > 0 ? after.speeds[i] / before->speeds[i] : 1;
-        if (ratio < 1 - BASELINE_TOLERANCE || ratio > 1 + BASELINE_TOLERANCE)
-            json_array_append_new(json_object_get(json, ratio < 1 ? "slower" : "faster"),
-                                  json_pack("{ss ss ss sf sf}", "check", speed_metrics[i].check, "metric",
-                                            speed_metrics[i].metric, "unit", speed_metrics[i].unit, "before",
-                                            before->speeds[i], "after", after.speeds[i]));
-    }
+    Run *old = run_of(before);
+    RunDiff diff = run_diff(old, run, DIFF_BY_CHECK);
+    for (const OutcomeChange *each = diff.changes; each < diff.changes + diff.change_count; each++)
+        json_array_append_new(json_object_get(json, run_diff_kind_name(each->kind)), json_text(each->check));
+    for (const SpeedChange *each = diff.speeds; each < diff.speeds + diff.speed_count; each++)
+        json_array_append_new(json_object_get(json, run_diff_speed_name(each)), run_diff_speed_to_json(each));
+    run_diff_clear(&diff);
+    run_free(old);
     snapshot_clear(&after);
     return json;
 }

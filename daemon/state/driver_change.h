@@ -12,7 +12,7 @@ typedef struct {
 } RunSnapshot;
 
 RunSnapshot snapshot_of(const Run *run);
-/* False for none. A kernel that is unknown on either side has not changed. */
+/* Whether the driver or the kernel has changed since. A kernel that is unknown counts as unchanged. */
 bool snapshot_is_outdated(const RunSnapshot *snapshot, const Device *device, const char *kernel);
 /* The comparison, as the API gives it. */
 json_t *snapshot_compare(const RunSnapshot *before, const Run *run);

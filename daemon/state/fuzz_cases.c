@@ -105,7 +105,7 @@ void fuzz_cases_restore(const Rig *rig, const char *state_dir, const char *datab
     free(folder);
 }
 
-/* The name of a device's latest file does not say which case it holds, so the stem is enough for that. */
+/* A device's latest file has no case hash in its name, so only the start of that name is compared. */
 static bool fits(const char *name, const char *pattern) {
     return case_file_has_ending(name) ? fnmatch(pattern, name, 0) == 0
                                       : strncmp(name, pattern, strcspn(pattern, "*")) == 0;

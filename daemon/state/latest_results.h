@@ -17,7 +17,7 @@ typedef struct {
 } LatestResults;
 
 void latest_results_take_counts(LatestResults *latest, const Run *run);
-/* For a run that nothing disturbed. With `drop_others`, figures that it lacks are forgotten. */
+/* For a run that nothing disturbed. With `drop_others`, speeds that it lacks are forgotten. */
 void latest_results_take_speeds(LatestResults *latest, const Run *run, bool drop_others);
 /* Over all families. */
 RunCounts latest_results_total(const LatestResults *latest);

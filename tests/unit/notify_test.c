@@ -163,8 +163,8 @@ static int64_t due(const Targets *given, Target target) {
     return json_get_integer(notify_queue_due(&given->queue, target, INT64_MAX), "sequence", 0);
 }
 
-static void try_command(Targets *given, int64_t sequence, DeliveryFate fate) {
-    DeliveryEnd end = {.fate = fate, .how = {"said no"}};
+static void try_command(Targets *given, int64_t sequence, DeliveryOutcome outcome) {
+    DeliveryEnd end = {.outcome = outcome, .how = {"said no"}};
     notify_queue_take_attempt(&given->queue,
                               (DeliveryAttempt){TARGET_COMMAND, sequence, &end, 0, SIMULATED_START, 0});
 }
