@@ -93,7 +93,7 @@ int main(int argc, char **argv) {
         log_error("cannot capture the output of kernels: %s", strerror(errno));
         return EXIT_FAILURE;
     }
-    /* Skip the exit handlers: drivers hang and crash in them, and ending the process frees everything anyway.
-     */
+    /* Skip the exit handlers: drivers hang and crash in them, and ending the process frees
+     * everything anyway. */
     _exit(dispatch(argc, argv));
 }

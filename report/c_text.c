@@ -35,8 +35,8 @@ void c_add_lines(Text *out, const char *string) {
     } while (*string);
 }
 
-/* Makes text safe for a C comment: one line of ASCII, with comment delimiters and trigraphs split by a space.
- */
+/* Makes text safe for a C comment: one line of ASCII, with comment delimiters and trigraphs split by
+ * a space. */
 static char *defuse(const char *string) {
     Text safe = {0};
     char last = ' ';

@@ -92,8 +92,8 @@ typedef struct {
     bool partial; /* work was left out: an element may keep its initial value, and a tally fall short */
 
     /* The next members only affect messages. The buffer is divided into equal parts, one for each field, and
-     * each part has one element for each item. An item's operands are its elements in the `operands` buffers.
-     */
+     * each part has one element for each item. An item's operands are its elements in the
+     * `operands` buffers. */
     const char *const *fields;
     size_t field_count;
     const Buffer *operands[MAX_OPERANDS];

@@ -147,8 +147,8 @@ static void finish(Campaign *campaign) {
     }
     if (!campaign->options.retried)
         send_summary(campaign, campaign->job_count - campaign->jobs_done);
-    /* It is a fault only if every job failed to open the device, since one may just have run out of memory.
-     */
+    /* It is a fault only if every job failed to open the device, since one may just have run out
+     * of memory. */
     if (campaign->options.retried ? !campaign->groups.finding_count
                                   : campaign->jobs_refused == campaign->jobs_started)
         events_send("variant", result_to_json(open_failure));

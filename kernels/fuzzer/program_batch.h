@@ -10,8 +10,8 @@ typedef struct {
     size_t count, source_count; /* the source may hold invalid programs too */
 } ProgramBatch;
 
-/* Takes the first of the programs, and those after it that have its options. It stops before an invalid one.
- */
+/* Takes the first of the programs, and those after it that have its options. It stops before an
+ * invalid one. */
 ProgramBatch program_batch_new(Program *const *programs, size_t count);
 void program_batch_clear(ProgramBatch *batch);
 /* A new case that launches the kernels up to `which`, and compares the last. */

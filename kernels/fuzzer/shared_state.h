@@ -24,8 +24,8 @@ typedef struct {
 SharedState *shared_state_open(void);
 void shared_state_close(SharedState *shared);
 /* Whether to test a program with these constructs. One that has all the constructs of a finding would
- * probably show the same bug, so the more often that bug has been found, the fewer such programs are tested.
- */
+ * probably show the same bug, so the more often that bug has been found, the fewer such programs
+ * are tested. */
 bool shared_state_wants(const SharedState *shared, uint64_t constructs, uint64_t random_number);
 
 /* Records a fault that did not repeat, and that came when `right` programs had passed. Returns how many

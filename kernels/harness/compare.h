@@ -1,5 +1,5 @@
-/* Compares a device's output with what a case expects, and writes the result's message. It calls no OpenCL.
- */
+/* Compares a device's output with what a case expects, and writes the result's message. It calls
+ * no OpenCL. */
 #pragma once
 
 #include "common/case/case.h"

@@ -104,8 +104,8 @@ static UseEvidence sample_during(UsageMonitor *monitor) {
     OwnUsage own = take_own_use(monitor);
     CardUsage use = card_use(&monitor->card);
     /* What was allocated while the card was being read may show in this sample or the next: it counts for
-     * both.
-     */
+
+     * * both. */
     pthread_mutex_lock(&monitor->own_lock);
     account_for_activity(monitor);
     own.allocated |= monitor->own.allocated;

@@ -115,8 +115,8 @@ CardTraits nvml_traits(const Nvml *nvml) {
                         .idles_empty = measure_without_reserve(nvml, &memory)};
 }
 
-/* `kind` is "Compute" or "Graphics". Returns the count; if that is over MAX_PROCESSES, `list` is not filled.
- */
+/* `kind` is "Compute" or "Graphics". Returns the count; if that is over MAX_PROCESSES, `list` is
+ * not filled. */
 static int64_t list_processes(const Nvml *nvml, const char *kind, NvmlProcess list[MAX_PROCESSES]) {
     for (int version = 3; nvml->part && version >= 2; version--) {
         char *function = xasprintf("nvmlDeviceGet%sRunningProcesses_v%d", kind, version);

@@ -1,5 +1,5 @@
-/* More cuts (see reductions.h), which trace bytes backwards from the comparisons to find what they depend on.
- */
+/* More cuts (see reductions.h), which trace bytes backwards from the comparisons to find what they
+ * depend on. */
 #pragma once
 
 #include "common/case/case.h"

@@ -7,8 +7,8 @@
 
 #include "common/case/case.h"
 
-/* It shares the original's bytes and strings, so must not outlive it. It has no models and measures nothing.
- */
+/* It shares the original's bytes and strings, so must not outlive it. It has no models and
+ * measures nothing. */
 Case *cut_copy(const Case *original);
 void cut_unused_buffers(Case *test);
 

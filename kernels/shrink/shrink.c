@@ -181,8 +181,8 @@ static void shrink_launch(ShrinkSearch *search) {
         close_in_on_groups(search, allowed);
 }
 
-/* Tries to drop the other sources of the shared program: half of them at once, and in the end one at a time.
- */
+/* Tries to drop the other sources of the shared program: half of them at once, and in the end one at
+ * a time. */
 static void shrink_sharing(ShrinkSearch *search) {
     for (size_t run = MAX(search->sharing.count / 2, 1); run; run /= 2)
         for (size_t start = 0; start < search->sharing.count && search->sharing.count > 2;) {

@@ -117,13 +117,13 @@ static void damage_tally(const Case *test, const Comparison *comparison) {
 
 static void damage_printed(const Case *test, const Comparison *comparison) {
     Text printed = {0};
-    require(comparison->lines.count);
     for (size_t i = 0; i < comparison->lines.count; i++)
         text_printf(&printed, "%s\n", comparison->lines.items[i]);
-    require(outcome_of(test, comparison, 0, printed.bytes) == OUTCOME_PASS);
-    printed.bytes[printed.length - 2] ^= 1;
-    require(outcome_of(test, comparison, 0, printed.bytes) == OUTCOME_FAIL);
-    free(printed.bytes);
+    char *text = text_take(&printed);
+    require(outcome_of(test, comparison, 0, text) == OUTCOME_PASS);
+    text[strlen(text) - 2] ^= 1;
+    require(outcome_of(test, comparison, 0, text) == OUTCOME_FAIL);
+    free(text);
 }
 
 /* Whether one flipped bit is noticed in any of these elements. Some may be allowed to hold anything. */

@@ -83,8 +83,8 @@ typedef enum {
     LOWEST_BIT_ONLY = 8
 } GroupMistake;
 
-/* The first model that fits gives the signature, so one that combines mistakes comes after those with fewer.
- */
+/* The first model that fits gives the signature, so one that combines mistakes comes after those
+ * with fewer. */
 static const struct {
     const char *name, *meaning;
     unsigned mistakes;

@@ -14,8 +14,8 @@ typedef struct {
 } GroupTest;
 
 /* Adds a variant of a check whose source is group_calls.cl, named for its type and shape. `setup` must
- * outlive it.
- */
+ *
+ * outlive it. */
 Variant *group_plan(Plan *plan, const GroupTest *setup, Type type, GroupShape shape);
 /* A check of sub-groups must be one that `calibrates`. */
 void group_make(Case *test, CaseContext *context);

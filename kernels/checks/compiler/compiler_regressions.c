@@ -86,8 +86,8 @@ static void make_lanes_in_struct(Case *test, CaseContext *context) {
     Comparison *expected = case_expect(test, out);
     for (size_t lane = 0; lane < LANES; lane++)
         expect_value(expected, lane, 3);
-    /* The wrong value is left over from earlier kernels, so its hash varies and a known defect needs a model.
-     */
+    /* The wrong value is left over from earlier kernels, so its hash varies and a known defect needs
+     * a model. */
     case_model(test, (FaultModel){.name = "stale_lane",
                                   .meaning = "lane 13 of each vector is wrong, and no other",
                                   .explains = is_in_lane_13});

@@ -11,8 +11,8 @@ static void make(Case *test, CaseContext *context) {
     unsigned dimensions = context->variant->number;
     Range range = context->variant->data ? work_items_driver_range(context, dimensions)
                                          : work_items_explicit_range(context, dimensions);
-    /* Small offsets overlap the unmoved range and large ones do not. Ids from 2^31 on have their own check.
-     */
+    /* Small offsets overlap the unmoved range and large ones do not. Ids from 2^31 on have their
+     * own check. */
     static const uint64_t largest[] = {7, 1000, 1 << 17, 1 << 30};
     for (unsigned d = 0; d < dimensions; d++)
         range.offset[d] = context_between(context, 1, context_pick(context, largest));

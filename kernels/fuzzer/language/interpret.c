@@ -1,6 +1,6 @@
 /* The items of a group go through the statements in step, under a mask. So they meet at a barrier only if
- * they reach it in the same trip of each loop and through the same calls, which is the specification's rule.
- */
+ * they reach it in the same trip of each loop and through the same calls, which is the
+ * specification's rule. */
 #include "kernels/fuzzer/language/interpret.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
-/* MPFR is too slow for this many operands, but the host's own arithmetic is correctly rounded for these five.
- */
+/* MPFR is too slow for this many operands, but the host's own arithmetic is correctly rounded for
+ * these five. */
 #include <math.h>
 
 #include "kernels/harness/check.h"

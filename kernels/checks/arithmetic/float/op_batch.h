@@ -4,8 +4,8 @@
 #include "kernels/checks/arithmetic/float/operands.h"
 #include "kernels/harness/check.h"
 
-/* Edges are a variant of their own, of one shape on every device, so that a known defect can match by hash.
- */
+/* Edges are a variant of their own, of one shape on every device, so that a known defect can match
+ * by hash. */
 typedef enum { INPUTS_EDGES = 1, INPUTS_RANDOM = 2, INPUTS_NANS = 4 } Inputs;
 
 typedef struct {

@@ -39,8 +39,8 @@ Real real_from_double(double value);
 
 /* The bits of a floating type. */
 uint64_t real_round(Real value, Type type, Rounding rounding);
-/* Returns the bits of an integer type. Returns false if the value does not fit: the bits are then saturated.
- */
+/* Returns the bits of an integer type. Returns false if the value does not fit: the bits are
+ * then saturated. */
 bool real_to_integer(Real value, Type type, Rounding rounding, uint64_t *bits);
 /* Whether it is below the type's normal numbers, and not zero. */
 bool real_is_tiny(Real value, Type type);
