@@ -76,112 +76,34 @@ static void plan_behind_guard(Plan *plan) {
     group_plan(plan, &setup, TYPE_UINT, SHAPE_32X3);
 }
 
-const Check collective_sub_group_reduce = {
-    .name = "collective.sub_group_reduce",
-    .description = "The sum, the least and the greatest of a sub-group's values are right for every type.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_reduce,
-    .make = group_make,
-};
+/* Defines collective.sub_group_NAME. `features` are those that it needs beside sub-groups. */
+#define SUB_GROUP_CHECK(check, planner, features, words)                                                     \
+    const Check collective_sub_group_##check = {.name = "collective.sub_group_" #check,                      \
+                                                .description = (words),                                      \
+                                                .source = "collective/group_calls.cl",                       \
+                                                .needs = FEATURE_SUB_GROUPS | (features),                    \
+                                                .newest_language = true,                                     \
+                                                .calibrates = true,                                          \
+                                                .plan = (planner),                                           \
+                                                .make = group_make}
 
-const Check collective_sub_group_scan = {
-    .name = "collective.sub_group_scan",
-    .description = "A sub-group's running sums, minima and maxima are right for every type.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_scan,
-    .make = group_make,
-};
-
-const Check collective_sub_group_broadcast = {
-    .name = "collective.sub_group_broadcast",
-    .description = "Each item's value in turn reaches its whole sub-group, for every type.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_broadcast,
-    .make = group_make,
-};
-
-const Check collective_sub_group_shuffle = {
-    .name = "collective.sub_group_shuffle",
-    .description = "The items of a sub-group fetch each other's values by id, for every type.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS | FEATURE_SUB_GROUP_SHUFFLE,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_shuffle,
-    .make = group_make,
-};
-
-const Check collective_sub_group_relative_shuffle = {
-    .name = "collective.sub_group_relative_shuffle",
-    .description = "The items of a sub-group pass values up and down by every distance, for every type.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS | FEATURE_SUB_GROUP_RELATIVE_SHUFFLE,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_relative_shuffle,
-    .make = group_make,
-};
-
-const Check collective_sub_group_vote = {
-    .name = "collective.sub_group_vote",
-    .description = "sub_group_any and sub_group_all are right, with each item deciding the result in turn.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_vote,
-    .make = group_make,
-};
-
-const Check collective_sub_group_ballot = {
-    .name = "collective.sub_group_ballot",
-    .description = "A sub-group's ballot has a bit for just the items that voted true.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS | FEATURE_SUB_GROUP_BALLOT,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_ballot,
-    .make = group_make,
-};
-
-const Check collective_sub_group_ballot_readings = {
-    .name = "collective.sub_group_ballot_readings",
-    .description = "The functions that count, search and pick from a sub-group's ballot are right.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS | FEATURE_SUB_GROUP_BALLOT,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_ballot_readings,
-    .make = group_make,
-};
-
-const Check collective_sub_group_chain = {
-    .name = "collective.sub_group_chain",
-    .description = "Sub-group functions are right when a loop feeds each with what the last one gave.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_chain,
-    .make = group_make,
-};
-
-const Check collective_sub_group_behind_guard = {
-    .name = "collective.sub_group_behind_guard",
-    .description = "Sub-group functions are right after a bounds check that every item passes.",
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_SUB_GROUPS,
-    .newest_language = true,
-    .calibrates = true,
-    .plan = plan_behind_guard,
-    .make = group_make,
-};
+SUB_GROUP_CHECK(reduce, plan_reduce, 0,
+                "The sum, the least and the greatest of a sub-group's values are right for every type.");
+SUB_GROUP_CHECK(scan, plan_scan, 0,
+                "A sub-group's running sums, minima and maxima are right for every type.");
+SUB_GROUP_CHECK(broadcast, plan_broadcast, 0,
+                "Each item's value in turn reaches its whole sub-group, for every type.");
+SUB_GROUP_CHECK(shuffle, plan_shuffle, FEATURE_SUB_GROUP_SHUFFLE,
+                "The items of a sub-group fetch each other's values by id, for every type.");
+SUB_GROUP_CHECK(relative_shuffle, plan_relative_shuffle, FEATURE_SUB_GROUP_RELATIVE_SHUFFLE,
+                "The items of a sub-group pass values up and down by every distance, for every type.");
+SUB_GROUP_CHECK(vote, plan_vote, 0,
+                "sub_group_any and sub_group_all are right, with each item deciding the result in turn.");
+SUB_GROUP_CHECK(ballot, plan_ballot, FEATURE_SUB_GROUP_BALLOT,
+                "A sub-group's ballot has a bit for just the items that voted true.");
+SUB_GROUP_CHECK(ballot_readings, plan_ballot_readings, FEATURE_SUB_GROUP_BALLOT,
+                "The functions that count, search and pick from a sub-group's ballot are right.");
+SUB_GROUP_CHECK(chain, plan_chain, 0,
+                "Sub-group functions are right when a loop feeds each with what the last one gave.");
+SUB_GROUP_CHECK(behind_guard, plan_behind_guard, 0,
+                "Sub-group functions are right after a bounds check that every item passes.");

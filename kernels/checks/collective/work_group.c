@@ -70,63 +70,38 @@ static void plan_guarded(Plan *plan) {
     group_plan(plan, &setup, TYPE_UINT, SHAPE_96);
 }
 
+/* Defines collective.NAME, and its twin for a driver that has these functions without advertising them. */
+#define WORK_GROUP_CHECKS(check, planner, words)                                                             \
+    const Check collective_##check = {.name = "collective." #check,                                          \
+                                      .description = (words),                                                \
+                                      .source = "collective/group_calls.cl",                                 \
+                                      .needs = FEATURE_GROUP_COLLECTIVES,                                    \
+                                      .newest_language = true,                                               \
+                                      .plan = (planner),                                                     \
+                                      .make = group_make};                                                   \
+    const Check collective_unadvertised_##check = {                                                          \
+        .name = "collective.unadvertised_" #check,                                                           \
+        .description = "NVIDIA's driver builds work-group functions without advertising them. " words,       \
+        .source = "collective/group_calls.cl",                                                               \
+        .newest_language = true,                                                                             \
+        .build_may_fail = true,                                                                              \
+        .unsupported = unless_unadvertised,                                                                  \
+        .plan = (planner),                                                                                   \
+        .make = group_make}
+
 #define IN_TURN " in groups of 1 to 3 dimensions, with each item deciding the result in turn."
-#define REDUCE "The sum, the least and the greatest of a group's values are right for every type," IN_TURN
-#define SCAN "A group's running sums, minima and maxima are right for every type," IN_TURN
-#define BROADCAST "One item's value reaches its whole group, for every type," IN_TURN
-#define VOTES "work_group_any and work_group_all take any value but 0 as true," IN_TURN
-#define CHAIN "Work-group functions are right when a loop feeds each with what the last one gave."
-#define UNADVERTISED "NVIDIA's driver builds work-group functions without advertising them. "
 
-const Check collective_reduce = {
-    .name = "collective.reduce",
-    .description = REDUCE,
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_GROUP_COLLECTIVES,
-    .newest_language = true,
-    .plan = plan_reduce,
-    .make = group_make,
-};
-
-const Check collective_scan = {
-    .name = "collective.scan",
-    .description = SCAN,
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_GROUP_COLLECTIVES,
-    .newest_language = true,
-    .plan = plan_scan,
-    .make = group_make,
-};
-
-const Check collective_broadcast = {
-    .name = "collective.broadcast",
-    .description = BROADCAST,
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_GROUP_COLLECTIVES,
-    .newest_language = true,
-    .plan = plan_broadcast,
-    .make = group_make,
-};
-
-const Check collective_vote_in_turn = {
-    .name = "collective.vote_in_turn",
-    .description = VOTES,
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_GROUP_COLLECTIVES,
-    .newest_language = true,
-    .plan = plan_votes,
-    .make = group_make,
-};
-
-const Check collective_chain = {
-    .name = "collective.chain",
-    .description = CHAIN,
-    .source = "collective/group_calls.cl",
-    .needs = FEATURE_GROUP_COLLECTIVES,
-    .newest_language = true,
-    .plan = plan_chain,
-    .make = group_make,
-};
+WORK_GROUP_CHECKS(
+    reduce, plan_reduce,
+    "The sum, the least and the greatest of a group's values are right for every type," IN_TURN);
+WORK_GROUP_CHECKS(scan, plan_scan,
+                  "A group's running sums, minima and maxima are right for every type," IN_TURN);
+WORK_GROUP_CHECKS(broadcast, plan_broadcast,
+                  "One item's value reaches its whole group, for every type," IN_TURN);
+WORK_GROUP_CHECKS(vote_in_turn, plan_votes,
+                  "work_group_any and work_group_all take any value but 0 as true," IN_TURN);
+WORK_GROUP_CHECKS(chain, plan_chain,
+                  "Work-group functions are right when a loop feeds each with what the last one gave.");
 
 const Check collective_behind_guard = {
     .name = "collective.behind_guard",
@@ -135,60 +110,5 @@ const Check collective_behind_guard = {
     .needs = FEATURE_GROUP_COLLECTIVES,
     .newest_language = true,
     .plan = plan_guarded,
-    .make = group_make,
-};
-
-const Check collective_unadvertised_reduce = {
-    .name = "collective.unadvertised_reduce",
-    .description = UNADVERTISED REDUCE,
-    .source = "collective/group_calls.cl",
-    .newest_language = true,
-    .build_may_fail = true,
-    .unsupported = unless_unadvertised,
-    .plan = plan_reduce,
-    .make = group_make,
-};
-
-const Check collective_unadvertised_scan = {
-    .name = "collective.unadvertised_scan",
-    .description = UNADVERTISED SCAN,
-    .source = "collective/group_calls.cl",
-    .newest_language = true,
-    .build_may_fail = true,
-    .unsupported = unless_unadvertised,
-    .plan = plan_scan,
-    .make = group_make,
-};
-
-const Check collective_unadvertised_broadcast = {
-    .name = "collective.unadvertised_broadcast",
-    .description = UNADVERTISED BROADCAST,
-    .source = "collective/group_calls.cl",
-    .newest_language = true,
-    .build_may_fail = true,
-    .unsupported = unless_unadvertised,
-    .plan = plan_broadcast,
-    .make = group_make,
-};
-
-const Check collective_unadvertised_vote_in_turn = {
-    .name = "collective.unadvertised_vote_in_turn",
-    .description = UNADVERTISED VOTES,
-    .source = "collective/group_calls.cl",
-    .newest_language = true,
-    .build_may_fail = true,
-    .unsupported = unless_unadvertised,
-    .plan = plan_votes,
-    .make = group_make,
-};
-
-const Check collective_unadvertised_chain = {
-    .name = "collective.unadvertised_chain",
-    .description = UNADVERTISED CHAIN,
-    .source = "collective/group_calls.cl",
-    .newest_language = true,
-    .build_may_fail = true,
-    .unsupported = unless_unadvertised,
-    .plan = plan_chain,
     .make = group_make,
 };

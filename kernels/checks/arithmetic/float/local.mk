@@ -7,7 +7,6 @@ libchecks_a_SOURCES += \
 	kernels/checks/arithmetic/float/conversion_functions.c \
 	kernels/checks/arithmetic/float/conversions.c \
 	kernels/checks/arithmetic/float/device_sweep.c kernels/checks/arithmetic/float/device_sweep.h \
-	kernels/checks/arithmetic/float/edge_operands.c \
 	kernels/checks/arithmetic/float/exact.c kernels/checks/arithmetic/float/exact.h \
 	kernels/checks/arithmetic/float/float_op.c kernels/checks/arithmetic/float/float_op.h \
 	kernels/checks/arithmetic/float/functions.h \
@@ -19,9 +18,8 @@ libchecks_a_SOURCES += \
 	kernels/checks/arithmetic/float/mpfr_compat.c kernels/checks/arithmetic/float/mpfr_compat.h \
 	kernels/checks/arithmetic/float/op_batch.c kernels/checks/arithmetic/float/op_batch.h \
 	kernels/checks/arithmetic/float/op_kernel.c kernels/checks/arithmetic/float/op_kernel.h \
-	kernels/checks/arithmetic/float/operands.h \
+	kernels/checks/arithmetic/float/operands.c kernels/checks/arithmetic/float/operands.h \
 	kernels/checks/arithmetic/float/part_functions.c \
-	kernels/checks/arithmetic/float/random_operands.c \
 	kernels/checks/arithmetic/float/real.c kernels/checks/arithmetic/float/real.h \
 	kernels/checks/arithmetic/float/tolerance.c kernels/checks/arithmetic/float/tolerance.h
 KERNEL_FILES += \
