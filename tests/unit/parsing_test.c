@@ -108,6 +108,43 @@ TEST(selectors_take_types_ids_and_names) {
     assert_false(selector_validate(" , ", &problem));
 }
 
+static const Device rig[] = {
+    {.id = "nvidia-a", .name = "H100", .uuid = "e889bda8-a2f2-4c1d-8e3b-0123456789ab", .pci = "0000:c1:00.0"},
+    {.id = "nvidia-b", .name = "H100", .uuid = "5aeef0c2-3dd4-4c1d-8e3b-0123456789ab", .pci = "0001:02:00.0"},
+    {.id = "pocl-cpu-0", .name = "Xeon", .type = DEVICE_CPU}};
+
+TEST(every_usual_spelling_names_one_card) {
+    TextList spellings = {0};
+    text_list_split(&spellings,
+                    "c1:00.0 C1:00.0 c1:00 0000:c1:00.0 00000000:C1:00.0 0:c1:00.0 PCI:0000:c1:00 "
+                    "pci@0000:c1:00.0 'c1:00.0' \"c1:00.0\" “c1:00.0” GPU-e889bda8 "
+                    "gpu-E889BDA8-A2F2-4C1D-8E3B-0123456789AB e889bda8a2f24c1d8e3b0123456789ab "
+                    "{e889bda8-a2f2-4c1d-8e3b-0123456789ab}",
+                    " ");
+    for (size_t i = 0; i < spellings.count; i++) {
+        char *without = xasprintf("gpu, !%s", spellings.items[i]);
+        assert_true(selector_matches(spellings.items[i], &rig[0]) && selector_matches(without, &rig[1]));
+        assert_false(selector_matches(spellings.items[i], &rig[1]) || selector_matches(without, &rig[0]));
+        assert_false(selector_find_unmatched(without, rig, COUNT_OF(rig), &problem));
+        free(without);
+    }
+    text_list_clear(&spellings);
+    assert_false(selector_matches("\"gpu\", \"!c1:00.0\"", &rig[0]));
+    assert_false(selector_validate("!'c1:00.0,02:00.0'", &problem));
+}
+
+TEST(a_term_that_matches_nothing_is_named) {
+    static const char *const wrong[][2] = {{"c1:00.0,typo", "'typo'"}, {"gpu,!c1:00.1", "'!c1:00.1'"},
+                                           {"0002:c1:00.0", "'0002:"}, {"!1", "'!1'"},
+                                           {"c1:0", "'c1:0'"},         {"gpu,accelerator", "'accelerator'"}};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        assert_true(selector_find_unmatched(wrong[i][0], rig, COUNT_OF(rig), &problem));
+        assert_contains(problem.text, wrong[i][1]);
+    }
+    assert_false(selector_find_unmatched("all,!cpu", rig, 2, &problem));
+    assert_false(selector_find_unmatched("gpu", &rig[2], 1, &problem));
+}
+
 static bool holds(const char *text, const char *version) {
     VersionRange range;
     assert_true(version_range_parse(text, &range, &problem));
@@ -158,6 +195,8 @@ int main(void) {
         cmocka_unit_test(text_becomes_valid_and_printable),
         cmocka_unit_test(ini_files_read_as_they_look),
         cmocka_unit_test(selectors_take_types_ids_and_names),
+        cmocka_unit_test(every_usual_spelling_names_one_card),
+        cmocka_unit_test(a_term_that_matches_nothing_is_named),
         cmocka_unit_test(versions_compare_by_number),
         cmocka_unit_test(what_fuzzing_found_stays_mended),
         cmocka_unit_test(a_wrong_profile_leaves_the_default),
