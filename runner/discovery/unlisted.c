@@ -111,7 +111,7 @@ static void explain(const Bus *bus, const PciGpu *gpu, UnlistedGpu *card) {
     for (size_t i = 0; i < bus->count; i++)
         facts.driver_card_count += !bus->gpus[i].for_guests && text_equal(bus->gpus[i].driver, gpu->driver);
     bool guessed = *gpu->driver && count_without_address(bus->inventory, gpu->vendor);
-    char *cause = unlisted_reason_find(&facts);
+    char *cause = unlisted_reason_find(&facts, &card->card_failed);
     char *line =
         xasprintf("%s%s", cause,
                   guessed ? " (OpenCL gives no PCI addresses, so the card may be one of its siblings)" : "");

@@ -5,7 +5,8 @@
 
 typedef struct {
     Device device; /* with an id such as "pci-0000-01-00-0", a name, a vendor, an address and the type gpu */
-    char cause[512]; /* one line: the likely cause and the remedy */
+    char cause[512];  /* one line: the likely cause and the remedy */
+    bool card_failed; /* that cause is the card itself, and not missing software or a permission */
 } UnlistedGpu;
 
 /* Lists them by address; the inventory must be complete. The caller frees the array. It opens no device and

@@ -137,21 +137,25 @@ static char *find_absent_node(const UnlistedFacts *facts) {
 
 /* Each of the following gives a cause with its remedy, or NULL if it does not apply. */
 
-static char *no_kernel_driver(const UnlistedFacts *facts) {
-    if (*facts->gpu->driver)
-        return NULL;
+static char *failed_to_bind(const UnlistedFacts *facts) {
     const char *module = vendor_of(facts)->module;
     char *modules = paths_sysfs("module"), *path = xasprintf("%s/%s", modules, module);
     bool loaded = access(path, F_OK) == 0;
     free(path);
     free(modules);
-    if (loaded)
-        return xasprintf("no kernel driver is bound to it, though %s is loaded; see dmesg for why: the card "
-                         "may have failed to start, or need another release of the driver",
-                         module);
+    if (*facts->gpu->driver || !loaded)
+        return NULL;
+    return xasprintf("no kernel driver is bound to it, though %s is loaded; see dmesg for why: the card "
+                     "may have failed to start, or need another release of the driver",
+                     module);
+}
+
+static char *no_kernel_driver(const UnlistedFacts *facts) {
+    if (*facts->gpu->driver)
+        return NULL;
     return xasprintf("no kernel driver is bound to it; install %s's for this kernel and load it "
                      "(modprobe %s), and if that fails see dmesg and check Secure Boot",
-                     pci_vendor_name(facts->gpu), module);
+                     pci_vendor_name(facts->gpu), vendor_of(facts)->module);
 }
 
 static char *other_kernel_driver(const UnlistedFacts *facts) {
@@ -275,18 +279,22 @@ static char *not_enabled_in_rusticl(const UnlistedFacts *facts) {
                      needed, pci_vendor_name(facts->gpu));
 }
 
-char *unlisted_reason_find(const UnlistedFacts *facts) {
+char *unlisted_reason_find(const UnlistedFacts *facts, bool *card_failed) {
     /* The first match wins, so root causes come before their effects, and certain causes before guesses. */
     static char *(*const causes[])(const UnlistedFacts *) = {
-        no_kernel_driver,        other_kernel_driver, withheld_from_container,
-        upgrade_needs_reboot,    no_icd_file,         no_permission,
-        denied_by_control_group, broken_driver,       hidden_by_variable,
-        no_device_node,          split_by_mig,        not_enabled_in_rusticl,
+        failed_to_bind,         no_kernel_driver,   other_kernel_driver, withheld_from_container,
+        upgrade_needs_reboot,   no_icd_file,        no_permission,       denied_by_control_group,
+        broken_driver,          hidden_by_variable, no_device_node,      split_by_mig,
+        not_enabled_in_rusticl,
     };
+    /* An integrated GPU is far more often unsupported than dead. */
+    *card_failed = !facts->gpu->integrated;
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         char *cause = causes[i](facts);
-        if (cause)
+        if (cause) {
+            *card_failed &= causes[i] == failed_to_bind;
             return cause;
+        }
     }
     return xasprintf("its drivers are installed, so the card may have failed, or be too old or new for "
                      "them; see dmesg%s",

@@ -11,5 +11,6 @@ typedef struct {
     bool vendor_is_listed;    /* OpenCL lists another GPU of its vendor */
 } UnlistedFacts;
 
-/* One line with the likely cause and the remedy. The caller frees it. */
-char *unlisted_reason_find(const UnlistedFacts *facts);
+/* One line with the likely cause and the remedy. The caller frees it. `card_failed` tells whether that cause
+ * is the card itself. */
+char *unlisted_reason_find(const UnlistedFacts *facts, bool *card_failed);

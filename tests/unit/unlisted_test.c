@@ -76,11 +76,31 @@ TEST(one_card_under_two_drivers_does_not_stand_for_two) {
     assert_unlisted((Device[]){mesa, mesa, rocm}, 3, "");
 }
 
+static bool only_card_failed(void) {
+    size_t count;
+    UnlistedGpu *cards = unlisted_find_gpus(&(Inventory){.complete = true}, &count);
+    assert_int_equal(count, 1);
+    bool failed = cards->card_failed;
+    free(cards);
+    return failed;
+}
+
+TEST(a_card_that_its_loaded_driver_did_not_take_has_failed) {
+    add_amd_card("0000:01:00.0");
+    assert_false(only_card_failed()); /* there is no OpenCL driver */
+    assert_false(unlink("0000:01:00.0/driver"));
+    assert_false(only_card_failed()); /* nor a kernel module */
+    assert_false(chdir(root) || mkdir("module", 0700) || mkdir("module/amdgpu", 0700));
+    assert_true(only_card_failed());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(amd_addresses_may_lack_their_domain, enter_empty_bus, remove_bus),
         cmocka_unit_test_setup_teardown(one_card_under_two_drivers_does_not_stand_for_two, enter_empty_bus,
                                         remove_bus),
+        cmocka_unit_test_setup_teardown(a_card_that_its_loaded_driver_did_not_take_has_failed,
+                                        enter_empty_bus, remove_bus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
