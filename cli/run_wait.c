@@ -13,7 +13,7 @@ enum { POLL_MS = 200, RUNS_SEARCHED = 100 };
 typedef struct {
     const char *id;
     int64_t newest_seen; /* the id of the device's last run at the previous poll */
-    bool devices, delay_told;
+    bool is_over, delay_told;
     json_t *run;
 } AwaitedRun;
 
@@ -109,7 +109,7 @@ static bool poll_device(const RunWait *wait, AwaitedRun *awaited, const json_t *
         return false;
     awaited->newest_seen = newest;
     const char *why = awaited->run ? NULL : why_run_cannot_come(wait, device);
-    awaited->devices = awaited->run || why;
+    awaited->is_over = awaited->run || why;
     if (why)
         log_error("there is no run of %s to show: %s; see `gpuvet status`", awaited->id, why);
     else if (!awaited->run)
@@ -122,8 +122,8 @@ static bool poll_once(const RunWait *wait, AwaitedRun *all, size_t count) {
     json_t *status = daemon_api_get(wait->api, "/api/v1/status", "devices", NULL);
     bool answered = status, pending = false;
     for (size_t i = 0; answered && i < count; i++) {
-        answered = all[i].devices || poll_device(wait, &all[i], status);
-        pending |= !all[i].devices;
+        answered = all[i].is_over || poll_device(wait, &all[i], status);
+        pending |= !all[i].is_over;
     }
     json_decref(status);
     return answered && pending;

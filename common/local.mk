@@ -12,6 +12,7 @@ libcommon_a_SOURCES = \
 	common/format/incident_text.c common/format/incident_text.h \
 	common/format/status_table.c common/format/status_table.h \
 	common/format/table.c common/format/table.h \
+	common/model/action.c common/model/action.h \
 	common/model/device.c common/model/device.h \
 	common/model/fuzz_result.c common/model/fuzz_result.h \
 	common/model/profile.c common/model/profile.h \

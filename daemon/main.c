@@ -247,12 +247,12 @@ static bool serve(Daemon *daemon, Problem *problem) {
 }
 
 /* Gives the exit status, with the problem set unless that is 0. */
-static int act(Daemon *daemon, Action action, Problem *problem) {
-    if (action == ACTION_HELP) {
+static int act(Daemon *daemon, DaemonMode mode, Problem *problem) {
+    if (mode == MODE_HELP) {
         flags_print_help(stdout);
         return EXIT_SUCCESS;
     }
-    if (action == ACTION_VERSION) {
+    if (mode == MODE_VERSION) {
         puts("gpuvetd " PACKAGE_VERSION);
         return EXIT_SUCCESS;
     }
@@ -265,7 +265,7 @@ static int act(Daemon *daemon, Action action, Problem *problem) {
         return EXIT_FAILURE;
     if (!setup_select_checks(setup, problem))
         return EXIT_USAGE;
-    if (action == ACTION_CHECK_CONFIG) {
+    if (mode == MODE_CHECK_CONFIG) {
         config_print(&setup->config, stdout);
         return EXIT_SUCCESS;
     }
@@ -275,9 +275,9 @@ static int act(Daemon *daemon, Action action, Problem *problem) {
 int main(int argc, char **argv) {
     Daemon daemon = {.setup = {.argc = argc, .argv = argv}};
     Problem problem;
-    Action action;
+    DaemonMode mode;
     int status =
-        setup_read_settings(&daemon.setup, &action, &problem) ? act(&daemon, action, &problem) : EXIT_USAGE;
+        setup_read_settings(&daemon.setup, &mode, &problem) ? act(&daemon, mode, &problem) : EXIT_USAGE;
     if (status != EXIT_SUCCESS)
         log_error("%s", problem.text);
     close_parts(&daemon);

@@ -61,15 +61,15 @@ static bool configure(const DaemonFlags *given, Config *config, Problem *problem
     return valid && notify_settings_load_file(&config->notify, problem);
 }
 
-bool flags_read(int argc, char **argv, Action *action, Config *config, Problem *problem) {
+bool flags_read(int argc, char **argv, DaemonMode *mode, Config *config, Problem *problem) {
     DaemonFlags given = {0};
     Flag *flags = list_flags();
     bool valid = flag_parser_read(&(FlagSyntax){"gpuvetd", flags, 0, refuse}, argv + (argc > 0), &given,
                                   &given.help, problem);
-    *action = given.version        ? ACTION_VERSION
-              : given.help         ? ACTION_HELP
-              : given.check_config ? ACTION_CHECK_CONFIG
-                                   : ACTION_SERVE;
+    *mode = given.version        ? MODE_VERSION
+            : given.help         ? MODE_HELP
+            : given.check_config ? MODE_CHECK_CONFIG
+                                 : MODE_SERVE;
     valid = given.version || given.help || (valid && configure(&given, config, problem));
     for (size_t i = 0; i < CONFIG_SETTING_COUNT; i++)
         text_list_clear(&given.values[i]);

@@ -1,8 +1,11 @@
 #include "common/model/device.h"
 
+#include <inttypes.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
+
+#include "common/util/json_fields.h"
 
 static const char *const type_names[DEVICE_TYPE_COUNT] = {"gpu", "cpu", "accelerator", "other"};
 static const char *const key_names[KEY_KIND_COUNT] = {"uuid", "pci", "ordinal"};
@@ -78,6 +81,16 @@ DriverName device_driver(const Device *device) {
     return name;
 }
 
+DeviceLabel device_label(const Device *device) {
+    DeviceLabel label;
+    char index[32] = "";
+    if (device->card.has_index)
+        snprintf(index, sizeof index, "GPU %" PRId64 "%s", device->card.index, *device->pci ? ", " : "");
+    snprintf(label.text, sizeof label.text, *index || *device->pci ? "%s (%.28s%s)" : "%s%s%s", device->id,
+             index, device->pci);
+    return label;
+}
+
 const char *device_strongest_key(const Device *device) {
     KeyKind kind = KEY_UUID;
     while (kind < KEY_ORDINAL && !*device->keys[kind])
@@ -129,9 +142,36 @@ static void limits_from_json(const json_t *json, DeviceLimits *limits) {
                 limits->features |= 1u << bit;
 }
 
+static const Field card_fields[] = {FIELD("serial", CardIdentity, serial, TEXT),
+                                    FIELD("slot", CardIdentity, slot, TEXT),
+                                    FIELD("board", CardIdentity, board, TEXT),
+                                    FIELD("vbios", CardIdentity, vbios, TEXT),
+                                    {0}};
+
+static CardIdentity card_from_json(const json_t *json) {
+    CardIdentity card = {.index = json_get_integer(json, "index", -1)};
+    card.has_index = card.index >= 0;
+    card.index = card.has_index ? card.index : 0;
+    fields_from_json(card_fields, json, &card);
+    return card;
+}
+
 json_t *device_to_brief_json(const Device *device) {
-    return json_pack("{so so so}", "id", json_text(device->id), "name", json_text(device->name), "driver",
-                     json_text(device_driver(device).text));
+    json_t *card = fields_to_json(card_fields, &device->card);
+    json_object_set_new(card, "index",
+                        device->card.has_index ? json_integer(device->card.index) : json_null());
+    return json_pack("{so so so so so}", "id", json_text(device->id), "name", json_text(device->name),
+                     "driver", json_text(device_driver(device).text), "pci", json_text_or_null(device->pci),
+                     "card", card);
+}
+
+Device device_from_brief_json(const json_t *json) {
+    Device device = {.card = card_from_json(json_object_get(json, "card"))};
+    text_copy_line(device.id, sizeof device.id, json_get_text_or_empty(json, "id"));
+    text_copy_line(device.name, sizeof device.name, json_get_text_or_empty(json, "name"));
+    text_copy_line(device.platform, sizeof device.platform, json_get_text_or_empty(json, "driver"));
+    text_copy_line(device.pci, sizeof device.pci, json_get_text_or_empty(json, "pci"));
+    return device;
 }
 
 json_t *device_to_json(const Device *device) {
@@ -160,7 +200,7 @@ static bool is_whole_key(const json_t *json, const char *name, const char *key) 
 }
 
 bool device_from_json(const json_t *json, Device *device) {
-    *device = (Device){.type = DEVICE_OTHER};
+    *device = (Device){.type = DEVICE_OTHER, .card = card_from_json(json_object_get(json, "card"))};
     for (size_t i = 0; i < COUNT_OF(text_fields); i++)
         copy_member(json, text_fields[i].name, (char *)device + text_fields[i].offset, text_fields[i].size);
     for (KeyKind kind = 0; kind < KEY_KIND_COUNT; kind++)

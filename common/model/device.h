@@ -47,6 +47,13 @@ typedef struct {
     uint32_t features;
 } DeviceLimits;
 
+/* How the vendor's tool and the chassis name a card. A text is empty if it cannot be read. */
+typedef struct {
+    char serial[64], slot[64], board[64], vbios[64];
+    bool has_index;
+    int64_t index; /* as in nvidia-smi or amd-smi */
+} CardIdentity;
+
 enum { DEVICE_ID_SIZE = 128, DEVICE_KEY_SIZE = 48 };
 
 typedef struct {
@@ -57,6 +64,7 @@ typedef struct {
     char uuid[40], pci[16]; /* empty where the driver gives none */
     char library[1024];     /* the ICD that lists it */
     DeviceType type;
+    CardIdentity card;
     DeviceLimits limits;
 } Device;
 
@@ -64,18 +72,26 @@ typedef struct {
     char text[256];
 } DriverName;
 
+typedef struct {
+    char text[DEVICE_ID_SIZE + 48];
+} DeviceLabel;
+
 const char *device_type_name(DeviceType type);
 /* The name of one Feature bit, or NULL past the last. */
 const char *device_feature_name(uint32_t feature);
 /* The platform and its version: "NVIDIA CUDA 580.178.04". */
 DriverName device_driver(const Device *device);
+/* For people: "nvidia-e889bda8a2f2 (GPU 3, 0000:41:00.0)", with as much of that as is known. */
+DeviceLabel device_label(const Device *device);
 const char *device_strongest_key(const Device *device);
 /* The id that `key` gives a device: the platform's key, a dash, the card's key. */
 void device_id_for_key(const Device *device, const char *key, char id[DEVICE_ID_SIZE]);
 
 json_t *device_to_json(const Device *device);
-/* Only id, name and driver, as a run shows them. */
+/* Only id, name, driver, pci and card, as a run shows them. */
 json_t *device_to_brief_json(const Device *device);
+/* The driver's whole name becomes the platform. */
+Device device_from_brief_json(const json_t *json);
 json_t *device_limits_to_json(const DeviceLimits *limits);
 /* False unless it has an id, a platform key and a card key, all URL-safe and short enough to keep whole. */
 bool device_from_json(const json_t *json, Device *device);

@@ -107,10 +107,7 @@ json_t *run_to_json(const Run *run, RunExtent extent) {
 Run *run_from_json(const json_t *json) {
     const json_t *device = json_object_get(json, "device"), *results = json_object_get(json, "results");
     Run *run = run_new();
-    text_copy_line(run->device.id, sizeof run->device.id, json_get_text_or_empty(device, "id"));
-    text_copy_line(run->device.name, sizeof run->device.name, json_get_text_or_empty(device, "name"));
-    text_copy_line(run->device.platform, sizeof run->device.platform,
-                   json_get_text_or_empty(device, "driver"));
+    run->device = device_from_brief_json(device);
     text_copy_line(run->version, sizeof run->version, json_get_text_or_empty(json, "version"));
     run->id = json_get_integer(json, "id", 0);
     run->wall_ns = json_get_integer(json, "wall_ns", 0);

@@ -8,9 +8,9 @@
 #include "common/util/log.h"
 #include "runner/run/check_list.h"
 
-bool setup_read_settings(Setup *setup, Action *action, Problem *problem) {
+bool setup_read_settings(Setup *setup, DaemonMode *mode, Problem *problem) {
     setup->config = config_defaults();
-    return flags_read(setup->argc, setup->argv, action, &setup->config, problem);
+    return flags_read(setup->argc, setup->argv, mode, &setup->config, problem);
 }
 
 bool setup_read_defects(Setup *setup, Problem *problem) {
@@ -84,8 +84,8 @@ static void keep_what_needs_a_restart(Config *newer, const Config *older) {
 
 bool setup_reload(Setup *setup, Problem *problem) {
     Setup newer = {.argc = setup->argc, .argv = setup->argv, .catalogue = json_incref(setup->catalogue)};
-    Action action;
-    bool valid = setup_read_settings(&newer, &action, problem);
+    DaemonMode mode;
+    bool valid = setup_read_settings(&newer, &mode, problem);
     if (valid)
         keep_what_needs_a_restart(&newer.config, &setup->config);
     valid = valid && setup_read_defects(&newer, problem) && setup_select_checks(&newer, problem) &&

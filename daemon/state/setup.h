@@ -21,7 +21,7 @@ typedef struct {
 } Setup;
 
 /* The steps of a start, in order. */
-bool setup_read_settings(Setup *setup, Action *action, Problem *problem);
+bool setup_read_settings(Setup *setup, DaemonMode *mode, Problem *problem);
 bool setup_read_defects(Setup *setup, Problem *problem);
 /* Needs the catalogue. */
 bool setup_select_checks(Setup *setup, Problem *problem);
