@@ -1,25 +1,43 @@
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/device_selection.h"
 #include "cli/event_loop.h"
 #include "cli/terminal.h"
+#include "common/format/device_text.h"
 #include "common/format/table.h"
 
 #define BYTES_PER_GIB (1024.0 * 1024 * 1024)
 
+/* The row's last cells, and the notes that identify the card. */
+static void add_identity(Table *table, const Device *device) {
+    if (device->card.has_index)
+        table_cell(table, STYLE_PLAIN, "%" PRId64, device->card.index);
+    else
+        table_cell(table, STYLE_PLAIN, "-");
+    table_cell(table, STYLE_PLAIN, "%s", *device->pci ? device->pci : "-");
+    table_note(table, STYLE_PLAIN, "id      %s", device->id);
+    char *card = device_text_card(device);
+    if (*card)
+        table_note(table, STYLE_PLAIN, "card    %s", card);
+    free(card);
+}
+
 static void add_table(const DeviceSelection *selection, Text *out) {
-    static const TableColumn columns[] = {
-        {"TYPE", ALIGN_LEFT}, {"DEVICE", ALIGN_LEFT}, {"MEMORY", ALIGN_RIGHT}, {"PCI", ALIGN_LEFT}};
+    static const TableColumn columns[] = {{"TYPE", ALIGN_LEFT},
+                                          {"DEVICE", ALIGN_LEFT},
+                                          {"MEMORY", ALIGN_RIGHT},
+                                          {"GPU", ALIGN_RIGHT},
+                                          {"PCI", ALIGN_LEFT}};
     Table *table = table_open(columns, COUNT_OF(columns));
     for (size_t i = 0; i < selection->device_count; i++) {
         const Device *device = &selection->devices[i];
         table_cell(table, STYLE_PLAIN, "%s", device_type_name(device->type));
         table_cell(table, STYLE_BOLD, "%s", device->name);
         table_cell(table, STYLE_PLAIN, "%.1f GiB", (double)device->limits.global_memory / BYTES_PER_GIB);
-        table_cell(table, STYLE_PLAIN, "%s", *device->pci ? device->pci : "-");
-        table_note(table, STYLE_PLAIN, "id      %s", device->id);
+        add_identity(table, device);
         table_note(table, STYLE_PLAIN, "driver  %s, OpenCL C %" PRIu64 ".%" PRIu64,
                    device_driver(device).text, device->limits.c_version / 100,
                    device->limits.c_version / 10 % 10);
@@ -29,8 +47,7 @@ static void add_table(const DeviceSelection *selection, Text *out) {
         table_cell(table, STYLE_PLAIN, "%s", device_type_name(card->device.type));
         table_cell(table, STYLE_BOLD, "%s", card->device.name);
         table_cell(table, STYLE_PLAIN, "-");
-        table_cell(table, STYLE_PLAIN, "%s", card->device.pci);
-        table_note(table, STYLE_PLAIN, "id      %s", card->device.id);
+        add_identity(table, &card->device);
         table_note(table, STYLE_WARNING, "not listed by OpenCL: %s", card->cause);
     }
     table_render(table, terminal_display(STDOUT_FILENO), out);
@@ -38,10 +55,11 @@ static void add_table(const DeviceSelection *selection, Text *out) {
 }
 
 static json_t *unlisted_to_json(const UnlistedGpu *card) {
-    const Device *device = &card->device;
-    return json_pack("{so so so so so}", "id", json_text(device->id), "name", json_text(device->name),
-                     "vendor", json_text(device->vendor), "pci", json_text(device->pci), "cause",
-                     json_text(card->cause));
+    json_t *json = device_to_brief_json(&card->device);
+    json_object_del(json, "driver");
+    json_object_set_new(json, "vendor", json_text(card->device.vendor));
+    json_object_set_new(json, "cause", json_text(card->cause));
+    return json;
 }
 
 static void add_json(const DeviceSelection *selection, Text *out) {

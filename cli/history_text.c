@@ -42,7 +42,8 @@ static void add_run_row(Table *table, const json_t *run) {
         table_cell(table, style, "%s (%" PRId64 " known)", name, known);
     else
         table_cell(table, style, "%s", name);
-    add_text_cell(table, json_object_get(run, "device"), "id");
+    Device device = device_from_brief_json(json_object_get(run, "device"));
+    table_cell(table, STYLE_PLAIN, "%s", device_label(&device).text);
     add_text_cell(table, run, "profile");
     table_cell(table, STYLE_PLAIN, "%s",
                json_object_get(run, "replayed") ? "replay" : json_get_text_or_empty(run, "cause"));

@@ -109,6 +109,7 @@ static char *describe(const Run *run, const Result *result, const json_t *eviden
     }
     add_fact(&facts, "build log", json_get_text(evidence, "build_log"));
     add_fact(&facts, "stderr", json_get_text(evidence, "stderr"));
+    add_fact(&facts, "device", device_label(&run->device).text);
     text_printf(&facts,
                 "to repeat it: gpuvet run --devices %s --profile %s --check %s --seed 0x%016" PRIx64 "\n",
                 run->device.id, profile_name(run->profile), result->check, run->seed);
@@ -163,6 +164,16 @@ static void add_property(Text *out, const char *name, const char *value) {
     text_add(out, "/>\n");
 }
 
+static void add_card_properties(Text *out, const CardIdentity *card) {
+    char index[24];
+    snprintf(index, sizeof index, "%" PRId64, card->index);
+    add_property(out, "index", card->has_index ? index : NULL);
+    add_property(out, "serial", card->serial);
+    add_property(out, "slot", card->slot);
+    add_property(out, "board", card->board);
+    add_property(out, "vbios", card->vbios);
+}
+
 static void add_suite(Text *out, const Run *run) {
     char host[HOST_NAME_MAX + 1] = "", seed[24];
     gethostname(host, sizeof host);
@@ -180,6 +191,7 @@ static void add_suite(Text *out, const Run *run) {
     add_property(out, "device", run->device.name);
     add_property(out, "driver", device_driver(&run->device).text);
     add_property(out, "pci", run->device.pci);
+    add_card_properties(out, &run->device.card);
     add_property(out, "profile", profile_name(run->profile));
     add_property(out, "seed", seed);
     add_property(out, "version", run->version);

@@ -47,7 +47,7 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
     if (stuck_worker) {
         progress_erase();
         log_warning("worker %d is stuck in the driver of %s and cannot be killed; reset the device or reboot",
-                    (int)stuck_worker, each->device->id);
+                    (int)stuck_worker, device_label(each->device).text);
     }
     start_waiting_runs(each->group);
 }
@@ -58,7 +58,7 @@ static int on_redraw(sd_event_source *timer, uint64_t now, void *context) {
     ProgressLine *lines = xcalloc(group->member_count, sizeof *lines);
     for (size_t i = 0; i < group->member_count; i++) {
         const DeviceRun *each = &group->members[i];
-        lines[i].device_name = each->device->name;
+        lines[i].device = each->device;
         lines[i].progress = each->run
                                 ? (RunProgress){each->run->result_count, each->run->result_count, "done", ""}
                             : each->runner ? runner_progress(each->runner)

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/terminal.h"
+#include "common/format/device_text.h"
 
 #define ERASE_BELOW "\r\033[J"
 
@@ -17,11 +18,18 @@ static bool may_draw(void) {
     return terminal_is_capable(STDERR_FILENO) && (foreground < 0 || foreground == getpgrp());
 }
 
+/* Eight cards may share a model's name, so the place is shown instead where it is known. */
+static char *name_of(const ProgressLine *line) {
+    return *line->device->pci ? device_text_place(line->device) : xstrdup(line->device->name);
+}
+
 static void add_line(Text *out, const ProgressLine *line, size_t name_width, size_t width) {
     const RunProgress *progress = &line->progress;
     size_t filled = progress->total ? BAR_WIDTH * progress->done / progress->total : 0;
     Text plain = {0};
-    text_append(&plain, line->device_name, display_fit(line->device_name, name_width));
+    char *name = name_of(line);
+    text_append(&plain, name, display_fit(name, name_width));
+    free(name);
     text_printf(&plain, "%*s [", (int)(name_width - display_width(plain.bytes)), "");
     for (size_t i = 0; i < BAR_WIDTH; i++)
         text_add(&plain, i < filled ? "#" : "-");
@@ -43,9 +51,12 @@ void progress_draw(const ProgressLine *lines, size_t count) {
     if (height && count >= height)
         count = height - 1;
     size_t name_width = 0;
-    for (size_t i = 0; i < count; i++)
-        if (display_width(lines[i].device_name) > name_width)
-            name_width = display_width(lines[i].device_name);
+    for (size_t i = 0; i < count; i++) {
+        char *name = name_of(&lines[i]);
+        if (display_width(name) > name_width)
+            name_width = display_width(name);
+        free(name);
+    }
     if (name_width > WIDEST_NAME)
         name_width = WIDEST_NAME;
 

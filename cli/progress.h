@@ -4,7 +4,7 @@
 #include "runner/run/runner.h"
 
 typedef struct {
-    const char *device_name;
+    const Device *device;
     RunProgress progress;
 } ProgressLine;
 

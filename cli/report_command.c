@@ -87,7 +87,8 @@ const Command report_command = {
         (const Flag[]){
             {FLAG_RESULT, "The result, as `gpuvet history` and the dashboard number it."},
             {FLAG_OUTPUT, "The folder to write to, which is made if need be. Default: gpuvet-report-NUMBER."},
-            {FLAG_ANONYMOUS, "Leave out the host's name and the card's UUID."},
+            {FLAG_ANONYMOUS,
+             "Leave out the host's name, and the card's UUID, serial number, slot, board and VBIOS."},
             {FLAG_FORCE, "Replace the files of an earlier report."},
             DAEMON_API_READING_FLAGS,
             {0},

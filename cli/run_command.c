@@ -152,8 +152,9 @@ const Command run_command = {
             {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a case for each check."},
             {FLAG_REPORT,
              "For each fault, known or not, write reproducer.c and report.md to DIR/DEVICE/CHECK."},
-            {FLAG_ANONYMOUS, "Leave the host's name and the card's UUID out of those reports. DEVICE is then "
-                             "device-1 and so on."},
+            {FLAG_ANONYMOUS,
+             "Leave the host's name and the card's identity out of those reports. DEVICE is then "
+             "device-1 and so on."},
             {0},
         },
     .execute = run_checks,

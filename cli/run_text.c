@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/format/device_text.h"
 #include "common/format/table.h"
 #include "common/model/fuzz_result.h"
 #include "common/util/duration.h"
@@ -111,10 +112,14 @@ static void add_run(Text *out, Display display, const Run *run) {
     static const TableColumn columns[] = {{"RESULT", ALIGN_LEFT},  {"CHECK", ALIGN_LEFT},
                                           {"VALUES", ALIGN_RIGHT}, {"BUILD", ALIGN_RIGHT},
                                           {"KERNEL", ALIGN_RIGHT}, {"WALL", ALIGN_RIGHT}};
-    display_paragraph(out, display, STYLE_BOLD, 0, run->device.name);
+    char *title = device_text_title(&run->device), *card = device_text_card(&run->device);
+    display_paragraph(out, display, STYLE_BOLD, 0, title);
     char *identity = xasprintf("%s, %s", run->device.id, device_driver(&run->device).text);
     display_paragraph(out, display, STYLE_DIM, 0, identity);
+    display_paragraph(out, display, STYLE_DIM, 0, card);
+    free(title);
     free(identity);
+    free(card);
     Table *table = table_open(columns, COUNT_OF(columns));
     for (size_t i = 0; i < run->result_count; i++)
         add_result(table, &run->results[i]);
@@ -157,8 +162,10 @@ static void add_verdict(Text *out, Display display, const Run *run) {
     else
         display_add(out, display, STYLE_WARNING, run_tested_anything(run) ? "known" : "untested");
     text_add(out, ": ");
-    display_add(out, display, STYLE_BOLD, run->device.name);
-    text_printf(out, "%s%s\n", *run->device.pci ? " at " : "", run->device.pci);
+    char *title = device_text_title(&run->device);
+    display_add(out, display, STYLE_BOLD, title);
+    text_add(out, "\n");
+    free(title);
     Text details = {0};
     add_tally(&details, run);
     text_printf(&details, " in %s", duration_format_rounded(run->wall_ns).text);

@@ -8,11 +8,13 @@ libcommon_a_SOURCES = \
 	common/case/data_json.c common/case/data_json.h \
 	common/case/tally.c common/case/tally.h \
 	common/case/type.c common/case/type.h \
+	common/format/device_text.c common/format/device_text.h \
 	common/format/display.c common/format/display.h \
 	common/format/incident_text.c common/format/incident_text.h \
 	common/format/status_table.c common/format/status_table.h \
 	common/format/table.c common/format/table.h \
 	common/model/action.c common/model/action.h \
+	common/model/card_sysfs.c common/model/card_sysfs.h \
 	common/model/device.c common/model/device.h \
 	common/model/fuzz_result.c common/model/fuzz_result.h \
 	common/model/profile.c common/model/profile.h \

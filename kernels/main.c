@@ -16,6 +16,7 @@
 #include "kernels/harness/printf_capture.h"
 #include "kernels/harness/run_checks.h"
 #include "kernels/request_reader.h"
+#include "kernels/sensors/identity.h"
 #include "kernels/shrink/evidence_worker.h"
 
 enum { EXIT_USAGE = 2 };
@@ -33,6 +34,8 @@ static int list_devices(void) {
     json_t *devices = json_array(), *error = json_null();
     if (!cl_devices_list(&list, &cl_error))
         error = json_sprintf("%s returned %s", cl_error.call, cl_error_code_name(cl_error.code).text);
+    else
+        identity_read(list.records, list.count);
     for (size_t i = 0; !cl_error.call && i < list.count; i++)
         json_array_append_new(devices, device_to_json(&list.records[i]));
     /* The ICD loader silently ignores a library that it cannot load, so ask the dynamic linker why. */

@@ -21,6 +21,7 @@ static Secrets list_secrets(const json_t *subject) {
     const json_t *device = json_object_get(json_object_get(subject, "run"), "device");
     const char *id = json_get_text_or_empty(device, "id"), *uuid = json_get_text_or_empty(device, "uuid");
     const char *host = json_get_text_or_empty(subject, "host");
+    const char *serial = json_get_text_or_empty(json_object_get(device, "card"), "serial");
     Secrets secrets = {0};
     Text digits = {0};
     for (const char *at = uuid; *at; at++)
@@ -28,6 +29,7 @@ static Secrets list_secrets(const json_t *subject) {
     add_secret(&secrets, id, strlen(id), "DEVICE");
     add_secret(&secrets, uuid, strlen(uuid), "UUID");
     add_secret(&secrets, digits.bytes, digits.length, "UUID");
+    add_secret(&secrets, serial, strlen(serial), "SERIAL");
     add_secret(&secrets, host, strlen(host), "HOST");
     add_secret(&secrets, host, strcspn(host, "."), "HOST");
     free(digits.bytes);
@@ -84,6 +86,7 @@ json_t *anonymous_subject(const json_t *subject) {
     json_object_del(copy, "host");
     json_object_del(device, "id");
     json_object_del(device, "uuid");
+    json_object_del(device, "card");
     scrub(copy, "message", &secrets);
     scrub(copy, "replay", &secrets);
     scrub(evidence, "stderr", &secrets);

@@ -3,6 +3,6 @@
 
 #include "common/util/json.h"
 
-/* A new subject without the host's name, the card's UUID and the device's id, in their own members or in what
- * drivers and gpuvet said. It shares the case. */
+/* A new subject without the host's name, the card's UUID and identity, and the device's id, in their own
+ * members or in what drivers and gpuvet said. It shares the case. */
 json_t *anonymous_subject(const json_t *subject);

@@ -5,6 +5,7 @@ libreport_a_SOURCES = \
 	report/c_data.c report/c_data.h \
 	report/c_text.c report/c_text.h \
 	report/markdown.c \
+	report/markdown_parts.c report/markdown_parts.h \
 	report/markdown_text.c report/markdown_text.h \
 	report/report.h \
 	report/reproducer.c \

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "report/anonymous.h"
+#include "report/markdown_parts.h"
 #include "report/markdown_text.h"
 #include "report/report.h"
 #include "report/template.h"
@@ -19,21 +20,6 @@ static const char *text_of(const json_t *object, const char *outer, const char *
     return json_string_value(member(object, outer, inner));
 }
 
-/* Adds `before`, the value as text, and `after`; or nothing, without a value. */
-static void add_between(Text *out, const char *before, const char *value, const char *after) {
-    if (!value || !*value)
-        return;
-    text_add(out, before);
-    markdown_add_text(out, value);
-    text_add(out, after);
-}
-
-static void add_row(Text *out, const char *label, const char *value) {
-    char *before = xasprintf("| %s | ", label);
-    add_between(out, before, value, " |\n");
-    free(before);
-}
-
 static void add_title(Text *out, const json_t *subject) {
     static const char *const titles[][2] = {{"fail", "Wrong results"},
                                             {"crash", "A crash"},
@@ -43,29 +29,25 @@ static void add_title(Text *out, const json_t *subject) {
     for (size_t i = 0; i < COUNT_OF(titles); i++)
         title = text_equal(json_get_text(subject, "outcome"), titles[i][0]) ? titles[i][1] : title;
     text_printf(out, "# %s", title);
-    add_between(out, " in ", json_get_text(subject, "check"), "");
-    add_between(out, " on ", json_get_text(member(subject, "run", "device"), "name"), "");
-    add_between(out, " (", json_get_text(member(subject, "run", "device"), "driver"), ")");
+    markdown_add_between(out, " in ", json_get_text(subject, "check"), "");
+    markdown_add_between(out, " on ", json_get_text(member(subject, "run", "device"), "name"), "");
+    markdown_add_between(out, " (", json_get_text(member(subject, "run", "device"), "driver"), ")");
 }
 
 static void add_verdict(Text *out, const json_t *subject) {
-    add_between(out, "> ", json_get_text(subject, "message"), "\n");
+    markdown_add_between(out, "> ", json_get_text(subject, "message"), "\n");
 }
 
 static void add_device(Text *out, const json_t *subject) {
-    static const char *const rows[][2] = {
-        {"Device", "name"},     {"Vendor", "vendor"}, {"Driver", "driver"}, {"OpenCL", "opencl_version"},
-        {"PCI address", "pci"}, {"UUID", "uuid"},     {"gpuvet's id", "id"}};
     const json_t *run = json_object_get(subject, "run"), *limits = json_object_get(run, "limits");
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        add_row(out, rows[i][0], text_of(run, "device", rows[i][1]));
+    markdown_add_device(out, json_object_get(run, "device"));
     int64_t units = json_get_integer(limits, "compute_units", 0);
     if (units)
         text_printf(out, "| Size | %" PRId64 " compute unit%s, %" PRId64 " MiB |\n", units,
                     units == 1 ? "" : "s", json_get_integer(limits, "global_memory", 0) >> 20);
-    add_row(out, "Host", json_get_text(subject, "host"));
-    add_row(out, "Linux kernel", json_get_text(run, "kernel"));
-    add_row(out, "gpuvet", json_get_text(run, "version"));
+    markdown_add_row(out, "Host", json_get_text(subject, "host"));
+    markdown_add_row(out, "Linux kernel", json_get_text(run, "kernel"));
+    markdown_add_row(out, "gpuvet", json_get_text(run, "version"));
 }
 
 static void add_description(Text *out, const json_t *subject) {
@@ -102,8 +84,8 @@ static void add_other_variants(Text *out, const json_t *subject) {
     const json_t *faults = member(subject, "evidence", "faults");
     size_t count = json_array_size(faults);
     for (size_t i = 0; count > 1 && i < count && i < MAX_VARIANTS_SHOWN; i++)
-        add_between(out, i ? ", " : "\nVariants with a fault: ",
-                    json_get_text(json_array_get(faults, i), "variant"), "");
+        markdown_add_between(out, i ? ", " : "\nVariants with a fault: ",
+                             json_get_text(json_array_get(faults, i), "variant"), "");
     if (count > MAX_VARIANTS_SHOWN)
         text_printf(out, " and %zu more", count - MAX_VARIANTS_SHOWN);
     text_add(out, count > 1 ? ".\n" : "");
@@ -121,15 +103,15 @@ static void add_findings(Text *out, const json_t *subject) {
     const json_t *evidence = json_object_get(subject, "evidence");
     const char *bits = json_get_text(evidence, "wrong_bits");
     text_add(out, "| | |\n|---|---|\n");
-    add_row(out, "When", text_of(subject, "run", "finished"));
-    add_row(out, "Variant", json_get_text(subject, "variant"));
-    add_row(out, "Profile", text_of(subject, "run", "profile"));
-    add_row(out, "Seed", text_of(subject, "run", "seed"));
-    add_row(out, "Phase", json_get_text(subject, "phase"));
-    add_row(out, "Signature", json_get_text(subject, "signature"));
-    add_row(out, "Launch", json_get_text(evidence, "launch"));
-    add_row(out, "Build options", json_get_text(evidence, "options"));
-    add_row(out, "Bits that were ever wrong", text_equal(bits, "0x0") ? NULL : bits);
+    markdown_add_row(out, "When", text_of(subject, "run", "finished"));
+    markdown_add_row(out, "Variant", json_get_text(subject, "variant"));
+    markdown_add_row(out, "Profile", text_of(subject, "run", "profile"));
+    markdown_add_row(out, "Seed", text_of(subject, "run", "seed"));
+    markdown_add_row(out, "Phase", json_get_text(subject, "phase"));
+    markdown_add_row(out, "Signature", json_get_text(subject, "signature"));
+    markdown_add_row(out, "Launch", json_get_text(evidence, "launch"));
+    markdown_add_row(out, "Build options", json_get_text(evidence, "options"));
+    markdown_add_row(out, "Bits that were ever wrong", text_equal(bits, "0x0") ? NULL : bits);
     add_mismatches(out, subject);
     add_other_variants(out, subject);
     add_log(out, "The compiler said:", "text", json_get_text(evidence, "build_log"));
@@ -138,8 +120,8 @@ static void add_findings(Text *out, const json_t *subject) {
 
 static void add_sighting(Text *out, const char *label, const json_t *sighting, const char *otherwise) {
     text_printf(out, "- %s: %s", label, json_is_object(sighting) ? "" : otherwise);
-    add_between(out, "", json_get_text(sighting, "at"), "");
-    add_between(out, ", with the driver ", json_get_text(sighting, "driver"), "");
+    markdown_add_between(out, "", json_get_text(sighting, "at"), "");
+    markdown_add_between(out, ", with the driver ", json_get_text(sighting, "driver"), "");
     if (json_get_integer(sighting, "run", 0))
         text_printf(out, " (run %" PRId64 ")", json_get_integer(sighting, "run", 0));
     text_add(out, ".\n");
@@ -182,11 +164,12 @@ static void add_history(Text *out, const json_t *subject) {
 }
 
 static void add_cause(Text *out, const json_t *subject) {
-    add_between(out, "**", text_of(subject, "cause", "kind"), "**");
-    add_between(out, out->length ? ": " : "", text_of(subject, "cause", "reason"), "");
-    add_between(out, out->length ? "\n\nIt matches the known defect " : "It matches the known defect ",
-                text_of(subject, "known", "id"), "");
-    add_between(out, ": ", text_of(subject, "known", "note"), "");
+    markdown_add_between(out, "**", text_of(subject, "cause", "kind"), "**");
+    markdown_add_between(out, out->length ? ": " : "", text_of(subject, "cause", "reason"), "");
+    markdown_add_between(out,
+                         out->length ? "\n\nIt matches the known defect " : "It matches the known defect ",
+                         text_of(subject, "known", "id"), "");
+    markdown_add_between(out, ": ", text_of(subject, "known", "note"), "");
     if (!out->length && is_finding(subject))
         text_add(out, "**driver**: the kernel is free of undefined behaviour, and its fault repeats");
     if (!out->length)
@@ -213,10 +196,11 @@ static void add_reproduction(Text *out, const json_t *subject) {
         template_add(out, TEMPLATE, "reproducer", NULL);
     else
         text_add(out, "No case was stored with this result, so there is no reproducer.\n");
-    add_between(out, "\nIts inputs are those of the same fault with the seed ",
-                text_of(subject, "case_from", "seed"), ", so its values may differ from those above.\n");
-    add_between(out, "\n", json_get_text(shrinking, "summary"), "\n");
-    add_between(out, "It launches ", json_get_text(shrinking, "launch"), ".\n");
+    markdown_add_between(out, "\nIts inputs are those of the same fault with the seed ",
+                         text_of(subject, "case_from", "seed"),
+                         ", so its values may differ from those above.\n");
+    markdown_add_between(out, "\n", json_get_text(shrinking, "summary"), "\n");
+    markdown_add_between(out, "It launches ", json_get_text(shrinking, "launch"), ".\n");
     add_log(out, "With gpuvet, this runs the check again:", "sh", json_get_text(subject, "replay"));
     if (source && json_is_object(json_object_get(subject, "history")))
         add_portable_command(out, subject);

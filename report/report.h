@@ -9,5 +9,5 @@
 /* A standalone C program, which never names the host or the card's UUID. NULL, with the reason, if the
  * subject has no valid case. */
 char *report_reproducer(const json_t *subject, Problem *problem);
-/* With `anonymous`, without the host's name, the card's UUID and the device's id, which is made from it. */
+/* With `anonymous`, without the host's name, the card's UUID and identity, and the device's id. */
 char *report_markdown(const json_t *subject, bool anonymous);

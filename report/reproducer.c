@@ -104,7 +104,7 @@ static void set_settings(json_t *slots, const json_t *subject, const Case *test)
                 deadline_seconds(subject), count_attempts(subject, test));
     template_set(slots, "settings", &text);
     text_printf(&text, "    return 4 * same_platform + 2 * same_name%s;",
-                pci ? " + (same_platform && is_in_slot(candidate->id, PCI_ADDRESS))" : "");
+                pci ? " + (same_platform && strcmp(candidate->pci, PCI_ADDRESS) == 0)" : "");
     template_set(slots, "fit", &text);
     free(call);
 }

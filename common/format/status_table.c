@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/format/device_text.h"
 #include "common/format/incident_text.h"
 #include "common/format/table.h"
 #include "common/util/clock.h"
@@ -120,7 +121,10 @@ static void add_devices(Text *out, Display display, const json_t *devices, const
         const json_t *device = json_array_get(devices, i);
         const char *state = json_get_text_or_empty(device, "state");
         table_cell(table, state_style(state), "%s", state);
-        table_cell(table, STYLE_BOLD, "%s", json_get_text_or_empty(device, "name"));
+        Device record = device_from_brief_json(device);
+        char *title = device_text_title(&record);
+        table_cell(table, STYLE_BOLD, "%s", title);
+        free(title);
         add_last_run(table, json_object_get(device, "last_run"), now);
         add_next_run(table, device, now);
         add_notes(table, device);

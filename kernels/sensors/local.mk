@@ -1,6 +1,7 @@
 libharness_a_SOURCES += \
 	kernels/sensors/card.c kernels/sensors/card.h \
 	kernels/sensors/device_keys.c kernels/sensors/device_keys.h \
+	kernels/sensors/identity.c kernels/sensors/identity.h \
 	kernels/sensors/kfd.c kernels/sensors/kfd.h \
 	kernels/sensors/nvml.c kernels/sensors/nvml.h \
 	kernels/sensors/other_users.c kernels/sensors/other_users.h \

@@ -88,6 +88,26 @@ void nvml_close(Nvml *nvml) {
     free(nvml);
 }
 
+static void ask_text(const Nvml *nvml, const char *function, char *text, size_t size) {
+    int (*get)(void *, char *, unsigned) = dlsym(nvml->library, function);
+    char answer[128] = "";
+    if (get && get(nvml->card, answer, sizeof answer - 1) == SUCCESS)
+        text_copy_line(text, size, answer);
+}
+
+CardIdentity nvml_identity(const Nvml *nvml) {
+    int64_t index = ask(nvml, "nvmlDeviceGetIndex");
+    CardIdentity card = {.has_index = index != UNKNOWN, .index = MAX(index, 0)};
+    ask_text(nvml, "nvmlDeviceGetSerial", card.serial, sizeof card.serial);
+    ask_text(nvml, "nvmlDeviceGetBoardPartNumber", card.board, sizeof card.board);
+    ask_text(nvml, "nvmlDeviceGetVbiosVersion", card.vbios, sizeof card.vbios);
+    return card;
+}
+
+int64_t nvml_module(const Nvml *nvml) {
+    return ask(nvml, "nvmlDeviceGetModuleId");
+}
+
 /* Unlike the first version, this does not count what the driver reserves as used. */
 static bool measure_without_reserve(const Nvml *nvml, NvmlMemoryV2 *memory) {
     int (*get)(void *, NvmlMemoryV2 *) = dlsym(nvml->library, "nvmlDeviceGetMemoryInfo_v2");

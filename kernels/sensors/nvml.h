@@ -10,6 +10,10 @@ typedef struct Nvml Nvml;
 Nvml *nvml_open(const Device *device);
 /* Accepts NULL. */
 void nvml_close(Nvml *nvml);
+/* All but the slot. */
+CardIdentity nvml_identity(const Nvml *nvml);
+/* The card's place on an SXM baseboard, or UNKNOWN. */
+int64_t nvml_module(const Nvml *nvml);
 CardTraits nvml_traits(const Nvml *nvml);
 CardUsage nvml_use(const Nvml *nvml);
 int64_t nvml_free_memory(const Nvml *nvml);

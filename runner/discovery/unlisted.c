@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/model/card_sysfs.h"
 #include "runner/discovery/unlisted_reason.h"
 
 typedef struct {
@@ -102,6 +103,7 @@ static void describe(const PciGpu *gpu, Device *device) {
     for (char *mark = key; (mark = strpbrk(mark, ":."));)
         *mark = '-';
     device_id_for_key(device, key, device->id);
+    card_sysfs_identify(device);
     free(name);
 }
 

@@ -28,17 +28,25 @@ typedef struct {
     unsigned long long total, reserved, free, used;
 } Memory;
 
-static int get(const Card *card, const char *key, unsigned *value) {
+static int get_text(const Card *card, const char *key, char *text, unsigned size) {
     FILE *file = fopen(card->path, "re");
     int code = NOT_SUPPORTED;
     size_t length = strlen(key);
     for (char line[128]; file && fgets(line, sizeof line, file);)
         if (strncmp(line, key, length) == 0 && line[length] == ' ') {
-            *value = (unsigned)strtoul(line + length, NULL, 10);
-            code = SUCCESS;
+            line[strcspn(line, "\n")] = '\0';
+            code = snprintf(text, size, "%s", line + length + 1) < (int)size ? SUCCESS : INSUFFICIENT_SIZE;
         }
     if (file)
         fclose(file);
+    return code;
+}
+
+static int get(const Card *card, const char *key, unsigned *value) {
+    char text[128];
+    int code = get_text(card, key, text, sizeof text);
+    if (code == SUCCESS)
+        *value = (unsigned)strtoul(text, NULL, 10);
     return code;
 }
 
@@ -60,7 +68,7 @@ int nvmlInit_v2(void) {
 }
 
 int nvmlDeviceGetHandleByPciBusId_v2(const char *pci, Card **handle) {
-    /* A worker asks for one card. */
+    /* A worker asks for one card at a time. */
     static Card card;
     snprintf(card.pci, sizeof card.pci, "%s", pci);
     snprintf(card.path, sizeof card.path, "%s/%s", getenv("GPUVET_FAKE_NVML"), pci);
@@ -120,6 +128,18 @@ int nvmlDeviceGetMigMode(const Card *card, unsigned *current, unsigned *pending)
     return get(card, "mig", current);
 }
 
+int nvmlDeviceGetSerial(const Card *card, char *text, unsigned size) {
+    return get_text(card, "serial", text, size);
+}
+
+int nvmlDeviceGetBoardPartNumber(const Card *card, char *text, unsigned size) {
+    return get_text(card, "board", text, size);
+}
+
+int nvmlDeviceGetVbiosVersion(const Card *card, char *text, unsigned size) {
+    return get_text(card, "vbios", text, size);
+}
+
 #define GETTER(function, key, scale)                                                                         \
     int function(const Card *card, unsigned *value) {                                                        \
         int code = get(card, key, value);                                                                    \
@@ -127,6 +147,8 @@ int nvmlDeviceGetMigMode(const Card *card, unsigned *current, unsigned *pending)
         return code;                                                                                         \
     }
 
+GETTER(nvmlDeviceGetIndex, "index", 1)
+GETTER(nvmlDeviceGetModuleId, "module", 1)
 GETTER(nvmlDeviceGetUtilizationRates, "load", 1)
 GETTER(nvmlDeviceGetComputeMode, "exclusive", 3)
 GETTER(nvmlDeviceGetDisplayActive, "display", 1)

@@ -229,6 +229,8 @@ describe('the files', { concurrency }, () => {
         const listed = await found.reproduce(plan, ['--list']);
         assert.equal(listed.status, 2);
         assert.match(listed.stdout, /^ {2}1 {2}<b>/m);
+        assert.ok(listed.stdout.includes(`) at ${plan.devices[1].pci}\n`), listed.stdout);
+        assert.equal((await found.reproduce(plan, [plan.devices[1].pci])).status, 1);
         const { OCL_ICD_VENDORS } = driversEnvironment();
         assert.equal((await found.reproduce({}, [], { OCL_ICD_VENDORS })).status, 2);
         assert.equal((await found.reproduce({ ...plan, faults: ['refused_launch'] })).status, 2);

@@ -90,7 +90,7 @@ test('devices lists every device, filters, and warns of a broken driver', async 
     const { env } = faultLayer({ devices }, driversEnvironment(POCL, 'libabsent.so'));
     const text = await execute(gpuvet, ['devices'], env);
     assert.equal(text.status, 0);
-    assert.match(text.stdout, /^gpu +Card 1 +[\d.]+ GiB +00f0:01:00\.0\n +id +pocl-/m);
+    assert.match(text.stdout, /^gpu +Card 1 +[\d.]+ GiB +- +00f0:01:00\.0\n +id +pocl-/m);
     assert.match(text.stdout, /^cpu +Odd \ufffd\[31m name /m);
     assert.match(text.stderr, /^gpuvet: warning: [^\n]*libabsent\.so[^\n]*\n$/);
 
@@ -153,7 +153,7 @@ test('a fault gives status 1, its values, and a command that repeats it', async 
     const { env } = faultLayer({ devices: [card(1), card(2)], faults: [{ name: 'flipped_bit', device: 1 }] });
     const { status, stdout } = await execute(gpuvet, CHEAP_RUN, env);
     assert.equal(status, 1);
-    assert.match(stdout, /^pass: Card 1 at 00f0:01:00\.0$/m);
+    assert.match(stdout, /^pass: Card 1 \(00f0:01:00\.0\)$/m);
     assert.match(
         stdout,
         new RegExp(`^FAIL: Card 2 .*\\n {2}0 passed, 1 failed in .*\\n {2}Faults: ${CHEAP_CHECK}$`, 'm'),
@@ -225,13 +225,15 @@ test('output that cannot be written is no success', async () => {
 });
 
 test('a terminal gets colour, and progress that fits it and is erased', async () => {
-    const { env } = faultLayer({ devices: [{ ...card(1), name: 'A card with a name that goes on and on' }] });
+    const nameless = { ...card(1), pci: undefined, name: 'A card with a name that goes on and on' };
+    const { env } = faultLayer({ devices: [nameless, card(2)] });
     const output = await onTerminal(50, CHEAP_RUN, { ...env, TERM: 'xterm', NO_COLOR: undefined });
     const frames = output.split(`\r${ESCAPE}[J`);
     const report = frames.pop();
     assert.ok(report.includes(`${ESCAPE}[32mpass${ESCAPE}[0m`), report);
     const lines = stripVTControlCharacters(frames.join('')).split('\n').filter(Boolean);
     assert.match(lines[0], /^A card with a name.* \[-+\] 0\/1/);
+    assert.match(lines[1], /^00f0:02:00\.0 +\[-+\] 0\/1/);
     assert.deepEqual(
         lines.filter((line) => line.length >= 50),
         [],
@@ -256,7 +258,7 @@ test('status shows a failing rig with status 0, and goes round a proxy to loopba
 
     const text = await execute(gpuvet, ['status'], settings);
     assert.deepEqual([text.status, text.stderr], [0, '']);
-    assert.match(text.stdout, /^\S+: failing\n[^]*^failing +Card 2 +fail, [^]*^ok +Card 1 +pass, /m);
+    assert.match(text.stdout, /^\S+: failing\n[^]*^failing +Card 2 \(00f0:02:00\.0\) +fail, [^]*^ok +Card 1 \S+ +pass, /m);
 
     const json = await execute(gpuvet, ['status', '--json', '--url', new URL(daemon.url).host], {
         ...settings,

@@ -391,7 +391,7 @@ describe('a daemon with a good card and a bad one', () => {
 
     it('waits for the runs that it triggers, and exits as run does', async () => {
         const good = ['trigger', '--wait', '--devices', 'Card 1', '--seed', '5'];
-        assert.match(succeeded(await ask(...good)), /^pass: Card 1\n[^]*seed 0x0+5\./m);
+        assert.match(succeeded(await ask(...good)), /^pass: Card 1 \(00f0:01:00\.0\)\n[^]*seed 0x0+5\./m);
         const { runs: [earlier] } = await daemon.get('runs?outcome=pass&limit=1');
         const both = await ask('trigger', '--wait', '--seed', '5', '--json');
         const { runs } = JSON.parse(both.stdout);

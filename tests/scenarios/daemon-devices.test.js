@@ -173,7 +173,13 @@ test("a hostile device's name stays text in the database, the API, the table and
     const [device] = (await daemon.statusWhen((status) => status.state === 'ok')).devices;
     assert.equal(device.name, clean);
     assert.match(device.id, /^[a-z0-9._-]+$/);
-    assert.deepEqual((await daemon.get('runs/1')).device, { id: device.id, name: clean, driver: `../<b> ${clean}` });
+    assert.deepEqual((await daemon.get('runs/1')).device, {
+        id: device.id,
+        name: clean,
+        driver: `../<b> ${clean}`,
+        pci: device.pci,
+        card: { serial: null, index: null, slot: null, board: null, vbios: null },
+    });
     const table = await daemon.request('/');
     assert.ok(table.body.includes('DROP TABLE'));
     assert.ok(!`${table.body}${daemon.log}`.includes('\x1b'));

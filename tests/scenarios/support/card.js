@@ -18,6 +18,11 @@ import { buildDir, faultLayer, poclEnvironment, temporaryFolder } from './progra
  * @property {number} [eccUncorrected]
  * @property {number} [pcieGeneration]
  * @property {number} [pcieWidth]
+ * @property {string} [serial]
+ * @property {string} [board]
+ * @property {string} [vbios]
+ * @property {number} [index] NVIDIA
+ * @property {number} [module] NVIDIA
  * @property {number} [desktopPrograms] NVIDIA: listed as both drawing and computing
  * @property {boolean} [exclusive] NVIDIA
  * @property {boolean} [mig] NVIDIA
@@ -78,7 +83,7 @@ function replace(file, content) {
  */
 function writeNvmlCard(file, state) {
     const known = Object.entries(state).filter(([, value]) => value !== undefined);
-    replace(file, known.map(([key, value]) => `${key} ${Number(value)}`).join('\n'));
+    replace(file, known.map(([key, value]) => `${key} ${typeof value === 'string' ? value : Number(value)}`).join('\n'));
 }
 
 /**
@@ -90,6 +95,9 @@ function writeNvmlCard(file, state) {
 function writeAmdCard(sysfs, pci, number, state) {
     const { eccCorrected, eccUncorrected, pcieGeneration } = state;
     const files = {
+        serial_number: state.serial,
+        product_number: state.board,
+        vbios_version: state.vbios,
         gpu_busy_percent: state.load,
         mem_info_vram_total: 2 ** 34,
         mem_info_vram_used: Number(state.usedMib) * 2 ** 20,

@@ -18,6 +18,7 @@ const USUAL_DRIVERS = { [NVIDIA]: 'nvidia', [AMD]: 'amdgpu', [INTEL]: 'i915' };
  * @property {number | string} [class]
  * @property {string | null} [driver] the kernel's; the vendor's usual one by default, and null for none
  * @property {string[]} [links] further links in its folder, such as physfn
+ * @property {string[]} [bridges] the addresses of those above it, from the root down
  * @property {boolean} [nodes] false leaves its nodes out of /dev
  *
  * @typedef {object} Bus
@@ -57,15 +58,16 @@ export function fakeBus(...cards) {
 
     /** @type {Bus['add']} */
     const add = ({ pci, vendor = NVIDIA, device = 0x2331, class: kind = 0x030200, links = [], nodes = true, ...rest }) => {
-        const { driver = USUAL_DRIVERS[numberOf(vendor)] } = rest;
+        const { driver = USUAL_DRIVERS[numberOf(vendor)], bridges = [] } = rest;
         const minor = nextMinor++;
-        const folder = `sys/devices/${minor}/${pci}`;
+        const folder = path.join(`sys/devices/${minor}`, ...bridges, pci);
         for (const [name, id] of Object.entries({ vendor, device, class: kind })) {
             write(`${folder}/${name}`, `0x${numberOf(id).toString(16).padStart(name === 'class' ? 6 : 4, '0')}\n`);
         }
         for (const link of links) fs.symlinkSync('..', path.join(root, folder, link));
         if (driver) {
             fs.symlinkSync(`../../../bus/pci/drivers/${driver}`, path.join(root, folder, 'driver'));
+            write(`sys/bus/pci/drivers/${driver}/${pci}`);
             const render = `renderD${128 + minor}`;
             write(`${folder}/drm/${render}/dev`, `226:${128 + minor}\n`);
             const names = driver === 'nvidia' ? ['nvidiactl', 'nvidia-uvm', `nvidia${minor}`] : [`dri/${render}`];

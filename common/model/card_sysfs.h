@@ -1,0 +1,7 @@
+/* What sysfs tells of a card's identity. No file that is read here makes the kernel talk to the card. */
+#pragma once
+
+#include "common/model/device.h"
+
+/* Fills the members of `device->card` that are still empty, from the card at its PCI address. */
+void card_sysfs_identify(Device *device);
