@@ -26,6 +26,7 @@ libcommon_a_SOURCES = \
 	common/model/selector.c common/model/selector.h \
 	common/model/sensors.c common/model/sensors.h \
 	common/model/speed_metrics.c common/model/speed_metrics.h \
+	common/model/unit_set.c common/model/unit_set.h \
 	common/util/alloc.c common/util/alloc.h \
 	common/util/clock.c common/util/clock.h \
 	common/util/duration.c common/util/duration.h \

@@ -10,10 +10,9 @@ static const struct {
     const char *name;
     int64_t timeout_seconds, duration_seconds;
 } profiles[PROFILE_COUNT] = {
-    [PROFILE_QUICK] = {"quick", 120, 0},
-    [PROFILE_DEEP] = {"deep", 600, 0},
-    [PROFILE_SOAK] = {"soak", 120, 60},
-    [PROFILE_FUZZ] = {"fuzz", 15, 600},
+    [PROFILE_QUICK] = {"quick", 120, 0}, [PROFILE_DEEP] = {"deep", 600, 0},
+    [PROFILE_SOAK] = {"soak", 120, 60},  [PROFILE_FUZZ] = {"fuzz", 15, 600},
+    [PROFILE_HUNT] = {"hunt", 120, 600},
 };
 
 const char *profile_name(Profile profile) {

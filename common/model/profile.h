@@ -5,7 +5,7 @@
 
 #include "common/util/problem.h"
 
-typedef enum { PROFILE_QUICK, PROFILE_DEEP, PROFILE_SOAK, PROFILE_FUZZ, PROFILE_COUNT } Profile;
+typedef enum { PROFILE_QUICK, PROFILE_DEEP, PROFILE_SOAK, PROFILE_FUZZ, PROFILE_HUNT, PROFILE_COUNT } Profile;
 
 const char *profile_name(Profile profile);
 /* A failure leaves `*profile` as it was. */

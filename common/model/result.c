@@ -35,9 +35,13 @@ Result result_new(const char *check, const char *variant) {
 }
 
 static void append_variant(Result *result, VariantResult variant) {
-    *APPEND(result->variants, result->variant_count) =
-        (VariantResult){xstrdup(variant.name),    variant.outcome,           xstrdup(variant.signature),
-                        xstrdup(variant.message), xstrdup(variant.known_id), xstrdup(variant.output_hash)};
+    *APPEND(result->variants, result->variant_count) = (VariantResult){xstrdup(variant.name),
+                                                                       variant.outcome,
+                                                                       xstrdup(variant.signature),
+                                                                       xstrdup(variant.message),
+                                                                       xstrdup(variant.known_id),
+                                                                       xstrdup(variant.output_hash),
+                                                                       variant.units};
 }
 
 static char *borrow_text(const json_t *object, const char *key) {
@@ -48,7 +52,8 @@ VariantResult result_as_variant(const Result *result) {
     /* Nothing shows the message of a pass, and a deep run has thousands. */
     return (VariantResult){result->variant,   result->outcome,
                            result->signature, result->outcome == OUTCOME_PASS ? NULL : result->message,
-                           result->known_id,  borrow_text(result->evidence, "output_hash")};
+                           result->known_id,  borrow_text(result->evidence, "output_hash"),
+                           result->units};
 }
 
 void result_add_variant(Result *result, const Result *variant) {
@@ -119,6 +124,10 @@ void result_set_metric(Result *result, const char *name, double value, const cha
         json_object_set_new(result->metrics, name, json_pack("{sf ss}", "value", value, "unit", unit));
 }
 
+double result_get_metric(const Result *result, const char *name) {
+    return json_number_value(json_object_get(json_object_get(result->metrics, name), "value"));
+}
+
 static json_t *time_to_json(int64_t ns) {
     return ns == UNMEASURED ? json_null() : json_integer(ns);
 }
@@ -137,16 +146,19 @@ json_t *result_evidence_to_json(const Result *result) {
          each++)
         if (outcome_is_fault(each->outcome))
             list_under(evidence, "faults",
-                       json_pack("{so ss so so so ss*}", "variant", json_text(each->name), "outcome",
+                       json_pack("{so ss so so so ss* so*}", "variant", json_text(each->name), "outcome",
                                  outcome_name(each->outcome), "signature", json_text(each->signature),
                                  "known", json_text(each->known_id), "message", json_text(each->message),
-                                 "output_hash", each->output_hash));
+                                 "output_hash", each->output_hash, "units",
+                                 each->units.count ? unit_set_to_json(&each->units) : NULL));
         else if (each->outcome == OUTCOME_SKIP && result->outcome == OUTCOME_PASS)
             list_under(
                 evidence, "skipped",
                 json_pack("{so so}", "variant", json_text(each->name), "reason", json_text(each->message)));
     for (size_t i = 0; i < result->fixed_defects.count; i++)
         list_under(evidence, "fixed", json_text(result->fixed_defects.items[i]));
+    if (result->units.count)
+        json_object_set_new(evidence, "units", unit_set_to_json(&result->units));
     return evidence;
 }
 
@@ -159,13 +171,16 @@ void result_unpack_evidence(Result *result) {
             append_variant(result,
                            (VariantResult){borrow_text(entry, "variant"), outcome,
                                            borrow_text(entry, "signature"), borrow_text(entry, "message"),
-                                           borrow_text(entry, "known"), borrow_text(entry, "output_hash")});
+                                           borrow_text(entry, "known"), borrow_text(entry, "output_hash"),
+                                           unit_set_from_json(json_object_get(entry, "units"))});
     }
     json_array_foreach(json_object_get(result->evidence, "skipped"), i, entry) {
         append_variant(result, (VariantResult){borrow_text(entry, "variant"), OUTCOME_SKIP,
                                                .message = borrow_text(entry, "reason")});
     }
     result->fixed_defects = json_get_text_list(result->evidence, "fixed");
+    result->units = unit_set_from_json(json_object_get(result->evidence, "units"));
+    json_object_del(result->evidence, "units");
     json_object_del(result->evidence, "faults");
     json_object_del(result->evidence, "skipped");
     json_object_del(result->evidence, "fixed");
@@ -175,13 +190,16 @@ json_t *result_to_json(const Result *result) {
     json_t *known = result->known_id ? json_pack("{so so}", "id", json_text(result->known_id), "note",
                                                  json_text(result->known_note))
                                      : json_null();
-    return json_pack("{so* so so ss so so so so sI so so so so so}",               //
+    json_t *evidence = result_evidence_to_json(result);
+    json_object_del(evidence, "units");
+    return json_pack("{so* so so ss so so so so so sI so so so so so}",            //
                      "id", result->id ? json_integer(result->id) : NULL,           //
                      "check", json_text(result->check),                            //
                      "variant", json_text(result->variant),                        //
                      "outcome", outcome_name(result->outcome),                     //
                      "phase", json_text(result->phase),                            //
                      "signature", json_text(result->signature),                    //
+                     "units", unit_set_to_json(&result->units),                    //
                      "known", known,                                               //
                      "message", json_text(result->message ? result->message : ""), //
                      "values_checked", (json_int_t)result->values_checked,         //
@@ -189,7 +207,7 @@ json_t *result_to_json(const Result *result) {
                      "kernel_ns", time_to_json(result->kernel_ns),                 //
                      "wall_ns", time_to_json(result->wall_ns),                     //
                      "metrics", json_deep_copy(result->metrics),                   //
-                     "evidence", result_evidence_to_json(result));
+                     "evidence", evidence);
 }
 
 static int64_t count_from_json(const json_t *json, const char *key, int64_t fallback) {
@@ -216,5 +234,6 @@ bool result_from_json(const json_t *json, Result *result) {
     json_object_update(result->metrics, json_object_get(json, "metrics"));
     json_object_update(result->evidence, json_object_get(json, "evidence"));
     result_unpack_evidence(result);
+    result->units = unit_set_from_json(json_object_get(json, "units"));
     return true;
 }

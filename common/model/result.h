@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/model/unit_set.h"
 #include "common/util/json.h"
 
 /* The faults are OUTCOME_FAIL to OUTCOME_ERROR, worst first. */
@@ -24,6 +25,11 @@ typedef enum {
 #define SIGNATURE_UNEXPLAINED "unexplained"
 #define SIGNATURE_MACHINE_DOWN "crash:machine"
 
+/* Metrics of the checks that compare compute units. */
+#define METRIC_OPERATIONS "operations"
+#define METRIC_UNITS "units"
+#define METRIC_UNITS_REACHED "units_reached" /* absent if the device does not tell its units apart */
+
 /* A result's JSON lists no more faults or skips than this. */
 enum { MAX_LISTED_VARIANTS = 256 };
 
@@ -32,6 +38,7 @@ typedef struct {
     char *name;
     Outcome outcome;
     char *signature, *message, *known_id, *output_hash;
+    UnitSet units;
 } VariantResult;
 
 /* It owns its strings and JSON. Any string but `check` may be NULL. */
@@ -41,6 +48,7 @@ typedef struct {
     Outcome outcome;
     char *phase, *signature, *message;
     char *known_id, *known_note;
+    UnitSet units; /* the compute units that were wrong, in any variant; empty if not known */
     int64_t values_checked;
     int64_t build_ns, kernel_ns, wall_ns; /* or UNMEASURED */
     json_t *metrics, *evidence;           /* objects */
@@ -68,12 +76,14 @@ bool result_is_new_fault(const Result *result);
 void result_add_time(int64_t *sum_ns, int64_t ns);
 /* A value that is not finite is left out. */
 void result_set_metric(Result *result, const char *name, double value, const char *unit);
+/* 0 if the result lacks that metric. */
+double result_get_metric(const Result *result, const char *name);
 /* Its own verdict. The strings stay the result's. */
 VariantResult result_as_variant(const Result *result);
 /* Adds the name and outcome of `variant` to `variants`. */
 void result_add_variant(Result *result, const Result *variant);
 
-/* The evidence as it is shown and stored: with the lists "faults", "skipped" and "fixed". */
+/* The evidence as it is shown and stored: with the lists "faults", "skipped", "fixed" and "units". */
 json_t *result_evidence_to_json(const Result *result);
 /* The reverse: moves those lists out of `evidence` into the members. */
 void result_unpack_evidence(Result *result);

@@ -29,10 +29,10 @@ static bool has_outcome(const DiffSide *side, Outcome outcome) {
 }
 
 static DiffSide side_of_result(const Result *result) {
-    return (DiffSide){
-        true,
-        result_is_of_finding(result),
-        {result->variant, result->outcome, result->signature, result->message, result->known_id, NULL}};
+    return (DiffSide){true,
+                      result_is_of_finding(result),
+                      {result->variant, result->outcome, result->signature, result->message, result->known_id,
+                       .units = result->units}};
 }
 
 static DiffSide *find_named(const CheckView *view, const char *variant) {

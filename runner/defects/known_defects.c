@@ -238,7 +238,8 @@ static bool output_matches(const Defect *defect, const Result *result) {
 }
 
 void known_defects_mark(const KnownDefects *defects, const Device *device, Result *result) {
-    if (!defects || !result_is_new_fault(result) || !result->signature)
+    /* A driver gives every unit the same code, so it cannot be the cause of a fault on some of them. */
+    if (!defects || !result_is_new_fault(result) || !result->signature || result->units.count)
         return;
     for (size_t i = 0; i < defects->count; i++) {
         const Defect *defect = &defects->entries[i];

@@ -48,6 +48,7 @@ static json_t *request_to_json(const RunRequest *request) {
                              "known_crashes", list_known_crashes(request),    //
                              "avoid", request->avoid ? json_deep_copy(request->avoid) : json_array());
     json_object_set_new(json, "marker", path_to_json(request->marker));
+    json_object_set_new(json, "units", unit_set_to_json(&request->units));
     if (request->profile == PROFILE_FUZZ)
         json_object_set_new(json, "fuzz", fuzz_to_json(request));
     if (request->only_check) {

@@ -15,7 +15,7 @@ typedef struct {
     const TextList *checks;      /* from check_list_select */
     int64_t timeout_ns;          /* per check; 0 for the profile's default */
     const TextList *named;       /* optional: checks that the user named, which run even if known to crash */
-    int64_t duration_ns;         /* of soak and fuzz, whose timeouts are for each round, build or launch */
+    int64_t duration_ns;         /* of soak, hunt, fuzz, whose timeouts are for each round, build or launch */
     const KnownDefects *defects; /* must outlive the runner; all else is copied */
 
     /* The rest is optional. */
@@ -33,6 +33,7 @@ typedef struct {
     /* Allows more time for shrinking, and shrinks the cases of known defects too. Without it, a run of
      * `only_check` shrinks nothing on the device. */
     bool thorough;
+    UnitSet units; /* the units that a hunt is after: a check that does not reach them all is a skip */
     FuzzRequest fuzz;
 } RunRequest;
 

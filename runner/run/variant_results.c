@@ -31,6 +31,7 @@ static void add_variant(Result *merged, const Result *variant) {
     result_add_time(&merged->kernel_ns, variant->kernel_ns);
     result_add_time(&merged->wall_ns, variant->wall_ns);
     json_object_update(merged->metrics, variant->metrics);
+    unit_set_add_all(&merged->units, &variant->units);
     result_add_variant(merged, variant);
 }
 
