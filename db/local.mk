@@ -20,6 +20,7 @@ libdb_a_SOURCES = \
 	db/period.c db/period.h \
 	db/stats.c db/stats.h \
 	db/records.c db/records.h \
+	db/replays.c db/replays.h \
 	db/run_list.c db/run_list.h \
 	db/schema.c db/schema.h \
 	db/series.c db/series.h \

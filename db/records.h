@@ -36,6 +36,8 @@ typedef struct {
     int64_t before; /* an id, or for days a time; 0 for the newest */
     int64_t limit;
     bool by_open, open; /* only for incidents */
+    bool by_end;
+    int64_t from, to; /* only for runs: when they ended, both included */
 } RunFilter;
 
 /* Frees all that it holds, and zeroes it. */

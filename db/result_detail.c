@@ -7,6 +7,7 @@
 #include "db/daemon_state.h"
 #include "db/fault_history.h"
 #include "db/history.h"
+#include "db/replays.h"
 
 static json_t *describe_run(const Run *run) {
     json_t *json = run_to_json(run, RUN_WITHOUT_RESULTS), *device = json_object_get(json, "device");
@@ -71,6 +72,9 @@ static json_t *describe(Sql *sql, const Run *run, int64_t now) {
     add_case(sql, run, detail);
     add_incident(incident, detail);
     json_object_set_new(detail, "history", fault_history_read(sql, run, result, first_fault, now));
+    json_t *own = json_pack("[I]", (json_int_t)result->id);
+    json_object_set_new(detail, "replays", replays_read(sql, own));
+    json_decref(own);
     json_decref(incident);
     return detail;
 }

@@ -82,15 +82,20 @@ static void write_run(Statement *row, DeviceCache *cache, Text *out) {
 /* One statement for each combination of filters, so that each can walk its own index. */
 static Statement select_runs(Sql *sql, const RunFilter *filter) {
     char *text = xasprintf("SELECT " HISTORY_RUN_COLUMNS ", json_valid(details) FROM runs"
-                           " WHERE %s%sid < ? ORDER BY id DESC LIMIT ?",
+                           " WHERE %s%s%sid < ? ORDER BY id DESC LIMIT ?",
                            *filter->device ? "device = ? AND " : "", //
-                           filter->by_outcome ? "outcome = ? AND " : "");
+                           filter->by_outcome ? "outcome = ? AND " : "",
+                           filter->by_end ? "finished BETWEEN ? AND ? AND " : "");
     Statement rows = sql_prepare(sql, text);
     free(text);
     if (*filter->device)
         sql_bind_text(&rows, filter->device);
     if (filter->by_outcome)
         sql_bind_text(&rows, outcome_name(filter->outcome));
+    if (filter->by_end) {
+        sql_bind_integer(&rows, filter->from);
+        sql_bind_integer(&rows, filter->to);
+    }
     sql_bind_integer(&rows, filter->before ? filter->before : INT64_MAX);
     sql_bind_integer(&rows, filter->limit);
     return rows;

@@ -4,6 +4,7 @@
 #include "db/days.h"
 #include "db/grid.h"
 #include "db/history.h"
+#include "db/replays.h"
 #include "db/run_list.h"
 #include "db/series.h"
 #include "web/async_query.h"
@@ -16,7 +17,8 @@ static void list(Request *request, unsigned parameters, HistoryReader *work) {
     AsyncQuery query = {.work = work};
     if (!url_params_read(request, parameters, &query.params))
         return;
-    if (parameters & PARAM_PERIOD && !*query.params.filter.device)
+    /* What has no pages is a chart, and a chart is of one device. */
+    if (!(parameters & PARAM_LIMIT) && !*query.params.filter.device)
         request_answer_error(request, MHD_HTTP_BAD_REQUEST, "give a device: an id from /api/v1/status");
     else
         async_query_start(request, &query);
@@ -32,11 +34,15 @@ static void find(Request *request, const char *id, const char *noun, HistoryRead
 }
 
 static bool read_runs(Sql *sql, AsyncQuery *query) {
-    return run_list_write(sql, &query->params.filter, &query->body);
+    RunFilter filter = query->params.filter;
+    filter.from = query->params.from;
+    filter.to = query->params.to;
+    filter.by_end = filter.from > 0 || filter.to < INT64_MAX;
+    return run_list_write(sql, &filter, &query->body);
 }
 
 void history_routes_list_runs(Request *request) {
-    list(request, PAGED | PARAM_OUTCOME, read_runs);
+    list(request, PAGED | PARAM_OUTCOME | PARAM_PERIOD, read_runs);
 }
 
 static bool read_run(Sql *sql, AsyncQuery *query) {
@@ -64,7 +70,8 @@ void history_routes_list_incidents(Request *request) {
 
 static bool read_incident(Sql *sql, AsyncQuery *query) {
     json_t *json;
-    bool read = daemon_state_find_incident(sql, query->id, &json);
+    bool read =
+        daemon_state_find_incident(sql, query->id, &json) && (!json || replays_add_to_incident(sql, json));
     async_query_set_json(query, json);
     return read;
 }

@@ -1,8 +1,10 @@
 /** The dashboard's views of the past: the heat map, charts, driver changes and siblings. */
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { after, before, test } from 'node:test';
 import { fakeCard } from '../scenarios/support/card.js';
+import { DAY, movableClock } from '../scenarios/support/clock.js';
 import { startDaemon } from '../scenarios/support/daemon.js';
+import { CHEAP_CHECK } from '../scenarios/support/programs.js';
 import { act, assertSound, headingAppears, launchBrowser, openPage, tokenOf } from './support/browser.js';
 
 /* global CanvasRenderingContext2D, window */
@@ -10,6 +12,11 @@ import { act, assertSound, headingAppears, launchBrowser, openPage, tokenOf } fr
 const CHECK = 'throughput.fp32';
 const RUNS_FOR_BASELINE = 5;
 const RUNS_TO_SLOW = 3;
+
+/** @type {import('playwright-core').Browser} */
+let browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser?.close());
 
 /** Runs in the page, where `written` then has the texts of its canvases. */
 function watchCanvases() {
@@ -37,8 +44,6 @@ test('a card that a new driver slows down', async (t) => {
     for (let run = 1; run < RUNS_TO_SLOW; run++) await again.runNow({ devices: id });
     const { runs } = await again.get(`runs?device=${id}`);
 
-    const browser = await launchBrowser();
-    t.after(() => browser.close());
     const { page, errors } = await openPage(t, browser, again.url);
     const chart = page.getByRole('img', { name: /^FP32 rate: from .*; usually / });
 
@@ -126,4 +131,80 @@ test('a card that a new driver slows down', async (t) => {
             assert.ok(await page.locator('.heat').isVisible());
         },
     );
+});
+
+test('a fault of a month ago', async (t) => {
+    const state = { temperatureC: 88, index: 3, module: 5, serial: '1652923017935' };
+    const rig = fakeCard({ faults: ['flipped_bit'], state });
+    const clock = movableClock(rig.env);
+    // Noon, so that no run of the first day falls on the second.
+    clock.advance(DAY * 1.5 - (Math.floor(Date.now() / 1000) % DAY));
+    const daemon = await startDaemon(t, { env: clock.env });
+    const { id } = await daemon.deviceWhen((device) => device.incidents[0]?.cause);
+    const [fault] = (await daemon.get('incidents/1')).faults;
+    rig.change({ faults: [] });
+    rig.set({ temperatureC: 41 });
+    for (const days of [1, 29]) {
+        clock.advance(days * DAY);
+        await daemon.runNow();
+    }
+    const { page, errors } = await openPage(t, browser, `${daemon.url}#/results/${fault.result}`);
+    const row = page.getByRole('link', { name: `${CHEAP_CHECK}: 1 wrong answer` });
+    const chart = page.getByRole('img', { name: 'Temperature: from 88 °C to 88 °C' });
+
+    await t.test('is in the history that its result leads to', async () => {
+        await page.getByRole('link', { name: 'This check over time' }).click();
+        await row.waitFor();
+        assert.match(
+            await page.locator('.summary').innerText(),
+            /PCI address\s+0000:01:00\.0\s+GPU index\s+3\s+Slot\s+module 5\s+Serial number\s+1652923017935/,
+        );
+    });
+
+    await t.test("has a red day, which leads to that day's runs and values alone", async () => {
+        await page.getByLabel('What to chart').selectOption('');
+        await page.getByRole('img', { name: /^Temperature: from 41 / }).waitFor();
+        await row.press('Enter');
+        await chart.waitFor();
+        await page.getByRole('link', { name: `Run ${fault.run}`, exact: true }).first().waitFor();
+        await page.getByRole('link', { name: 'All its kept runs' }).click();
+        await headingAppears(page, 'Runs');
+        await page.getByRole('link', { name: `Run ${fault.run}`, exact: true }).waitFor();
+        assert.equal(await page.getByRole('row', { name: /pass Fake/ }).count(), 0);
+        await assertSound(page);
+    });
+
+    await t.test('keeps its point on a chart that is zoomed into that day', async () => {
+        const day = fault.at.slice(0, 10);
+        await page.goto(`${daemon.url}#/devices/${id}?from=${day}T14:00:00Z&to=${day}T15:00:00Z`);
+        await chart.scrollIntoViewIfNeeded();
+        const hasPoint = (/** @type {HTMLCanvasElement[]} */ canvases) =>
+            canvases.some((canvas) => {
+                const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+                // The grid is grey, and the series is not.
+                return data.some((red, i) => i % 4 === 0 && data[i + 3] > 200 && Math.abs(red - data[i + 2]) > 60);
+            });
+        assert.ok(await chart.locator('canvas').evaluateAll(hasPoint));
+        assert.deepEqual(errors, []);
+    });
+
+    await t.test('and seven siblings fit side by side on a laptop', async () => {
+        await page.route('**/api/v1/status', async (route) => {
+            const status = await (await route.fetch()).json();
+            const devices = Array.from({ length: 8 }, (_, index) => ({
+                ...status.devices[0],
+                id: `nvidia-${index}`,
+                name: 'NVIDIA H100 80GB HBM3',
+                driver: 'NVIDIA CUDA 580.178.04',
+                card: { ...status.devices[0].card, index },
+            }));
+            await route.fulfill({ json: { ...status, devices } });
+        });
+        await page.setViewportSize({ width: 1280, height: 720 });
+        await page.getByRole('link', { name: 'Siblings', exact: true }).click();
+        await page.getByRole('link', { name: 'GPU 7, 0000:01:00.0' }).waitFor();
+        const panel = page.getByRole('group', { name: 'Devices side by side' });
+        assert.equal(await panel.evaluate((each) => each.scrollWidth - each.clientWidth), 0);
+        await page.unrouteAll({ behavior: 'ignoreErrors' });
+    });
 });

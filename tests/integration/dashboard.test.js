@@ -100,7 +100,7 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     await assertSound(page);
 
     assert.ok(fs.readFileSync(await download(page, 'report.md'), 'utf8').includes(card(2).uuid));
-    const anonymous = fs.readFileSync(await download(page, 'report.md without host name and UUID'), 'utf8');
+    const anonymous = fs.readFileSync(await download(page, 'report.md without host name and serial number'), 'utf8');
     assert.ok(anonymous.includes(CHEAP_CHECK) && !anonymous.includes(card(2).uuid));
     const program = await build(await download(page, 'reproducer.c'));
     assert.equal((await execute(program, [], layer.env)).status, 1);
@@ -108,6 +108,11 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     assert.equal((await execute(program, [], layer.env)).status, 0);
 
     await act(page, 'Replay', { Token: tokenOf(daemon) });
+    const replay = page.getByRole('group', { name: 'Replays' }).getByRole('row', { name: /^Result \d+ pass Twin/ });
+    await replay.waitFor();
+    await page.getByRole('link', { name: 'Incident 1', exact: true }).click();
+    await headingAppears(page, /^Incident 1/);
+    await replay.waitFor();
     await page.getByRole('link', { name: 'Runs', exact: true }).click();
     await page.getByRole('row', { name: new RegExp(`pass Twin ${card(2).pci} quick, replay`) }).waitFor();
     await page.getByLabel('Outcome').selectOption('fail');

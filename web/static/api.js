@@ -74,7 +74,7 @@ export function clearCache() {
  * @param {Status} status
  */
 function recordsRevision({ devices, now }) {
-    const signs = devices.map((device) => [device.last_run?.id, device.incident_count, device.incidents]);
+    const signs = devices.map((device) => [device.last_run?.id, device.activity, device.incidents]);
     return JSON.stringify([signs, Math.floor(Date.parse(now) / RECORDS_MAX_AGE_MS)]);
 }
 
@@ -138,9 +138,12 @@ export function toTimestamp(ms) {
     return new Date(ms).toISOString().replace(/\.\d+Z$/, 'Z');
 }
 
-/** @param {Device} device @param {Period} period */
+/**
+ * A period leaves out its end, but the API includes it: one that ends at midnight must not reach into the next day.
+ * @param {Device} device @param {Period} period
+ */
 export function periodQuery(device, { from, to }) {
-    return { device: device.id, from: toTimestamp(from), to: toTimestamp(to) };
+    return { device: device.id, from: toTimestamp(from), to: toTimestamp(Math.max(to - 1000, from)) };
 }
 
 /** @param {Device} device @param {Period} period @returns {Promise<Grid>} */

@@ -37,9 +37,11 @@ const FIGURE_NAMES = {
     'throughput.fp64 flop_rate': 'FP64 rate',
 };
 
+export const FAULTS = ['fail', 'crash', 'timeout', 'error'];
+
 /** @param {string} outcome */
 export function isFault(outcome) {
-    return ['fail', 'crash', 'timeout', 'error'].includes(outcome);
+    return FAULTS.includes(outcome);
 }
 
 /** @param {string} check */

@@ -4,9 +4,26 @@ export type Outcome = 'pass' | 'fail' | 'crash' | 'timeout' | 'error' | 'skip' |
 export type Counts = Record<Outcome | 'known', number>;
 export type Sensors = Partial<Record<string, number>>;
 
+export interface Card {
+    serial: string | null;
+    index: number | null;
+    slot: string | null;
+    board: string | null;
+    vbios: string | null;
+}
+
+export interface Replay {
+    result: number;
+    replayed: number;
+    device: string;
+    at: string;
+    outcome: Outcome;
+    known: boolean;
+}
+
 export interface Run {
     id: number;
-    device: { id: string; name: string; driver: string; pci?: string | null };
+    device: { id: string; name: string; driver: string; pci: string | null; card: Card };
     profile: string;
     seed: string;
     version: string;
@@ -103,6 +120,7 @@ export interface FullResult extends Result {
     history: { first_bad: Sighting | null; last_good: Sighting | null; faults: number; runs: number } | null;
     reruns: { failed: number; total: number } | null;
     replay: string | null;
+    replays: Replay[];
     reproducer: boolean;
     case_from: { result: number; seed: string } | null;
 }
@@ -122,6 +140,7 @@ export interface Incident {
     count: number;
     cause: Cause | null;
     closed: { at: string; how: string; note: string | null } | null;
+    replays?: Replay[];
     faults?: { run?: number; result?: number; at: string; seed: string; message: string }[];
 }
 
@@ -165,6 +184,7 @@ export interface Device {
     driver: string | null;
     type: string;
     pci: string | null;
+    card: Card;
     uuid: string | null;
     state: string;
     reason: string;

@@ -1,7 +1,7 @@
 // The buttons that change something.
 
 import { actionButton } from './dialog.js';
-import { slotOrId } from './widgets.js';
+import { placeOf } from './widgets.js';
 
 /** @import { Field } from "./dialog.js" */
 /** @import { Device, FullResult, Hold } from "../types.js" */
@@ -26,7 +26,7 @@ const RUN_FIELDS = [
 
 /** @param {Device} [device] */
 function subject(device) {
-    return device ? `${device.name} (${slotOrId(device)})` : 'every device';
+    return device ? `${device.name} (${placeOf(device)})` : 'every device';
 }
 
 /** @param {Device} [device] by default, all */
@@ -49,7 +49,7 @@ export function replayButton({ id, check, run }, devices) {
         verb: 'Replay',
         icon: 'again',
         title: `Replay result ${id}`,
-        explanation: `This runs ${check} again with the seed ${run.seed}. The outcome appears under Runs.`,
+        explanation: `This runs ${check} again with the seed ${run.seed}. The outcome appears on this page.`,
         route: `results/${id}/replay`,
         body: {},
         fields: [{ name: 'devices', label: 'Device', choices: ownFirst.map((device) => [device.id, subject(device)]) }],

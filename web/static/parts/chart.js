@@ -3,6 +3,7 @@
 import { drawn, element } from '../dom.js';
 import { formatCount, formatQuantity, formatTime, suitableUnit } from '../format.js';
 import { currentTheme } from '../theme.js';
+import { DAY_MS } from './period.js';
 
 /** @import { Baseline, Graph, GraphLibrary, Period, Series, SeriesAnswer } from "../types.js" */
 
@@ -47,6 +48,18 @@ function rowsOf(points, scale, spreads) {
     return points.flatMap(([at, ...values], index) => {
         const row = [new Date(at * 1000), spreads ? values.map((value) => value / scale) : values[1] / scale];
         return steps[index] > longest ? [row, [new Date(at * 1000 + 1), spreads ? [null, null, null] : null]] : [row];
+    });
+}
+
+/**
+ * A day's point goes in the middle of as much of that day as is shown. At midnight, a zoom into the day would lose it.
+ * @param {Chart} chart @returns {Series["points"]}
+ */
+function placedPoints({ series, answer, period }) {
+    if (answer.resolution !== 'day') return series.points;
+    return series.points.map(([at, ...values]) => {
+        const middle = (Math.max(at * 1000, period.from) + Math.min(at * 1000 + DAY_MS, period.to)) / 2;
+        return [Math.floor(middle / 1000), ...values];
     });
 }
 
@@ -120,7 +133,8 @@ function reading({ series: { unit }, answer }, [at, least, mean, most]) {
 /** @param {Chart} chart @param {GraphLibrary} Dygraph @param {HTMLElement} figure */
 function draw(chart, Dygraph, figure) {
     const { title, series, period, baseline } = chart;
-    const { points, unit } = series;
+    const { unit } = series;
+    const points = placedPoints(chart);
     const range = valueRange(chart);
     const { scale, name: shownUnit } = suitableUnit(range[1], unit);
     const [value, when] = [element('strong'), element('small')];

@@ -5,7 +5,7 @@ import { formatCount, formatQuantity, outcomeWords, plural } from '../format.js'
 import { deviceUrl, incidentUrl, runUrl } from '../routes.js';
 import { appearance, badge, marked, sign } from './badges.js';
 import { runStrip, tally } from './runs.js';
-import { facts, link, relativeTime, slotOrId } from './widgets.js';
+import { facts, link, relativeTime, placeOf } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Device, Incident, Run, Sensors } from "../types.js" */
@@ -122,7 +122,7 @@ export function card(device, history, now) {
     const identity = element(
         'p.identity',
         {},
-        element('span', {}, slotOrId(device)),
+        element('span', {}, placeOf(device)),
         element('span', {}, driver ?? 'no driver'),
     );
     return element(

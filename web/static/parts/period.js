@@ -21,6 +21,8 @@ const RANGES = new Map([
     ['30d', 30 * DAY_MS],
     ['1y', 365 * DAY_MS],
 ]);
+/** Follows RETENTION_DAYS in db/retention.h. Older runs are shown by day. */
+const RUNS_KEPT_MS = 14 * DAY_MS;
 const SHORTEST_MS = 2 * MINUTE_MS;
 const LONGEST_MS = 2 * 365 * DAY_MS;
 /** A period that ends now moves in this many steps of its length, so that it need not be fetched at every refresh. */
@@ -50,6 +52,18 @@ export function suitablePeriod(history, now) {
     const wanted = history.length < HISTORY_LENGTH / 2 ? Math.min(ages.at(-1) ?? 0, DAY_MS) : DAY_MS;
     const [range] = [...RANGES].find(([, span]) => span >= Math.max(wanted, 2 * (ages[0] ?? 0))) ?? ['1y'];
     return endingNow(range, now);
+}
+
+/**
+ * The parameters of a period that shows `time` with some history on each side.
+ * @param {string} time @param {string} now
+ */
+export function periodAround(time, now) {
+    const at = Date.parse(time);
+    const age = Date.parse(now) - at;
+    if (age < DAY_MS / 2) return { range: age < HOUR_MS / 2 ? '1h' : '1d' };
+    const half = age < RUNS_KEPT_MS - DAY_MS ? DAY_MS / 2 : 7 * DAY_MS;
+    return { from: toTimestamp(at - half), to: toTimestamp(at + half) };
 }
 
 /** @param {Route} route @param {number} from @param {number} to */

@@ -2,10 +2,11 @@
 
 import { element } from '../dom.js';
 import { familyOf, figureName, formatChange, formatDuration, formatQuantity } from '../format.js';
+import { deviceUrl } from '../routes.js';
 import { sensorReadings } from './device_card.js';
 import { familiesOf, familyCell } from './families.js';
 import { badge, marked } from './badges.js';
-import { deviceLink, scroller } from './widgets.js';
+import { deviceLink, link, placeOf, scroller } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Device, Status } from "../types.js" */
@@ -89,7 +90,8 @@ export function siblingTable(status, devices, own) {
         element(
             'th',
             { scope: 'col' },
-            deviceLink(status, device.id),
+            // The model's name is the same in every column, and eight of them would not fit.
+            alike && devices.length > 1 ? link(deviceUrl(device.id), placeOf(device)) : deviceLink(status, device.id),
             device === own && element('small', {}, 'this device'),
         ),
     );

@@ -7,7 +7,7 @@ import { deviceUrl, OVERVIEW_URL } from '../routes.js';
 import { appearance, icon, sign } from './badges.js';
 
 /** @import { Child } from "../dom.js" */
-/** @import { Status, View } from "../types.js" */
+/** @import { Device, Run, Status, View } from "../types.js" */
 
 /** @param {string} time @param {string} now */
 export function relativeTime(time, now) {
@@ -44,16 +44,35 @@ export function code(text) {
     return text ? element('code', {}, text) : null;
 }
 
-/** What tells a card from its siblings of the same name. @param {{id: string, pci?: string | null}} device */
-export function slotOrId({ id, pci }) {
-    return pci ?? id;
+/**
+ * What tells a card from its siblings of the same name: "GPU 3, 0000:41:00.0", or else its id.
+ * @param {Run["device"] | Device} device
+ */
+export function placeOf({ id, pci, card }) {
+    return [typeof card?.index === 'number' && `GPU ${card.index}`, pci].filter(Boolean).join(', ') || id;
 }
 
-/** A device that is no longer watched has no page. @param {Status} status @param {string} id @param {string} name */
-export function deviceLink(status, id, name = id) {
+/** @param {Run["device"] | Device} device @returns {[string, Child][]} */
+export function cardFacts({ pci, card }) {
+    return [
+        ['PCI address', pci],
+        ['GPU index', card?.index?.toString()],
+        ['Slot', card?.slot],
+        ['Serial number', code(card?.serial)],
+        ['Board', card?.board],
+        ['VBIOS', card?.vbios],
+    ];
+}
+
+/**
+ * A device that is no longer watched has no page.
+ * @param {Status} status @param {string | Run["device"]} named its id, or what a run says of it
+ */
+export function deviceLink(status, named) {
+    const id = typeof named === 'string' ? named : named.id;
     const device = status.devices.find((each) => each.id === id);
-    if (!device) return name;
-    return element('a.device', { href: deviceUrl(id) }, device.name, ' ', element('small', {}, slotOrId(device)));
+    if (!device) return typeof named === 'string' ? id : `${named.name} (${placeOf(named)})`;
+    return element('a.device', { href: deviceUrl(id) }, device.name, ' ', element('small', {}, placeOf(device)));
 }
 
 /**

@@ -1,7 +1,9 @@
 // One device: its state, what is wrong with it, and its history.
 
-import { apiUrl, getChecks, getComparisons, getGrid, getHistory, getIncidents, periodQuery } from '../api.js';
+import { apiUrl, getChecks, getComparisons, getGrid, getHistory, getIncidents } from '../api.js';
+import { getRuns, periodQuery } from '../api.js';
 import { element } from '../dom.js';
+import { FAULTS } from '../format.js';
 import { withQuery } from '../routes.js';
 import { acceptSpeedButton, forgetButton, pauseButton, runButton } from '../parts/actions.js';
 import { dueTime, gauges, scheduleFacts, sensorReadings } from '../parts/device_card.js';
@@ -9,16 +11,16 @@ import { comparisonList } from '../parts/comparisons.js';
 import { familiesOf } from '../parts/families.js';
 import { heatMap } from '../parts/heat_map.js';
 import { findingTable, holdNotice, incidentTable, openIncident } from '../parts/incidents.js';
-import { namedPeriod, periodControls, suitablePeriod } from '../parts/period.js';
+import { DAY_MS, namedPeriod, periodControls, suitablePeriod } from '../parts/period.js';
 import { runStrip, runTable } from '../parts/runs.js';
 import { byModel, siblingTable } from '../parts/siblings.js';
 import { checkChooser, timingCharts } from '../parts/device_charts.js';
-import { breadcrumbs, code, download, emptyState, errorView, facts, link, notice } from '../parts/widgets.js';
-import { orWarning, section, slotOrId, toolbar, verdict } from '../parts/widgets.js';
+import { breadcrumbs, cardFacts, code, download, emptyState, errorView, facts, link, notice } from '../parts/widgets.js';
+import { orWarning, section, placeOf, toolbar, verdict } from '../parts/widgets.js';
 
-/** @import { Device, Route, Run, Status, View } from "../types.js" */
+/** @import { Device, Period, Route, Run, Status, View } from "../types.js" */
 
-const LISTED = { runs: 8, incidents: 10, comparisons: 4, openIncidents: 3 };
+const LISTED = { runs: 8, keptRuns: 20, incidents: 10, comparisons: 4, openIncidents: 3 };
 
 /** The hold that the daemon names as the reason for a pause. @param {Status} status @param {Device} device */
 function holdOn(status, { activity, activity_reason: reason }) {
@@ -47,7 +49,7 @@ function summary(device, history, now) {
     const identity = facts([
         ['Driver', device.driver ?? 'none lists it'],
         ['Linux', device.last_run?.kernel],
-        ['Slot', device.pci],
+        ...cardFacts(device),
         ['UUID', code(device.uuid)],
         ['Id', code(device.id)],
     ]);
@@ -64,6 +66,23 @@ function summary(device, history, now) {
     );
 }
 
+/**
+ * A column that stands for a day cannot lead to a run, so the runs that outlived that day are listed below it.
+ * @param {Status} status @param {Device} device @param {Period} period
+ */
+async function keptRuns(status, device, period) {
+    const [from, to] = [Math.floor(period.from / DAY_MS) * DAY_MS, Math.ceil(period.to / DAY_MS) * DAY_MS];
+    const query = periodQuery(device, { from, to, range: null });
+    const lists = await Promise.all(
+        FAULTS.map((outcome) => getRuns(status, { ...query, outcome, limit: LISTED.keptRuns })),
+    );
+    const newest = lists.flat().sort((a, b) => b.id - a.id);
+    const shown = newest.slice(0, LISTED.keptRuns);
+    const list = runTable(shown, status.now, 'Driver.name.optional', (run) => run.device.driver);
+    const all = link(withQuery('#/runs', query), 'All its kept runs');
+    return shown.length > 0 && section('Kept runs with faults', all, list);
+}
+
 /** @param {Status} status @param {Device} device @param {Route} route @param {Promise<Run[]>} history */
 async function overTime(status, device, route, history) {
     if (!device.last_run)
@@ -75,11 +94,13 @@ async function overTime(status, device, route, history) {
             ),
         ];
     const period = namedPeriod(route, status.now) ?? suitablePeriod(await history, status.now);
-    const [map, charts, checks] = await Promise.all([
+    const grid = getGrid(device, period);
+    const [map, kept, charts, checks] = await Promise.all([
         orWarning(
             'The results',
-            getGrid(device, period).then((grid) => heatMap(grid, route, familiesOf([device]))),
+            grid.then((answer) => heatMap(answer, route, familiesOf([device]))),
         ),
+        grid.then(({ resolution }) => resolution === 'day' && keptRuns(status, device, period)).catch(() => null),
         orWarning('The timings', timingCharts(device, period, route.query.check)),
         getChecks(status).catch(() => []),
     ]);
@@ -88,6 +109,7 @@ async function overTime(status, device, route, history) {
     const hint = element('span.muted.optional', {}, 'Drag across a chart to zoom');
     return [
         section('Checks over time', toolbar(...periodControls(route, period, status.now)), map),
+        kept,
         section('Timing', toolbar(hint, checkChooser(route, checks), ...exports), charts),
     ];
 }
@@ -138,9 +160,9 @@ export async function deviceView(status, route) {
     const hold = holdOn(status, device);
     const runs = runTable(history.slice(0, LISTED.runs), now, 'Driver.name.optional', (run) => run.device.driver);
     return {
-        title: `${device.name} (${slotOrId(device)})`,
+        title: `${device.name} (${placeOf(device)})`,
         content: [
-            breadcrumbs(slotOrId(device)),
+            breadcrumbs(placeOf(device)),
             heading(device),
             ...device.incidents.slice(0, LISTED.openIncidents).map((incident) => openIncident(incident, now)),
             hold && holdNotice(hold, now),

@@ -5,6 +5,7 @@ import { element } from '../dom.js';
 import { formatCount, formatRelative, formatTime, inWords, outcomeWords } from '../format.js';
 import { adviceBox, answerLines, causeBox } from '../parts/advice.js';
 import { closingWords, incidentButtons } from '../parts/incidents.js';
+import { replaySection } from '../parts/replays.js';
 import { box, breadcrumbs, code, deviceLink, facts, link, relativeTime, scroller } from '../parts/widgets.js';
 import { fullTime, loadErrorView, section, table, verdict } from '../parts/widgets.js';
 import { resultUrl } from '../routes.js';
@@ -95,6 +96,7 @@ export async function incidentView(status, route) {
                 first && reproducerLink(first),
             ),
             answers(status, incident, first),
+            replaySection(status, incident.replays),
             first && wrongValues(first.evidence),
             faultSection(incident, status.now),
         ],

@@ -2,7 +2,7 @@
 
 import { apiUrl, getComparisons, getIncidents, getRuns } from '../api.js';
 import { element } from '../dom.js';
-import { plural } from '../format.js';
+import { formatTime, plural } from '../format.js';
 import { comparisonList } from '../parts/comparisons.js';
 import { legend } from '../parts/families.js';
 import { incidentTable } from '../parts/incidents.js';
@@ -14,7 +14,7 @@ import {
     download,
     emptyState,
     orWarning,
-    slotOrId,
+    placeOf,
     section,
     segments,
     toolbar,
@@ -38,7 +38,7 @@ function deviceChooser(status, route) {
     /** @type {[string, string][]} */
     const devices = byModel(status.devices)
         .flat()
-        .map((device) => [device.id, `${device.name} (${slotOrId(device)})`]);
+        .map((device) => [device.id, `${device.name} (${placeOf(device)})`]);
     const urlOf = (/** @type {string} */ device) => changedUrl(route, { device, before: null });
     return chooser('Device', [['', 'All devices'], ...devices], route.query.device ?? '', urlOf);
 }
@@ -71,19 +71,22 @@ function paged(route, what, answer, render) {
 
 /** @param {Status} status @param {Route} route */
 export async function runsView(status, route) {
-    const { device, outcome } = route.query;
+    const { device, outcome, from, to } = route.query;
     /** @type {[string, string][]} */
     const outcomes = OUTCOMES.map((name) => [name, name]);
     const controls = [
+        from && to && element('span.muted', {}, `${formatTime(from, 'minute')} to ${formatTime(to, 'minute')}`),
+        (from || to) && element('a.button', { href: changedUrl(route, { from: null, to: null }) }, 'Any time'),
         deviceChooser(status, route),
         chooser('Outcome', [['', 'All outcomes'], ...outcomes], outcome ?? '', (name) =>
             changedUrl(route, { outcome: name, before: null }),
         ),
-        ...['csv', 'json'].map((type) => download(apiUrl(`export.${type}`, { device }), type.toUpperCase())),
+        ...['csv', 'json'].map((type) => download(apiUrl(`export.${type}`, { device, from, to }), type.toUpperCase())),
     ];
-    const list = await paged(route, 'The runs', getRuns(status, { ...pageQuery(route), outcome }), (runs) =>
+    const query = { ...pageQuery(route), outcome, from, to };
+    const list = await paged(route, 'The runs', getRuns(status, query), (runs) =>
         runs.length
-            ? runTable(runs, status.now, 'Device.name', (run) => deviceLink(status, run.device.id, run.device.name))
+            ? runTable(runs, status.now, 'Device.name', (run) => deviceLink(status, run.device))
             : emptyState('No such runs', 'Each run appears here as soon as it is stored.'),
     );
     return listView('Runs', "Newest first. A device's page reaches further back, by day.", controls, list);

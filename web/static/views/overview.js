@@ -10,7 +10,7 @@ import { familyGrid, legend } from '../parts/families.js';
 import { holdNotice } from '../parts/incidents.js';
 import { appearance, sign } from '../parts/badges.js';
 import { runTable } from '../parts/runs.js';
-import { code, deviceLink, emptyState, link, section, slotOrId, table } from '../parts/widgets.js';
+import { code, deviceLink, emptyState, link, section, placeOf, table } from '../parts/widgets.js';
 import { toolbar, verdict, warning } from '../parts/widgets.js';
 import { incidentUrl } from '../routes.js';
 
@@ -36,7 +36,7 @@ function failureSentence({ devices: [device], now }) {
     return element(
         'span',
         {},
-        `On ${device.name} (${slotOrId(device)}), ${check} ${outcomeWords(outcome)}, `,
+        `On ${device.name} (${placeOf(device)}), ${check} ${outcomeWords(outcome)}, `,
         `first ${formatRelative(opened, now)}. `,
         cause && `Likely cause: ${causeName(cause).toLowerCase()}. `,
         link(incidentUrl(id), 'What to do'),
@@ -86,7 +86,7 @@ async function devicesAndRuns(status) {
             link('#/runs', 'All runs'),
             latest.length
                 ? runTable(latest.slice(0, RUNS_LISTED), now, 'Device.name', ({ device }) =>
-                      deviceLink(status, device.id, device.name),
+                      deviceLink(status, device),
                   )
                 : emptyState('No runs to show yet', 'Each run appears here as soon as it is stored.'),
         ),

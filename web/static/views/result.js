@@ -10,7 +10,9 @@ import { errorMapSection } from '../parts/error_map.js';
 import { command, copyButton, lineCount, logListing, sourceListing } from '../parts/code_listing.js';
 import { badge } from '../parts/badges.js';
 import { mismatchSection } from '../parts/mismatches.js';
-import { box, breadcrumbs, code, deviceLink, download, facts, link, relativeTime } from '../parts/widgets.js';
+import { periodAround } from '../parts/period.js';
+import { replaySection } from '../parts/replays.js';
+import { box, breadcrumbs, cardFacts, code, deviceLink, download, facts, link, relativeTime } from '../parts/widgets.js';
 import { fullTime, loadErrorView, scroller, section, table, toolbar, verdict } from '../parts/widgets.js';
 import { deviceUrl, incidentUrl, resultUrl, runUrl } from '../routes.js';
 
@@ -126,7 +128,7 @@ function reportSection(result) {
     const files = toolbar(
         reproducerLink(result),
         reportLink(result),
-        download(apiUrl(`results/${id}/report.md`, { anonymous: 1 }), 'report.md without host name and UUID'),
+        download(apiUrl(`results/${id}/report.md`, { anonymous: 1 }), 'report.md without host name and serial number'),
     );
     const mayShrink = evidence.shrinking?.state === 'untried' && result.outcome !== 'timeout';
     const how = facts([
@@ -170,16 +172,16 @@ function detailSection(status, result) {
         ...metrics,
     ]);
     const where = facts([
-        ['Device', deviceLink(status, run.device.id, run.device.name)],
+        ['Device', deviceLink(status, run.device)],
+        ...cardFacts(run.device),
         ['Driver', run.device.driver],
         ['Run', link(runUrl(run.id), `${run.id} (${run.profile})`)],
         ['Finished', fullTime(run.finished, status.now)],
         ['Seed', code(run.seed)],
     ]);
     const watched = status.devices.some(({ id }) => id === run.device.id);
-    const history =
-        watched &&
-        link(deviceUrl(run.device.id, { open: familyOf(result.check), check: result.check }), 'This check over time');
+    const view = { open: familyOf(result.check), check: result.check, ...periodAround(run.finished, status.now) };
+    const history = watched && link(deviceUrl(run.device.id, view), 'This check over time');
     return section('Details', history, element('div.panel.summary', {}, what, where));
 }
 
@@ -196,7 +198,7 @@ export async function resultView(status, route) {
         title: `${check}: ${label}`,
         content: [
             breadcrumbs(
-                deviceLink(status, run.device.id, run.device.name),
+                deviceLink(status, run.device),
                 link(runUrl(run.id), `Run ${run.id}`),
                 `Result ${id}`,
             ),
@@ -208,6 +210,7 @@ export async function resultView(status, route) {
                 reproducerLink(result),
             ),
             ...(generated ? [sourceSection(result), wrongValues(evidence), boxes] : [boxes, wrongValues(evidence)]),
+            replaySection(status, result.replays),
             logSection('Build log', evidence.build_log),
             logSection('What the driver printed', evidence.stderr),
             isFault(outcome) && reportSection(result),

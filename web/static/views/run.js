@@ -106,7 +106,7 @@ function resultSection(run, route) {
 /** @param {Status} status @param {FullRun} run */
 function summary(status, run) {
     const what = facts([
-        ['Device', deviceLink(status, run.device.id, run.device.name)],
+        ['Device', deviceLink(status, run.device)],
         ['Driver', run.device.driver],
         ['Linux', run.kernel],
         ['Profile', `${runKind(run)}; gpuvet ${run.version}`],
@@ -132,7 +132,7 @@ export async function runView(status, route) {
     return {
         title: `Run ${run.id}`,
         content: [
-            breadcrumbs(deviceLink(status, run.device.id, run.device.name), `Run ${run.id}`),
+            breadcrumbs(deviceLink(status, run.device), `Run ${run.id}`),
             verdict(
                 label,
                 `Run ${run.id}: ${label}`,
