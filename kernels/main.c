@@ -47,8 +47,8 @@ static int list_devices(void) {
     return EXIT_SUCCESS;
 }
 
-static int serve_request(const char *text) {
-    json_t *json = json_loads(text, 0, NULL);
+static int serve_request(void) {
+    json_t *json = json_loadf(stdin, 0, NULL);
     WorkerRequest request = {0};
     Device device;
     Problem problem;
@@ -80,9 +80,9 @@ static int dispatch(int argc, char **argv) {
         return list_checks();
     if (argc == 2 && text_equal(argv[1], "devices"))
         return list_devices();
-    if (argc == 3 && text_equal(argv[1], "run"))
-        return serve_request(argv[2]);
-    log_error("usage: gpuvet-worker checks | devices | run REQUEST");
+    if (argc == 2 && text_equal(argv[1], "run"))
+        return serve_request();
+    log_error("usage: gpuvet-worker checks | devices | run <REQUEST");
     return EXIT_USAGE;
 }
 

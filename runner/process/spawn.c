@@ -111,28 +111,35 @@ static int start_with_pipes(char *const *arguments, const TextList *variables, i
     return error;
 }
 
-bool spawn_program(char *const *arguments, const TextList *variables, const char *input, Spawned *spawned,
-                   Problem *problem) {
-    /* Unlike a pipe, a file in memory takes any length at once, whether or not the child reads. */
+/* Unlike an argument or a pipe, a file in memory takes any length at once, whether or not the child reads. */
+static int start_with_input(char *const *arguments, const TextList *variables, const char *input,
+                            bool with_events, Spawned *spawned) {
     int file = memfd_create("input", MFD_CLOEXEC);
     int error = file >= 0 && dprintf(file, "%s\n", input) > 0 && lseek(file, 0, SEEK_SET) == 0
-                    ? start_with_pipes(arguments, variables, file, false, spawned)
+                    ? start_with_pipes(arguments, variables, file, with_events, spawned)
                     : errno;
     close_if_open(file);
+    return error;
+}
+
+bool spawn_program(char *const *arguments, const TextList *variables, const char *input, Spawned *spawned,
+                   Problem *problem) {
+    int error = start_with_input(arguments, variables, input, false, spawned);
     return !error || problem_set(problem, "could not be started from %s: %s%s", arguments[0], strerror(error),
                                  error == ENOEXEC ? "; a script must begin with #!" : "");
 }
 
-bool spawn_worker(const char *library, const char *command, const char *argument, Spawned *spawned,
+bool spawn_worker(const char *library, const char *command, const char *request, Spawned *spawned,
                   Problem *problem) {
-    char *path = paths_worker(), *arguments[] = {path, (char *)command, (char *)argument, NULL};
+    char *path = paths_worker(), *arguments[] = {path, (char *)command, NULL};
     TextList variables = {0};
     /* ocl-icd reads the first variable, and the Khronos loader the second. */
     if (library) {
         *APPEND(variables.items, variables.count) = xasprintf("OCL_ICD_VENDORS=%s", library);
         *APPEND(variables.items, variables.count) = xasprintf("OCL_ICD_FILENAMES=%s", library);
     }
-    int error = start_with_pipes(arguments, &variables, -1, true, spawned);
+    int error = request ? start_with_input(arguments, &variables, request, true, spawned)
+                        : start_with_pipes(arguments, &variables, -1, true, spawned);
     if (error)
         problem_set(problem, "could not be started from %s: %s%s", path, strerror(error),
                     error == ENOENT ? "; install gpuvet again" : "");

@@ -15,6 +15,6 @@ typedef struct {
  * ("NAME=value") are added to its environment. `arguments` ends with NULL. `spawned->events` is -1. */
 bool spawn_program(char *const *arguments, const TextList *variables, const char *input, Spawned *spawned,
                    Problem *problem);
-/* Starts gpuvet-worker. `library` and `argument` may be NULL. */
-bool spawn_worker(const char *library, const char *command, const char *argument, Spawned *spawned,
+/* Starts gpuvet-worker. `request` becomes its standard input. It and `library` may be NULL. */
+bool spawn_worker(const char *library, const char *command, const char *request, Spawned *spawned,
                   Problem *problem);

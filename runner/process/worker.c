@@ -224,7 +224,7 @@ static bool watch(Worker *worker, const Spawned *spawned) {
     return true;
 }
 
-Worker *worker_open(sd_event *loop, const char *library, const char *command, const char *argument,
+Worker *worker_open(sd_event *loop, const char *library, const char *command, const char *request,
                     const WorkerHandlers *handlers, void *context) {
     Worker *worker = xmalloc(sizeof *worker);
     *worker = (Worker){.loop = loop, .handlers = handlers, .context = context};
@@ -232,7 +232,7 @@ Worker *worker_open(sd_event *loop, const char *library, const char *command, co
         0)
         abort(); /* out of memory */
     Spawned spawned;
-    if (!spawn_worker(library, command, argument, &spawned, &worker->how) || !watch(worker, &spawned)) {
+    if (!spawn_worker(library, command, request, &spawned, &worker->how) || !watch(worker, &spawned)) {
         worker->exit = WORKER_NOT_STARTED;
         set_deadline(worker, 0);
     }

@@ -30,8 +30,8 @@ typedef struct {
 
 typedef struct Worker Worker;
 
-/* `library` is the only driver that the worker will load. It and `argument` may be NULL. */
-Worker *worker_open(sd_event *loop, const char *library, const char *command, const char *argument,
+/* `library` is the only driver that the worker will load. It and `request` may be NULL. */
+Worker *worker_open(sd_event *loop, const char *library, const char *command, const char *request,
                     const WorkerHandlers *handlers, void *context);
 /* Kills it unless it has ended. Takes NULL. */
 void worker_close(Worker *worker);

@@ -13,8 +13,6 @@
 #define REMAKE_LIMIT_NS (60 * NS_PER_SECOND)
 /* Lets a shrinking trial that began before the deadline finish. */
 #define OVERTIME_NS (5 * NS_PER_SECOND)
-/* Linux takes 128 KiB in one argument. */
-enum { MAX_INPUT_LOG_BYTES = 64 * 1024 };
 
 typedef struct {
     Result *result;
@@ -137,11 +135,8 @@ static void on_end(const WorkerEnd *end, void *context) {
 
 static json_t *next_input_logs(const EvidenceCollector *collector) {
     json_t *logs = json_array();
-    size_t size = 0;
-    for (size_t i = collector->next; i < collector->fault_count && size < MAX_INPUT_LOG_BYTES; i++) {
-        size += json_dumpb(collector->faults[i].input_log, NULL, 0, JSON_COMPACT);
+    for (size_t i = collector->next; i < collector->fault_count; i++)
         json_array_append(logs, collector->faults[i].input_log);
-    }
     return logs;
 }
 
@@ -152,12 +147,12 @@ static void start_worker(EvidenceCollector *collector) {
     json_object_set_new(
         collector->request_json, "evidence",
         json_pack("{so sI}", "input_logs", next_input_logs(collector), "shrink_ns", (json_int_t)shrink_ns));
-    char *argument = json_to_line(collector->request_json);
+    char *line = json_to_line(collector->request_json);
     collector->first = collector->next;
-    collector->worker = worker_open(collector->loop, collector->request.run->device.library, "run", argument,
+    collector->worker = worker_open(collector->loop, collector->request.run->device.library, "run", line,
                                     &handlers, collector);
     worker_set_deadline(collector->worker, shrink_ns ? shrink_ns + OVERTIME_NS : REMAKE_LIMIT_NS);
-    free(argument);
+    free(line);
 }
 
 /* A failure to open the device needs no kernel to reproduce it. */

@@ -154,16 +154,16 @@ static void start_worker(Runner *runner) {
         json_pack("{sb so sI}", "isolate", attribution_is_isolating(runner), "checks",
                   json_text_list(&remaining), "first_variant", (json_int_t)runner->variants_done);
     json_object_update(request, runner->request_json);
-    char *argument = json_to_line(request);
+    char *line = json_to_line(request);
     runner->state = (WorkerState){.phase = PHASE_OPEN,
                                   .since_ns = clock_monotonic_ns(),
                                   .exiting = !remaining.count,
                                   .first_check = runner->current,
                                   .first_variant = runner->variants_done,
                                   .isolated = attribution_is_isolating(runner)};
-    runner->worker = worker_open(runner->loop, run->device.library, "run", argument, &handlers, runner);
+    runner->worker = worker_open(runner->loop, run->device.library, "run", line, &handlers, runner);
     worker_set_deadline(runner->worker, runner->timeout_ns + PROTOCOL_LOOK_SECONDS * NS_PER_SECOND);
-    free(argument);
+    free(line);
     json_decref(request);
 }
 
