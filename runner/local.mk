@@ -23,6 +23,7 @@ RUNNER_LIBS = librunner.a $(SETTINGS_LIBS) $(SYSTEMD_LIBS)
 
 SHIPPED_DEFECTS = \
 	runner/defects/intel-cpu.ini \
+	runner/defects/intel-gpu.ini \
 	runner/defects/nvidia.ini \
 	runner/defects/others.ini \
 	runner/defects/pocl.ini \

@@ -123,7 +123,7 @@ static bool term_matches(const char *term, const Device *device) {
         return device->type == type_named(term);
     return id_matches(term, device) || uuid_matches(term, device->uuid) ||
            address_matches(term, device->pci) || glob_matches(term, device->pci) ||
-           name_matches(term, device->name);
+           glob_matches(term, device->card.serial) || name_matches(term, device->name);
 }
 
 bool selector_matches(const char *selector, const Device *device) {

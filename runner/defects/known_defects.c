@@ -4,13 +4,19 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/util/embedded.h"
 #include "common/util/files.h"
+#include "common/util/log.h"
 #include "common/util/paths.h"
 #include "common/util/random.h"
 #include "runner/defects/version_range.h"
 #include "settings/ini_file.h"
+
+#define UNADVERTISED_CHECKS "collective.unadvertised_*"
+/* Windows editors add ".txt" and hide it. */
+#define ENTRY_FILES "*.@(ini|conf)?(.txt)"
 
 extern const EmbeddedFile shipped_defects[];
 
@@ -154,14 +160,17 @@ static bool finish_file(KnownDefects *defects, const char *path, Problem *proble
 
 static bool read_folder(KnownDefects *defects, const char *folder, bool may_be_absent, Problem *problem) {
     TextList paths = {0};
-    if (!files_list(folder, "*.@(ini|conf)", &paths))
+    if (!files_list(folder, "*", &paths))
         return (may_be_absent && errno == ENOENT) ||
                problem_set(problem, "cannot read the known defects in %s: %s; name a folder that can be read",
                            folder, strerror(errno));
     bool valid = true;
     for (size_t i = 0; valid && i < paths.count; i++)
-        valid = ini_file_read(paths.items[i], take_line, defects, problem) &&
-                finish_file(defects, paths.items[i], problem);
+        if (fnmatch(ENTRY_FILES, basename(paths.items[i]), FNM_CASEFOLD | FNM_EXTMATCH) == 0)
+            valid = ini_file_read(paths.items[i], take_line, defects, problem) &&
+                    finish_file(defects, paths.items[i], problem);
+        else
+            log_warning("%s is not read, since its name does not end in .ini or .conf", paths.items[i]);
     text_list_clear(&paths);
     return valid;
 }
@@ -183,6 +192,20 @@ KnownDefects *known_defects_open(const char *folder, Problem *problem) {
 
 bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem *problem) {
     return read_folder(defects, folder, true, problem);
+}
+
+bool known_defects_add_accepted(KnownDefects *defects, const char *state_dir, Problem *problem) {
+    char *folder = xasprintf("%s/known-defects.d", state_dir);
+    TextList paths = {0};
+    bool readable = files_list(folder, ENTRY_FILES, &paths);
+    for (size_t i = 0; readable && i < paths.count; i++)
+        readable = access(paths.items[i], R_OK) == 0;
+    if (!readable && errno == EACCES)
+        log_warning("the accepted defects in %s do not count, since this user may not read them", folder);
+    bool valid = !readable || read_folder(defects, folder, true, problem);
+    text_list_clear(&paths);
+    free(folder);
+    return valid;
 }
 
 void known_defects_replace(KnownDefects *defects, KnownDefects *newer) {
@@ -249,6 +272,12 @@ void known_defects_mark(const KnownDefects *defects, const Device *device, Resul
             result->known_note = xstrdup(defect->note.bytes);
             return;
         }
+    }
+    /* A crash or a hang in these checks stays a fault, since a dying card can cause one in any kernel. */
+    if (result->outcome == OUTCOME_FAIL && fnmatch(UNADVERTISED_CHECKS, result->check, 0) == 0) {
+        result->known_id = xstrdup(KNOWN_ID_UNADVERTISED);
+        result->known_note = xstrdup("The driver builds this function without advertising it, so a wrong "
+                                     "answer breaks no rule. Do not use the function with this driver.");
     }
 }
 

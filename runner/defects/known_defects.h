@@ -6,6 +6,8 @@
 #include "common/model/result.h"
 #include "common/util/problem.h"
 
+#define KNOWN_ID_UNADVERTISED "unadvertised"
+
 typedef struct KnownDefects KnownDefects;
 
 /* Reads the shipped entries, then each *.ini and *.conf in `folder`, in name order. NULL means
@@ -13,13 +15,16 @@ typedef struct KnownDefects KnownDefects;
 KnownDefects *known_defects_open(const char *folder, Problem *problem);
 /* Reads one more folder, which may be absent. */
 bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem *problem);
+/* Reads what `gpuvet accept` wrote to a daemon's state directory, or warns if this user may not. */
+bool known_defects_add_accepted(KnownDefects *defects, const char *state_dir, Problem *problem);
 /* Moves the entries of `newer` into `defects` and closes `newer`. Runs in progress then use the new entries.
  */
 void known_defects_replace(KnownDefects *defects, KnownDefects *newer);
 void known_defects_close(KnownDefects *defects);
 /* Whether that is the signature of a failure to open the device, which no entry may cover. */
 bool known_defects_is_at_opening(const char *signature);
-/* Sets known_id and known_note if the result is a fault that matches an entry. */
+/* Sets known_id and known_note if the result is a fault that matches an entry, or a wrong answer from a
+ * function that the driver does not advertise. That gets KNOWN_ID_UNADVERTISED. */
 void known_defects_mark(const KnownDefects *defects, const Device *device, Result *result);
 /* Appends [check, glob of variants, reason] for each entry that says that the check crashes or hangs. */
 void known_defects_list_crashes(const KnownDefects *defects, const Device *device, const char *check,

@@ -6,6 +6,7 @@
 #include "common/util/clock.h"
 #include "common/util/duration.h"
 #include "common/util/random.h"
+#include "runner/defects/known_defects.h"
 #include "runner/defects/version_range.h"
 #include "settings/ini_file.h"
 
@@ -109,7 +110,11 @@ TEST(selectors_take_types_ids_and_names) {
 }
 
 static const Device rig[] = {
-    {.id = "nvidia-a", .name = "H100", .uuid = "e889bda8-a2f2-4c1d-8e3b-0123456789ab", .pci = "0000:c1:00.0"},
+    {.id = "nvidia-a",
+     .name = "H100",
+     .uuid = "e889bda8-a2f2-4c1d-8e3b-0123456789ab",
+     .pci = "0000:c1:00.0",
+     .card.serial = "1650123456789"},
     {.id = "nvidia-b", .name = "H100", .uuid = "5aeef0c2-3dd4-4c1d-8e3b-0123456789ab", .pci = "0001:02:00.0"},
     {.id = "pocl-cpu-0", .name = "Xeon", .type = DEVICE_CPU}};
 
@@ -119,7 +124,7 @@ TEST(every_usual_spelling_names_one_card) {
                     "c1:00.0 C1:00.0 c1:00 0000:c1:00.0 00000000:C1:00.0 0:c1:00.0 PCI:0000:c1:00 "
                     "pci@0000:c1:00.0 'c1:00.0' \"c1:00.0\" “c1:00.0” GPU-e889bda8 "
                     "gpu-E889BDA8-A2F2-4C1D-8E3B-0123456789AB e889bda8a2f24c1d8e3b0123456789ab "
-                    "{e889bda8-a2f2-4c1d-8e3b-0123456789ab}",
+                    "{e889bda8-a2f2-4c1d-8e3b-0123456789ab} 1650123456789",
                     " ");
     for (size_t i = 0; i < spellings.count; i++) {
         char *without = xasprintf("gpu, !%s", spellings.items[i]);
@@ -143,6 +148,25 @@ TEST(a_term_that_matches_nothing_is_named) {
     }
     assert_false(selector_find_unmatched("all,!cpu", rig, 2, &problem));
     assert_false(selector_find_unmatched("gpu", &rig[2], 1, &problem));
+}
+
+TEST(a_wrong_answer_from_an_unadvertised_function_needs_no_entry_but_a_crash_does) {
+    KnownDefects *defects = known_defects_open(NULL, &problem);
+    static const struct {
+        const char *check;
+        Outcome outcome;
+        bool excused;
+    } faults[] = {{"collective.unadvertised_all", OUTCOME_FAIL, true},
+                  {"collective.unadvertised_all", OUTCOME_CRASH, false},
+                  {"collective.all", OUTCOME_FAIL, false}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        Result result = result_new(faults[i].check, NULL);
+        result_set(&result, faults[i].outcome, NULL, SIGNATURE_UNEXPLAINED, "wrong");
+        known_defects_mark(defects, &rig[0], &result);
+        assert_true(text_equal(result.known_id, faults[i].excused ? KNOWN_ID_UNADVERTISED : NULL));
+        result_clear(&result);
+    }
+    known_defects_close(defects);
 }
 
 static bool holds(const char *text, const char *version) {
@@ -197,6 +221,7 @@ int main(void) {
         cmocka_unit_test(selectors_take_types_ids_and_names),
         cmocka_unit_test(every_usual_spelling_names_one_card),
         cmocka_unit_test(a_term_that_matches_nothing_is_named),
+        cmocka_unit_test(a_wrong_answer_from_an_unadvertised_function_needs_no_entry_but_a_crash_does),
         cmocka_unit_test(versions_compare_by_number),
         cmocka_unit_test(what_fuzzing_found_stays_mended),
         cmocka_unit_test(a_wrong_profile_leaves_the_default),
