@@ -18,6 +18,7 @@
 #include "daemon/state/fuzz_cases.h"
 #include "daemon/state_dir.h"
 #include "runner/run/check_list.h"
+#include "settings/token.h"
 #include "web/server.h"
 
 enum { EXIT_USAGE = 2 };
@@ -266,6 +267,8 @@ static int act(Daemon *daemon, DaemonMode mode, Problem *problem) {
     if (!setup_select_checks(setup, problem))
         return EXIT_USAGE;
     if (mode == MODE_CHECK_CONFIG) {
+        if (!token_check_file(setup->config.token_file, setup->config.state_dir, problem))
+            return EXIT_USAGE;
         config_print(&setup->config, stdout);
         return EXIT_SUCCESS;
     }

@@ -1,5 +1,6 @@
 #include "settings/config.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -262,11 +263,25 @@ static bool set(Config *config, const Setting *setting, const char *value, Probl
     return setting->kind->read(value, (char *)config + setting->offset, problem);
 }
 
+/* Taken as it stands, "$HOME/gv" would make a folder named "$HOME". */
+static bool check_unexpanded(const Setting *setting, const char *value, Problem *problem) {
+    if (setting->kind != &path_kind)
+        return true;
+    if (*value == '~')
+        return problem_set(problem, "only a shell expands '~'; write the path in full");
+    for (const char *at = value; (at = strchr(at, '$')); at++)
+        if (isalpha((unsigned char)at[1]) || at[1] == '{' || at[1] == '(')
+            return problem_set(problem, "only a shell expands '%.*s'; write the path in full",
+                               (int)strcspn(at, "/"), at);
+    return true;
+}
+
 bool config_override(Config *config, const Setting *setting, const TextList *values, Problem *problem) {
     if (setting->kind == &list_kind && values->count)
         text_list_clear((TextList *)((char *)config + setting->offset));
     for (size_t i = 0; i < values->count; i++)
-        if (!set(config, setting, values->items[i], problem))
+        if (!check_unexpanded(setting, values->items[i], problem) ||
+            !set(config, setting, values->items[i], problem))
             return problem_set(problem, "--%s: %s", setting->flag, problem->text);
     return true;
 }
@@ -337,10 +352,14 @@ static bool apply_entry(ConfigReader *reader, const IniEntry *entry, Problem *pr
     if (*line && setting->kind != &list_kind)
         return problem_set(problem, "'%s' is already set on line %d; keep one of the two", entry->key, *line);
     *line = entry->line;
-    if (setting->kind == &path_kind && *entry->value == '~')
-        return problem_set(problem, "%s: only a shell expands '~'; write the path in full", entry->key);
+    if (setting->kind == &command_kind && entry->lost_word)
+        return problem_set(problem,
+                           "%s: a word that starts with '#' or ';' begins a comment; put it in quotes, or "
+                           "put a space after the mark if it is one",
+                           entry->key);
     char *value = resolve(reader->path, setting, entry->value);
-    bool valid = set(reader->config, setting, value, problem);
+    bool valid =
+        check_unexpanded(setting, entry->value, problem) && set(reader->config, setting, value, problem);
     free(value);
     return valid || problem_set(problem, "%s: %s", entry->key, problem->text);
 }

@@ -26,7 +26,7 @@ static bool starts_comment(const char *at) {
     return *at == ';' || *at == '#';
 }
 
-static const char *unquote(char *value, Problem *problem) {
+static const char *unquote(char *value, bool *lost_word, Problem *problem) {
     /* A word processor's quotes would become part of a name or a path, which would then match nothing. */
     if (strncmp(value, "“", strlen("“")) == 0 || strncmp(value, "‘", strlen("‘")) == 0) {
         problem_set(problem, "the value starts with a curly quote; use straight ones, or none");
@@ -46,6 +46,7 @@ static const char *unquote(char *value, Problem *problem) {
     for (char *at = value; *at; at++)
         if (starts_comment(at) && (at == value || isblank((unsigned char)at[-1])) &&
             !(*at == '#' && isdigit((unsigned char)at[1]))) {
+            *lost_word = at[1] && !isblank((unsigned char)at[1]);
             *at = '\0';
             break;
         }
@@ -71,7 +72,8 @@ static int on_entry(void *user, const char *section, const char *raw_key, const 
     char *key = xstrdup(raw_key), *value = xstrdup(raw_value);
     for (char *dash = key; (dash = strchr(dash, '-'));)
         *dash = '_';
-    IniEntry entry = {reader->section, NULL, unquote(value, reader->problem), reader->line_number};
+    IniEntry entry = {.section = reader->section, .line = reader->line_number};
+    entry.value = unquote(value, &entry.lost_word, reader->problem);
     entry.key = entry.value ? normalise_name(key, reader->problem) : NULL;
     reader->failed = !entry.key || !reader->handler(&entry, reader->context, reader->problem);
     reader->awaits_entry = false;

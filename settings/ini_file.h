@@ -13,6 +13,7 @@ typedef struct {
     const char *key;     /* lower case, with '_' for '-'; NULL for the section's own header */
     const char *value;   /* without quotes or a trailing comment */
     int line;
+    bool lost_word; /* the trailing comment began like "#alerts", so it may have been meant for the value */
 } IniEntry;
 
 /* False, with the problem set, ends the reading. The file and line are added to the problem. */

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -78,15 +79,19 @@ static bool publish(const char *draft, const char *path) {
     return link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0;
 }
 
+static bool refuse_creation(const char *path, Problem *problem) {
+    return problem_set(problem,
+                       "cannot create the token file %s: %s; let this user write to its folder, or choose "
+                       "another token_file",
+                       path, strerror(errno));
+}
+
 static bool create(const char *path, Problem *problem) {
     char *draft = xasprintf("%s.XXXXXX", path);
     int file = mkostemp(draft, O_CLOEXEC);
     bool created = file >= 0 && write_random_token(file) && publish(draft, path);
     if (!created)
-        problem_set(problem,
-                    "cannot create the token file %s: %s; let this user write to its folder, or choose "
-                    "another token_file",
-                    path, strerror(errno));
+        refuse_creation(path, problem);
     if (file >= 0) {
         close(file);
         unlink(draft);
@@ -98,6 +103,33 @@ static bool create(const char *path, Problem *problem) {
 char *token_load_or_create(const char *path, Problem *problem) {
     bool absent = access(path, F_OK) < 0 && errno == ENOENT;
     return absent && !create(path, problem) ? NULL : token_load(path, problem);
+}
+
+static bool check_creation(const char *path, const char *state_dir, Problem *problem) {
+    char *copy = xstrdup(path);
+    const char *folder = dirname(copy);
+    size_t length = strlen(folder);
+    bool is_made_first =
+        strncmp(state_dir, folder, length) == 0 && (!state_dir[length] || state_dir[length] == '/');
+    bool possible =
+        access(folder, W_OK) == 0 || (errno == ENOENT && is_made_first) || refuse_creation(path, problem);
+    free(copy);
+    return possible;
+}
+
+bool token_check_file(const char *token_file, const char *state_dir, Problem *problem) {
+    char *path = token_file ? xstrdup(token_file) : xasprintf("%s/token", state_dir), *token = NULL;
+    bool valid;
+    /* Any user may check a configuration, though the service's own token is not for all to read. */
+    if (!token_file && access(path, R_OK) < 0)
+        valid = true;
+    else if (access(path, F_OK) < 0 && errno == ENOENT)
+        valid = check_creation(path, state_dir, problem);
+    else
+        valid = (token = token_load(path, problem)) != NULL;
+    free(token);
+    free(path);
+    return valid;
 }
 
 bool token_matches(const char *token, const char *offered, size_t offered_length) {

@@ -61,6 +61,23 @@ test('the example file and the help agree with the defaults', async () => {
     assert.match((await execute(gpuvetd, ['--version'], env)).stdout, /^gpuvetd \d+\.\d+\.\d+\n$/);
 });
 
+test('what would be taken otherwise than it was meant is refused by --check-config', async () => {
+    /** @type {[string, RegExp][]} */
+    const cases = [
+        ['[notify]\ncommand = x --channel #gpu-alerts', /:2: command: .*put it in quotes/],
+        ['[storage]\nstate_dir = $HOME/gv', /:2: state_dir: only a shell expands '\$HOME'/],
+        ['[tests]\nknown_defects = /home/${USER}/defects', /only a shell expands '\$\{USER\}'/],
+        [`[server]\ntoken_file = ${configFile('short')}`, /the token in \S+ is too short/],
+        ['[server]\ntoken_file = absent/token', /cannot create the token file/],
+    ];
+    for (const [text, message] of cases) {
+        const { status, stderr } = await execute(gpuvetd, ['--check-config', '--config', configFile(text)], env);
+        assert.equal(status, 2, text);
+        assert.match(stderr, message);
+    }
+    assert.match(await settings(configFile("[notify]\ncommand = x '#gpu-alerts' # ours")), /^command = "x '#gpu-alerts'"$/m);
+});
+
 test('a wrong flag exits 2 with the cause and the remedy', async () => {
     /** @type {[string[], RegExp][]} */
     const cases = [
