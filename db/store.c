@@ -8,6 +8,7 @@
 #include "db/cases.h"
 #include "db/days.h"
 #include "db/interner.h"
+#include "db/old_evidence.h"
 
 /* A shorter member of evidence takes less space inline than as a shared text. */
 enum { MIN_ATTACHMENT_BYTES = 64 };
@@ -193,6 +194,7 @@ bool store_run(Sql *sql, Run *run) {
     run->id = insert_run(sql, run);
     insert_results(sql, run);
     cases_enforce_quota(sql, run);
+    old_evidence_drop(sql, run);
     days_add_run(sql, run);
     if (counts_as_test(run))
         mark_tested(sql, run);

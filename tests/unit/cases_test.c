@@ -7,6 +7,7 @@
 #include "common/util/random.h"
 #include "db/cases.h"
 #include "db/history.h"
+#include "db/old_evidence.h"
 #include "db/result_detail.h"
 
 /* Of one result, whose case names the seed. */
@@ -51,6 +52,30 @@ TEST(a_case_comes_back_exactly_but_not_with_its_run) {
     run_free(run);
     assert_true(result_detail_find(&sql, 2, MIDNIGHT, &detail));
     assert_null(detail);
+    sql_close(&sql);
+}
+
+TEST(a_failing_card_keeps_the_evidence_of_its_first_its_newest_and_its_incidents_faults) {
+    Sql sql = open_file(":memory:");
+    change(&sql, "{'incidents': [{'id': 1, 'device': 'acme-a', 'faults': [{'run': 7}]}]}");
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        Run *run = run_with_case("a", "f", seed);
+        result_set(run->results, OUTCOME_FAIL, "compare", "unexplained", "value %d is wrong", (int)seed);
+        json_object_set_new(run->results->evidence, "stderr", json_sprintf("%100d", (int)seed));
+        store(&sql, run);
+    }
+    int64_t whole = 2 + RUNS_WITH_EVIDENCE;
+    assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM attachments"), whole);
+    /* Each has a message, an attachment and a case; all share a source, and the others a message. */
+    assert_int_equal(sql_integer(&sql, "SELECT count(*) FROM texts"), 3 * whole + 2);
+    assert_int_equal(sql_integer(&sql, "SELECT max(uses) FROM texts"), 60 - whole);
+    json_t *dropped = subject_of(&sql, 8, MIDNIGHT), *kept = subject_of(&sql, 7, MIDNIGHT);
+    assert_contains(json_get_text(dropped, "message"), "dropped to save space");
+    assert_string_equal(json_get_text(dropped, "signature"), "unexplained");
+    assert_null(json_object_get(json_object_get(dropped, "evidence"), "stderr"));
+    assert_string_equal(json_get_text(kept, "message"), "value 7 is wrong");
+    json_decref(dropped);
+    json_decref(kept);
     sql_close(&sql);
 }
 
@@ -286,6 +311,7 @@ TEST(a_replay_of_a_replay_is_built_with_the_checks_of_the_first_run) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_case_comes_back_exactly_but_not_with_its_run),
+        cmocka_unit_test(a_failing_card_keeps_the_evidence_of_its_first_its_newest_and_its_incidents_faults),
         cmocka_unit_test(a_known_defect_keeps_its_first_its_newest_and_its_pinned_case),
         cmocka_unit_test(cases_that_are_thinned_out_leave_no_gaps_in_the_file),
         cmocka_unit_test(a_replay_keeps_its_case_which_was_shrunk_on_request),
