@@ -51,13 +51,16 @@ static Statement select_next(Sql *sql, const ExportRequest *request, const Expor
     Statement rows = sql_prepare(
         sql, of_days
                  ? "SELECT start, id FROM days" NEXT("start") " ORDER BY start, id"
-                 : "SELECT finished, id FROM runs" NEXT("finished") " AND +id <= ?5 ORDER BY finished, id");
+                 : "SELECT finished, id FROM runs" NEXT(
+                       "finished") " AND +id <= ?5 AND (?6 IS NULL OR +outcome = ?6) ORDER BY finished, id");
     sql_bind_integer(&rows, cursor->time);
     sql_bind_integer(&rows, cursor->id);
     sql_bind_integer(&rows, of_days && last_day < request->to ? last_day : request->to);
     sql_bind_json(&rows, devices);
-    if (!of_days)
+    if (!of_days) {
         sql_bind_integer(&rows, cursor->newest_run);
+        sql_bind_text(&rows, request->outcome);
+    }
     json_decref(devices);
     return rows;
 }
@@ -117,7 +120,7 @@ bool export_write_page(Sql *sql, const ExportRequest *request, ExportCursor *cur
                                  .time = days_start(request->from),
                                  .newest_run = sql_integer(sql, "SELECT max(id) FROM runs")};
     }
-    if (cursor->part == EXPORT_IN_DAYS && write_part(sql, request, cursor, out)) {
+    if (cursor->part == EXPORT_IN_DAYS && (request->outcome || write_part(sql, request, cursor, out))) {
         export_format_separator(request->format, out);
         *cursor = (ExportCursor){
             .part = EXPORT_IN_RESULTS, .time = request->from, .newest_run = cursor->newest_run};

@@ -10,6 +10,7 @@ typedef struct {
     TextList devices; /* ids */
     TextList checks;  /* names, families and globs */
     int64_t from, to, now;
+    const char *outcome; /* of the runs, or NULL for any. A day has none, so this leaves the days out. */
 } ExportRequest;
 
 /* A zeroed one is at the start. */

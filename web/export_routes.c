@@ -86,7 +86,8 @@ static void on_first_page(const Problem *failure, void *context) {
 
 static void start_export(Request *request, ExportFormat format) {
     UrlParams params;
-    if (!url_params_read(request, PARAM_LISTS | PARAM_PERIOD, &params) || !async_query_admit(request))
+    if (!url_params_read(request, PARAM_LISTS | PARAM_PERIOD | PARAM_OUTCOME, &params) ||
+        !async_query_admit(request))
         return;
     if (exports_in_progress >= MAX_EXPORTS) {
         request_answer_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
@@ -101,6 +102,8 @@ static void start_export(Request *request, ExportFormat format) {
         .order = {.format = format, .from = params.from, .to = params.to, .now = clock_wall_seconds()}};
     text_list_split(&export->order.devices, params.devices ? params.devices : "", ",");
     text_list_split(&export->order.checks, params.check ? params.check : "", ",");
+    export->order.outcome = params.filter.by_outcome ? outcome_name(params.filter.outcome) : NULL;
+    request->is_download = true;
     ask_for_page(export, on_first_page);
 }
 

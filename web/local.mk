@@ -5,6 +5,7 @@ libweb_a_SOURCES = \
 	web/async_query.c web/async_query.h \
 	web/backend.h \
 	web/command_routes.c web/command_routes.h \
+	web/connections.c web/connections.h \
 	web/export_routes.c web/export_routes.h \
 	web/history_routes.c web/history_routes.h \
 	web/metrics_route.c web/metrics_route.h \

@@ -24,6 +24,7 @@ typedef struct {
     HttpAnswer answer;
     bool answer_is_cached; /* then the cache frees it */
     bool suspended;
+    bool is_download; /* its reader may pause for long */
 } Request;
 
 /* NULL if the client sent none. */

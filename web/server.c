@@ -1,16 +1,24 @@
 #include "web/server.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "web/answer_cache.h"
+#include "web/connections.h"
 #include "web/routes.h"
 
 enum {
-    MAX_CONNECTIONS = 256,
+    /* With room for those that are being closed. */
+    MAX_CONNECTIONS = CONNECTIONS_KEPT + 64,
     IDLE_SECONDS = 15,
-    MAX_HEADER_BYTES = 32 * 1024,
+    DOWNLOAD_IDLE_SECONDS = 10 * 60,
     MAX_DRAINED_BYTES = 1024 * 1024
 };
+
+/* A request and its answer's headers share CONNECTION_BYTES. MHD copies the cookies, and needs 64 bytes for
+ * each header, cookie and parameter, so the other limits make sure that an answer fits. Once
+ * CONNECTION_BYTES are used up, MHD refuses the request itself, which it does not always get right. */
+enum { CONNECTION_BYTES = 64 * 1024, MAX_URL_BYTES = 8 * 1024, MAX_HEAD_BYTES = 12 * 1024, MAX_FIELDS = 100 };
 
 /* MHD renamed its constant between the releases that we support. */
 enum { HTTP_CONTENT_TOO_LARGE = 413 };
@@ -20,8 +28,37 @@ struct Server {
     AnswerCache *cache;
     struct MHD_Daemon *http;
     sd_event_source *sockets, *timer;
+    Connections connections;
     bool connection_closed;
 };
+
+static Connection *connection_of(struct MHD_Connection *handle) {
+    return MHD_get_connection_info(handle, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+/* Called before MHD splits the parameters, which is where too many would end the connection. */
+static void *on_url(void *context, const char *url, struct MHD_Connection *handle) {
+    (void)context;
+    size_t parameters = 1;
+    for (const char *at = url; at && (at = strchr(at, '&')); at++)
+        parameters++;
+    if (url && (strlen(url) > MAX_URL_BYTES || parameters > MAX_FIELDS))
+        connection_refuse(connection_of(handle), MHD_HTTP_URI_TOO_LONG,
+                          "the URL is over 8 KiB or has over 100 parameters; shorten it");
+    return NULL;
+}
+
+static bool admit(Connection *connection) {
+    size_t size =
+        MHD_get_connection_info(connection->handle, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
+    int fields = MHD_get_connection_values(
+        connection->handle, MHD_HEADER_KIND | MHD_COOKIE_KIND | MHD_GET_ARGUMENT_KIND, NULL, NULL);
+    if (!connection->is_closing && (size > MAX_HEAD_BYTES || fields > MAX_FIELDS))
+        connection_refuse(
+            connection, MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE,
+            "the headers are over 12 KiB or 100 fields; send fewer, or clear this site's cookies");
+    return !connection->is_closing;
+}
 
 static void refuse_body(Request *request) {
     request_answer_error(request, HTTP_CONTENT_TOO_LARGE, "the body is larger than %d KiB; send less",
@@ -53,11 +90,14 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     Server *server = context;
     Request *request = *state;
     if (!request) {
+        if (!admit(connection_of(connection)))
+            return MHD_NO;
         *state = request = xmalloc(sizeof *request);
         *request = (Request){.backend = &server->backend,
                              .cache = server->cache,
                              .connection = connection,
                              .server_timer = server->timer};
+        connection_of(connection)->request = request;
         check_headers(request, method, path);
     } else if (*body_size) {
         bool wanted = take_body(request, body, *body_size);
@@ -68,16 +108,22 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     } else if (!request->answer.response) {
         routes_dispatch(request, method, path);
     }
+    if (request->is_download && request->answer.response)
+        MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)DOWNLOAD_IDLE_SECONDS);
     const HttpAnswer *answer = &request->answer;
     return answer->response ? MHD_queue_response(connection, answer->status, answer->response) : MHD_YES;
 }
 
 static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
                            enum MHD_RequestTerminationCode reason) {
-    (void)context, (void)connection, (void)reason;
+    (void)reason;
+    Server *server = context;
     Request *request = *state;
     if (!request)
         return;
+    connections_end_request(&server->connections, connection_of(connection));
+    if (request->is_download)
+        MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, (unsigned)IDLE_SECONDS);
     if (request->answer.response && !request->answer_is_cached)
         MHD_destroy_response(request->answer.response);
     free(request->body.bytes);
@@ -87,8 +133,11 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
 
 static void on_connection(void *context, struct MHD_Connection *connection, void **state,
                           enum MHD_ConnectionNotificationCode event) {
-    (void)connection, (void)state;
     Server *server = context;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED)
+        *state = connections_add(&server->connections, connection);
+    else
+        connections_remove(&server->connections, *state);
     server->connection_closed |= event == MHD_CONNECTION_NOTIFY_CLOSED;
 }
 
@@ -122,7 +171,8 @@ Server *server_open(sd_event *loop, int listener, const Backend *backend, Proble
                                     server, MHD_OPTION_LISTEN_SOCKET, listener,                   //
                                     MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,       //
                                     MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,        //
-                                    MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_HEADER_BYTES, //
+                                    MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES, //
+                                    MHD_OPTION_URI_LOG_CALLBACK, on_url, server,                  //
                                     MHD_OPTION_NOTIFY_COMPLETED, on_request_end, server,          //
                                     MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,          //
                                     MHD_OPTION_END);
@@ -143,6 +193,7 @@ void server_close(Server *server) {
     sd_event_source_disable_unref(server->timer);
     if (server->http)
         MHD_stop_daemon(server->http);
+    free(server->connections.items);
     answer_cache_close(server->cache);
     free(server);
 }

@@ -216,7 +216,7 @@ describe('a rig with a long history', () => {
         sockets.forEach((socket) => socket.destroy());
     });
 
-    it('closes idle connections, and then serves those that the limit kept waiting', async (t) => {
+    it('closes one idle connection to make room for a request, and the others in time', async (t) => {
         const daemon = await startDaemon(t, { env });
         const stalls = ['', 'GET /heal', 'GET /healthz HTTP/1.1\r\nHost: rig\r\nContent-Length: 9\r\n\r\nhalf'];
         const idle = await Promise.all(Array.from({ length: 256 }, (_, i) => connect(daemon.url, stalls[i % 3])));

@@ -3,10 +3,12 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import http from 'node:http';
 import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { card, eventually, launchDaemon, startDaemon } from './support/daemon.js';
 import {
     CHEAP_CHECK, OTHER_CHEAP_CHECK, driversEnvironment, execute, faultLayer, gpuvet, poclEnvironment, sourceDir, temporaryFolder,
@@ -120,8 +122,8 @@ describe('a wrong answer on one card of two', () => {
             const earlier = hangs();
             await daemon.command(`results/${id}/replay`, {}, 202);
             await eventually(() => hangs() > earlier);
-            const requests = daemon.workers().map((pid) => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0')[2]);
-            const request = JSON.parse(requests.find((text) => text?.includes('only_check')) ?? assert.fail(daemon.log));
+            const requests = daemon.workers().map((pid) => fs.readFileSync(`/proc/${pid}/fd/0`, 'utf8'));
+            const request = JSON.parse(requests.find((text) => text.includes('only_check')) ?? assert.fail(daemon.log));
             assert.deepEqual([request.checks, request.only_check], [checks, CHEAP_CHECK]);
             await daemon.command('pause', {});
             await daemon.command('resume', {});
@@ -156,7 +158,8 @@ describe('a wrong answer on one card of two', () => {
         assert.match((await cli(daemon, 'export', '--to', '2001-01-01')).stdout, /^kind,time,device,[\w,]+\r\n$/);
         assertComplaint(await cli(daemon, 'export', '--from', '400d'), 2, /--from: .*'400d' is out of range.*or a day/);
         assertComplaint(await cli(daemon, 'export', '--check', 'barier'), 2, /no check matches 'barier'/);
-        assertComplaint(await cli(daemon, 'export', '--devices', 'Card 3'), 2, /selects no device/);
+        assertComplaint(await cli(daemon, 'export', '--devices', 'Card 3'), 2, /'Card 3' matches no device/);
+        assertComplaint(await cli(daemon, 'export', '--devices', 'cpu'), 2, /selects no device/);
         assertComplaint(await cli(daemon, 'export', '--from', 'yesterday'), 2, /from must be a day or a time/);
         assertComplaint(await cli(daemon, 'export', '--from', '1h', '--to', '2h'), 2, /from is later than to/);
         assertComplaint(await cli(daemon, 'export', '--format', 'xml'), 2, /choose from: csv, json/);
@@ -217,6 +220,22 @@ describe('an export that is larger than any buffer', () => {
         await eventually(async () => (await daemon.request('/api/v1/export.csv?to=1999-01-01')).status === 200);
         await daemon.stop();
         sockets.forEach((socket) => socket.destroy());
+    });
+
+    it('waits for a reader that pauses for longer than an idle connection is kept', async (t) => {
+        const daemon = await startDaemon(t, { env, stateDir: largeHistory() });
+        const [response] = await once(http.get(`${daemon.url}api/v1/export.csv`, { agent: false }), 'response');
+        // This one is opened after the export has stalled, so the idle limit would end the export first.
+        await setTimeout(1000);
+        await once(net.connect(Number(new URL(daemon.url).port), '127.0.0.1').resume(), 'close');
+        await once(response.resume(), 'end');
+        assert.ok(response.complete);
+    });
+
+    it("keeps to the runs of one outcome, as the list of runs does", async (t) => {
+        const daemon = await startDaemon(t, { env, stateDir: largeHistory("UPDATE runs SET outcome = 'busy' WHERE id = 110;") });
+        const { days, results } = await daemon.get('export.json?device=acme-cpu0&outcome=busy');
+        assert.deepEqual([days, results.map(({ run }) => run)], [[], [110]]);
     });
 
     it('is not taken for whole if the database fails half-way', async (t) => {
