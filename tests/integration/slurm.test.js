@@ -78,6 +78,7 @@ test('a node', async (t) => {
             daemon.process.kill('SIGCONT');
         }
         assert.doesNotMatch(cluster.said(), /did not answer in time/, "the scripts' limit comes long before gpuvet's own");
+        assert.match(cluster.said(), /the prolog failed or ran out of time, so job 999 may have no hold/);
         await cluster.runScript('epilog', { SLURM_JOB_ID: '998' });
         await daemon.statusWhen((status) => !status.holds.length);
         await atRest();
