@@ -107,10 +107,12 @@ static void add_device(Text *out, Display display, const json_t *device) {
         add_line(out, display, STYLE_BAD, "REGRESSION: this device is lost; the new file has no run of it");
     else if (!paired_by)
         add_line(out, display, STYLE_WARNING, "not compared: the %s file has no run of this device",
-                 json_is_object(before) ? "new" : "old");
+                 json_is_object(json_object_get(device, "after")) ? "old" : "new");
     else if (!text_equal(paired_by, "id"))
         add_line(out, display, STYLE_WARNING, "note: the ids differ, so the two were paired by %s",
                  paired_by);
+    if (json_is_true(json_object_get(device, "untested")) && json_is_object(json_object_get(device, "after")))
+        add_line(out, display, STYLE_WARNING, "incomplete: the new run left checks of this device untested");
     for (size_t i = 0; i < json_array_size(notes); i++)
         add_line(out, display, STYLE_WARNING, "note: %s", json_string_value(json_array_get(notes, i)));
     if (json_array_size(changes) || json_array_size(figures))
@@ -129,7 +131,10 @@ static void add_comparison(Text *out, Display display, const json_t *comparison)
             fixes = json_get_integer(comparison, "fixes", 0),
             compared = json_get_integer(comparison, "compared", 0);
     if (regressions || compared)
-        add_line(out, display, regressions ? STYLE_BAD : STYLE_GOOD,
+        add_line(out, display,
+                 regressions                                   ? STYLE_BAD
+                 : json_get_integer(comparison, "untested", 0) ? STYLE_WARNING
+                                                               : STYLE_GOOD,
                  "%" PRId64 " regression%s, %" PRId64 " fix%s; %" PRId64 " check%s tested in both.",
                  regressions, regressions == 1 ? "" : "s", fixes, fixes == 1 ? "" : "es", compared,
                  compared == 1 ? " was" : "s were");
@@ -138,8 +143,15 @@ static void add_comparison(Text *out, Display display, const json_t *comparison)
 static ExitStatus exit_status_of(const json_t *comparison) {
     if (json_get_integer(comparison, "regressions", 0))
         return EXIT_FAULT;
-    if (json_get_integer(comparison, "compared", 0))
-        return EXIT_OK;
+    int64_t untested = json_get_integer(comparison, "untested", 0);
+    if (json_get_integer(comparison, "compared", 0)) {
+        if (untested)
+            log_error("the new run did not test all of %" PRId64
+                      " device%s, so it may hide a regression; repeat it with the same --devices, --profile "
+                      "and --check, on idle cards",
+                      untested, untested == 1 ? "" : "s");
+        return untested ? EXIT_NO_ANSWER : EXIT_OK;
+    }
     log_error("nothing can be compared: no check was tested on one device in both files; make both runs with "
               "the same --devices, --profile and --check");
     return EXIT_NO_ANSWER;
@@ -178,12 +190,13 @@ const Command compare_command = {
         "--seed. A regression is a new fault, a check that passed and is now skipped, or a lost device. "
         "Changes of speed are shown, and do not count.\n"
         "Exit status: 0 with no regression, 1 with one, 2 on wrong usage or a wrong file, 3 if nothing "
-        "can be compared.",
+        "can be compared, or the new run left a device or a check untested.",
     .flags =
         (const Flag[]){
             {FLAG_OLD, "The runs from before the change."},
             {FLAG_NEW, "The runs from after it."},
-            {FLAG_JSON, "Print {\"verdict\", \"regressions\", \"fixes\", \"compared\", \"devices\"}."},
+            {FLAG_JSON,
+             "Print {\"verdict\", \"regressions\", \"fixes\", \"compared\", \"untested\", \"devices\"}."},
             {0},
         },
     .operand_count = 2,

@@ -147,32 +147,53 @@ static json_t *compare_device(const json_t *before, const json_t *after, const P
         note_gaps(notes, "new", new, diff.only_in_before);
     }
     json_object_update_new(json, diff_to_json(&diff, notes));
+    bool tested = new &&run_tested_anything(new) && !new->counts.outcomes[OUTCOME_BUSY];
+    json_object_set_new(json, "untested", json_boolean(!tested || diff.untested_in_after));
     run_diff_clear(&diff);
     run_free(old);
     run_free(new);
     return json;
 }
 
+/* A card that OpenCL did not list has no run in either file if it was already absent in the old one. */
+static void add_unlisted(json_t *devices, const json_t *untested) {
+    for (size_t i = 0; i < json_array_size(untested); i++) {
+        const json_t *card = json_array_get(untested, i);
+        if (!text_equal(json_get_text(card, "reason"), "unlisted"))
+            continue;
+        json_t *device = compare_device(NULL, NULL, NULL, false);
+        json_array_append_new(
+            json_object_get(device, "notes"),
+            json_sprintf("OpenCL did not list the %s at %s: %s", json_get_text_or_empty(card, "name"),
+                         json_get_text_or_empty(card, "pci"), json_get_text_or_empty(card, "cause")));
+        json_array_append_new(devices, device);
+    }
+}
+
 static json_t *sum_up(json_t *devices) {
-    json_int_t regressions = 0, fixes = 0, compared = 0;
+    json_int_t regressions = 0, fixes = 0, compared = 0, untested = 0;
     json_t *device, *change;
     size_t i, k;
     json_array_foreach(devices, i, device) {
         regressions += json_is_true(json_object_get(device, "lost"));
+        untested += json_is_true(json_object_get(device, "untested"));
         compared += json_get_integer(device, "compared", 0);
         json_array_foreach(json_object_get(device, "changes"), k, change) {
             regressions += json_is_true(json_object_get(change, "regression"));
             fixes += text_equal(json_get_text(change, "kind"), run_diff_kind_name(DIFF_FIXED));
         }
     }
-    return json_pack("{ss sI sI sI so}", "verdict",
+    return json_pack("{ss sI sI sI sI so}", "verdict",
                      regressions ? "regression"
-                     : compared  ? "no_regression"
-                                 : "nothing_comparable",
-                     "regressions", regressions, "fixes", fixes, "compared", compared, "devices", devices);
+                     : !compared ? "nothing_comparable"
+                     : untested  ? "incomplete"
+                                 : "no_regression",
+                     "regressions", regressions, "fixes", fixes, "compared", compared, "untested", untested,
+                     "devices", devices);
 }
 
-json_t *compare_devices(const json_t *before, const json_t *after) {
+json_t *compare_devices(const json_t *old_file, const json_t *new_file) {
+    const json_t *before = json_object_get(old_file, "runs"), *after = json_object_get(new_file, "runs");
     Pairing pairing = {.before = before, .after = after};
     for (size_t i = 0; i < COUNT_OF(pairing_keys); i++)
         pair_by(&pairing, &pairing_keys[i]);
@@ -189,5 +210,6 @@ json_t *compare_devices(const json_t *before, const json_t *after) {
     for (size_t i = 0; i < json_array_size(after); i++)
         if (!pairing.taken[i])
             json_array_append_new(devices, compare_device(NULL, json_array_get(after, i), NULL, false));
+    add_unlisted(devices, json_object_get(new_file, "untested"));
     return sum_up(devices);
 }

@@ -3,6 +3,7 @@
 
 #include "common/util/json.h"
 
-/* The arrays are from compare_input_read. Gives {"verdict", "regressions", "fixes", "compared", "devices"}.
+/* Both are from compare_input_read. Gives {"verdict", "regressions", "fixes", "compared", "untested",
+ * "devices"}.
  */
-json_t *compare_devices(const json_t *before, const json_t *after);
+json_t *compare_devices(const json_t *old_file, const json_t *new_file);

@@ -103,10 +103,12 @@ json_t *compare_input_read(const char *path, Problem *problem) {
     json_t *json = read_bytes(path, &bytes, problem) ? parse(&bytes, problem) : NULL;
     json_t *runs = json ? find_runs(json, problem) : NULL;
     free(bytes.bytes);
+    json_t *file =
+        runs ? json_pack("{so sO*}", "runs", runs, "untested", json_object_get(json, "untested")) : NULL;
     json_decref(json);
-    if (runs && check_runs(runs, problem))
-        return runs;
-    json_decref(runs);
+    if (file && check_runs(runs, problem))
+        return file;
+    json_decref(file);
     problem_set(problem, "%s: %s", path, problem->text);
     return NULL;
 }

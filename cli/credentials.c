@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/util/paths.h"
 #include "settings/token.h"
 
 static const char *variable(const char *name) {
@@ -26,27 +27,21 @@ static bool add_file(Credentials *credentials, const char *path, Problem *proble
     return add(credentials, token_load(path, problem), path);
 }
 
-/* `base` may be NULL, or a list with colons as systemd gives it. */
-static void add_folder(TextList *paths, const char *base, const char *separators, const char *below) {
-    if (!base || !*base)
-        return;
-    char *path = xasprintf("%.*s%s/token", (int)strcspn(base, separators), base, below);
-    if (!text_list_has(paths, path))
-        text_list_add(paths, path);
-    free(path);
-}
-
 /* Every file in which a daemon on this machine may keep its token, the likeliest first. */
 static void list_token_files(const Config *config, TextList *paths) {
+    TextList folders = {0};
     if (config->token_file)
         text_list_add(paths, config->token_file);
-    add_folder(paths, config->state_dir, "", "");
-    add_folder(paths, getenv("STATE_DIRECTORY"), ":", "");
-    add_folder(paths, getenv("XDG_STATE_HOME"), "", "/gpuvet");
-    add_folder(paths, getenv("HOME"), "", "/.local/state/gpuvet");
-    add_folder(paths, LOCALSTATEDIR, "", "/lib/gpuvet");
-    /* The unit's StateDirectory= is here whatever the prefix. */
-    add_folder(paths, "/var", "", "/lib/gpuvet");
+    if (config->state_dir)
+        text_list_add(&folders, config->state_dir);
+    paths_list_state_dirs(&folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        char *path = xasprintf("%s/token", folders.items[i]);
+        if (!text_list_has(paths, path))
+            text_list_add(paths, path);
+        free(path);
+    }
+    text_list_clear(&folders);
 }
 
 static bool search(Credentials *credentials, const Config *local, Problem *problem) {

@@ -105,27 +105,73 @@ ExitStatus daemon_api_download(const DaemonApi *api, const char *route, const ch
     return status;
 }
 
-static bool is_selected(const char *selector, const json_t *listed) {
+/* As much of a device in the status as a selector looks at. */
+static Device read_listed(const json_t *listed) {
     Device device = {0};
     text_copy_line(device.id, sizeof device.id, json_get_text_or_empty(listed, "id"));
     text_copy_line(device.name, sizeof device.name, json_get_text_or_empty(listed, "name"));
     text_copy_line(device.uuid, sizeof device.uuid, json_get_text_or_empty(listed, "uuid"));
     text_copy_line(device.pci, sizeof device.pci, json_get_text_or_empty(listed, "pci"));
+    text_copy_line(device.card.serial, sizeof device.card.serial,
+                   json_get_text_or_empty(json_object_get(listed, "card"), "serial"));
     while (device.type < DEVICE_OTHER &&
            !text_equal(device_type_name(device.type), json_get_text(listed, "type")))
         device.type++;
-    return selector_matches(selector, &device);
+    return device;
 }
 
-bool daemon_api_select_devices(const DaemonApi *api, const char *selector, TextList *ids) {
+bool daemon_api_has_history(const DaemonApi *api, const char *name, const char *value) {
+    Text route = {0};
+    HttpReply reply;
+    Problem ignored;
+    text_add(&route, "/api/v1/days?limit=1");
+    daemon_api_add_parameter(&route, name, value);
+    bool found = http_client_get(api->client, route.bytes, "days", &reply, &ignored) &&
+                 json_array_size(json_object_get(reply.json, "days"));
+    json_decref(reply.json);
+    free(route.bytes);
+    return found;
+}
+
+/* The status lacks a device that was forgotten, so only its full id can name it. */
+static void add_forgotten(const DaemonApi *api, const char *selector, Device **devices, size_t *count) {
+    TextList words = {0};
+    text_list_split(&words, selector, ",!\"'");
+    Problem ignored;
+    for (size_t i = 0; i < words.count; i++)
+        if (selector_find_unmatched(words.items[i], *devices, *count, &ignored) &&
+            daemon_api_has_history(api, "device", words.items[i])) {
+            Device forgotten = {.type = DEVICE_OTHER};
+            text_copy_line(forgotten.id, sizeof forgotten.id, words.items[i]);
+            *APPEND(*devices, *count) = forgotten;
+        }
+    text_list_clear(&words);
+}
+
+ExitStatus daemon_api_select_devices(const DaemonApi *api, const char *selector, TextList *ids) {
     json_t *status = daemon_api_get(api, "/api/v1/status", "devices", NULL);
-    const json_t *devices = json_object_get(status, "devices");
-    bool answered = status;
-    for (size_t i = 0; i < json_array_size(devices); i++)
-        if (is_selected(selector, json_array_get(devices, i)))
-            text_list_add(ids, json_get_text_or_empty(json_array_get(devices, i), "id"));
+    if (!status)
+        return EXIT_NO_ANSWER;
+    const json_t *listed = json_object_get(status, "devices");
+    size_t count = json_array_size(listed);
+    Device *devices = NULL;
+    for (size_t i = 0, added = 0; i < count; i++)
+        *APPEND(devices, added) = read_listed(json_array_get(listed, i));
     json_decref(status);
-    return answered;
+    add_forgotten(api, selector, &devices, &count);
+    for (size_t i = 0; i < count; i++)
+        if (selector_matches(selector, &devices[i]))
+            text_list_add(ids, devices[i].id);
+    Problem problem;
+    bool valid = !selector_find_unmatched(selector, devices, count, &problem) &&
+                 (ids->count ||
+                  problem_set(&problem, "'%.60s' selects no device; `gpuvet status` lists them", selector));
+    free(devices);
+    if (valid)
+        return EXIT_OK;
+    log_error("%s", problem.text);
+    text_list_clear(ids);
+    return EXIT_USAGE;
 }
 
 void daemon_api_add_parameter(Text *route, const char *name, const char *value) {

@@ -37,8 +37,11 @@ void daemon_api_close(DaemonApi *api);
 json_t *daemon_api_get(const DaemonApi *api, const char *route, const char *expected, ExitStatus *status);
 /* As http_client_download. */
 ExitStatus daemon_api_download(const DaemonApi *api, const char *route, const char *type, FILE *out);
-/* Adds the ids of the status's devices that the selector matches. False if the daemon did not answer. */
-bool daemon_api_select_devices(const DaemonApi *api, const char *selector, TextList *ids);
+/* Whether the summaries by day have this "device" or "check". Only they still name a device that was
+ * forgotten, or a check of an earlier release. */
+bool daemon_api_has_history(const DaemonApi *api, const char *name, const char *value);
+/* Adds the ids of the selected devices, at least one. Otherwise, or if a term matches none, logs an error. */
+ExitStatus daemon_api_select_devices(const DaemonApi *api, const char *selector, TextList *ids);
 /* Adds "name=value" to a route, escaped, unless the value is NULL. */
 void daemon_api_add_parameter(Text *route, const char *name, const char *value);
 /* Takes `body`. `answer` is for the caller to release: the daemon's, even if it refused; or NULL. */

@@ -23,9 +23,25 @@ static void warn_of_drivers(const Inventory *inventory, DriverState state, const
     }
 }
 
+/* A term may name a card that OpenCL does not list. */
+static bool find_unmatched(const Inventory *inventory, const UnlistedGpu *unlisted, size_t unlisted_count,
+                           const char *selector) {
+    size_t count = inventory->device_count + unlisted_count;
+    Device *all = xcalloc(count, sizeof *all);
+    for (size_t i = 0; i < count; i++)
+        all[i] = i < unlisted_count ? unlisted[i].device : inventory->devices[i - unlisted_count];
+    Problem problem;
+    bool found = selector_find_unmatched(selector, all, count, &problem);
+    if (found)
+        log_error("%s", problem.text);
+    free(all);
+    return found;
+}
+
 static void select_unlisted(DeviceSelection *selection, const Inventory *inventory, const char *selector) {
     size_t count;
     selection->unlisted = unlisted_find_gpus(inventory, &count);
+    selection->has_unmatched_term = find_unmatched(inventory, selection->unlisted, count, selector);
     for (size_t i = 0; i < count; i++)
         if (selector_matches(selector, &selection->unlisted[i].device))
             selection->unlisted[selection->unlisted_count++] = selection->unlisted[i];
@@ -43,9 +59,10 @@ static void explain(const DeviceSearch *search, const Inventory *inventory) {
                      : selection->unlisted_count ? describe_unlisted(selection->unlisted)
                                                  : inventory_explain_no_device(inventory, search->selector);
     warn_of_drivers(inventory, DRIVER_BROKEN, why_none);
-    if (why_none && !selection->unlisted_count)
+    bool is_explained = selection->has_unmatched_term && inventory->device_count;
+    if (why_none && !selection->unlisted_count && !is_explained)
         log_error("%s", why_none);
-    else if (why_none && search->warns_of_unlisted)
+    else if (why_none && selection->unlisted_count && search->warns_of_unlisted)
         log_error("no GPU can be tested: %s", why_none);
     for (size_t i = why_none ? 1 : 0; search->warns_of_unlisted && i < selection->unlisted_count; i++) {
         char *description = describe_unlisted(&selection->unlisted[i]);

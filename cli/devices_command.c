@@ -84,8 +84,9 @@ static ExitStatus list_devices(const Options *options, Text *out) {
         add_json(&selection, out);
     else if (complete && (selection.device_count || selection.unlisted_count))
         add_table(&selection, out);
+    ExitStatus status = !complete ? EXIT_NO_ANSWER : selection.has_unmatched_term ? EXIT_USAGE : EXIT_OK;
     device_selection_clear(&selection);
-    return complete ? EXIT_OK : EXIT_NO_ANSWER;
+    return status;
 }
 
 const Command devices_command = {

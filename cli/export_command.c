@@ -34,35 +34,12 @@ static bool add_time(Text *route, const char *name, const char *value) {
     return true;
 }
 
-/* A device that was forgotten, or a check of an earlier release, appears only in the summaries by day. */
-static bool has_history(const DaemonApi *api, const char *name, const char *value) {
-    Text route = {0};
-    HttpReply reply;
-    Problem ignored;
-    text_add(&route, "/api/v1/days?limit=1");
-    daemon_api_add_parameter(&route, name, value);
-    bool found = http_client_get(api->client, route.bytes, "days", &reply, &ignored) &&
-                 json_array_size(json_object_get(reply.json, "days"));
-    json_decref(reply.json);
-    free(route.bytes);
-    return found;
-}
-
 static ExitStatus add_devices(const DaemonApi *api, const char *selector, Text *route) {
     if (!selector || strcasecmp(selector, "all") == 0)
         return EXIT_OK;
-    TextList ids = {0}, terms = {0};
-    if (!daemon_api_select_devices(api, selector, &ids))
-        return EXIT_NO_ANSWER;
-    text_list_split(&terms, selector, ",");
-    for (size_t i = 0; i < terms.count; i++)
-        if (!text_list_has(&ids, terms.items[i]) && has_history(api, "device", terms.items[i]))
-            text_list_add(&ids, terms.items[i]);
+    TextList ids = {0};
+    ExitStatus status = daemon_api_select_devices(api, selector, &ids);
     add_list(route, "device", &ids);
-    ExitStatus status = ids.count ? EXIT_OK : EXIT_USAGE;
-    if (!ids.count)
-        log_error("'%.60s' selects no device; `gpuvet status` lists them", selector);
-    text_list_clear(&terms);
     text_list_clear(&ids);
     return status;
 }
@@ -83,7 +60,7 @@ static ExitStatus add_checks(const DaemonApi *api, const TextList *globs, Text *
     json_t *answer = globs->count ? daemon_api_get(api, "/api/v1/checks", "checks", &status) : NULL;
     for (size_t i = 0; status == EXIT_OK && i < globs->count; i++)
         if (!is_in_catalogue(json_object_get(answer, "checks"), globs->items[i]) &&
-            !has_history(api, "check", globs->items[i])) {
+            !daemon_api_has_history(api, "check", globs->items[i])) {
             log_error("no check matches '%.60s'; `gpuvet checks` lists them", globs->items[i]);
             status = EXIT_USAGE;
         }

@@ -28,12 +28,8 @@ static ExitStatus add_plugin_line(Text *out, PluginStatus status, const char *wo
     return (ExitStatus)status;
 }
 
-/* The remedy after the problem's semicolon is left out, since the line has only 80 characters. */
 static ExitStatus answer_unknown(const char *problem, Text *out) {
-    char *cause = xasprintf("%.*s", (int)strcspn(problem, ";"), problem);
-    ExitStatus status = add_plugin_line(out, PLUGIN_UNKNOWN, cause);
-    free(cause);
-    return status;
+    return add_plugin_line(out, PLUGIN_UNKNOWN, problem);
 }
 
 /* Of the device that was tested longest ago, by the daemon's clock; NULL unless that is too long. */
@@ -78,10 +74,10 @@ static ExitStatus check_health(const Options *options, Text *out) {
         return answer_unknown("the daemon's address or configuration is wrong", out);
     http_client_limit_time(api.client, options->timeout_ns ? options->timeout_ns : DEFAULT_HEALTH_TIMEOUT_NS);
     HttpReply reply;
-    Problem problem;
-    ExitStatus status = http_client_get(api.client, "/api/v1/status", "devices", &reply, &problem)
+    Problem with_remedy; /* too long for the line */
+    ExitStatus status = http_client_get(api.client, "/api/v1/status", "devices", &reply, &with_remedy)
                             ? answer_from_status(reply.json, options, out)
-                            : answer_unknown(problem.text, out);
+                            : answer_unknown(reply.cause.text, out);
     json_decref(reply.json);
     daemon_api_close(&api);
     return status;

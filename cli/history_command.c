@@ -12,19 +12,20 @@ enum { DEFAULT_LIMIT = 20 };
 
 typedef void ListPrinter(Text *out, Display display, const json_t *json);
 
-/* The API filters by one id. What matches no present device may be the id of a forgotten one. */
+/* The API filters by one id. */
 static ExitStatus add_device(const DaemonApi *api, const char *selector, Text *route) {
     if (!selector || strcasecmp(selector, "all") == 0)
         return EXIT_OK;
     TextList ids = {0};
-    if (!daemon_api_select_devices(api, selector, &ids))
-        return EXIT_NO_ANSWER;
+    ExitStatus status = daemon_api_select_devices(api, selector, &ids);
+    if (status != EXIT_OK)
+        return status;
     size_t matches = ids.count;
     if (matches > 1)
         log_error("'%.60s' matches %zu devices; name one, such as %s, or leave --devices out", selector,
                   matches, ids.items[0]);
     else
-        daemon_api_add_parameter(route, "device", matches ? ids.items[0] : selector);
+        daemon_api_add_parameter(route, "device", ids.items[0]);
     text_list_clear(&ids);
     return matches > 1 ? EXIT_USAGE : EXIT_OK;
 }

@@ -147,37 +147,41 @@ static CURLcode fetch(const HttpClient *client, const char *route, struct curl_s
     return perform(curl, &body, reply);
 }
 
-static void explain_failure(const HttpClient *client, CURLcode code, Problem *problem) {
+/* Sets the cause, and gives the remedy. */
+static const char *explain_failure(const HttpClient *client, CURLcode code, Problem *cause) {
     const char *url = client->shown;
-    if (code == CURLE_COULDNT_CONNECT)
-        problem_set(problem,
-                    "nothing answers at %s; start the daemon (systemctl start gpuvet), give its address with "
-                    "--url, or test without it with `gpuvet run`",
-                    url);
-    else if (code == CURLE_OPERATION_TIMEDOUT)
-        problem_set(problem,
-                    "%s did not answer in time; check the address, the firewall and the daemon's log", url);
-    else if (code == CURLE_WRITE_ERROR)
-        problem_set(problem, "%s is not gpuvetd: its answer is too large; check --url", url);
+    if (code == CURLE_COULDNT_CONNECT) {
+        problem_set(cause, "nothing answers at %s", url);
+        return "start the daemon (systemctl start gpuvet), give its address with --url, or test without it "
+               "with `gpuvet run`";
+    }
+    if (code == CURLE_OPERATION_TIMEDOUT) {
+        problem_set(cause, "%s did not answer in time", url);
+        return "check the address, the firewall and the daemon's log";
+    }
+    if (code == CURLE_WRITE_ERROR)
+        problem_set(cause, "%s is not gpuvetd: its answer is too large", url);
     else
-        problem_set(problem, "cannot get an answer from %s: %s; check --url", url, curl_easy_strerror(code));
+        problem_set(cause, "cannot get an answer from %s: %s", url, curl_easy_strerror(code));
+    return "check --url";
 }
 
 static bool check_reply(const HttpClient *client, const char *route, CURLcode code, bool as_expected,
                         HttpReply *reply, Problem *problem) {
     if (as_expected && reply->status / 100 == 2)
         return true;
-    const char *error = json_get_text(reply->json, "error");
+    const char *error = json_get_text(reply->json, "error"), *remedy = "check --url";
     reply->no_such_route = text_equal(json_get_text(reply->json, "code"), "no_such_route");
-    if (code != CURLE_OK)
-        explain_failure(client, code, problem);
-    else if (error)
-        problem_set(problem, "%s%s gave HTTP %ld: %.400s%s", client->shown, route, reply->status, error,
-                    reply->no_such_route ? "; check --url" : "");
-    else
-        problem_set(problem, "%s is not gpuvetd: %s gave HTTP %ld and no answer of gpuvet's; check --url",
+    if (code != CURLE_OK) {
+        remedy = explain_failure(client, code, &reply->cause);
+    } else if (error) {
+        problem_set(&reply->cause, "%s%s gave HTTP %ld: %.400s", client->shown, route, reply->status, error);
+        remedy = reply->no_such_route ? remedy : "";
+    } else {
+        problem_set(&reply->cause, "%s is not gpuvetd: %s gave HTTP %ld and no answer of gpuvet's",
                     client->shown, route, reply->status);
-    return false;
+    }
+    return problem_set(problem, "%s%s%s", reply->cause.text, *remedy ? "; " : "", remedy);
 }
 
 bool http_client_get(const HttpClient *client, const char *route, const char *expected, HttpReply *reply,
@@ -242,7 +246,7 @@ bool http_client_download(const HttpClient *client, const char *route, const cha
     if (download.began && code != CURLE_OK)
         return problem_set(problem,
                            "the output is incomplete, since the answer of %s broke off: %s; try again, and "
-                           "read it without a long pause",
+                           "read it with no pause of 10 minutes",
                            client->shown, curl_easy_strerror(code));
     return check_reply(client, route, code, download.began, reply, problem);
 }

@@ -14,6 +14,7 @@ typedef struct {
     long status;        /* HTTP's; 0 if nothing answered */
     json_t *json;       /* for the caller to release, after a failure too; may be NULL */
     bool no_such_route; /* gpuvetd answered, but has no such route */
+    Problem cause;      /* after a failed get or post: the problem without its remedy */
 } HttpReply;
 
 /* `url` is where the dashboard is; `origin` says in an error where the URL came from. */

@@ -203,32 +203,51 @@ static void add_suite(Text *out, const Run *run) {
     free(name);
 }
 
+static void add_untested_case(Text *out, const char *class_name, const char *name, const char *message) {
+    text_add(out, "    <testcase");
+    add_attribute(out, "classname", class_name);
+    add_attribute(out, "name", name);
+    text_add(out, " time=\"0.000\">\n      <error");
+    add_attribute(out, "message", message);
+    text_add(out, " type=\"untested\"/>\n    </testcase>\n");
+}
+
 /* A report with no failure in it would show as green. */
-static void add_untested_suite(Text *out, const MultiRun *multi) {
+static void add_untested_suite(Text *out, const Untested *cards, size_t count, bool any_tested) {
     text_add(out, "  <testsuite name=\"gpuvet\"");
-    add_totals(out, &(JunitTotals){.of[CASE_ERROR] = 1});
-    text_printf(out,
-                ">\n    <testcase classname=\"gpuvet\" name=\"anything_tested\" time=\"0.000\">\n"
-                "      <error message=\"nothing was tested: %s\" type=\"untested\"/>\n"
-                "    </testcase>\n  </testsuite>\n",
-                multi->run_count ? "every check was skipped or found its device busy"
-                                 : "no device was found, or no run finished; standard error says why");
+    add_totals(out, &(JunitTotals){.of[CASE_ERROR] = count ? count : 1});
+    text_add(out, ">\n");
+    for (size_t i = 0; i < count; i++) {
+        char *description = untested_describe(&cards[i]);
+        char *message = xasprintf("%s%s", any_tested ? "" : "nothing was tested: ", description);
+        free(description);
+        add_untested_case(out, cards[i].device->id, "tested", message);
+        free(message);
+    }
+    if (!count)
+        add_untested_case(
+            out, "gpuvet", "anything_tested",
+            "nothing was tested: no device was found, or no run finished; standard error says why");
+    text_add(out, "  </testsuite>\n");
 }
 
 void junit_add(Text *out, const MultiRun *multi) {
     JunitTotals totals = {0};
-    bool tested = false;
+    bool any_tested = false;
     for (size_t i = 0; i < multi->run_count; i++) {
         count_run(&totals, multi->runs[i]);
-        tested |= run_tested_anything(multi->runs[i]);
+        any_tested |= run_tested_anything(multi->runs[i]);
     }
-    totals.of[CASE_ERROR] += !tested;
+    size_t untested_count;
+    Untested *untested = multi_run_list_untested(multi, &untested_count);
+    totals.of[CASE_ERROR] += untested_count ? untested_count : !multi->run_count;
     text_add(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gpuvet\"");
     add_totals(out, &totals);
     text_add(out, ">\n");
     for (size_t i = 0; i < multi->run_count; i++)
         add_suite(out, multi->runs[i]);
-    if (!tested)
-        add_untested_suite(out, multi);
+    if (untested_count || !multi->run_count)
+        add_untested_suite(out, untested, untested_count, any_tested);
+    free(untested);
     text_add(out, "</testsuites>\n");
 }

@@ -35,5 +35,6 @@ gpuvet_SOURCES = \
 	cli/run_wait.c cli/run_wait.h \
 	cli/status_command.c \
 	cli/terminal.c cli/terminal.h \
-	cli/trigger_command.c
+	cli/trigger_command.c \
+	cli/untested.c cli/untested.h
 gpuvet_LDADD = libdaemon.a $(REPORT_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS) $(CURL_LIBS)

@@ -111,6 +111,16 @@ void multi_run_execute(MultiRun *multi, sd_event *loop, RunRequest request, cons
     free(group.members);
 }
 
+Untested *multi_run_list_untested(const MultiRun *multi, size_t *count) {
+    Untested *list = xcalloc(multi->run_count + multi->unlisted_count, sizeof *list);
+    *count = 0;
+    for (size_t i = 0; i < multi->run_count; i++)
+        *count += untested_from_run(multi->runs[i], &list[*count]);
+    for (size_t i = 0; i < multi->unlisted_count; i++)
+        list[(*count)++] = untested_from_unlisted(&multi->unlisted[i]);
+    return list;
+}
+
 ExitStatus multi_run_exit_status(const MultiRun *multi) {
     bool tested = false, gave_way = false;
     for (size_t i = 0; i < multi->run_count; i++) {
@@ -122,12 +132,19 @@ ExitStatus multi_run_exit_status(const MultiRun *multi) {
     if (!tested && multi->run_count)
         log_error("nothing was tested: every check was skipped or found its device busy; %s",
                   gave_way ? "try again later, or add --force" : "choose other checks or devices");
-    return tested ? EXIT_OK : EXIT_NO_ANSWER;
+    size_t untested;
+    free(multi_run_list_untested(multi, &untested));
+    if (tested && untested)
+        log_error("%zu of %zu devices %s not tested, or not to the end; %s", untested,
+                  multi->run_count + multi->unlisted_count, untested == 1 ? "was" : "were",
+                  gave_way ? "try again later, or add --force" : "to leave one out, add !ID to --devices");
+    return tested && !untested ? EXIT_OK : EXIT_NO_ANSWER;
 }
 
 void multi_run_clear(MultiRun *multi) {
     for (size_t i = 0; i < multi->run_count; i++)
         run_free(multi->runs[i]);
     free(multi->runs);
+    free(multi->unlisted);
     *multi = (MultiRun){0};
 }

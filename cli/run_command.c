@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/command.h"
@@ -10,8 +11,10 @@
 #include "cli/terminal.h"
 #include "common/model/fuzz_result.h"
 #include "common/util/log.h"
+#include "common/util/paths.h"
 #include "common/util/random.h"
 #include "runner/run/check_list.h"
+#include "settings/config.h"
 
 /* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
 #define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
@@ -22,9 +25,9 @@ static int64_t discovery_timeout_ns(const Options *options) {
                                                          : options->timeout_ns;
 }
 
-/* False if a report could not be written. */
-static bool test_devices(const Options *options, const json_t *catalogue, const TextList *checks,
-                         const KnownDefects *defects, MultiRun *multi) {
+/* EXIT_USAGE for a wrong selector, and EXIT_NO_ANSWER if a report could not be written. */
+static ExitStatus test_devices(const Options *options, const json_t *catalogue, const TextList *checks,
+                               const KnownDefects *defects, MultiRun *multi) {
     const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
     RunRequest request = {
         .profile = options->profile,
@@ -40,20 +43,57 @@ static bool test_devices(const Options *options, const json_t *catalogue, const 
         .ignore_use = options->force};
     DeviceSelection selection = {0};
     sd_event *loop = event_loop_open();
-    if (loop && device_selection_for_run(&selection, loop, selector, discovery_timeout_ns(options)))
+    bool found = loop && device_selection_for_run(&selection, loop, selector, discovery_timeout_ns(options));
+    /* A misspelt "!" term would otherwise test the card that was to be left alone. */
+    bool refused = selection.has_unmatched_term && (selection.device_count || selection.unlisted_count);
+    if (found && !refused) {
         multi_run_execute(multi, loop, request, selection.devices, selection.device_count);
+        multi->unlisted = selection.unlisted;
+        multi->unlisted_count = selection.unlisted_count;
+        selection.unlisted = NULL;
+    }
     FaultReportOptions evidence = {options->report, options->anonymous, catalogue, loop, request};
     bool reported = !options->report || fault_reports_write(&evidence, multi);
     device_selection_clear(&selection);
     event_loop_close(loop);
-    return reported;
+    return refused ? EXIT_USAGE : reported ? EXIT_OK : EXIT_NO_ANSWER;
+}
+
+/* With those that `gpuvet accept` gave to a daemon on this machine. */
+static KnownDefects *open_defects(const Options *options, Problem *problem) {
+    Config config = {0};
+    TextList folders = {0};
+    bool valid = config_read_file(&config, options->config, CONFIG_LOCATION, problem);
+    /* The usual file may be wrong, or not for this user to read, and testing does not need it. */
+    if (!valid && !options->config)
+        log_warning("%s", problem->text);
+    if (options->state_dir || config.state_dir)
+        text_list_add(&folders, options->state_dir ? options->state_dir : config.state_dir);
+    else
+        paths_list_state_dirs(&folders);
+    KnownDefects *defects =
+        valid || !options->config ? known_defects_open(options->known_defects, problem) : NULL;
+    for (size_t i = 0; defects && i < folders.count; i++)
+        if (!known_defects_add_accepted(defects, folders.items[i], problem)) {
+            known_defects_close(defects);
+            defects = NULL;
+        }
+    text_list_clear(&folders);
+    config_clear(&config);
+    return defects;
 }
 
 static void add_json(const MultiRun *multi, Text *out) {
     json_t *runs = json_array();
     for (size_t i = 0; i < multi->run_count; i++)
         json_array_append_new(runs, run_to_json(multi->runs[i], RUN_WITH_RESULTS));
-    terminal_add_json(out, json_pack("{so}", "runs", runs));
+    size_t count;
+    Untested *cards = multi_run_list_untested(multi, &count);
+    json_t *untested = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(untested, untested_to_json(&cards[i]));
+    free(cards);
+    terminal_add_json(out, json_pack("{so so}", "runs", runs, "untested", untested));
 }
 
 static ExitStatus run_checks(const Options *options, Text *out) {
@@ -80,7 +120,7 @@ static ExitStatus run_checks(const Options *options, Text *out) {
         return EXIT_USAGE;
     }
     Problem problem;
-    bool reported = true;
+    ExitStatus testing = EXIT_OK;
     TextList checks = {0};
     MultiRun multi = {0};
     KnownDefects *defects = NULL;
@@ -88,16 +128,16 @@ static ExitStatus run_checks(const Options *options, Text *out) {
     json_t *catalogue = check_list_load(&problem);
     if (catalogue && check_list_select(catalogue, options->profile, &options->checks, &checks, &problem) &&
         (!options->report || report_folder_make(options->report, &problem)))
-        defects = known_defects_open(options->known_defects, &problem);
+        defects = open_defects(options, &problem);
     if (defects) {
-        reported = test_devices(options, catalogue, &checks, defects, &multi);
+        testing = test_devices(options, catalogue, &checks, defects, &multi);
         known_defects_close(defects);
     } else {
         log_error("%s", problem.text);
     }
-    if (defects || !catalogue) {
+    if ((defects && testing != EXIT_USAGE) || !catalogue) {
         status = multi_run_exit_status(&multi);
-        status = status == EXIT_OK && !reported ? EXIT_NO_ANSWER : status;
+        status = status == EXIT_OK ? testing : status;
         if (options->json)
             add_json(&multi, out);
         else if (options->junit)
@@ -119,12 +159,13 @@ const Command run_command = {
                "(BUILD), "
                "on the device (KERNEL) and in all (WALL).\n"
                "Exit status: 0 with no fault but known defects, 1 with another fault, 2 on wrong usage, "
-               "3 if nothing could be tested, or the report of a known defect could not be written.",
+               "3 if a selected device was not tested (busy, unlisted, or every check skipped), or the "
+               "report of a known defect could not be written.",
     .flags =
         (const Flag[]){
-            {FLAG_DEVICES,
-             "gpu, cpu, all, or ids and name patterns, with commas between them; '!' before one "
-             "leaves it out. Default: gpu."},
+            {FLAG_DEVICES, "gpu, cpu, all, or ids, PCI addresses, UUIDs, serial numbers and name patterns, "
+                           "with commas between them; '!' before one "
+                           "leaves it out. Default: gpu."},
             {FLAG_CHECK, "Run only these checks of the profile: a name, a family or a glob such as "
                          "'offset.*'. Repeat it, or use "
                          "commas, for more. quick skips a check that is known to crash the driver, unless "
@@ -146,9 +187,12 @@ const Command run_command = {
                            "never under 10s."},
             {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "
                                  "the configuration folder."},
+            {FLAG_STATE_DIR,
+             "The daemon's state directory, whose accepted defects count here too. Default: the usual ones."},
+            {FLAG_CONFIG, "The daemon's configuration, which may name its state directory."},
             {FLAG_FORCE,
              "Test a GPU even though another process is using it. That may slow or starve the other."},
-            {FLAG_JSON, "Print {\"runs\": [...]}, with all the evidence."},
+            {FLAG_JSON, "Print {\"runs\": [...], \"untested\": [...]}, with all the evidence."},
             {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a case for each check."},
             {FLAG_REPORT,
              "For each fault, known or not, write reproducer.c and report.md to DIR/DEVICE/CHECK."},

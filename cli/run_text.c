@@ -157,10 +157,12 @@ static void add_fault_names(Text *out, const Run *run) {
 }
 
 static void add_verdict(Text *out, Display display, const Run *run) {
-    if (run->outcome == OUTCOME_PASS || outcome_is_fault(run->outcome))
+    if (!outcome_is_fault(run->outcome) && untested_from_run(run, &(Untested){0}))
+        display_add(out, display, STYLE_WARNING, "untested");
+    else if (run->outcome == OUTCOME_PASS || outcome_is_fault(run->outcome))
         display_add(out, display, outcomes[run->outcome].style, outcomes[run->outcome].label);
     else
-        display_add(out, display, STYLE_WARNING, run_tested_anything(run) ? "known" : "untested");
+        display_add(out, display, STYLE_WARNING, "known");
     text_add(out, ": ");
     char *title = device_text_title(&run->device);
     display_add(out, display, STYLE_BOLD, title);
@@ -176,6 +178,16 @@ static void add_verdict(Text *out, Display display, const Run *run) {
         text_add(&details, "\nAnother process was using the GPU, so the timings are not its best.");
     display_paragraph(out, display, STYLE_PLAIN, 2, details.bytes);
     free(details.bytes);
+}
+
+static void add_unlisted(Text *out, Display display, const UnlistedGpu *card) {
+    display_add(out, display, STYLE_WARNING, "untested");
+    text_add(out, ": ");
+    display_add(out, display, STYLE_BOLD, card->device.name);
+    text_printf(out, " at %s\n", card->device.pci);
+    char *cause = xasprintf("OpenCL does not list it: %s", card->cause);
+    display_paragraph(out, display, STYLE_PLAIN, 2, cause);
+    free(cause);
 }
 
 /* As it was typed, since it may not be on the PATH, unless a shell would need it quoted. */
@@ -197,10 +209,12 @@ static void add_repeat_command(Text *out, const Run *run, const Result *fault, i
 }
 
 void run_text_add(Text *out, Display display, const MultiRun *multi, int64_t timeout_ns) {
-    if (!multi->run_count)
-        return;
     for (size_t i = 0; i < multi->run_count; i++)
         add_run(out, display, multi->runs[i]);
+    for (size_t i = 0; i < multi->unlisted_count; i++)
+        add_unlisted(out, display, &multi->unlisted[i]);
+    if (!multi->run_count)
+        return;
     Text commands = {0};
     for (size_t i = 0; i < multi->run_count; i++) {
         const Result *fault = run_worst_fault(multi->runs[i]);

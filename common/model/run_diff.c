@@ -185,6 +185,8 @@ static void compare_check(DiffWalk *walk, const char *check) {
     walk->new = view_check(walk->after, walk->before, check);
     compare_variants(walk, check);
     walk->diff.tested_in_both += walk->old.tested && walk->new.tested;
+    walk->diff.untested_in_after += (walk->old.tested && !walk->new.tested) ||
+                                    (walk->new.last && walk->new.last->outcome == OUTCOME_BUSY);
     walk->diff.only_in_before += !walk->new.last;
     walk->diff.only_in_after += !walk->old.last;
     free(walk->old.named);

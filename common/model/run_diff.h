@@ -52,6 +52,7 @@ typedef struct {
     size_t change_count, speed_count;
     /* The rest is set only by variant. */
     size_t tested_in_both, only_in_before, only_in_after; /* checks */
+    size_t untested_in_after;  /* checks that found the device busy there, or that only the old run tested */
     bool fuzz_faults_unproven; /* the new run has some, and the old one does not show that they are new */
 } RunDiff;
 

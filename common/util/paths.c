@@ -4,8 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/util/text.h"
-
 static void cut_last_part(char *path) {
     char *slash = strrchr(path, '/');
     if (slash)
@@ -76,6 +74,25 @@ char *paths_default_state_dir(void) {
     if (geteuid() != 0 && home && *home)
         return xasprintf("%s/.local/state/gpuvet", home);
     return xstrdup(LOCALSTATEDIR "/lib/gpuvet");
+}
+
+/* `base` may be NULL, or a list with colons as systemd gives it. */
+static void add_folder(TextList *folders, const char *base, const char *separators, const char *below) {
+    if (!base || !*base)
+        return;
+    char *path = xasprintf("%.*s%s", (int)strcspn(base, separators), base, below);
+    if (!text_list_has(folders, path))
+        text_list_add(folders, path);
+    free(path);
+}
+
+void paths_list_state_dirs(TextList *folders) {
+    add_folder(folders, getenv("STATE_DIRECTORY"), ":", "");
+    add_folder(folders, getenv("XDG_STATE_HOME"), "", "/gpuvet");
+    add_folder(folders, getenv("HOME"), "", "/.local/state/gpuvet");
+    add_folder(folders, LOCALSTATEDIR, "", "/lib/gpuvet");
+    /* The unit's StateDirectory= is here whatever the prefix. */
+    add_folder(folders, "/var", "", "/lib/gpuvet");
 }
 
 char *paths_sysfs(const char *relative) {

@@ -100,6 +100,15 @@ test('the life of the service', async (t) => {
         assert.equal((await machine.get(`runs/${first.id}`)).seed, first.seed);
     });
 
+    await t.test('any user may read the accepted defects, and nothing else of its state', async () => {
+        const folder = '/var/lib/gpuvet/known-defects.d';
+        await machine.run(`install -d -m 750 -o gpuvet ${folder} && install -m 640 -o gpuvet /dev/null ${folder}/a.ini`);
+        await machine.run('systemctl restart gpuvet');
+        assert.equal(await machine.run('stat -c %a /var/lib/gpuvet'), '751\n');
+        const readable = await machine.run('find /var/lib/gpuvet -perm -o=r ! -name "plan*" | sort');
+        assert.equal(readable, `${folder}\n${folder}/a.ini\n`);
+    });
+
     await t.test('a stop in the middle of a run is clean, and blames no one', async () => {
         machine.write(PLAN, 'fault name=hang\n');
         await machine.run(`${bin}/gpuvet trigger`);

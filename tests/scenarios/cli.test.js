@@ -187,9 +187,9 @@ test('a known defect gives status 0, and does not look like a pass', async () =>
 
 test('testing nothing gives status 3 and says why', async () => {
     assertComplaint(await execute(gpuvet, ['run']), 3, /no GPU was found.*--devices all/);
-    assertComplaint(await execute(gpuvet, ['run', '--devices', 'absent']), 3, /no device matches 'absent'/);
+    assertComplaint(await execute(gpuvet, ['run', '--devices', 'absent']), 3, /'absent' matches no device/);
     const empty = await execute(gpuvet, ['run', '--json'], driversEnvironment());
-    assert.deepEqual([empty.status, JSON.parse(empty.stdout)], [3, { runs: [] }]);
+    assert.deepEqual([empty.status, JSON.parse(empty.stdout)], [3, { runs: [], untested: [] }]);
 
     const skipped = await execute(gpuvet, ['run', '--devices', 'all', '--check', 'collective.unadvertised_any']);
     assert.equal(skipped.status, 3);
@@ -212,7 +212,7 @@ for (const signal of ['SIGINT', 'SIGTERM'])
 
         child.kill(signal);
         assert.deepEqual(await ended, [null, signal]);
-        assert.deepEqual(JSON.parse((await stdout).join('')), { runs: [] });
+        assert.deepEqual(JSON.parse((await stdout).join('')), { runs: [], untested: [] });
         await eventually(() => !workers.some(isAlive));
     });
 

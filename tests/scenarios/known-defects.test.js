@@ -1,7 +1,9 @@
 /** A known defect stays visible, changes no exit status, and hides nothing else. */
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import test from 'node:test';
-import { CHEAP_CHECK, OTHER_CHEAP_CHECK, faultLayer, poclEnvironment } from './support/programs.js';
+import { CHEAP_CHECK, OTHER_CHEAP_CHECK, faultLayer, poclEnvironment, sourceDir, temporaryFolder } from './support/programs.js';
 import { assertVerdict, runChecks, withDefects } from './support/runs.js';
 
 const OFFSET = 'offset.beyond_32_bits';
@@ -168,4 +170,33 @@ test('a wrong entry is refused in one line that names it', async () => {
         assert.match(report.stderr, message);
         assert.deepEqual([report.status, report.stderr.trim().split('\n').length], [2, 1]);
     }
+});
+
+test('entries that were seen on a CPU do not excuse a card', async () => {
+    /** @param {string} platform @param {string} name @param {string} check @param {string[]} faults */
+    const knownOn = async (platform, name, check, faults) =>
+        (await runChecks(faultLayer({ devices: [{ platform, name }], faults }).env, [check])).result(check).known?.id;
+    assert.equal(await knownOn('Clover', 'llvmpipe (LLVM 15)', OFFSET, ['signed_32_bit_id']), 'clover-32-bit-offset');
+    assert.equal(await knownOn('Clover', 'AMD Radeon RX 580', OFFSET, ['signed_32_bit_id']), undefined);
+    assert.equal(await knownOn('Intel(R) OpenCL Graphics', 'Arc A770', OFFSET, ['signed_32_bit_id']), 'intel-gpu-32-bit-offset');
+    const shipped = ['rusticl', 'pocl'].map((name) => fs.readFileSync(`${sourceDir}/runner/defects/${name}.ini`, 'utf8'));
+    for (const text of shipped.flatMap((file) => file.split(/^\[/m).slice(1))) assert.match(text, /^device = /m);
+});
+
+test('what a daemon has accepted counts, and so does a file that an editor named .ini.txt', async () => {
+    const home = temporaryFolder();
+    const folder = path.join(home, 'gpuvet/known-defects.d');
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, 'a.ini.txt'), entry(NARROW_IDS));
+    fs.writeFileSync(path.join(folder, 'b.cfg'), '');
+    const report = await runChecks({ ...faultLayer({ faults: ['signed_32_bit_id'] }).env, XDG_STATE_HOME: home }, [OFFSET]);
+    assert.deepEqual([report.status, report.result(OFFSET).known?.id], [0, 'mine']);
+    assert.match(report.stderr, /b\.cfg is not read/);
+});
+
+test("entries that make a worker's request larger than any argument stop no test", async () => {
+    const variants = Array.from({ length: 1000 }, (_, i) => `variant = absent-${i}\n`).join('');
+    const flags = withDefects(entry({ check: '*', signature: 'crash:build', note: 'x'.repeat(180) }) + variants);
+    // A check that is named in full would not be told of its known crashes.
+    assert.equal((await runChecks(poclEnvironment(), [`${CHEAP_CHECK}*`], ...flags)).result(CHEAP_CHECK).outcome, 'pass');
 });

@@ -263,6 +263,6 @@ test('devices shows such a card, and run explains it', async () => {
 
     bus.add({ pci: FIRST });
     const some = await execute(gpuvet, run, machine(bus, listing({ pci: FIRST })));
-    assert.equal(some.status, 0);
+    assert.equal(some.status, 3);
     assert.match(some.stderr, /does not list the NVIDIA GPU 10de:2331 at 0000:02:00\.0/);
 });
