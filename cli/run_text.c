@@ -183,8 +183,10 @@ static void add_verdict(Text *out, Display display, const Run *run) {
 static void add_unlisted(Text *out, Display display, const UnlistedGpu *card) {
     display_add(out, display, STYLE_WARNING, "untested");
     text_add(out, ": ");
-    display_add(out, display, STYLE_BOLD, card->device.name);
-    text_printf(out, " at %s\n", card->device.pci);
+    char *title = device_text_title(&card->device);
+    display_add(out, display, STYLE_BOLD, title);
+    free(title);
+    text_add(out, "\n");
     char *cause = xasprintf("OpenCL does not list it: %s", card->cause);
     display_paragraph(out, display, STYLE_PLAIN, 2, cause);
     free(cause);

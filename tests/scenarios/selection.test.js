@@ -60,7 +60,7 @@ for (const [reason, plan] of untestedCards) {
         const env = { ...faultLayer(plan).env, ...fakeBus({ pci: FIRST }, { pci: SECOND }).env };
         const [text, json, junit] = await Promise.all([run(env), run(env, '--json'), run(env, '--junit')]);
         assert.deepEqual([text.status, json.status, junit.status], [3, 3, 3]);
-        assert.match(text.stdout, /^untested: .* at 0000:02:00\.0$/m);
+        assert.match(text.stdout, /^untested: .*\(0000:02:00\.0\)$/m);
         assert.match(junit.stdout, /<error message="[^"]*0000:02:00\.0[^"]*" type="untested"/);
         const saved = JSON.parse(json.stdout);
         assert.deepEqual(saved.untested.map((/** @type {any} */ each) => [each.pci, each.reason]), [[SECOND, reason]]);

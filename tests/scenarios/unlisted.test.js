@@ -252,7 +252,7 @@ test('MIG, and no cause at all, are found without reading a file that could bloc
 test('devices shows such a card, and run explains it', async () => {
     const bus = fakeBus({ pci: SECOND, driver: null });
     const table = await execute(gpuvet, ['devices'], machine(bus));
-    assert.match(table.stdout, /gpu +NVIDIA GPU 10de:2331 +- +0000:02:00\.0\n/);
+    assert.match(table.stdout, /gpu +NVIDIA GPU 10de:2331 +- +- +0000:02:00\.0\n/);
     assert.match(table.stdout, /pci-0000-02-00-0\n.*not listed by OpenCL: no kernel/);
     assert.equal(table.stderr, '');
 
