@@ -104,9 +104,9 @@ test('the life of the service', async (t) => {
         const folder = '/var/lib/gpuvet/known-defects.d';
         await machine.run(`install -d -m 750 -o gpuvet ${folder} && install -m 640 -o gpuvet /dev/null ${folder}/a.ini`);
         await machine.run('systemctl restart gpuvet');
-        assert.equal(await machine.run('stat -c %a /var/lib/gpuvet'), '751\n');
+        assert.equal(await machine.run('stat -c %a /var/lib/gpuvet'), '751');
         const readable = await machine.run('find /var/lib/gpuvet -perm -o=r ! -name "plan*" | sort');
-        assert.equal(readable, `${folder}\n${folder}/a.ini\n`);
+        assert.equal(readable, `${folder}\n${folder}/a.ini`);
     });
 
     await t.test('a stop in the middle of a run is clean, and blames no one', async () => {
