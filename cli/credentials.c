@@ -59,7 +59,7 @@ static bool search(Credentials *credentials, const Config *local, Problem *probl
             problem,
             "found no token at %s or in the other usual places; start the daemon, which makes one, or "
             "give --state-dir or --token-file",
-            paths.items[0]);
+            paths.count ? paths.items[0] : "the state directory");
     text_list_clear(&paths);
     return credentials->tokens.count;
 }

@@ -87,8 +87,8 @@ const Command health_command = {
     .name = "health",
     .summary = "Give the rig's health in one line, for monitors and schedulers",
     .details =
-        "Missing and failing devices are critical, but a repeatable driver fault in a check that never "
-        "passed on this rig is a warning. So are stale, untested and slow devices.\n"
+        "Missing and failing devices are critical, but a fault that is shown to be the driver's is a "
+        "warning. So are stale, untested and slow devices.\n"
         "Exit status: 0 if ok, 1 for a warning, 2 if critical; 3 if unknown, as when the daemon does not "
         "answer or on wrong usage.",
     .flags =

@@ -6,11 +6,11 @@
 
 /* Zeroed, it stands for no flags. */
 typedef struct {
-    bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit, reduce_hangs;
+    bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit, reduce_hangs, undo;
     TextList checks;
     Text devices; /* every --devices, joined by commas */
     const char *known_defects, *url, *config, *state_dir, *token_file, *file;
-    const char *hold, *reason, *note, *outcome, *state;
+    const char *hold, *reason, *note, *outcome, *state, *entry;
     const char *format, *from, *to, *old_file, *new_file, *output, *report;
     int64_t run, incident, limit, before, jobs, result; /* positive, or 0 */
     Profile profile;
@@ -26,6 +26,7 @@ typedef struct {
 #define FLAG_CONFIG "config", "FILE", value_read_borrowed, offsetof(Options, config)
 #define FLAG_DEVICES "devices", "SELECTOR", options_read_devices, offsetof(Options, devices)
 #define FLAG_DURATION "duration", "DURATION", value_read_duration, offsetof(Options, duration_ns)
+#define FLAG_ENTRY "entry", "NAME", value_read_borrowed, offsetof(Options, entry)
 #define FLAG_FILE "file", "FILE", value_read_borrowed, offsetof(Options, file)
 #define FLAG_FOR "for", "DURATION", value_read_duration, offsetof(Options, for_ns)
 #define FLAG_FORCE "force", NULL, value_read_presence, offsetof(Options, force)
@@ -57,6 +58,7 @@ typedef struct {
 #define FLAG_TIMEOUT "timeout", "DURATION", value_read_duration, offsetof(Options, timeout_ns)
 #define FLAG_TO "to", "TIME", value_read_borrowed, offsetof(Options, to)
 #define FLAG_TOKEN_FILE "token-file", "FILE", value_read_borrowed, offsetof(Options, token_file)
+#define FLAG_UNDO "undo", NULL, value_read_presence, offsetof(Options, undo)
 #define FLAG_URL "url", "URL", value_read_borrowed, offsetof(Options, url)
 #define FLAG_WAIT "wait", NULL, value_read_presence, offsetof(Options, wait)
 

@@ -78,14 +78,11 @@ static bool has_nothing_to_do(const json_t *device) {
 }
 
 /* NULL while the run may still come. */
-static const char *why_run_cannot_come(const RunWait *wait, const json_t *device) {
-    const json_t *last_run = json_object_get(device, "last_run");
+static const char *why_run_cannot_come(const json_t *device) {
     if (!device || text_equal(json_get_text(device, "state"), "missing"))
         return "the device is gone";
-    if (is_ours(wait, last_run) && !json_object_get(last_run, "id"))
-        return "the daemon could not store it";
     if (has_nothing_to_do(device))
-        return "the daemon was restarted, or could not store it";
+        return "the daemon has dropped it, or could not store it";
     return NULL;
 }
 
@@ -108,7 +105,12 @@ static bool poll_device(const RunWait *wait, AwaitedRun *awaited, const json_t *
     if (may_be_stored && !search_history(wait, awaited))
         return false;
     awaited->newest_seen = newest;
-    const char *why = awaited->run ? NULL : why_run_cannot_come(wait, device);
+    json_t *unstored = json_object_get(device, "unstored_run");
+    if (!awaited->run && is_ours(wait, unstored)) {
+        log_warning("the daemon could not store the run of %s; see `gpuvet status`", awaited->id);
+        awaited->run = json_incref(unstored);
+    }
+    const char *why = awaited->run ? NULL : why_run_cannot_come(device);
     awaited->is_over = awaited->run || why;
     if (why)
         log_error("there is no run of %s to show: %s; see `gpuvet status`", awaited->id, why);

@@ -4,14 +4,17 @@ libdaemon_a_SOURCES = \
 	daemon/api/commands.c daemon/api/commands.h \
 	daemon/api/deferred_replies.c daemon/api/deferred_replies.h \
 	daemon/api/device_status.c daemon/api/device_status.h \
+	daemon/api/incident_actions.c daemon/api/incident_actions.h \
 	daemon/api/replay.c daemon/api/replay.h \
 	daemon/api/status.c daemon/api/status.h \
 	daemon/cleanup.c daemon/cleanup.h \
 	daemon/driver_cache.c daemon/driver_cache.h \
+	daemon/health/device_verdicts.c daemon/health/device_verdicts.h \
 	daemon/health/rig_verdict.c daemon/health/rig_verdict.h \
 	daemon/health/severity.c daemon/health/severity.h \
 	daemon/health/verdict.c daemon/health/verdict.h \
 	daemon/incidents/accept_defect.c daemon/incidents/accept_defect.h \
+	daemon/incidents/cause.c daemon/incidents/cause.h \
 	daemon/incidents/diagnosis.c daemon/incidents/diagnosis.h \
 	daemon/incidents/fuzz_findings.c daemon/incidents/fuzz_findings.h \
 	daemon/incidents/incident.c daemon/incidents/incident.h \
@@ -19,6 +22,7 @@ libdaemon_a_SOURCES = \
 	daemon/incidents/observation.c daemon/incidents/observation.h \
 	daemon/incidents/pass_history.c daemon/incidents/pass_history.h \
 	daemon/incidents/rerun.h \
+	daemon/incidents/symptom.c daemon/incidents/symptom.h \
 	daemon/loop.c daemon/loop.h \
 	daemon/notify/changes.c daemon/notify/changes.h \
 	daemon/notify/delivery.c daemon/notify/delivery.h \

@@ -36,6 +36,7 @@ struct Loop {
     WorkQueue *cleanup;
     Persister persister;
     int64_t expire_at, trim_at, slept_ns;
+    Moment started;
     uint64_t revision;
     bool trimming, stopped;
 };
@@ -81,10 +82,12 @@ static void on_run(Run *run, pid_t stuck_worker, void *context) {
     RigDevice *device = rig_find(loop->rig, run->device.id);
     device_record_set_stuck_worker(&device->record, stuck_worker);
     cleanup_remove_marker(loop->cleanup, run_task_end(scheduler_of(loop->scheduler, device), run));
-    if (loop->stopped && run_was_put_off(run) && !has_sure_fault(run))
+    if (loop->stopped && run_was_put_off(run) && !has_sure_fault(run)) {
+        scheduler_requeue_task(loop->scheduler, device);
         run_free(run);
-    else
+    } else {
         persist_run(&loop->persister, run);
+    }
     loop_advance(loop);
 }
 
@@ -108,7 +111,7 @@ static void on_inventory(const Inventory *inventory, void *context) {
         rig_take_unlisted(loop->rig, gpus, count);
         end_discovery(loop, now.monotonic_ns);
     }
-    persist_devices(&loop->persister);
+    persist_devices(&loop->persister, false);
     scheduler_offer_turns(loop->scheduler, now.monotonic_ns);
     loop_advance(loop);
 }
@@ -162,7 +165,11 @@ static void advance_storage(Loop *loop, Moment now) {
     persist_changes(&loop->persister, now.monotonic_ns);
     if (now.monotonic_ns >= loop->expire_at) {
         loop->expire_at = now.monotonic_ns + CLEANUP_INTERVAL_NS;
-        persist_delete_expired(&loop->persister, now.wall);
+        /* A clock that jumps ahead must not make the history expire. */
+        int64_t elapsed =
+            (now.monotonic_ns + now.slept_ns - loop->started.monotonic_ns - loop->started.slept_ns) /
+            NS_PER_SECOND;
+        persist_delete_expired(&loop->persister, MIN(now.wall, loop->started.wall + elapsed));
     }
     if (!is_idle(loop))
         return;
@@ -197,13 +204,13 @@ void loop_advance(Loop *loop) {
     /* Each round starts at another device, so that two devices of one card take turns. */
     for (size_t i = 0; i < rig->device_count; i++)
         advance_device(loop, &rig->devices[(loop->scheduler->rounds.round + i) % rig->device_count], now);
-    changes_notify(loop->scheduler, loop->parts.queue, random_fresh_seed(), now);
+    int64_t held = changes_notify(loop->scheduler, loop->parts.queue, random_fresh_seed(), now);
     advance_storage(loop, now);
     log_changes(&loop->logged, rig);
 
     int64_t retry = sender_advance(loop->sender, now.monotonic_ns),
             wake = next_task_wake_time(loop->scheduler, now);
-    wake = MIN(wake, retry);
+    wake = MIN(wake, MIN(retry, held));
     if (loop->persister.retry_at > now.monotonic_ns)
         wake = MIN(wake, loop->persister.retry_at);
     sd_event_source_set_time(loop->timer, (uint64_t)wake / 1000 + 1);
@@ -225,6 +232,13 @@ static void quarantine_interrupted_checks(Loop *loop) {
         *APPEND(loop->old_markers.items, loop->old_markers.count) = each->path;
         if (!device || device_record_find_quarantine(&device->record, each->check))
             continue;
+        /* The first time may have been a power cut. */
+        if (!device_record_note_death(&device->record, each->check, &device->identity.device, each->at)) {
+            log_lines_warn(&loop->rig->log, (LogFields){.device = each->device, .check = each->check},
+                           "the machine went down while %s was in '%s'; a second time would quarantine that",
+                           device_label(&device->identity.device).text, each->check);
+            continue;
+        }
         device_record_quarantine(&device->record, each->check, &device->identity.device, each->at);
         /* Storing this run ends the device's task, so store at most one for each device. */
         DeviceSchedule *schedule = scheduler_of(loop->scheduler, device);
@@ -244,9 +258,10 @@ Loop *loop_open(sd_event *events, const LoopParts *parts, Problem *problem) {
                    .scheduler = parts->scheduler,
                    .events = events,
                    .sender = sender_open(events, parts->queue, on_event, loop),
-                   .markers = crash_markers_open(parts->state_dir),
+                   .markers = crash_markers_open(parts->state_dir, rig->system.boot),
                    .cleanup = work_queue_open(events, problem),
-                   .persister = {rig, parts->queue, parts->database, on_write, .context = loop},
+                   .persister = {parts->scheduler, parts->queue, parts->database, on_write, .context = loop},
+                   .started = moment_now(),
                    .slept_ns = clock_slept_ns(),
                    .expire_at = first_cleanup,
                    .trim_at = first_cleanup};
@@ -255,6 +270,8 @@ Loop *loop_open(sd_event *events, const LoopParts *parts, Problem *problem) {
     if (error < 0)
         problem_set(problem, "cannot start a timer: %s; raise the limit on open files", strerror(-error));
     if (error >= 0 && loop->cleanup) {
+        if (parts->is_recovered)
+            persist_devices(&loop->persister, true);
         quarantine_interrupted_checks(loop);
         return loop;
     }

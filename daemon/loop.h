@@ -14,6 +14,7 @@ typedef struct {
     Database *database;
     Scheduler *scheduler;
     NotifyQueue *queue;
+    bool is_recovered; /* the rig came from the recovery copy, so the database may lack its devices */
     /* Called after every change, once the work that follows from it has begun. */
     void (*on_change)(void *context);
     void *context;

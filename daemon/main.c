@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/util/clock.h"
+#include "common/util/files.h"
 #include "common/util/log.h"
 #include "daemon/api/commands.h"
 #include "daemon/api/deferred_replies.h"
@@ -38,7 +39,7 @@ typedef struct {
     Loop *loop;
     Server *server;
     DeferredReplies replies;
-    bool stopping;
+    bool is_recovered, stopping;
 } Daemon;
 
 static const int handled_signals[] = {SIGTERM, SIGINT, SIGHUP};
@@ -113,11 +114,17 @@ static bool open_history(Daemon *daemon, Problem *problem) {
         return false;
     }
     Moment now = moment_now();
-    struct utsname system;
+    struct utsname names;
+    SystemIdentity system;
+    text_copy_line(system.kernel, sizeof system.kernel, uname(&names) == 0 ? names.release : "");
+    if (!files_read_line("/proc/sys/kernel/random/boot_id", system.boot, sizeof system.boot))
+        *system.boot = '\0';
     const Config *config = &daemon->setup.config;
-    Rig *rig = daemon->rig = rig_open(config, uname(&system) == 0 ? system.release : "", &stored);
-    daemon->scheduler = scheduler_new(rig, random_fresh_seed(), now);
+    Rig *rig = daemon->rig = rig_open(config, &system, &stored, now);
+    daemon->scheduler =
+        scheduler_new(rig, json_object_get(stored.settings, "queued"), random_fresh_seed(), now);
     daemon->queue = notify_queue_new(json_object_get(stored.settings, "outbox"), &config->notify, &rig->log);
+    daemon->is_recovered = stored.is_recovered;
     stored_clear(&stored);
     rig_take_known_defects(rig, daemon->setup.defects, now.wall);
     fuzz_cases_restore(rig, daemon->state_path, path);
@@ -127,13 +134,13 @@ static bool open_history(Daemon *daemon, Problem *problem) {
 
 static json_t *give_status(void *context) {
     Daemon *daemon = context;
-    return status_to_json(&daemon->scheduler, &daemon->queue);
+    return status_to_json(&(StatusSources){&daemon->setup, &daemon->scheduler, &daemon->queue});
 }
 
 static char *give_status_line(void *context) {
     Daemon *daemon = context;
-    return status_to_line(&daemon->scheduler, &daemon->queue, loop_revision(daemon->loop),
-                          &daemon->status_cache);
+    return status_to_line(&(StatusSources){&daemon->setup, &daemon->scheduler, &daemon->queue},
+                          loop_revision(daemon->loop), &daemon->status_cache);
 }
 
 static json_t *give_health(void *daemon, bool *healthy) {
@@ -202,6 +209,7 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
                        daemon->database,
                        &daemon->scheduler,
                        &daemon->queue,
+                       daemon->is_recovered,
                        on_change,
                        daemon};
     daemon->server = server_open(daemon->events, listener, &backend, problem);

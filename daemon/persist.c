@@ -2,19 +2,38 @@
 
 #include "common/util/clock.h"
 #include "daemon/state/unsaved.h"
+#include "db/recovery.h"
 
 #define RETRY_NS (2 * NS_PER_SECOND)
 
-json_t *persist_take_changes(Rig *rig, NotifyQueue *queue) {
+static json_t *take_settings(Scheduler *scheduler, NotifyQueue *queue) {
+    Rig *rig = scheduler->rig;
+    rig->holds.unsaved = rig->unsaved = scheduler->unsaved = false;
+    return json_pack("{so so so so so}", "holds", holds_to_stored(&rig->holds, rig->system.boot), "outbox",
+                     notify_queue_begin_storing(queue), "queued", scheduler_queues_to_json(scheduler),
+                     "accepted", json_deep_copy(rig->accepted), "lost",
+                     fields_to_json(lost_records_fields, &rig->lost));
+}
+
+static json_t *recovery_copy(const Rig *rig, const json_t *settings) {
+    json_t *devices = json_array();
+    FOR_EACH_DEVICE(device, rig) {
+        json_array_append_new(
+            devices, recovery_device_to_json(&device->identity, device_record_to_json(&device->record)));
+    }
+    return json_pack("{so so sI sO}", "devices", devices, "incidents",
+                     incident_list_to_stored(rig->incidents), "last_incident",
+                     (json_int_t)incident_list_last_id(rig->incidents), "settings", settings);
+}
+
+json_t *persist_take_changes(Scheduler *scheduler, NotifyQueue *queue) {
+    Rig *rig = scheduler->rig;
     json_t *changes = unsaved_take(rig);
-    PassHistory *passes = incident_list_passes(rig->incidents);
-    /* These three share a row, so each write has them all. */
-    if (rig->holds.unsaved || queue->unsaved || passes->unsaved) {
-        rig->holds.unsaved = passes->unsaved = false;
-        json_object_set_new(changes, "settings",
-                            json_pack("{so so so}", "holds", holds_to_json(&rig->holds), "outbox",
-                                      notify_queue_begin_storing(queue), "passes",
-                                      pass_history_to_json(passes)));
+    if (rig->unsaved || rig->holds.unsaved || scheduler->unsaved || queue->unsaved ||
+        json_object_get(changes, "incidents")) {
+        json_t *settings = take_settings(scheduler, queue);
+        json_object_update_new(
+            changes, json_pack("{so so}", "settings", settings, "recovery", recovery_copy(rig, settings)));
     }
     if (json_object_size(changes))
         return changes;
@@ -22,14 +41,10 @@ json_t *persist_take_changes(Rig *rig, NotifyQueue *queue) {
     return NULL;
 }
 
-void persist_restore_changes(Rig *rig, NotifyQueue *queue, const json_t *changes) {
-    unsaved_restore(rig, changes);
-    queue->unsaved |= json_object_get(changes, "settings") != NULL;
-}
-
 static void on_written(Run *run, const Problem *failure, void *context) {
     Persister *persister = context;
-    unsaved_note_write(persister->rig, run != NULL, failure);
+    unsaved_note_write(persister->scheduler->rig, run != NULL, failure,
+                       database_is_copied(persister->database));
     persister->runs_in_writing -= run != NULL;
     persister->on_write(run, persister->context);
 }
@@ -39,11 +54,11 @@ void persist_run(Persister *persister, Run *run) {
     database_store_run(persister->database, run, on_written, persister);
 }
 
-void persist_devices(Persister *persister) {
+void persist_devices(Persister *persister, bool all) {
     KnownDevice *found = NULL;
     size_t count = 0;
-    FOR_EACH_DEVICE(device, persister->rig) {
-        if (device->presence == PRESENCE_FOUND)
+    FOR_EACH_DEVICE(device, persister->scheduler->rig) {
+        if (all || device->presence == PRESENCE_FOUND)
             *APPEND(found, count) = device->identity;
     }
     if (count)
@@ -53,7 +68,7 @@ void persist_devices(Persister *persister) {
 static void on_changes_written(Run *run, const Problem *failure, void *context) {
     Persister *persister = context;
     if (failure) {
-        persist_restore_changes(persister->rig, persister->queue, persister->saving);
+        unsaved_restore(persister->scheduler->rig, persister->saving);
         persister->retry_at = clock_monotonic_ns() + RETRY_NS;
     }
     persister->has_saved |= !failure;
@@ -65,9 +80,13 @@ static void on_changes_written(Run *run, const Problem *failure, void *context) 
 }
 
 void persist_changes(Persister *persister, int64_t now_ns) {
-    if (persister->saving || now_ns < persister->retry_at)
+    /* While writes fail, a new hold or trigger does not wait for the next try, since the recovery copy may
+     * take it. */
+    const Rig *rig = persister->scheduler->rig;
+    bool is_urgent = rig->holds.unsaved || persister->scheduler->unsaved;
+    if (persister->saving || (now_ns < persister->retry_at && !is_urgent))
         return;
-    json_t *changes = persist_take_changes(persister->rig, persister->queue);
+    json_t *changes = persist_take_changes(persister->scheduler, persister->queue);
     if (!changes)
         return;
     persister->saving = json_deep_copy(changes);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "daemon/notify/queue.h"
-#include "daemon/state/rig.h"
+#include "daemon/schedule/scheduler.h"
 #include "db/database.h"
 
 /* Set the members down to `context`, and zero the rest. It must not move, and must outlive the database. */
 typedef struct {
-    Rig *rig;
+    Scheduler *scheduler;
     NotifyQueue *queue;
     Database *database;
     /* After each write, failed or not. It owns `run`, which is NULL unless that was a run's write. */
@@ -21,13 +21,12 @@ typedef struct {
 } Persister;
 
 /* Takes out all that is unsaved, in the form of database_store_changes; NULL if nothing is. */
-json_t *persist_take_changes(Rig *rig, NotifyQueue *queue);
-/* After those changes could not be stored: the next call has them again. */
-void persist_restore_changes(Rig *rig, NotifyQueue *queue, const json_t *changes);
+json_t *persist_take_changes(Scheduler *scheduler, NotifyQueue *queue);
 
 /* Takes the run. */
 void persist_run(Persister *persister, Run *run);
-void persist_devices(Persister *persister);
+/* Those that a driver lists now, or with `all` every one. */
+void persist_devices(Persister *persister, bool all);
 /* Begins to write what is unsaved, unless an earlier write is under way or has just failed. */
 void persist_changes(Persister *persister, int64_t now_ns);
 void persist_delete_expired(Persister *persister, int64_t wall_seconds);

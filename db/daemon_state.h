@@ -8,11 +8,14 @@
 /* The open incidents, the last incident's id and the settings, within the caller's transaction. */
 void daemon_state_load(Sql *sql, Stored *stored);
 
-/* The incident, with its faults, that a fault opened or joined; or NULL. Within the caller's transaction. */
+/* The incident that a fault opened or joined, with the diagnosis and the faults of that fault's symptom; or
+ * NULL. Within the caller's transaction. */
 json_t *daemon_state_read_incident_of(Sql *sql, const Run *run, const Result *result);
 
-/* Each of the rest is one transaction. database_store_changes says what `changes` holds. */
-bool daemon_state_store(Sql *sql, json_t *changes);
+/* database_store_changes says what `changes` holds. Within the caller's transaction. */
+void daemon_state_write(Sql *sql, json_t *changes);
+
+/* Each of the rest is one transaction. */
 /* {"incidents": [...]}, newest first, without "faults". */
 bool daemon_state_list_incidents(Sql *sql, const RunFilter *filter, json_t **list);
 /* Sets `*incident` to NULL if there is none. */

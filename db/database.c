@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "db/corruption.h"
-#include "db/daemon_state.h"
 #include "db/history.h"
+#include "db/recovery.h"
 #include "db/retention.h"
 #include "db/schema.h"
 #include "db/store.h"
@@ -19,7 +19,8 @@ struct Database {
     Sql writer, reader;
     WorkQueue *writes, *queries;
     sd_event_source *trim_timer; /* fires a moment after the last job */
-    bool closing;
+    Recovery recovery;           /* the writer's */
+    bool is_copied, closing;
 };
 
 typedef struct QueuedWrite {
@@ -31,7 +32,7 @@ typedef struct QueuedWrite {
     size_t device_count;
     json_t *changes;
     int64_t now;
-    bool unfinished;
+    bool unfinished, is_copied;
     WriteCallback *callback;
     void *context;
     bool failed;
@@ -91,6 +92,7 @@ Database *database_open(sd_event *loop, const char *path, Stored *stored, Proble
     *stored = (Stored){0};
     if (!load_or_replace(database, stored, problem))
         goto fail;
+    database->recovery = recovery_open(path, &database->writer, stored);
     sqlite3_db_release_memory(database->writer.connection);
     if (sd_event_add_time_relative(loop, &database->trim_timer, CLOCK_MONOTONIC, TRIM_DELAY_US, 0, trim_heap,
                                    NULL) < 0)
@@ -118,6 +120,7 @@ void database_close(Database *database) {
     /* The writer closes last, since only it can checkpoint the write-ahead log. */
     sql_close(&database->reader);
     sql_close(&database->writer);
+    recovery_close(&database->recovery);
     free(database->path);
     free(database);
 }
@@ -148,6 +151,8 @@ static void finish_write(Work *job) {
         work_queue_add(database->writes, job);
         return;
     }
+    if (json_object_get(write->changes, "recovery"))
+        database->is_copied = write->is_copied;
     write->callback(write->run, write->failed ? &write->failure : NULL, write->context);
     json_decref(write->changes);
     free(write->known_devices);
@@ -185,11 +190,15 @@ void database_store_run(Database *database, Run *run, WriteCallback *callback, v
 }
 
 static bool apply_changes(Sql *sql, QueuedWrite *write) {
-    return daemon_state_store(sql, write->changes);
+    return recovery_store(&write->database->recovery, sql, write->changes, &write->is_copied);
 }
 
 void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context) {
     add_write(database, (QueuedWrite){.apply = apply_changes, .changes = changes}, callback, context);
+}
+
+bool database_is_copied(const Database *database) {
+    return database->is_copied;
 }
 
 static bool apply_retention(Sql *sql, QueuedWrite *write) {

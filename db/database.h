@@ -30,12 +30,16 @@ void database_store_devices(Database *database, KnownDevice *known_devices, size
 void database_store_run(Database *database, Run *run, WriteCallback *callback, void *context);
 /* Takes `changes`, and writes all or none. Each member is optional:
  *   "memories"     {DEVICE: object}, each replacing the device's earlier one
- *   "incidents"    [{"id", "device", "open", "faults": [{"run", "result"}]}], whose faults' runs are kept
+ *   "passes"       the same
+ *   "incidents"    [{"id", "device", "open", "faults", "state"}], whose faults' runs are kept
+ *   "recovery"     {"devices", "incidents", "last_incident", "settings"}: see recovery.h
  *   "comparisons"  [{"device", "run"}], whose runs are pinned
  *   "pins"         {KEY: [RUN]}, each replacing the key's earlier runs; a pinned run keeps all its cases
  *   "settings"     an object, replacing the earlier one
  *   "forgotten"    [DEVICE], each losing its memory, and not loaded until it is sighted again */
 void database_store_changes(Database *database, json_t *changes, WriteCallback *callback, void *context);
+/* Whether the last "recovery" has reached its copy. */
+bool database_is_copied(const Database *database);
 /* Deletes what has expired at `now` and shrinks the file. Other writes get in between its short
  * transactions, and database_close ends it early. */
 void database_expire(Database *database, int64_t now, WriteCallback *callback, void *context);

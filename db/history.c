@@ -139,6 +139,7 @@ static void load_devices(Sql *sql, Stored *stored) {
     Statement rows =
         sql_prepare(sql, "SELECT description, uuid_key, pci_key, ordinal_key, last_seen,"
                          " last_tested, (SELECT json FROM memories WHERE device = devices.id),"
+                         " (SELECT json FROM passes WHERE device = devices.id),"
                          " " HISTORY_LAST_RUN " FROM devices WHERE NOT forgotten ORDER BY rowid");
     while (sql_step(&rows)) {
         DeviceHistory *history = APPEND(stored->devices, stored->device_count);
@@ -148,6 +149,7 @@ static void load_devices(Sql *sql, Stored *stored) {
         history->known.last_seen = sql_read_integer(&rows, 0);
         history->last_tested = sql_read_integer(&rows, 0);
         history->record = sql_read_json(&rows, "the memory of device", (int64_t)stored->device_count);
+        history->passes = sql_read_json(&rows, "the passes of device", (int64_t)stored->device_count);
         int64_t last_run = sql_read_integer(&rows, 0);
         bool applied = last_run <= json_get_integer(history->record, "applied_run", 0);
         history->last_run = history_read_run(sql, last_run, applied ? RUN_WITHOUT_RESULTS : RUN_WITH_RESULTS);

@@ -20,6 +20,7 @@ libdb_a_SOURCES = \
 	db/outcome_row.c db/outcome_row.h \
 	db/period.c db/period.h \
 	db/records.c db/records.h \
+	db/recovery.c db/recovery.h \
 	db/replays.c db/replays.h \
 	db/result_detail.c db/result_detail.h \
 	db/retention.c db/retention.h \

@@ -20,7 +20,7 @@ static const char create_format_3[] =
     "  last_tested INTEGER,\n"
     "  forgotten INTEGER NOT NULL DEFAULT 0\n"
     ");\n"
-    /* `cells` is as db/outcome_row.h says; a rerun has none. `in_days` is always 1, and is never read. */
+    /* `cells` is as db/outcome_row.h says; a rerun has none. `in_days` is unused. */
     "CREATE TABLE runs (\n"
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,\n"
     "  device TEXT NOT NULL REFERENCES devices,\n"
@@ -211,6 +211,39 @@ static const char create_format_3[] =
     "  UPDATE texts SET uses = uses - 1 WHERE id = old.rest;\n"
     "END;\n";
 
-static const char *const steps[] = {create_format_3};
+/* An incident of format 3 becomes an incident with that one symptom. The daemon merges the open ones. */
+static const char to_format_4[] =
+    /* `state` is an array of the incident's symptoms, in the daemon's own form. */
+    "ALTER TABLE incidents ADD COLUMN state TEXT;\n"
+    "UPDATE incidents SET\n"
+    "  state = json_array(json_set(json, '$.faults', json(coalesce(faults, '[]')), '$.reported_action',\n"
+    "    iif(json_extract(json, '$.check') = 'hardware.ecc', 'reset', 'none'))),\n"
+    "  json = json_set(json, '$.devices', json_array(device), '$.symptoms', json_array(json_object(\n"
+    "    'check', json_extract(json, '$.check'), 'variant', json_extract(json, '$.variant'),\n"
+    "    'count', json_extract(json, '$.count'), 'outcome', json_extract(json, '$.outcome'),\n"
+    "    'message', json_extract(json, '$.message'), 'devices', json_array(device),\n"
+    "    'run', nullif(json_extract(json, '$.run'), 0), 'result', json_extract(faults, '$[0].result'))),\n"
+    "    '$.severity', 'ok', '$.action', 'none', '$.advice', NULL, '$.command', NULL,\n"
+    "    '$.acceptable', json('false'), '$.accept_obstacle', NULL)\n"
+    "  WHERE json_valid(json) AND json_valid(coalesce(faults, '[]'));\n"
+    "CREATE TABLE incident_devices (\n"
+    "  device TEXT NOT NULL,\n"
+    "  incident INTEGER NOT NULL,\n"
+    "  PRIMARY KEY (device, incident)\n"
+    ") WITHOUT ROWID;\n"
+    "CREATE INDEX incident_devices_by_incident ON incident_devices (incident);\n"
+    "INSERT INTO incident_devices SELECT device, id FROM incidents;\n"
+    "DROP INDEX incidents_by_device;\n"
+    "DROP INDEX runs_not_in_days;\n"
+    /* What each device has passed. Format 3 had one list for the rig, which named neither card nor driver. */
+    "CREATE TABLE passes (device TEXT PRIMARY KEY NOT NULL, json TEXT NOT NULL);\n"
+    "UPDATE settings SET json = json_set(json_remove(json, '$.passes'), '$.outbox.told', json(\n"
+    "  (SELECT json_group_object(key, json_object('state', value)) FROM json_each(settings.json, "
+    "'$.outbox.told'))))\n"
+    "  WHERE json_valid(json) AND json_type(json, '$.outbox') = 'object';\n"
+    /* Which recovery copy the database has kept up with: see db/recovery.h. */
+    "CREATE TABLE generation (id INTEGER PRIMARY KEY CHECK (id = 1), number INTEGER NOT NULL);\n";
+
+static const char *const steps[] = {create_format_3, to_format_4};
 
 const Migrations schema_migrations = {.first_format = 3, .steps = steps, .count = COUNT_OF(steps)};

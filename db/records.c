@@ -6,6 +6,7 @@ void stored_clear(Stored *stored) {
     for (size_t i = 0; i < stored->device_count; i++) {
         run_free(stored->devices[i].last_run);
         json_decref(stored->devices[i].record);
+        json_decref(stored->devices[i].passes);
     }
     free(stored->devices);
     json_decref(stored->incidents);

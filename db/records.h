@@ -16,16 +16,20 @@ typedef struct {
     Run *last_run;
     int64_t last_tested; /* the end of the last run that tested anything, or 0 */
     json_t *record;      /* the daemon's object for this device, or NULL */
+    json_t *passes;      /* another, which changes less often; or NULL */
 } DeviceHistory;
 
 /* What the daemon starts from. */
 typedef struct {
     DeviceHistory *devices; /* oldest first, without the forgotten */
     size_t device_count;
-    json_t *incidents;        /* an array of the open ones, oldest first */
+    json_t *incidents; /* an array of the open ones, oldest first; after a recovery also of closed ones to
+                          store */
     int64_t last_incident_id; /* the highest ever */
     json_t *settings;         /* an object */
     char *set_aside;          /* where a corrupt file was moved at this start, or NULL */
+    bool is_recovered;        /* all this is from the recovery copy, which was newer than the database */
+    bool has_lost_records;    /* the database lacks what it once had */
 } Stored;
 
 /* Selects a page of runs, incidents, comparisons or days. */

@@ -155,8 +155,8 @@ static int64_t insert_run(Sql *sql, const Run *run) {
     Statement insert = sql_prepare(
         sql, "INSERT INTO runs (device, description, profile, seed, version, started, finished, wall_ns,"
              " outcome, pass_count, fail_count, crash_count, timeout_count, error_count, skip_count,"
-             " busy_count, known_count, details, rerun, in_days)"
-             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)");
+             " busy_count, known_count, details, rerun)"
+             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     sql_bind_text(&insert, run->device.id);
     sql_bind_integer(&insert, description);
     sql_bind_text(&insert, profile_name(run->profile));

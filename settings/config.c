@@ -204,6 +204,9 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
      &duration_kind, offsetof(Config, driver_timeout_ns)},
     {"tests", "known_defects", "known-defects", "DIR", "The folder of further known defects.", //
      &path_kind, offsetof(Config, known_defects)},
+    {"tests", "driver_faults_critical", "driver-faults-critical", "yes|no",
+     "Whether a fault that is shown to be the driver's is critical, and not a warning (no).", //
+     &switch_kind, offsetof(Config, driver_faults_critical)},
     {"fuzz", "interval", "fuzz-interval", "DURATION", "Time between a device's fuzz runs (never).", //
      &period_kind, offsetof(Config, fuzz.interval_ns)},
     {"fuzz", "duration", "fuzz-duration", "DURATION", "How long a fuzz run lasts (10m).", //

@@ -31,6 +31,7 @@ typedef struct {
     DeepSettings deep;
     int64_t timeout_ns, driver_timeout_ns; /* the first is 0 for each profile's own */
     int64_t expected_gpus;
+    bool driver_faults_critical;
     FuzzSettings fuzz;
     NotifySettings notify;
 } Config;
@@ -42,7 +43,7 @@ typedef struct Setting {
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 26 };
+enum { CONFIG_SETTING_COUNT = 27 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 /* Which settings to read. A running daemon keeps its old settings when its file gains an error, so the

@@ -119,6 +119,7 @@ static const Route routes[] = {
     {"/api/v1/resume", .command = "resume"},
     {"/api/v1/clear", .command = "clear"},
     {"/api/v1/accept", .command = "accept"},
+    {"/api/v1/acknowledge", .command = "acknowledge"},
     {"/api/v1/forget", .command = "forget"},
     {"/metrics", .get = metrics_route_get},
     {"/healthz", .get = get_liveness},

@@ -87,7 +87,9 @@ static void add_round(History *history, Profile profile, int64_t finished) {
 }
 
 static void change(History *history, json_t *changes) {
-    require(history, daemon_state_store(&history->sql, changes));
+    sql_begin(&history->sql, SQL_READ_WRITE);
+    daemon_state_write(&history->sql, changes);
+    require(history, sql_end(&history->sql));
     json_decref(changes);
 }
 

@@ -37,8 +37,10 @@ INSERT INTO day_checks SELECT day * 10 + k, profile, check_id, c.start, c.pass_c
   FROM one.days d CROSS JOIN copies CROSS JOIN one.day_checks c ON day = d.id;
 
 INSERT INTO incidents SELECT id * 10 + k, replace(device, 'card0', card), open, replace(json, 'card0', card),
-  (SELECT json_group_array(json_object('run', run * 10 + k)) FROM one.kept_runs WHERE incident = id)
+  (SELECT json_group_array(json_object('run', run * 10 + k)) FROM one.kept_runs WHERE incident = id), NULL
   FROM one.incidents CROSS JOIN copies;
+INSERT INTO incident_devices SELECT replace(device, 'card0', card), incident * 10 + k
+  FROM one.incident_devices CROSS JOIN copies;
 INSERT INTO kept_runs SELECT run * 10 + k, incident * 10 + k FROM one.kept_runs CROSS JOIN copies;
 INSERT INTO comparisons SELECT id * 10 + k, replace(device, 'card0', card), replace(json, 'card0', card)
   FROM one.comparisons CROSS JOIN copies;

@@ -1,4 +1,5 @@
-/* A case as JSON: all that is needed to run it and compare its output. Its models, rates and metrics are left out. */
+/* A case as JSON: all that is needed to run it and compare its output. Its models, rates and metrics are left
+ * out. */
 #pragma once
 
 #include "common/case/case.h"

@@ -1,10 +1,18 @@
 #include "common/model/result.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 
 static const char *const outcome_names[OUTCOME_COUNT] = {"pass",  "fail", "crash", "timeout",
                                                          "error", "skip", "busy"};
+
+bool signature_is_of_software(const char *signature) {
+    /* OpenCL's codes from -30 to -79 are its CL_INVALID_*, and -11 is a failed build. */
+    return fnmatch("@(sign_extended_32|truncated_32|offset_ignored|crash:!(machine|open)|error:*:-@(11|[3-7]["
+                   "0-9]))",
+                   signature, FNM_EXTMATCH) == 0;
+}
 
 const char *outcome_name(Outcome outcome) {
     return outcome_names[outcome];

@@ -59,6 +59,10 @@ typedef struct {
     TextList fixed_defects; /* ids of known defects that were expected and did not occur */
 } Result;
 
+/* Whether only software goes wrong in that way: it cuts an index to 32 bits, crashes on the host, or calls
+ * valid work invalid. */
+bool signature_is_of_software(const char *signature);
+
 const char *outcome_name(Outcome outcome);
 bool outcome_parse(const char *name, Outcome *outcome);
 bool outcome_is_fault(Outcome outcome);

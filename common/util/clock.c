@@ -24,7 +24,7 @@ int64_t clock_wall_seconds(void) {
 }
 
 Moment moment_now(void) {
-    return (Moment){clock_monotonic_ns(), clock_wall_seconds()};
+    return (Moment){clock_monotonic_ns(), clock_wall_seconds(), clock_slept_ns()};
 }
 
 Timestamp clock_format(int64_t wall_seconds) {

@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     int64_t monotonic_ns;
-    int64_t wall; /* seconds since 1970 */
+    int64_t wall;     /* seconds since 1970 */
+    int64_t slept_ns; /* as clock_slept_ns gives it */
 } Moment;
 
 Moment moment_now(void);

@@ -91,6 +91,10 @@ char *text_trim(char *string) {
     return string;
 }
 
+const char *text_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 bool text_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }

@@ -24,6 +24,8 @@ NEVER_NULL char *text_clean(const char *bytes, size_t length);
 void text_copy_line(char *line, size_t size, const char *string);
 /* Cuts white space off both ends, in place. */
 char *text_trim(char *string);
+/* "s", unless it is one. */
+const char *text_plural(size_t count);
 /* NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 

@@ -74,6 +74,12 @@ static bool read_member(const char *key, const json_t *value, CommandArgs *args,
         return read_text(value, args->reason, sizeof args->reason, problem);
     if (text_equal(key, "note"))
         return read_text(value, args->note, sizeof args->note, problem);
+    if (text_equal(key, "entry"))
+        return read_text(value, args->entry, sizeof args->entry, problem);
+    if (text_equal(key, "undo")) {
+        args->undo = json_is_true(value);
+        return json_is_boolean(value) || problem_set(problem, "it must be true or false");
+    }
     if (text_equal(key, "incident"))
         return (args->incident = json_integer_value(value)) > 0 ||
                problem_set(problem, "it must be an incident's number");
@@ -96,6 +102,12 @@ bool command_args_read(const json_t *body, const char *members, CommandArgs *arg
     }
     text_list_clear(&allowed);
     return valid;
+}
+
+bool command_means(const CommandCall *call, const RigDevice *device) {
+    if (call->only)
+        return text_equal(call->only, device->identity.device.id);
+    return !*call->args.devices || selector_matches(call->args.devices, &device->identity.device);
 }
 
 PRINTF_LIKE(4, 0)

@@ -1,8 +1,8 @@
 /* A command's body, read and checked, and its answer. */
 #pragma once
 
-#include "common/util/json.h"
-#include "common/util/problem.h"
+#include "daemon/schedule/scheduler.h"
+#include "daemon/state/setup.h"
 
 enum {
     HTTP_OK = 200,
@@ -16,12 +16,23 @@ enum {
 
 /* A member that was not given is empty or 0. */
 typedef struct {
-    char devices[512], profile[16], hold[65], reason[256], note[512];
+    char devices[512], profile[16], hold[65], reason[256], note[512], entry[64];
     TextList checks;
-    bool has_seed;
+    bool has_seed, undo;
     uint64_t seed;
     int64_t incident, duration_ns; /* "duration" or "for" */
 } CommandArgs;
+
+/* One command, as it is carried out. */
+typedef struct {
+    Setup *setup;
+    Scheduler *scheduler;
+    Rig *rig;
+    CommandArgs args;
+    const json_t *recipe; /* of a replay */
+    const char *only;     /* the id of the one device that is meant, or NULL */
+    Moment now;
+} CommandCall;
 
 typedef struct {
     unsigned status;
@@ -30,6 +41,9 @@ typedef struct {
 
 /* `members` lists those allowed, as "hold, devices". Clear `args->checks` even after a failure. */
 bool command_args_read(const json_t *body, const char *members, CommandArgs *args, Problem *problem);
+
+/* With no selector, it means every device. */
+bool command_means(const CommandCall *call, const RigDevice *device);
 
 /* Takes `json`, an object, and adds the "message". */
 Answer answer_with(unsigned status, json_t *json, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -48,7 +48,7 @@ void deferred_replies_send_ready(DeferredReplies *replies, const Scheduler *sche
             continue;
         }
         const char *message = json_get_text(reply->answer.json, "message");
-        if (message && *rig->storage.text && reply->answer.status == HTTP_OK)
+        if (message && *rig->storage.text && !rig->is_copied && reply->answer.status == HTTP_OK)
             reply->answer =
                 answer_with(HTTP_OK, reply->answer.json, "%s; but a restart would undo that for now: %s",
                             message, rig->storage.text);

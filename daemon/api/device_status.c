@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "common/util/clock.h"
-#include "daemon/health/severity.h"
 #include "daemon/schedule/next_task.h"
 
 /* The rest are at /api/v1/incidents. */
@@ -78,6 +77,17 @@ static json_t *notices_to_json(const Rig *rig, const RigDevice *device) {
                                            clock_format(each->since).text, device->identity.device.id,
                                            whole ? "" : " --check ", whole ? "" : each->check));
     }
+    for (const Quarantine *each = record->first_deaths;
+         each < record->first_deaths + record->first_death_count; each++)
+        if (!device_record_find_quarantine(record, each->check) &&
+            text_equal(each->driver, device_driver(&device->identity.device).text) &&
+            clock_wall_seconds() - each->since < FIRST_DEATH_SECONDS)
+            json_array_append_new(
+                notices,
+                json_sprintf("the machine went down on %s while %s %s; a second time would quarantine that",
+                             clock_format(each->since).text,
+                             text_equal(each->check, QUARANTINE_OPEN) ? "opening" : "running",
+                             text_equal(each->check, QUARANTINE_OPEN) ? "the device" : each->check));
     if (record->hung_runs)
         json_array_append_new(notices,
                               json_string("it keeps hanging, so its runs are cut short and made less often"));
@@ -95,7 +105,7 @@ static json_t *incidents_to_json(const Rig *rig, const char *id) {
     json_t *list = json_array();
     const Incident *incident;
     for (size_t i = 0; i < MAX_INCIDENTS_SHOWN && (incident = incident_list_at(rig->incidents, id, i)); i++)
-        json_array_append_new(list, incident_to_json(incident, INCIDENT_BRIEF));
+        json_array_append_new(list, incident_to_json(incident));
     return list;
 }
 
@@ -137,6 +147,8 @@ json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *en
     json_object_set_new(json, "last_tested", time_to_json(record->tested_at));
     json_object_set_new(json, "last_run",
                         device->last_run ? run_to_json(device->last_run, RUN_WITHOUT_RESULTS) : json_null());
+    if (device->unstored_run)
+        json_object_set_new(json, "unstored_run", run_to_json(device->unstored_run, RUN_WITH_RESULTS));
     return json;
 }
 
@@ -144,8 +156,6 @@ json_t *device_status_live(const Scheduler *scheduler, const DeviceVerdict *entr
     const Rig *rig = scheduler->rig;
     const RigDevice *device = device_of(entry);
     json_t *json = verdict_to_json(&entry->verdict);
-    json_object_set_new(json, "severity",
-                        json_string(health_severity_name(health_of_device(rig, entry, now).severity)));
     json_object_set_new(json, "progress", progress_to_json(schedule_of(scheduler, entry)->runner));
     json_object_set_new(json, "next_run", time_to_json(next_run(scheduler, device, now)));
     json_object_set_new(json, "next_deep", time_to_json(next_task_deep_time(rig, device, now)));

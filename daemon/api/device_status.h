@@ -1,7 +1,7 @@
 /* A device as the API shows it, in two halves. */
 #pragma once
 
-#include "daemon/health/rig_verdict.h"
+#include "daemon/health/device_verdicts.h"
 #include "daemon/schedule/scheduler.h"
 
 /* The members that stay the same until the loop's revision changes. */

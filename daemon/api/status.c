@@ -7,7 +7,7 @@
 
 #include "common/util/clock.h"
 #include "daemon/api/device_status.h"
-#include "daemon/health/severity.h"
+#include "daemon/health/rig_verdict.h"
 
 static json_t *problems_to_json(const Rig *rig, const NotifyQueue *queue) {
     json_t *problems = json_text_list(&rig->driver_problems);
@@ -16,6 +16,8 @@ static json_t *problems_to_json(const Rig *rig, const NotifyQueue *queue) {
                               json_sprintf("%s (runs not stored: %zu)", rig->storage.text, rig->lost_runs));
     if (rig->set_aside)
         json_array_append_new(problems, json_text(rig->set_aside));
+    if (*rig->selector_problem.text)
+        json_array_append_new(problems, json_text(rig->selector_problem.text));
     if (*rig->reloading.text)
         json_array_append_new(problems, json_text(rig->reloading.text));
     for (size_t i = 0; i < rig->device_count; i++)
@@ -23,7 +25,7 @@ static json_t *problems_to_json(const Rig *rig, const NotifyQueue *queue) {
             json_array_append_new(problems,
                                   json_sprintf("%s is not tested while its worker (pid %d) is stuck in the "
                                                "driver; reset the GPU or reboot",
-                                               rig->devices[i].identity.device.id,
+                                               device_label(&rig->devices[i].identity.device).text,
                                                (int)rig->devices[i].record.stuck_worker));
     notify_queue_add_problems(queue, problems);
     return problems;
@@ -38,26 +40,41 @@ static json_t *daemon_to_json(const Rig *rig, const NotifyQueue *queue) {
     }
     for (size_t i = 0; i < rig->device_count; i++)
         stuck_workers += rig->devices[i].record.stuck_worker != 0;
-    return json_pack("{sb sI sb sb sI sI sI sI}",                              //
-                     "storage_failing", *rig->storage.text != '\0',            //
-                     "lost_runs", (json_int_t)rig->lost_runs,                  //
-                     "database_set_aside", rig->set_aside != NULL,             //
-                     "reload_failed", *rig->reloading.text != '\0',            //
-                     "broken_drivers", (json_int_t)rig->driver_problems.count, //
-                     "stuck_workers", stuck_workers,                           //
-                     "waiting_notifications", messages,                        //
+    return json_pack("{sb sI sb sb sb sI sI sI sI}",                            //
+                     "storage_failing", *rig->storage.text != '\0',             //
+                     "lost_runs", (json_int_t)rig->lost_runs,                   //
+                     "database_set_aside", rig->set_aside != NULL,              //
+                     "reload_failed", *rig->reloading.text != '\0',             //
+                     "unmatched_selector", *rig->selector_problem.text != '\0', //
+                     "broken_drivers", (json_int_t)rig->driver_problems.count,  //
+                     "stuck_workers", stuck_workers,                            //
+                     "waiting_notifications", messages,                         //
                      "failing_notifiers", failing_notifiers);
 }
 
-static json_t *health_to_json(const Rig *rig, const DeviceVerdict *list, size_t count, int64_t now) {
-    Health health = health_of_rig(rig, list, count, now);
-    return json_pack("{ss so}", "severity", health_severity_name(health.severity), "summary",
-                     json_text(health.summary));
+static json_t *health_to_json(const Rig *rig, const DeviceVerdict *list, size_t count) {
+    Health health = health_of_rig(rig, list, count);
+    json_t *json = json_pack("{ss so}", "severity", severity_name(health.severity), "summary",
+                             json_text(health.summary));
+    json_object_update_new(json, next_step_to_json(&health.next));
+    return json;
+}
+
+static json_t *accepted_to_json(const Rig *rig, const Setup *setup) {
+    json_t *list = known_defects_list_accepted(setup->defects), *entry;
+    size_t i;
+    json_array_foreach(list, i, entry) {
+        json_object_update_new(entry, json_pack("{sn sn s[]}", "incident", "at", "devices"));
+        json_object_update(entry, json_object_get(rig->accepted, json_get_text(entry, "id")));
+    }
+    return list;
 }
 
 /* All but the devices. */
-static json_t *rig_to_json(const Rig *rig, const NotifyQueue *queue, const DeviceVerdict *list, size_t count,
+static json_t *rig_to_json(const StatusSources *sources, const DeviceVerdict *list, size_t count,
                            int64_t now) {
+    const Rig *rig = sources->scheduler->rig;
+    const NotifyQueue *queue = sources->queue;
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
     Verdict verdict = rig_verdict(rig, now);
@@ -67,20 +84,24 @@ static json_t *rig_to_json(const Rig *rig, const NotifyQueue *queue, const Devic
     json_object_set_new(json, "now", json_string(clock_format(now).text));
     json_object_set_new(json, "problems", problems_to_json(rig, queue));
     json_object_set_new(json, "holds", holds_to_json(&rig->holds));
+    json_object_set_new(json, "accepted", accepted_to_json(rig, sources->setup));
+    json_object_set_new(json, "lost_records",
+                        rig->lost.at ? fields_to_json(lost_records_fields, &rig->lost) : json_null());
     json_object_set(json, "drivers", rig->drivers);
     json_object_set_new(json, "daemon", daemon_to_json(rig, queue));
-    json_object_set_new(json, "health", health_to_json(rig, list, count, now));
-    json_object_set_new(json, "gpus", json_integer(rig_verdict_count_gpus(list, count)));
+    json_object_set_new(json, "health", health_to_json(rig, list, count));
+    json_object_set_new(json, "gpus", json_integer(device_verdicts_count_gpus(list, count)));
     json_object_set_new(json, "expected_gpus", json_integer(rig->config->expected_gpus));
     return json;
 }
 
-json_t *status_to_json(const Scheduler *scheduler, const NotifyQueue *queue) {
+json_t *status_to_json(const StatusSources *sources) {
+    const Scheduler *scheduler = sources->scheduler;
     const Rig *rig = scheduler->rig;
     int64_t now = clock_wall_seconds();
     size_t count;
-    DeviceVerdict *list = rig_verdict_list_devices(rig, now, &count);
-    json_t *json = rig_to_json(rig, queue, list, count, now), *devices = json_array();
+    DeviceVerdict *list = device_verdicts_list(rig, now, &count);
+    json_t *json = rig_to_json(sources, list, count, now), *devices = json_array();
     for (size_t i = 0; i < count; i++) {
         json_t *device = device_status_cached(scheduler, &list[i]);
         json_object_update_new(device, device_status_live(scheduler, &list[i], now));
@@ -117,8 +138,8 @@ static void add_cached(Text *text, const Scheduler *scheduler, const DeviceVerdi
     text_add(text, *kept);
 }
 
-char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint64_t revision,
-                     StatusCache *cache) {
+char *status_to_line(const StatusSources *sources, uint64_t revision, StatusCache *cache) {
+    const Scheduler *scheduler = sources->scheduler;
     const Rig *rig = scheduler->rig;
     if (cache->revision != revision || cache->devices.count != rig->device_count) {
         status_cache_clear(cache);
@@ -126,10 +147,10 @@ char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint6
     }
     int64_t now = clock_wall_seconds();
     size_t count;
-    DeviceVerdict *list = rig_verdict_list_devices(rig, now, &count);
+    DeviceVerdict *list = device_verdicts_list(rig, now, &count);
     Text text = {0};
     text_add(&text, "{");
-    add_members(&text, rig_to_json(rig, queue, list, count, now));
+    add_members(&text, rig_to_json(sources, list, count, now));
     text_add(&text, ",\"devices\":[");
     for (size_t i = 0; i < count; i++) {
         text_add(&text, i ? ",{" : "{");

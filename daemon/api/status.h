@@ -3,6 +3,13 @@
 
 #include "daemon/notify/queue.h"
 #include "daemon/schedule/scheduler.h"
+#include "daemon/state/setup.h"
+
+typedef struct {
+    const Setup *setup;
+    const Scheduler *scheduler;
+    const NotifyQueue *queue;
+} StatusSources;
 
 /* Text that is kept from one rendering to the next. A zeroed one is empty. */
 typedef struct {
@@ -10,10 +17,9 @@ typedef struct {
     TextList devices; /* for each of the rig's devices, or NULL */
 } StatusCache;
 
-json_t *status_to_json(const Scheduler *scheduler, const NotifyQueue *queue);
+json_t *status_to_json(const StatusSources *sources);
 /* The same as a line of text, which the caller frees. While `revision` stays the same it is far quicker. */
-char *status_to_line(const Scheduler *scheduler, const NotifyQueue *queue, uint64_t revision,
-                     StatusCache *cache);
+char *status_to_line(const StatusSources *sources, uint64_t revision, StatusCache *cache);
 void status_cache_clear(StatusCache *cache);
-/* Only the rig's state and its reason. */
+/* Only the rig's verdict. */
 json_t *status_health_to_json(const Rig *rig, bool *healthy);

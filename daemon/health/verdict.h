@@ -8,14 +8,18 @@ typedef enum { STATE_FAILING, STATE_MISSING, STATE_STALE, STATE_UNTESTED, STATE_
 
 typedef struct {
     State state;
+    Severity severity;
+    NextStep next;
+    const Incident *incident; /* the one that it rests on, or NULL */
     char reason[1024];
-    int summary_length; /* how much of the reason says what is so; details and advice follow */
+    char summary[256]; /* the least that says what is so */
 } Verdict;
 
 const char *verdict_state_name(State state);
 bool verdict_is_healthy(State state);
+/* With the state's usual severity, and no action unless it is to wait. */
 Verdict verdict_new(State state, const char *format, ...) PRINTF_LIKE(2, 3);
-/* An object with "state" and "reason". */
+/* An object with "state", "reason", "severity" and the next step. */
 json_t *verdict_to_json(const Verdict *verdict);
 /* `now` is in seconds since 1970. */
 Verdict verdict_of_device(const Rig *rig, const RigDevice *device, int64_t now);

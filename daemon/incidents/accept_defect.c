@@ -12,32 +12,6 @@
 #include "common/util/random.h"
 #include "runner/defects/known_defects.h"
 
-static const char *obstacle_to(const Incident *incident, const Device *device) {
-    const IncidentFacts *facts = incident_facts(incident);
-    Cause cause;
-    bool has_cause = incident_cause(incident, &cause);
-    if (incident_is_wrong_answer(incident) && !has_cause)
-        return "its reruns are not over; try again in a moment";
-    if (has_cause && cause.kind == CAUSE_CARD)
-        return "it looks like the card's fault and not the driver's; mend the card, then clear it";
-    if (text_equal(facts->signature, SIGNATURE_MACHINE_DOWN))
-        return "it took the machine down, and its quarantine is what keeps it from running; clear it";
-    if (known_defects_is_at_opening(facts->signature))
-        return "the device could not be opened, so an entry would pass it untested; mend it, or add !ID to "
-               "the "
-               "devices setting";
-    if (!incident_repeats_every_time(incident))
-        return "it has not repeated every time; wait for another run, or clear it";
-    if (!text_equal(facts->driver, device_driver(device).text))
-        return "it has not shown under the present driver";
-    for (size_t i = 0; i < facts->failed_count; i++) {
-        if (text_equal(facts->failed[i].signature, SIGNATURE_UNEXPLAINED) && !*facts->failed[i].output_hash)
-            return "its wrong values follow no model and have no fixed hash, so an entry would hide a bad "
-                   "card; clear it";
-    }
-    return NULL;
-}
-
 /* Whatever the file's syntax or a glob would take for more than text becomes `stand_in`. */
 static void add_line(Text *text, const char *key, const char *value, const char *special, char stand_in) {
     Text line = {0};
@@ -64,16 +38,38 @@ static void add_versions(Text *text, const char *version) {
         text_printf(text, "versions = %.*s..\n", (int)length, version);
 }
 
-bool accept_defect_draft(const Incident *incident, const Device *device, const char *note, DefectEntry *entry,
-                         Problem *problem) {
-    const IncidentFacts *facts = incident_facts(incident);
-    const char *obstacle = obstacle_to(incident, device);
-    if (obstacle)
-        return problem_set(problem, "incident %" PRId64 " cannot be a known defect: %s", facts->id, obstacle);
+/* The note keeps every character: it is quoted, in as many lines as its quotes and its length need. The
+ * reader joins lines with a space, so a line ends at one. Not every build of inih takes long lines. */
+static void add_note(Text *text, const char *note) {
+    enum { LONGEST_PIECE = 160 };
+    for (note += strspn(note, " "); *note; note += strspn(note, " ")) {
+        size_t length = 0;
+        for (size_t end = 0; note[end];) {
+            end += strspn(note + end, " ");
+            end += strcspn(note + end, " ");
+            if (length && (end > LONGEST_PIECE || (memchr(note, '"', end) && memchr(note, '\'', end))))
+                break;
+            length = end;
+        }
+        char quote = memchr(note, '"', length) ? '\'' : '"';
+        text_printf(text, "note = %c", quote);
+        /* Only a single word with both kinds of quote has this one in it. */
+        for (; length; length--, note++)
+            *note == quote ? text_add(text, "’") : text_append(text, note, 1);
+        text_printf(text, "%c\n", quote);
+    }
+}
+
+DefectEntry accept_defect_draft(const Symptom *symptom, const Device *device, const char *note,
+                                bool only_this_model) {
+    const SymptomFacts *facts = symptom_facts(symptom);
+    DefectEntry entry;
     Text body = {0};
     text_add(&body, "");
     add_line(&body, "driver", device->platform, "*[]\\;#\"'", '?');
     add_versions(&body, device->driver_version);
+    if (only_this_model)
+        add_line(&body, "device", device->name, "*[]\\;#\"'", '?');
     add_glob(&body, "check", facts->check);
     bool by_variant = true;
     for (size_t i = 0; i < facts->failed_count; i++)
@@ -85,21 +81,24 @@ bool accept_defect_draft(const Incident *incident, const Device *device, const c
     for (size_t i = 0; i < facts->failed_count; i++)
         add_glob(&body, "output_hash", facts->failed[i].output_hash);
     /* The same on every rig, so that copies of one entry have one name. */
-    snprintf(entry->id, sizeof entry->id, "%.38s-%08" PRIx64, facts->check, hash_text(0, body.bytes) >> 32);
-    char *words = xasprintf("Accepted under %s: %s", facts->driver, note && *note ? note : facts->message);
-    add_line(&body, "note", words, ";#", ',');
-    entry->text = xasprintf("[%s]\n%s", entry->id, body.bytes);
+    snprintf(entry.id, sizeof entry.id, "%.38s-%08" PRIx64, facts->check, hash_text(0, body.bytes) >> 32);
+    char *words = xasprintf("Accepted under %s: %s", facts->driver, *note ? note : facts->message);
+    add_note(&body, words);
+    entry.text = xasprintf("[%s]\n%s", entry.id, body.bytes);
     free(words);
     free(body.bytes);
-    return true;
+    return entry;
 }
 
 char *accept_defect_write(const DefectEntry *entry, const char *folder, Problem *problem) {
     /* Hidden until it is whole: half an entry would keep the daemon from starting. */
     char *path = xasprintf("%s/%s.ini", folder, entry->id), *draft = xasprintf("%s/.draft", folder);
-    mkdir(folder, 0755);
+    /* Whatever the umask, since any user's `gpuvet run` reads the entries. */
+    if (mkdir(folder, 0755) == 0)
+        chmod(folder, 0755);
     FILE *file = fopen(draft, "we");
-    bool written = file && fputs(entry->text, file) >= 0 && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    bool written = file && fchmod(fileno(file), 0644) == 0 && fputs(entry->text, file) >= 0 &&
+                   fflush(file) == 0 && fsync(fileno(file)) == 0;
     written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
     if (!written) {
         problem_set(problem, "cannot write %s: %s; check the disk and its free space", path, strerror(errno));

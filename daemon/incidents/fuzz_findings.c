@@ -49,7 +49,8 @@ static void take_fault(FuzzFindings *list, const Run *run, const Result *result,
     int64_t lines = json_get_integer(result->evidence, "lines", 0);
     if (!finding || finding->is_fixed)
         log_lines_add(log, (LogFields){.device = run->device.id, .check = FUZZ_CHECK},
-                      "%s has a driver bug, %s: %s", run->device.id, result->variant, result->message);
+                      "%s has a driver bug, %s: %s", device_label(&run->device).text, result->variant,
+                      result->message);
     if (!finding) {
         finding = add(list);
         text_copy_line(finding->id, sizeof finding->id, result->variant);
@@ -83,7 +84,8 @@ static void take_pass(FuzzFinding *finding, const Run *run, LogLines *log) {
         return;
     finding->is_fixed = true;
     log_lines_add(log, (LogFields){.device = run->device.id, .check = FUZZ_CHECK},
-                  "the driver bug %s of %s is fixed by %s", finding->id, run->device.id, driver.text);
+                  "the driver bug %s of %s is fixed by %s", finding->id, device_label(&run->device).text,
+                  driver.text);
 }
 
 void fuzz_findings_take_run(FuzzFindings *list, const Run *run, LogLines *log) {

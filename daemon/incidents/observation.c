@@ -74,6 +74,7 @@ void observations_add_results(Observations *list, const Run *run) {
 
 void observations_add_ecc_errors(Observations *list, const Run *run, int64_t errors) {
     Observation report = observation_in(run, OBSERVED_CARD_REPORT, "hardware.ecc");
+    report.action = ACTION_RESET;
     *APPEND(report.variants, report.variant_count) =
         (VariantResult){.outcome = OUTCOME_FAIL,
                         .signature = "uncorrectable",

@@ -1,6 +1,7 @@
 /* An observation is one thing seen on one device at one time. Incidents are made from these alone. */
 #pragma once
 
+#include "common/model/action.h"
 #include "common/model/run.h"
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef struct {
     VariantResult *variants;
     size_t variant_count;
     bool whole_check_passed, only_known_faults;
+    Action action;                     /* what a card's report calls for */
     const char *phase, *mismatch_hash; /* "" if there is none */
 
     /* What it takes to run it again. An id is 0 if it was not stored. */

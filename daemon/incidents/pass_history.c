@@ -9,14 +9,10 @@
 
 enum { KEY_DIGITS = 8 };
 
-/* Quick meets its rarer variants over hours, and deep its larger cases after a day. So a check's pass vouches
- * only for the variants that it ran, and in that profile. The variant "" stands for the check as a whole. */
-static uint32_t key_of(const Observation *seen, const char *variant) {
-    char *name = xasprintf("%s %s %s %s", seen->device->platform_key, profile_name(seen->profile),
-                           seen->check, variant ? variant : "");
-    uint32_t key = (uint32_t)hash_text(0, name);
-    free(name);
-    return key;
+/* A pass counts only for its own variant and profile, since quick meets its rarer variants over hours, and
+ * deep has larger cases. */
+static uint32_t key_of(Profile profile, const char *check, const char *variant) {
+    return (uint32_t)hash_text(hash_text(hash_text(0, profile_name(profile)), check), variant ? variant : "");
 }
 
 /* Where the key is, or belongs. */
@@ -51,14 +47,20 @@ void pass_history_take(PassHistory *passes, const Observation *observation) {
     /* Generated kernels have no bounded set of variants. */
     if (observation->kind != OBSERVED_PASS || observation->profile == PROFILE_FUZZ)
         return;
+    DriverName driver = device_driver(observation->device);
+    if (!text_equal(passes->driver, driver.text)) {
+        pass_history_clear(passes);
+        memcpy(passes->driver, driver.text, sizeof passes->driver);
+    }
     for (size_t i = 0; i < observation->variant_count; i++)
-        add(passes, key_of(observation, observation->variants[i].name));
+        add(passes, key_of(observation->profile, observation->check, observation->variants[i].name));
     if (observation->whole_check_passed)
-        add(passes, key_of(observation, ""));
+        add(passes, key_of(observation->profile, observation->check, ""));
 }
 
-bool pass_history_has(const PassHistory *passes, const Observation *fault, const char *variant) {
-    return has(passes, key_of(fault, variant));
+bool pass_history_has(const PassHistory *passes, const char *driver, Profile profile, const char *check,
+                      const char *variant) {
+    return text_equal(passes->driver, driver) && has(passes, key_of(profile, check, variant));
 }
 
 void pass_history_clear(PassHistory *passes) {
@@ -71,16 +73,18 @@ json_t *pass_history_to_json(const PassHistory *passes) {
     char *digits = xcalloc(passes->count * KEY_DIGITS + 1, 1);
     for (size_t i = 0; i < passes->count; i++)
         snprintf(digits + i * KEY_DIGITS, KEY_DIGITS + 1, "%08" PRIx32, passes->keys[i]);
-    json_t *json = json_string(digits);
+    json_t *json = json_pack("{so ss}", "driver", json_text(passes->driver), "keys", digits);
     free(digits);
     return json;
 }
 
 PassHistory pass_history_from_json(const json_t *json) {
+    const json_t *keys = json_object_get(json, "keys");
     PassHistory passes = {0};
-    for (size_t at = 0; at + KEY_DIGITS <= json_string_length(json); at += KEY_DIGITS) {
+    text_copy_line(passes.driver, sizeof passes.driver, json_get_text_or_empty(json, "driver"));
+    for (size_t at = 0; at + KEY_DIGITS <= json_string_length(keys); at += KEY_DIGITS) {
         char digits[KEY_DIGITS + 1] = "";
-        memcpy(digits, json_string_value(json) + at, KEY_DIGITS);
+        memcpy(digits, json_string_value(keys) + at, KEY_DIGITS);
         add(&passes, (uint32_t)strtoul(digits, NULL, 16));
     }
     passes.unsaved = false;

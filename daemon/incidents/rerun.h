@@ -11,10 +11,12 @@ typedef struct {
 
 typedef struct {
     int64_t incident;
-    RerunKind kind; /* for RERUN_SIBLING another card makes the run */
+    uint64_t symptom; /* its serial number */
+    RerunKind kind;
+    char device[DEVICE_ID_SIZE]; /* which is to make it; for RERUN_SIBLING not the symptom's own */
+    bool is_like_card;           /* that device is of the same model as the symptom's */
     RerunTarget target;
     Profile profile;
     uint64_t seed;
-    bool is_costly;   /* it may take most of the memory or hang for minutes, so it waits for deep's window */
-    bool is_obsolete; /* the driver has changed since the fault, so the answer would say nothing */
+    bool is_costly; /* it may take most of the memory or hang for minutes, so it waits for deep's window */
 } Rerun;

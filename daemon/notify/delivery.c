@@ -154,6 +154,8 @@ static bool start(const NotifySettings *settings, Target target, const json_t *m
         valid = notify_split_command(settings->command, &words, problem);
         add_variable(&variables, "GPUVET_MESSAGE_ID", message, "id");
         add_variable(&variables, "GPUVET_STATE", message, "state");
+        add_variable(&variables, "GPUVET_SEVERITY", message, "severity");
+        add_variable(&variables, "GPUVET_ACTION", message, "action");
         add_variable(&variables, "GPUVET_TEXT", message, "text");
     } else {
         *APPEND(words.items, words.count) = paths_client();

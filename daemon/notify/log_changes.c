@@ -19,14 +19,18 @@ static LogLines list_warnings(const Rig *rig, int64_t now) {
         warn_of_rig(&warnings, rig->driver_problems.items[i]);
     warn_of_rig(&warnings, rig->storage.text);
     warn_of_rig(&warnings, rig->set_aside);
+    warn_of_rig(&warnings, rig->selector_problem.text);
+    if (rig->lost.at)
+        log_lines_warn(&warnings, (LogFields){0}, "records were lost: %s", rig->lost.reason);
 
     /* Every other state comes with a run, which has its own line. */
     size_t count;
-    DeviceVerdict *list = rig_verdict_list_devices(rig, now, &count);
+    DeviceVerdict *list = device_verdicts_list(rig, now, &count);
     for (const DeviceVerdict *each = list; each < list + count; each++)
         if (!each->known || each->known->presence == PRESENCE_ABSENT || each->verdict.state == STATE_STALE)
             log_lines_warn(&warnings, (LogFields){.device = each->device->id}, "%s is %s: %s",
-                           each->device->id, verdict_state_name(each->verdict.state), each->verdict.reason);
+                           device_label(each->device).text, verdict_state_name(each->verdict.state),
+                           each->verdict.reason);
     free(list);
     return warnings;
 }
@@ -52,21 +56,23 @@ void log_changes_run(const Rig *rig, const Run *run) {
         return;
     const char *id = run->device.id;
     const RigDevice *device = rig_find(rig, id);
+    DeviceLabel label = device_label(&device->identity.device);
     LogLines lines = {0};
     for (const Result *result = run->results; result < run->results + run->result_count; result++)
         if (result_is_new_fault(result))
             log_lines_warn(&lines, (LogFields){.device = id, .check = result->check, .run = run->id},
-                           "%s: %s in %s: %s", id, outcome_name(result->outcome), result->check,
+                           "%s: %s in %s: %s", label.text, outcome_name(result->outcome), result->check,
                            result->message ? result->message : "no message");
     Verdict verdict = verdict_of_device(rig, device, clock_wall_seconds());
     LogFields fields = {.device = id, .run = run->id};
     if (run_was_put_off(run))
-        log_lines_add(&lines, fields, "a %s run on %s is put off: %s", profile_name(run->profile), id,
+        log_lines_add(&lines, fields, "a %s run on %s is put off: %s", profile_name(run->profile), label.text,
                       *run->details.interrupted ? run->details.interrupted : device->record.busy);
     else
         (verdict_is_healthy(verdict.state) ? log_lines_add : log_lines_warn)(
-            &lines, fields, "%s is %s after a %s run of %s: %s", id, verdict_state_name(verdict.state),
-            profile_name(run->profile), duration_format_rounded(run->wall_ns).text, verdict.reason);
+            &lines, fields, "%s is %s after a %s run of %s: %s", label.text,
+            verdict_state_name(verdict.state), profile_name(run->profile),
+            duration_format_rounded(run->wall_ns).text, verdict.reason);
     log_lines_write(&lines, NULL);
     log_lines_clear(&lines);
 }

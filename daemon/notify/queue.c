@@ -6,8 +6,10 @@
 #include "common/util/clock.h"
 #include "common/util/json_fields.h"
 
-static const Field queue_fields[] = {
-    FIELD("told_rig", NotifyQueue, told_rig, TEXT), FIELD("newest", NotifyQueue, newest, INTEGER), {0}};
+static const Field queue_fields[] = {FIELD("told_rig", NotifyQueue, told_rig, TEXT),
+                                     FIELD("told_loss", NotifyQueue, told_loss, TIME),
+                                     FIELD("newest", NotifyQueue, newest, INTEGER),
+                                     {0}};
 static const Field target_fields[] = {FIELD("failures", TargetQueue, failures, INTEGER),
                                       FIELD("failing_since", TargetQueue, failing_since, TIME),
                                       FIELD("refusals", TargetQueue, refusals, INTEGER),
@@ -20,7 +22,7 @@ NotifyQueue notify_queue_new(const json_t *json, const NotifySettings *settings,
     NotifyQueue queue = {.settings = settings,
                          .log = log,
                          .told = json_is_object(told) ? json_deep_copy(told) : json_object(),
-                         .held_since = json_object()};
+                         .held = json_object()};
     fields_from_json(queue_fields, json, &queue);
     queue.being_stored = queue.cleared_to_send = queue.newest;
     for (Target target = 0; target < TARGET_COUNT; target++) {
@@ -52,7 +54,7 @@ json_t *notify_queue_begin_storing(NotifyQueue *queue) {
 
 void notify_queue_clear(NotifyQueue *queue) {
     json_decref(queue->told);
-    json_decref(queue->held_since);
+    json_decref(queue->held);
     for (Target target = 0; target < TARGET_COUNT; target++)
         json_decref(queue->targets[target].messages);
     *queue = (NotifyQueue){0};
@@ -76,7 +78,7 @@ void notify_queue_reconfigure(NotifyQueue *queue) {
         (!*queue->told_rig && !json_object_size(queue->told)))
         return;
     json_object_clear(queue->told);
-    json_object_clear(queue->held_since);
+    json_object_clear(queue->held);
     *queue->told_rig = '\0';
     queue->unsaved = true;
 }

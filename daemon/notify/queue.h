@@ -23,9 +23,10 @@ typedef struct {
 typedef struct {
     const NotifySettings *settings;
     LogLines *log;
-    json_t *told;       /* the state of each device, by id */
-    char told_rig[16];  /* empty until there is one */
-    json_t *held_since; /* by id, the monotonic time since which its state is held back */
+    json_t *told;      /* by id, what was last told of each device */
+    char told_rig[16]; /* empty until there is one */
+    int64_t told_loss; /* the time of the last loss of records that was told */
+    json_t *held;      /* by id, for how many "seconds" and "until" when its change is held back */
     TargetQueue targets[TARGET_COUNT];
     /* Sequence numbers. A message is sent only after an attempt to store it, so that a crash keeps its id. */
     int64_t newest, being_stored, cleared_to_send;

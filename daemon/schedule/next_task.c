@@ -59,47 +59,6 @@ static bool must_wait(const Scheduler *scheduler, Profile profile) {
     return profile == PROFILE_DEEP && is_running(scheduler, PROFILE_DEEP);
 }
 
-/* Another card under the same driver: if possible of the same model, and then one with no incident. */
-static const RigDevice *find_sibling(const Scheduler *scheduler, const RigDevice *device, const char *check) {
-    const Rig *rig = scheduler->rig;
-    const Device *own = &device->identity.device;
-    const RigDevice *best = NULL;
-    int best_score = -1;
-    FOR_EACH_DEVICE(other, rig) {
-        const Device *theirs = &other->identity.device;
-        int score = 2 * text_equal(own->name, theirs->name) + !rig_incident_count(rig, other);
-        if (other != device && may_do_extra_work(rig, other) && own->type == theirs->type &&
-            !device_is_one_card(own, theirs) &&
-            text_equal(device_driver(own).text, device_driver(theirs).text) && score > best_score &&
-            !device_record_find_quarantine(&other->record, check) && !card_is(scheduler, other, is_stuck)) {
-            best = other;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-static bool is_being_rerun(const Scheduler *scheduler, int64_t incident) {
-    for (size_t i = 0; i < scheduler->rig->device_count; i++)
-        if (scheduler->devices[i].task.kind == TASK_INCIDENT &&
-            scheduler->devices[i].task.incident.incident == incident)
-            return true;
-    return false;
-}
-
-static void skip_impossible_reruns(Scheduler *scheduler, const RigDevice *device) {
-    Rig *rig = scheduler->rig;
-    const Incident *incident;
-    Rerun rerun;
-    for (size_t i = 0; (incident = incident_list_at(rig->incidents, device->identity.device.id, i)); i++)
-        while (
-            incident_wanted_rerun(incident, &device->identity.device, &rerun) &&
-            !is_being_rerun(scheduler, rerun.incident) &&
-            (rerun.is_obsolete || (rerun.kind == RERUN_SIBLING && rig->discovered && may_work(rig, device) &&
-                                   !find_sibling(scheduler, device, rerun.target.check))))
-            incident_list_take_rerun(rig->incidents, &rerun, NULL, false);
-}
-
 /* A card with a stuck worker gets no run that could find it free again, so it is not taken for busy. */
 static bool is_excused(const Scheduler *scheduler, const RigDevice *device) {
     return (*device->record.busy && !card_is(scheduler, device, is_stuck)) ||
@@ -107,11 +66,11 @@ static bool is_excused(const Scheduler *scheduler, const RigDevice *device) {
 }
 
 void next_task_prepare(Scheduler *scheduler, Moment now) {
-    holds_expire(&scheduler->rig->holds, now.wall);
+    holds_expire(&scheduler->rig->holds, now);
     FOR_EACH_DEVICE(device, scheduler->rig) {
         device_record_pause_stale_clock(&device->record, is_excused(scheduler, device), now.wall);
-        skip_impossible_reruns(scheduler, device);
     }
+    rig_judge_incidents(scheduler->rig, now.wall);
 }
 
 static Task take_queued(Scheduler *scheduler, RigDevice *device) {
@@ -120,6 +79,7 @@ static Task take_queued(Scheduler *scheduler, RigDevice *device) {
         return (Task){0};
     Task task = *schedule->queued;
     memmove(schedule->queued, schedule->queued + 1, --schedule->queued_count * sizeof task);
+    scheduler->unsaved = true;
     char *replayed = task.replay.target.check;
     device_record_lift_quarantines(&device->record, &device->identity.device,
                                    task.kind == TASK_REPLAY ? &(TextList){&replayed, 1} : &task.trigger.globs,
@@ -133,7 +93,7 @@ static Task take_quick(Scheduler *scheduler, const RigDevice *device, uint64_t s
         device_record_find_quarantine(&device->record, QUARANTINE_OPEN))
         return (Task){0};
     const RunSnapshot *snapshot = &device->record.snapshot;
-    if (snapshot_is_outdated(snapshot, &device->identity.device, scheduler->rig->kernel))
+    if (snapshot_is_outdated(snapshot, &device->identity.device, scheduler->rig->system.kernel))
         return (Task){.kind = TASK_DRIVER_CHANGE, .seed = snapshot->seed};
     if (!schedule->backoff_rounds)
         return (Task){.kind = TASK_SCHEDULED, .seed = seed};
@@ -141,29 +101,17 @@ static Task take_quick(Scheduler *scheduler, const RigDevice *device, uint64_t s
     return (Task){0};
 }
 
-static bool may_make_rerun(const Scheduler *scheduler, const RigDevice *device, const RigDevice *owner,
-                           const Rerun *rerun, int64_t now) {
-    if (device_record_find_quarantine(&device->record, rerun->target.check) ||
-        must_wait(scheduler, rerun->profile))
-        return false;
-    if (rerun->kind == RERUN_SIBLING)
-        return find_sibling(scheduler, owner, rerun->target.check) == device &&
-               !is_being_rerun(scheduler, rerun->incident);
-    return owner == device && (!rerun->is_costly || window_is_open(scheduler->rig->config->deep.window, now));
-}
-
 static Task take_rerun(Scheduler *scheduler, const RigDevice *device, int64_t now) {
-    IncidentList *incidents = scheduler->rig->incidents;
-    const Incident *incident;
-    Rerun rerun;
-    FOR_EACH_DEVICE(owner, scheduler->rig) {
-        for (size_t i = 0; (incident = incident_list_at(incidents, owner->identity.device.id, i)); i++)
-            if (incident_wanted_rerun(incident, &owner->identity.device, &rerun) &&
-                may_make_rerun(scheduler, device, owner, &rerun, now)) {
-                incident_list_begin_rerun(incidents, &rerun);
-                return (Task){TASK_INCIDENT, rerun.profile, rerun.seed, TASK_RERUN_NS, .incident = rerun};
-            }
-    }
+    const Rig *rig = scheduler->rig;
+    size_t count;
+    for (const Rerun *rerun = incident_list_reruns(rig->incidents, &count); count; rerun++, count--)
+        if (text_equal(rerun->device, device->identity.device.id) &&
+            !device_record_find_quarantine(&device->record, rerun->target.check) &&
+            !must_wait(scheduler, rerun->profile) &&
+            (!rerun->is_costly || window_is_open(rig->config->deep.window, now))) {
+            incident_list_begin_rerun(rig->incidents, rerun);
+            return (Task){TASK_INCIDENT, rerun->profile, rerun->seed, TASK_RERUN_NS, .incident = *rerun};
+        }
     return (Task){0};
 }
 
@@ -259,7 +207,8 @@ int64_t next_task_wake_time(const Scheduler *scheduler, Moment now) {
     int64_t wake = now.monotonic_ns + LONGEST_SLEEP_NS;
     wake_by(&wake, scheduler->rounds.next_round_at, now);
     for (size_t i = 0; i < rig->holds.count; i++)
-        wake_by_wall_time(&wake, rig->holds.items[i].until, now);
+        if (rig->holds.items[i].until)
+            wake_by(&wake, rig->holds.items[i].deadline_ns - now.slept_ns, now);
     FOR_EACH_DEVICE(device, rig) {
         const Turn *turn = &scheduler_of(scheduler, device)->turn;
         wake_by_wall_time(&wake, next_task_deep_time(rig, device, now.wall), now);

@@ -3,8 +3,8 @@
 
 #include "daemon/schedule/scheduler.h"
 
-/* Call it before next_task_assign. It ends holds that have run out, skips the reruns that no device can make,
- * and stops the clock of staleness for devices that are busy or paused. */
+/* Call it before next_task_assign. It ends holds that have run out, stops the clock of staleness for devices
+ * that are busy or paused, and judges the incidents, which so ask for their reruns. */
 void next_task_prepare(Scheduler *scheduler, Moment now);
 /* Gives the device its next task, if it is free and one is due. `seed` is for a run that needs a fresh one.
  */

@@ -3,9 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-Scheduler scheduler_new(Rig *rig, uint64_t seed, Moment now) {
-    return (Scheduler){rig, rounds_new(rig->config->timing, seed, now.monotonic_ns),
-                       xcalloc(rig->device_count, sizeof(DeviceSchedule))};
+Scheduler scheduler_new(Rig *rig, const json_t *queued, uint64_t seed, Moment now) {
+    Scheduler scheduler = {rig, rounds_new(rig->config->timing, seed, now.monotonic_ns),
+                           .devices = xcalloc(rig->device_count, sizeof(DeviceSchedule))};
+    for (size_t i = 0; i < rig->device_count; i++) {
+        const json_t *tasks = json_object_get(queued, rig->devices[i].identity.device.id);
+        for (size_t at = 0; at < json_array_size(tasks); at++)
+            *APPEND(scheduler.devices[i].queued, scheduler.devices[i].queued_count) =
+                task_from_json(json_array_get(tasks, at));
+    }
+    return scheduler;
+}
+
+json_t *scheduler_queues_to_json(const Scheduler *scheduler) {
+    json_t *queued = json_object();
+    FOR_EACH_DEVICE(device, scheduler->rig) {
+        const DeviceSchedule *schedule = scheduler_of(scheduler, device);
+        json_t *tasks = json_array();
+        for (size_t i = 0; i < schedule->queued_count; i++)
+            json_array_append_new(tasks, task_to_json(&schedule->queued[i]));
+        json_object_set_new(queued, device->identity.device.id, tasks);
+    }
+    return queued;
 }
 
 static void clear_device(DeviceSchedule *schedule) {
@@ -81,6 +100,17 @@ int64_t scheduler_next_quick(const Scheduler *scheduler, const RigDevice *device
 void scheduler_enqueue(Scheduler *scheduler, const RigDevice *device, const Task *task) {
     DeviceSchedule *schedule = scheduler_of(scheduler, device);
     *APPEND(schedule->queued, schedule->queued_count) = task_copy(task);
+    scheduler->unsaved = true;
+}
+
+void scheduler_requeue_task(Scheduler *scheduler, const RigDevice *device) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    if (schedule->task.kind != TASK_TRIGGER && schedule->task.kind != TASK_REPLAY)
+        return;
+    scheduler_enqueue(scheduler, device, &schedule->task);
+    Task task = schedule->queued[schedule->queued_count - 1];
+    memmove(schedule->queued + 1, schedule->queued, (schedule->queued_count - 1) * sizeof task);
+    *schedule->queued = task;
 }
 
 void scheduler_start_afresh(Scheduler *scheduler, RigDevice *device, Moment now) {
@@ -90,12 +120,9 @@ void scheduler_start_afresh(Scheduler *scheduler, RigDevice *device, Moment now)
     rounds_hasten_turn(&schedule->turn, now.monotonic_ns);
 }
 
-static void take_rerun(Rig *rig, const RigDevice *device, const Rerun *rerun, const Run *run) {
-    const Incident *incident = incident_list_find(rig->incidents, rerun->incident);
-    const RigDevice *owner = incident ? rig_find(rig, incident_facts(incident)->device) : NULL;
-    incident_list_take_rerun(rig->incidents, rerun, run,
-                             owner && owner != device &&
-                                 text_equal(owner->identity.device.name, run->device.name));
+void scheduler_retest_known_defects(Scheduler *scheduler, RigDevice *device, Moment now) {
+    device_record_doubt_last_run(&device->record);
+    rounds_hasten_turn(&scheduler_of(scheduler, device)->turn, now.monotonic_ns);
 }
 
 /* 1, 3, 7 and then 15 turns. */
@@ -110,9 +137,7 @@ void scheduler_take_run(Scheduler *scheduler, const Run *run, Moment now) {
         abort(); /* a device with a task is never forgotten */
     DeviceSchedule *schedule = scheduler_of(scheduler, device);
     const Task *task = &schedule->task;
-    rig_take_run(rig, device, run);
-    if (task->kind == TASK_INCIDENT && !run_was_put_off(run))
-        take_rerun(rig, device, &task->incident, run);
+    rig_take_run(rig, device, run, task->kind == TASK_INCIDENT ? &task->incident : NULL);
     if (task->kind == TASK_FINDING && !run_was_put_off(run))
         fuzz_findings_note_tried(&device->record.findings, task->finding.variant, &run->device);
     if (!run_is_rerun(run))

@@ -25,9 +25,11 @@ typedef struct {
     Rig *rig;
     Rounds rounds;
     DeviceSchedule *devices; /* one for each of the rig's */
+    bool unsaved;            /* a queue has changed */
 } Scheduler;
 
-Scheduler scheduler_new(Rig *rig, uint64_t seed, Moment now);
+/* `queued` is from scheduler_queues_to_json, or NULL. */
+Scheduler scheduler_new(Rig *rig, const json_t *queued, uint64_t seed, Moment now);
 /* The runners must be closed. */
 void scheduler_clear(Scheduler *scheduler);
 DeviceSchedule *scheduler_of(const Scheduler *scheduler, const RigDevice *device);
@@ -44,6 +46,12 @@ void scheduler_offer_turns(Scheduler *scheduler, int64_t now_ns);
 int64_t scheduler_next_quick(const Scheduler *scheduler, const RigDevice *device, int64_t now_ns);
 /* Copies the task. */
 void scheduler_enqueue(Scheduler *scheduler, const RigDevice *device, const Task *task);
+/* As the daemon stops: a trigger or replay that it has cut short waits for the next start. */
+void scheduler_requeue_task(Scheduler *scheduler, const RigDevice *device);
+json_t *scheduler_queues_to_json(const Scheduler *scheduler);
+/* After a known defect was withdrawn: it runs at once, and is untested until then if its last run had a
+ * fault. */
+void scheduler_retest_known_defects(Scheduler *scheduler, RigDevice *device, Moment now);
 /* After its last incident was cleared: it is tested at once, and its past faults count no more. */
 void scheduler_start_afresh(Scheduler *scheduler, RigDevice *device, Moment now);
 /* Ends the device's task, and gives its run to the rig. */

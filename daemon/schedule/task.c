@@ -1,5 +1,7 @@
 #include "daemon/schedule/task.h"
 
+#include "common/util/json_fields.h"
+
 const RerunTarget *task_target(const Task *task) {
     switch (task->kind) {
     case TASK_REPLAY:
@@ -36,6 +38,37 @@ void task_label_run(const Task *task, RunDetails *details) {
     details->replayed = task->kind == TASK_REPLAY ? task->replay.result : 0;
     details->partial = (task->kind == TASK_TRIGGER && task->trigger.globs.count) ||
                        (!details->rerun && profile_has_duration(task->profile));
+}
+
+static const Field fields[] = {
+    FIELD("seed", Task, seed, SEED), FIELD("duration_ns", Task, duration_ns, INTEGER), {0}};
+static const Field replay_fields[] = {FIELD("replayed", Task, replay.result, INTEGER),
+                                      FIELD("check", Task, replay.target.check, TEXT),
+                                      FIELD("variant", Task, replay.target.variant, TEXT),
+                                      FIELD("case_hash", Task, replay.target.case_hash, SEED),
+                                      FIELD("unoptimised", Task, replay.unoptimised, FLAG),
+                                      {0}};
+
+json_t *task_to_json(const Task *task) {
+    bool is_replay = task->kind == TASK_REPLAY;
+    json_t *json = json_pack("{ss so}", "profile", profile_name(task->profile), "checks",
+                             json_text_list(is_replay ? &task->replay.built_with : &task->trigger.globs));
+    json_object_update_new(json, fields_to_json(fields, task));
+    if (is_replay)
+        json_object_update_new(json, fields_to_json(replay_fields, task));
+    return json;
+}
+
+Task task_from_json(const json_t *json) {
+    Task task = {.kind = json_object_get(json, "replayed") ? TASK_REPLAY : TASK_TRIGGER};
+    Problem ignored;
+    profile_parse(json_get_text_or_empty(json, "profile"), &task.profile, &ignored);
+    fields_from_json(fields, json, &task);
+    if (task.kind == TASK_REPLAY)
+        fields_from_json(replay_fields, json, &task);
+    *(task.kind == TASK_REPLAY ? &task.replay.built_with : &task.trigger.globs) =
+        json_get_text_list(json, "checks");
+    return task;
 }
 
 Task task_copy(const Task *task) {

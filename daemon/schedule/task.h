@@ -44,5 +44,8 @@ const RerunTarget *task_target(const Task *task);
 RerunKind task_rerun_kind(const Task *task);
 /* Says in a finished run's details why it was made. */
 void task_label_run(const Task *task, RunDetails *details);
+/* Only for a trigger or a replay. */
+json_t *task_to_json(const Task *task);
+Task task_from_json(const json_t *json);
 Task task_copy(const Task *task);
 void task_clear(Task *task);

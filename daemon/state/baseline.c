@@ -16,6 +16,7 @@ static const Field set_fields[] = {FIELD("power_limit_w", BaselineSet, power_lim
 static const Field baseline_fields[] = {FIELD("usual", Baseline, usual, REAL),
                                         FIELD("relearning", Baseline, relearning, FLAG),
                                         FIELD("slow", Baseline, slow, FLAG),
+                                        FIELD("before_accept", Baseline, before_accept, REAL),
                                         {0}};
 
 double baseline_low(const Baseline *baseline) {
@@ -82,7 +83,10 @@ void baselines_learn(Baselines *baselines, const Run *run) {
     for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
         Baseline *baseline = &set->of[i];
         if (!text_equal(set->driver, driver.text))
-            *baseline = (Baseline){.usual = baseline->usual, .relearning = true, .slow = baseline->slow};
+            *baseline = (Baseline){.usual = baseline->usual,
+                                   .relearning = true,
+                                   .before_accept = baseline->before_accept,
+                                   .slow = baseline->slow};
         if (speed_in_run(&speed_metrics[i], run) > 0)
             add_sample(baseline, speed_in_run(&speed_metrics[i], run));
     }
@@ -113,7 +117,23 @@ bool baselines_accept(Baselines *baselines) {
         Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
         any |= baseline->slow;
         if (baseline->slow)
-            *baseline = (Baseline){.usual = present_speed(baseline)};
+            *baseline = (Baseline){.usual = present_speed(baseline),
+                                   .recent = {present_speed(baseline)},
+                                   .before_accept = fmax(baseline->usual, baseline->before_accept)};
+    }
+    return any;
+}
+
+bool baselines_undo_accept(Baselines *baselines) {
+    bool any = false;
+    for (size_t i = 0; baselines->count && i < JUDGED_SPEED_COUNT; i++) {
+        Baseline *baseline = &baselines->sets[baselines->count - 1].of[i];
+        if (baseline->before_accept <= baseline->usual)
+            continue;
+        baseline->usual = baseline->before_accept;
+        baseline->before_accept = 0;
+        baseline->slow = present_speed(baseline) > 0 && present_speed(baseline) < baseline_low(baseline);
+        any = true;
     }
     return any;
 }

@@ -10,6 +10,7 @@ typedef struct {
     double recent[BASELINE_SAMPLES]; /* newest first; 0 for none */
     bool relearning;                 /* the driver is new, and `usual` is still the old driver's */
     bool slow;
+    double before_accept; /* `usual` before a lower speed was accepted, or 0 */
 } Baseline;
 
 typedef struct {
@@ -33,6 +34,8 @@ void baselines_learn(Baselines *baselines, const Run *run);
 char *baselines_slowness(const Baselines *baselines);
 /* Makes each slow speed the usual one. False if none is slow. */
 bool baselines_accept(Baselines *baselines);
+/* False if no speed was accepted. */
+bool baselines_undo_accept(Baselines *baselines);
 void baselines_clear(Baselines *baselines);
 
 json_t *baselines_to_json(const Baselines *baselines);

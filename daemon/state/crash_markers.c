@@ -11,10 +11,10 @@
 #include "common/util/files.h"
 #include "common/util/random.h"
 
-CrashMarkers crash_markers_open(const char *state_dir) {
-    CrashMarkers markers = {.folder = xasprintf("%s/running", state_dir), .made = random_fresh_seed()};
+CrashMarkers crash_markers_open(const char *state_dir, const char *boot) {
+    CrashMarkers markers = {
+        .folder = xasprintf("%s/running", state_dir), .boot = boot, .made = random_fresh_seed()};
     mkdir(markers.folder, 0750);
-    files_read_line("/proc/sys/kernel/random/boot_id", markers.boot, sizeof markers.boot);
     return markers;
 }
 

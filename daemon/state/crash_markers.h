@@ -7,7 +7,7 @@
 
 typedef struct {
     char *folder;
-    char boot[40];
+    const char *boot;
     uint64_t made;
 } CrashMarkers;
 
@@ -17,7 +17,7 @@ typedef struct {
     int64_t at; /* seconds since 1970 */
 } InterruptedCheck;
 
-CrashMarkers crash_markers_open(const char *state_dir);
+CrashMarkers crash_markers_open(const char *state_dir, const char *boot);
 void crash_markers_close(CrashMarkers *markers);
 /* A new path for each run, so that an old one can be removed later. The caller frees it. */
 char *crash_markers_next_path(CrashMarkers *markers, const char *device);

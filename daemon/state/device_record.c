@@ -70,23 +70,21 @@ static void take_ecc(DeviceRecord *record, const Run *run, Observations *seen) {
     record->ecc_uncorrected = (int64_t)number;
 }
 
-static const char *plural(int64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void summarise(DeviceRecord *record, const Run *run) {
     const int64_t *counts = run->counts.outcomes;
     Text words = {0};
     if (record->tested_nothing) {
         text_printf(&words, "the last run tested nothing: %s", first_message(run));
     } else {
-        text_printf(&words, "%" PRId64 " check%s passed", counts[OUTCOME_PASS], plural(counts[OUTCOME_PASS]));
+        text_printf(&words, "%" PRId64 " check%s passed", counts[OUTCOME_PASS],
+                    text_plural(counts[OUTCOME_PASS]));
         if (counts[OUTCOME_SKIP])
             text_printf(&words, ", %" PRId64 " skipped", counts[OUTCOME_SKIP]);
         if (counts[OUTCOME_BUSY])
             text_printf(&words, ", %" PRId64 " busy", counts[OUTCOME_BUSY]);
         if (run->counts.known)
-            text_printf(&words, ", %" PRId64 " known defect%s", run->counts.known, plural(run->counts.known));
+            text_printf(&words, ", %" PRId64 " known defect%s", run->counts.known,
+                        text_plural(run->counts.known));
     }
     text_copy_line(record->summary, sizeof record->summary, words.bytes);
     free(words.bytes);
@@ -117,7 +115,7 @@ static void take_snapshot(DeviceRecord *record, const Run *run, json_t *comparis
         log_lines_add(
             log, (LogFields){.device = run->device.id, .run = run->id},
             "%s has a new driver or kernel; checks newly failing: %zu, fixed: %zu, newly skipped: %zu",
-            run->device.id, json_array_size(json_object_get(comparison, "newly_failing")),
+            device_label(&run->device).text, json_array_size(json_object_get(comparison, "newly_failing")),
             json_array_size(json_object_get(comparison, "fixed")),
             json_array_size(json_object_get(comparison, "newly_skipped")));
     }
@@ -192,10 +190,15 @@ void device_record_excuse_faults(DeviceRecord *record) {
     record->unsaved = true;
 }
 
-bool device_record_accept_speed(DeviceRecord *record) {
-    bool was_slow = baselines_accept(&record->baselines);
-    record->unsaved |= was_slow;
-    return was_slow;
+void device_record_doubt_last_run(DeviceRecord *record) {
+    record->had_fault |= record->snapshot.faulty.count > 0;
+    record->unsaved = true;
+}
+
+bool device_record_accept_speed(DeviceRecord *record, bool undo) {
+    bool changed = undo ? baselines_undo_accept(&record->baselines) : baselines_accept(&record->baselines);
+    record->unsaved |= changed;
+    return changed;
 }
 
 int64_t device_record_excused_seconds(const DeviceRecord *record, int64_t now) {
@@ -218,11 +221,31 @@ const Quarantine *device_record_find_quarantine(const DeviceRecord *record, cons
     return NULL;
 }
 
+static Quarantine quarantine_of(const char *check, const Device *device, int64_t since) {
+    Quarantine quarantine = {.since = since};
+    text_copy_line(quarantine.check, sizeof quarantine.check, check);
+    memcpy(quarantine.driver, device_driver(device).text, sizeof quarantine.driver);
+    return quarantine;
+}
+
+bool device_record_note_death(DeviceRecord *record, const char *check, const Device *device, int64_t at) {
+    Quarantine death = quarantine_of(check, device, at);
+    record->unsaved = true;
+    for (Quarantine *first = record->first_deaths; first < record->first_deaths + record->first_death_count;
+         first++) {
+        if (!text_equal(first->check, death.check))
+            continue;
+        if (text_equal(first->driver, death.driver) && at - first->since < FIRST_DEATH_SECONDS)
+            return true;
+        *first = death;
+        return false;
+    }
+    *APPEND(record->first_deaths, record->first_death_count) = death;
+    return false;
+}
+
 void device_record_quarantine(DeviceRecord *record, const char *check, const Device *device, int64_t now) {
-    Quarantine *quarantine = APPEND(record->quarantines, record->quarantine_count);
-    text_copy_line(quarantine->check, sizeof quarantine->check, check);
-    memcpy(quarantine->driver, device_driver(device).text, sizeof quarantine->driver);
-    quarantine->since = now;
+    *APPEND(record->quarantines, record->quarantine_count) = quarantine_of(check, device, now);
     record->unsaved = true;
 }
 
@@ -235,8 +258,8 @@ void device_record_lift_quarantines(DeviceRecord *record, const Device *device, 
         if (!is_asked && text_equal(quarantine->driver, device_driver(device).text))
             continue;
         log_lines_add(log, (LogFields){.device = device->id, .check = quarantine->check},
-                      "the quarantine of %s on %s is lifted: %s", quarantine->check, device->id,
-                      is_asked ? "it was asked for" : "the driver has changed");
+                      "the quarantine of %s on %s is lifted: %s", quarantine->check,
+                      device_label(device).text, is_asked ? "it was asked for" : "the driver has changed");
         *quarantine = record->quarantines[--record->quarantine_count];
         record->unsaved = true;
     }
@@ -244,6 +267,7 @@ void device_record_lift_quarantines(DeviceRecord *record, const Device *device, 
 
 void device_record_clear(DeviceRecord *record) {
     free(record->quarantines);
+    free(record->first_deaths);
     snapshot_clear(&record->snapshot);
     baselines_clear(&record->baselines);
     latest_results_clear(&record->latest);
@@ -251,11 +275,22 @@ void device_record_clear(DeviceRecord *record) {
     *record = (DeviceRecord){0};
 }
 
-json_t *device_record_quarantines_to_json(const DeviceRecord *record) {
+static json_t *quarantines_to_json(const Quarantine *items, size_t count) {
     json_t *list = json_array();
-    for (size_t i = 0; i < record->quarantine_count; i++)
-        json_array_append_new(list, fields_to_json(quarantine_fields, &record->quarantines[i]));
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, fields_to_json(quarantine_fields, &items[i]));
     return list;
+}
+
+static Quarantine *quarantines_from_json(const json_t *list, size_t *count) {
+    Quarantine *items = NULL;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        fields_from_json(quarantine_fields, json_array_get(list, i), APPEND(items, *count));
+    return items;
+}
+
+json_t *device_record_quarantines_to_json(const DeviceRecord *record) {
+    return quarantines_to_json(record->quarantines, record->quarantine_count);
 }
 
 json_t *device_record_to_json(const DeviceRecord *record) {
@@ -265,6 +300,8 @@ json_t *device_record_to_json(const DeviceRecord *record) {
                                      "reference", snapshot_to_json(&record->snapshot), "baselines",
                                      baselines_to_json(&record->baselines)));
     json_object_update_new(json, latest_results_to_json(&record->latest));
+    json_object_set_new(json, "first_deaths",
+                        quarantines_to_json(record->first_deaths, record->first_death_count));
     json_object_set_new(json, "findings", fuzz_findings_to_json(&record->findings));
     return json;
 }
@@ -275,9 +312,9 @@ DeviceRecord device_record_from_json(const json_t *json) {
                            .latest = latest_results_from_json(json),
                            .findings = fuzz_findings_from_json(json_object_get(json, "findings"))};
     fields_from_json(fields, json, &record);
-    const json_t *list = json_object_get(json, "quarantines");
-    for (size_t i = 0; i < json_array_size(list); i++)
-        fields_from_json(quarantine_fields, json_array_get(list, i),
-                         APPEND(record.quarantines, record.quarantine_count));
+    record.quarantines =
+        quarantines_from_json(json_object_get(json, "quarantines"), &record.quarantine_count);
+    record.first_deaths =
+        quarantines_from_json(json_object_get(json, "first_deaths"), &record.first_death_count);
     return record;
 }

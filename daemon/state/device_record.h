@@ -8,7 +8,7 @@
 
 /* In place of a check: the machine went down while the device was being opened. */
 #define QUARANTINE_OPEN "open"
-enum { MAX_TIMEOUTS_IN_RUN = 3 };
+enum { MAX_TIMEOUTS_IN_RUN = 3, FIRST_DEATH_SECONDS = 30 * 24 * 3600 };
 
 /* A check that was running when the machine went down. */
 typedef struct {
@@ -39,6 +39,8 @@ typedef struct {
 
     Quarantine *quarantines;
     size_t quarantine_count;
+    Quarantine *first_deaths; /* checks in which the machine has gone down once, as it may in a power cut */
+    size_t first_death_count;
     RunSnapshot snapshot;
     Baselines baselines;
     LatestResults latest;
@@ -56,14 +58,18 @@ void device_record_set_stuck_worker(DeviceRecord *record, int64_t pid);
 void device_record_forget_faults(DeviceRecord *record);
 /* After its incidents have become known defects, with which its last run would have passed. */
 void device_record_excuse_faults(DeviceRecord *record);
-/* Makes its present speed the usual one. False if it is not slow. */
-bool device_record_accept_speed(DeviceRecord *record);
+/* After a known defect was withdrawn, which may have excused a fault of its last run. */
+void device_record_doubt_last_run(DeviceRecord *record);
+/* Makes its present speed the usual one, or undoes that. False if there is nothing to change. */
+bool device_record_accept_speed(DeviceRecord *record, bool undo);
 
 /* Time spent busy or paused does not make a device stale. Call it whenever that may have changed. */
 void device_record_pause_stale_clock(DeviceRecord *record, bool busy_or_paused, int64_t now);
 int64_t device_record_excused_seconds(const DeviceRecord *record, int64_t now);
 
 const Quarantine *device_record_find_quarantine(const DeviceRecord *record, const char *check);
+/* Notes that the machine went down in that check. True if it had done so before, and not long ago. */
+bool device_record_note_death(DeviceRecord *record, const char *check, const Device *device, int64_t at);
 void device_record_quarantine(DeviceRecord *record, const char *check, const Device *device, int64_t now);
 /* Lifts the quarantines made under another driver, and those of the checks in `asked`, which may be NULL. */
 void device_record_lift_quarantines(DeviceRecord *record, const Device *device, const TextList *asked,

@@ -35,15 +35,16 @@ static void visit_needs(const Rig *rig, void (*visit)(Need need, void *context),
             const FuzzFinding *finding = &findings->items[i];
             visit((Need){id, finding->id, finding->seed, finding->case_hash, finding->run}, context);
         }
-        const Incident *incident;
-        for (size_t i = 0; (incident = incident_list_at(rig->incidents, id, i)); i++) {
-            const IncidentFacts *facts = incident_facts(incident);
-            if (facts->profile == PROFILE_FUZZ)
-                visit(
-                    (Need){id, facts->variant, facts->seed, strtoull(facts->case_hash, NULL, 16), facts->run},
-                    context);
-        }
     }
+    const Incident *incident;
+    for (size_t i = 0, count; (incident = incident_list_at(rig->incidents, NULL, i)); i++)
+        for (const JudgedSymptom *each = incident_symptoms(incident, &count); count; each++, count--) {
+            const SymptomFacts *facts = symptom_facts(each->symptom);
+            if (facts->profile == PROFILE_FUZZ && symptom_is_open(each->symptom))
+                visit((Need){facts->device, facts->variant, facts->seed, strtoull(facts->case_hash, NULL, 16),
+                             facts->run},
+                      context);
+        }
 }
 
 static void add_pattern(Need need, void *patterns) {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/model/selector.h"
 #include "common/util/json_fields.h"
@@ -32,10 +33,31 @@ bool holds_put(Holds *holds, const Hold *hold) {
     return true;
 }
 
-void holds_expire(Holds *holds, int64_t now) {
-    for (size_t i = holds->count; i-- > 0;)
-        if (holds->items[i].until && holds->items[i].until <= now)
+static int64_t since_boot_ns(Moment now) {
+    return now.monotonic_ns + now.slept_ns;
+}
+
+static int64_t wall_time_of(int64_t deadline_ns, Moment now) {
+    return now.wall + (deadline_ns - since_boot_ns(now) + NS_PER_SECOND - 1) / NS_PER_SECOND;
+}
+
+void hold_set_duration(Hold *hold, int64_t duration_ns, Moment now) {
+    hold->deadline_ns = since_boot_ns(now) + duration_ns;
+    hold->until = wall_time_of(hold->deadline_ns, now);
+}
+
+void holds_expire(Holds *holds, Moment now) {
+    for (size_t i = holds->count; i-- > 0;) {
+        Hold *hold = &holds->items[i];
+        int64_t jump = wall_time_of(hold->deadline_ns, now) - hold->until;
+        if (hold->until && hold->deadline_ns <= since_boot_ns(now)) {
             remove_at(holds, i);
+        } else if (hold->until && llabs(jump) > 2) {
+            hold->since += jump;
+            hold->until += jump;
+            holds->unsaved = true;
+        }
+    }
 }
 
 bool hold_covers(const Hold *hold, const Device *device) {
@@ -65,9 +87,25 @@ json_t *holds_to_json(const Holds *holds) {
     return list;
 }
 
-Holds holds_from_json(const json_t *json) {
+json_t *holds_to_stored(const Holds *holds, const char *boot) {
+    json_t *list = holds_to_json(holds);
+    for (size_t i = 0; i < holds->count; i++)
+        json_object_update_new(json_array_get(list, i), json_pack("{ss sI}", "boot", boot, "deadline_ns",
+                                                                  (json_int_t)holds->items[i].deadline_ns));
+    return list;
+}
+
+Holds holds_from_stored(const json_t *json, const char *boot, Moment now) {
     Holds holds = {0};
-    for (size_t i = 0; i < json_array_size(json); i++)
-        fields_from_json(fields, json_array_get(json, i), APPEND(holds.items, holds.count));
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        const json_t *stored = json_array_get(json, i);
+        Hold *hold = APPEND(holds.items, holds.count);
+        fields_from_json(fields, stored, hold);
+        /* After a reboot only the wall clock is left, but a hold never gets longer than it was asked for. */
+        int64_t left = MAX(hold->until - MAX(now.wall, hold->since), 0);
+        hold->deadline_ns = *boot && text_equal(json_get_text(stored, "boot"), boot)
+                                ? json_get_integer(stored, "deadline_ns", 0)
+                                : since_boot_ns(now) + left * NS_PER_SECOND;
+    }
     return holds;
 }

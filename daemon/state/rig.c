@@ -7,6 +7,9 @@
 #include "common/util/clock.h"
 #include "daemon/state/identity.h"
 
+const Field lost_records_fields[] = {
+    FIELD("at", LostRecords, at, TIME), FIELD("reason", LostRecords, reason, TEXT), {0}};
+
 static void keep_last_run(RigDevice *device, const Run *run) {
     run_free(device->last_run);
     device->last_run = run_copy(run, RUN_WITHOUT_RESULTS);
@@ -17,7 +20,7 @@ static void record_run(Rig *rig, RigDevice *device, const Run *run) {
     device_record_take_run(&device->record, run, &seen, rig->comparisons, &rig->log);
     if (run_is_whole(run))
         incident_list_expect_retries(rig->incidents, run->device.id);
-    incident_list_take(rig->incidents, &seen, &device->record.closed_by_passes);
+    incident_list_take(rig->incidents, &seen, &device->passes, &device->record.closed_by_passes);
     observations_clear(&seen);
 }
 
@@ -25,37 +28,66 @@ static void restore_device(Rig *rig, const DeviceHistory *history) {
     RigDevice *device = APPEND(rig->devices, rig->device_count);
     *device = (RigDevice){.identity = history->known,
                           .record = device_record_from_json(history->record),
+                          .passes = pass_history_from_json(history->passes),
                           .selected = selector_matches(rig->config->devices, &history->known.device)};
     /* The daemon may have ended between storing a run and storing what follows from it. */
-    if (history->last_run && history->last_run->id > device->record.applied_run)
+    if (history->last_run && history->last_run->result_count &&
+        history->last_run->id > device->record.applied_run)
         record_run(rig, device, history->last_run);
     if (history->last_run)
         keep_last_run(device, history->last_run);
 }
 
-Rig *rig_open(const Config *config, const char *kernel, const Stored *stored) {
+PRINTF_LIKE(3, 4) static void note_loss(Rig *rig, int64_t now, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = xvasprintf(format, arguments);
+    va_end(arguments);
+    rig->lost.at = now;
+    text_copy_line(rig->lost.reason, sizeof rig->lost.reason, reason);
+    rig->unsaved = true;
+    free(reason);
+}
+
+Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *stored, Moment now) {
+    json_t *accepted = json_object_get(stored->settings, "accepted");
     Rig *rig = xmalloc(sizeof *rig);
-    *rig =
-        (Rig){.config = config,
-              .holds = holds_from_json(json_object_get(stored->settings, "holds")),
-              .incidents = incident_list_open(stored->incidents, json_object_get(stored->settings, "passes"),
-                                              stored->last_incident_id, &rig->log),
-              .drivers = json_array(),
-              .comparisons = json_array(),
-              .forgotten = json_array()};
-    text_copy_line(rig->kernel, sizeof rig->kernel, kernel);
-    if (stored->set_aside)
-        rig->set_aside =
-            xasprintf("the database was corrupt, so it was moved to %s and a new one begun, without the old "
-                      "incidents; restore a backup if there is one",
-                      stored->set_aside);
-    for (size_t i = 0; i < stored->device_count; i++)
+    /* It is unsaved, so that the recovery copy exists from the start. */
+    *rig = (Rig){.config = config,
+                 .system = *system,
+                 .holds = holds_from_stored(json_object_get(stored->settings, "holds"), system->boot, now),
+                 .incidents = incident_list_open(stored->incidents, stored->last_incident_id, &rig->log),
+                 .accepted = json_is_object(accepted) ? json_deep_copy(accepted) : json_object(),
+                 .drivers = json_array(),
+                 .comparisons = json_array(),
+                 .forgotten = json_array(),
+                 .unsaved = true};
+    fields_from_json(lost_records_fields, json_object_get(stored->settings, "lost"), &rig->lost);
+    const char *survivors = stored->is_recovered
+                                ? "open incidents and holds were recovered, but the history is gone"
+                                : "its incidents, holds and history are gone";
+    if (stored->set_aside) {
+        rig->set_aside = xasprintf("the database was corrupt, so it was moved to %s and a new one begun; "
+                                   "restore a backup if there is one",
+                                   stored->set_aside);
+        note_loss(rig, now.wall, "the database was corrupt; %s", survivors);
+    } else if (stored->has_lost_records) {
+        note_loss(rig, now.wall,
+                  "the database was emptied, or replaced by an older one; open incidents and holds were "
+                  "recovered, but not the runs that it lacks");
+    }
+    for (size_t i = 0; i < stored->device_count; i++) {
         restore_device(rig, &stored->devices[i]);
+        rig->devices[i].record.unsaved |= stored->is_recovered;
+    }
+    rig_judge_incidents(rig, now.wall);
     return rig;
 }
 
 static void clear_device(RigDevice *device) {
     run_free(device->last_run);
+    run_free(device->unstored_run);
+    pass_history_clear(&device->passes);
     device_record_clear(&device->record);
 }
 
@@ -68,6 +100,7 @@ void rig_close(Rig *rig) {
     free(rig->unlisted);
     holds_clear(&rig->holds);
     incident_list_close(rig->incidents);
+    json_decref(rig->accepted);
     json_decref(rig->drivers);
     text_list_clear(&rig->driver_problems);
     free(rig->no_device);
@@ -122,6 +155,7 @@ static void identify_devices(Rig *rig, const Inventory *inventory, int64_t now) 
             index = rig->device_count;
             known[index] = identity_first(known, index, &inventory->devices[i], now);
             *APPEND(rig->devices, rig->device_count) = (RigDevice){0};
+            rig->unsaved = true;
         } else {
             identity_update(&known[index], &inventory->devices[i], now);
         }
@@ -169,6 +203,7 @@ void rig_take_inventory(Rig *rig, const Inventory *inventory, int64_t now) {
         rig->no_device = testable ? NULL : inventory_explain_no_device(inventory, rig->config->devices);
     }
     rig->discovered |= inventory->complete;
+    rig_judge_incidents(rig, now);
 }
 
 static bool is_selected(const Rig *rig, const RigDevice *device) {
@@ -178,6 +213,26 @@ static bool is_selected(const Rig *rig, const RigDevice *device) {
 void rig_note_virtual_machine(const Rig *rig, RigDevice *device, bool has_its_card) {
     device->in_virtual_machine = has_its_card;
     device->selected = is_selected(rig, device);
+}
+
+bool rig_finds_unmatched_term(const Rig *rig, const char *selector, Problem *problem) {
+    Device *all = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < rig->device_count; i++)
+        *APPEND(all, count) = rig->devices[i].identity.device;
+    for (size_t i = 0; i < rig->unlisted_count; i++)
+        *APPEND(all, count) = rig->unlisted[i].device;
+    bool found = selector_find_unmatched(selector, all, count, problem);
+    free(all);
+    return found;
+}
+
+static void check_selector(Rig *rig) {
+    Problem problem;
+    rig->selector_problem = (Problem){0};
+    /* With no device at all to test, `no_device` says why. */
+    if (rig->discovered && !rig->no_device && rig_finds_unmatched_term(rig, rig->config->devices, &problem))
+        problem_set(&rig->selector_problem, "the setting 'devices': %s", problem.text);
 }
 
 void rig_take_reload(Rig *rig, const Problem *failure) {
@@ -192,32 +247,75 @@ void rig_take_reload(Rig *rig, const Problem *failure) {
     rig->no_device = has_testable_device(rig) || !rig->discovered
                          ? NULL
                          : xasprintf("'%s' selects no device that was found", rig->config->devices);
+    check_selector(rig);
 }
 
 void rig_take_unlisted(Rig *rig, UnlistedGpu *gpus, size_t count) {
     free(rig->unlisted);
     rig->unlisted = gpus;
     rig->unlisted_count = count;
+    check_selector(rig);
 }
 
-void rig_take_run(Rig *rig, RigDevice *device, const Run *run) {
+void rig_judge_incidents(Rig *rig, int64_t now) {
+    DeviceView *views = xcalloc(rig->device_count, sizeof *views);
+    for (size_t i = 0; i < rig->device_count; i++) {
+        const RigDevice *device = &rig->devices[i];
+        const DeviceRecord *record = &device->record;
+        views[i] =
+            (DeviceView){&device->identity.device, &device->passes,
+                         .can_be_tested = device->selected && device->presence != PRESENCE_ABSENT &&
+                                          !record->stuck_worker && !record->hung_runs &&
+                                          !device_record_find_quarantine(record, QUARANTINE_OPEN),
+                         .is_free = !*record->busy && !record->excused_since && !rig_hold_on(rig, device)};
+        for (size_t at = 0; at < record->quarantine_count; at++)
+            text_list_add(&views[i].quarantined, record->quarantines[at].check);
+    }
+    incident_list_judge(rig->incidents, views, rig->device_count,
+                        rig->config->driver_faults_critical ? SEVERITY_CRITICAL : SEVERITY_WARNING, now);
+    for (size_t i = 0; i < rig->device_count; i++)
+        text_list_clear(&views[i].quarantined);
+    free(views);
+}
+
+static void keep_unstored_run(RigDevice *device, const Run *run) {
+    run_free(device->unstored_run);
+    device->unstored_run = run_copy(run, RUN_WITH_RESULTS);
+    /* It is part of every status, and a case may take megabytes. */
+    for (size_t i = 0; i < run->result_count; i++)
+        json_object_del(device->unstored_run->results[i].evidence, "case");
+}
+
+void rig_take_run(Rig *rig, RigDevice *device, const Run *run, const Rerun *rerun) {
     /* The worker may have met a newer driver than the discovery did. */
     memcpy(device->identity.device.driver_version, run->device.driver_version,
            sizeof run->device.driver_version);
     record_run(rig, device, run);
+    if (rerun && !run_was_put_off(run))
+        incident_list_take_rerun(rig->incidents, rerun, run);
+    rig_judge_incidents(rig, run->finished);
     if (!run_is_rerun(run))
         keep_last_run(device, run);
+    if (run->id) {
+        run_free(device->unstored_run);
+        device->unstored_run = NULL;
+    } else if (run->details.reason == RUN_REASON_TRIGGER || run->details.replayed) {
+        keep_unstored_run(device, run);
+    }
+    if (!run->id && run_worst_fault(run) && !rig->lost.at && *rig->storage.text)
+        note_loss(rig, run->finished, "a run with a fault on %s could not be stored, so its evidence is gone",
+                  device_label(&run->device).text);
 }
 
 void rig_forget(Rig *rig, RigDevice *device, int64_t now) {
     const char *id = device->identity.device.id;
-    for (const Incident *incident; (incident = incident_list_at(rig->incidents, id, 0));)
-        incident_list_end(rig->incidents, incident_facts(incident)->id, "forgotten",
-                          "its device was forgotten", now);
     json_array_append_new(rig->forgotten, json_string(id));
-    log_lines_add(&rig->log, (LogFields){.device = id}, "%s is forgotten", id);
+    log_lines_add(&rig->log, (LogFields){.device = id}, "%s is forgotten",
+                  device_label(&device->identity.device).text);
     clear_device(device);
     memmove(device, device + 1, (--rig->device_count - (size_t)(device - rig->devices)) * sizeof *device);
+    rig->unsaved = true;
+    rig_judge_incidents(rig, now);
 }
 
 void rig_take_known_defects(Rig *rig, const KnownDefects *defects, int64_t now) {
@@ -227,4 +325,32 @@ void rig_take_known_defects(Rig *rig, const KnownDefects *defects, int64_t now) 
         if (before && !rig_incident_count(rig, device))
             device_record_excuse_faults(&device->record);
     }
+    rig_judge_incidents(rig, now);
+}
+
+void rig_note_accepted(Rig *rig, const char *entry, int64_t incident, const char *device, int64_t now) {
+    if (json_get_integer(json_object_get(rig->accepted, entry), "incident", 0) != incident)
+        json_object_set_new(rig->accepted, entry,
+                            json_pack("{sI ss s[]}", "incident", (json_int_t)incident, "at",
+                                      clock_format(now).text, "devices"));
+    json_array_append_new(json_object_get(json_object_get(rig->accepted, entry), "devices"),
+                          json_string(device));
+    rig->unsaved = true;
+}
+
+void rig_undo_accepted(Rig *rig, const char *entry) {
+    json_object_del(rig->accepted, entry);
+    log_lines_add(&rig->log, (LogFields){0}, "the known defect %s is no longer accepted", entry);
+    rig->unsaved = true;
+}
+
+bool rig_acknowledge_loss(Rig *rig) {
+    if (!rig->lost.at)
+        return false;
+    log_lines_add(&rig->log, (LogFields){0}, "the loss of records is acknowledged");
+    rig->lost = (LostRecords){0};
+    free(rig->set_aside);
+    rig->set_aside = NULL;
+    rig->unsaved = true;
+    return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/util/clock.h"
+#include "common/util/json_fields.h"
 #include "daemon/state/device_record.h"
 #include "daemon/state/holds.h"
 #include "db/records.h"
@@ -14,43 +15,63 @@ typedef enum { PRESENCE_UNKNOWN, PRESENCE_FOUND, PRESENCE_ABSENT } Presence;
 
 typedef struct {
     KnownDevice identity;
-    Run *last_run; /* without its results, or NULL; never a rerun */
+    Run *last_run;     /* without its results, or NULL; never a rerun */
+    Run *unstored_run; /* the last that a user asked for and that could not be stored, or NULL */
     DeviceRecord record;
+    PassHistory passes;
     Presence presence;
     bool selected;
     bool in_virtual_machine; /* it is absent because a guest has its card, and is not selected meanwhile */
     bool awaited;            /* its driver has yet to answer the discovery that is under way */
 } RigDevice;
 
+/* Which kernel is running, and which boot of it. */
+typedef struct {
+    char kernel[KERNEL_RELEASE_SIZE], boot[40];
+} SystemIdentity;
+
+/* Records that may have shown a fault are gone. Until someone acknowledges that, the rig is not ok. */
+typedef struct {
+    int64_t at; /* 0 if none are */
+    char reason[512];
+} LostRecords;
+
+extern const Field lost_records_fields[];
+
 typedef struct {
     const Config *config;
-    char kernel[KERNEL_RELEASE_SIZE];
+    SystemIdentity system;
     RigDevice *devices; /* every one seen and not forgotten; a discovery may move the array */
     size_t device_count;
     UnlistedGpu *unlisted;
     size_t unlisted_count;
     Holds holds;
     IncidentList *incidents;
+    json_t *accepted; /* by the id of each entry that `accept` wrote: {"incident", "at", "devices"} */
+    LostRecords lost;
 
     json_t *drivers;
     TextList driver_problems;
-    char *no_device; /* why the last complete discovery found nothing to test, or NULL */
-    bool discovered; /* a discovery has been completed */
+    char *no_device;          /* why the last complete discovery found nothing to test, or NULL */
+    Problem selector_problem; /* a term of the setting `devices` matches nothing; or empty */
+    bool discovered;          /* a discovery has been completed */
 
     Problem storage; /* why writes fail; empty while they succeed */
+    bool is_copied;  /* the recovery copy has what the database lacks */
     size_t lost_runs;
     char *set_aside;   /* says that a corrupt database was moved away at start; or NULL */
     Problem reloading; /* why the last reload failed, or empty */
 
     LogLines log;                    /* yet to be logged */
     json_t *comparisons, *forgotten; /* arrays, yet to be stored */
+    bool unsaved;                    /* the list of devices, `accepted` or `lost` has changed */
 } Rig;
 
 #define FOR_EACH_DEVICE(device, rig)                                                                         \
     for (RigDevice * (device) = (rig)->devices; (device) < (rig)->devices + (rig)->device_count; (device)++)
 
 /* `config` must outlive the rig. */
-Rig *rig_open(const Config *config, const char *kernel, const Stored *stored);
+Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *stored, Moment now);
 /* Takes NULL. */
 void rig_close(Rig *rig);
 /* After a reload. `failure` is NULL if the configuration has changed. */
@@ -61,6 +82,8 @@ RigDevice *rig_find(const Rig *rig, const char *id);
 bool rig_is_testable(const RigDevice *device);
 /* The first hold that covers it, or NULL. */
 const Hold *rig_hold_on(const Rig *rig, const RigDevice *device);
+/* True, with the problem set, if a term matches no device that was ever seen or is on the bus. */
+bool rig_finds_unmatched_term(const Rig *rig, const char *selector, Problem *problem);
 size_t rig_incident_count(const Rig *rig, const RigDevice *device);
 
 /* Times are in seconds since 1970. */
@@ -69,8 +92,15 @@ void rig_take_inventory(Rig *rig, const Inventory *inventory, int64_t now);
 void rig_note_virtual_machine(const Rig *rig, RigDevice *device, bool has_its_card);
 /* Takes the array. */
 void rig_take_unlisted(Rig *rig, UnlistedGpu *gpus, size_t count);
-void rig_take_run(Rig *rig, RigDevice *device, const Run *run);
+/* `rerun` is what an incident made the run for, or NULL. */
+void rig_take_run(Rig *rig, RigDevice *device, const Run *run, const Rerun *rerun);
+/* Brings the incidents up to date with their symptoms, the devices and the time. */
+void rig_judge_incidents(Rig *rig, int64_t now);
 /* Closes its incidents, and moves the later devices down. */
 void rig_forget(Rig *rig, RigDevice *device, int64_t now);
-/* Closes the incidents that these known defects explain. */
+/* Ends the symptoms that these known defects explain. */
 void rig_take_known_defects(Rig *rig, const KnownDefects *defects, int64_t now);
+void rig_note_accepted(Rig *rig, const char *entry, int64_t incident, const char *device, int64_t now);
+void rig_undo_accepted(Rig *rig, const char *entry);
+/* False if no records are lost. */
+bool rig_acknowledge_loss(Rig *rig);

@@ -13,20 +13,21 @@ bool setup_read_settings(Setup *setup, DaemonMode *mode, Problem *problem) {
     return flags_read(setup->argc, setup->argv, mode, &setup->config, problem);
 }
 
+char *setup_accepted_folder(const Setup *setup) {
+    return xasprintf("%s/" ACCEPTED_DEFECTS_FOLDER, setup->config.state_dir);
+}
+
 bool setup_read_defects(Setup *setup, Problem *problem) {
-    char *accepted = xasprintf("%s/" ACCEPTED_DEFECTS_FOLDER, setup->config.state_dir);
     KnownDefects *defects = known_defects_open(setup->config.known_defects, problem);
-    /* A state directory that cannot be entered gets its own message, when it is opened. */
-    bool valid =
-        defects && (access(accepted, F_OK) < 0 || known_defects_add_folder(defects, accepted, problem));
-    free(accepted);
-    if (!valid)
+    if (!defects || !known_defects_add_accepted(defects, setup->config.state_dir, problem)) {
         known_defects_close(defects);
-    else if (setup->defects)
+        return false;
+    }
+    if (setup->defects)
         known_defects_replace(setup->defects, defects);
     else
         setup->defects = defects;
-    return valid;
+    return true;
 }
 
 bool setup_add_defects(Setup *setup, const char *path, Problem *problem) {

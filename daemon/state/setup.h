@@ -6,9 +6,6 @@
 #include "settings/daemon_flags.h"
 #include "settings/token.h"
 
-/* In the state directory: the entries that `accept` has written. */
-#define ACCEPTED_DEFECTS_FOLDER "known-defects.d"
-
 /* A reload changes its members in place, so pointers to them hold. */
 typedef struct {
     int argc;
@@ -31,6 +28,8 @@ bool setup_read_token(Setup *setup, Problem *problem);
 /* The first profile that has the check; quick if none has. */
 Profile setup_first_profile(const Setup *setup, const char *check);
 
+/* Where `accept` writes its entries. The caller frees it. */
+char *setup_accepted_folder(const Setup *setup);
 /* Reads one more file of known defects. If it is wrong, it is removed and nothing changes. */
 bool setup_add_defects(Setup *setup, const char *path, Problem *problem);
 

@@ -16,18 +16,21 @@ static void set_unless_empty(json_t *changes, const char *key, json_t *value) {
 }
 
 json_t *unsaved_take(Rig *rig) {
-    json_t *changes = json_object(), *records = json_object(), *pins = json_object();
+    json_t *changes = json_object(), *records = json_object(), *pins = json_object(), *passes = json_object();
     FOR_EACH_DEVICE(device, rig) {
         DeviceRecord *record = &device->record;
         if (record->unsaved)
             json_object_set_new(records, device->identity.device.id, device_record_to_json(record));
         if (record->unsaved && record->findings.count)
             pin_findings(pins, device->identity.device.id, fuzz_findings_runs(&record->findings));
-        record->unsaved = false;
+        if (device->passes.unsaved)
+            json_object_set_new(passes, device->identity.device.id, pass_history_to_json(&device->passes));
+        record->unsaved = device->passes.unsaved = false;
     }
     for (size_t i = 0; i < json_array_size(rig->forgotten); i++)
         pin_findings(pins, json_string_value(json_array_get(rig->forgotten, i)), json_array());
     set_unless_empty(changes, "memories", records);
+    set_unless_empty(changes, "passes", passes);
     set_unless_empty(changes, "pins", pins);
     set_unless_empty(changes, "incidents", incident_list_take_unsaved(rig->incidents));
     set_unless_empty(changes, "comparisons", rig->comparisons);
@@ -45,14 +48,18 @@ void unsaved_restore(Rig *rig, const json_t *changes) {
         if (!rig_find(rig, json_string_value(id)))
             json_array_append(rig->forgotten, id);
     }
+    rig->unsaved |= json_object_get(changes, "settings") != NULL;
     json_array_extend(rig->comparisons, json_object_get(changes, "comparisons"));
     FOR_EACH_DEVICE(device, rig) {
         device->record.unsaved |=
             json_object_get(json_object_get(changes, "memories"), device->identity.device.id) != NULL;
+        device->passes.unsaved |=
+            json_object_get(json_object_get(changes, "passes"), device->identity.device.id) != NULL;
     }
 }
 
-void unsaved_note_write(Rig *rig, bool of_run, const Problem *failure) {
+void unsaved_note_write(Rig *rig, bool of_run, const Problem *failure, bool is_copied) {
+    rig->is_copied = is_copied;
     if (failure) {
         rig->storage = *failure;
         rig->lost_runs += of_run;

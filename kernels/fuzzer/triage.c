@@ -140,7 +140,8 @@ static bool adopt_last_step(Shrinking *shrinking) {
     return true;
 }
 
-/* Replaces the triage's program and fault by the smallest that fail in a new process. Returns false if the program stays as it was, or is still long when time runs out. */
+/* Replaces the triage's program and fault by the smallest that fail in a new process. Returns false if the
+ * program stays as it was, or is still long when time runs out. */
 static bool shrink_fault(Triage *triage) {
     if (triage->ends_run)
         return false;

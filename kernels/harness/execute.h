@@ -4,5 +4,6 @@
 #include "common/case/case.h"
 #include "kernels/harness/build.h"
 
-/* Sets the outcome of `result`, and adds to its count of values, kernel time and metrics. Returns the time that the steps took by the host's clock. */
+/* Sets the outcome of `result`, and adds to its count of values, kernel time and metrics. Returns the time
+ * that the steps took by the host's clock. */
 int64_t execute_case(const Session *session, const SourceUnit *unit, const Case *test, Result *result);

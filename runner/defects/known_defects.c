@@ -21,8 +21,9 @@
 extern const EmbeddedFile shipped_defects[];
 
 typedef struct {
-    char *id;
+    char *id, *file;
     int line;
+    bool is_accepted;
     TextList drivers, devices, checks, variants,
         signatures; /* each list that is not empty must match the fault */
     uint64_t *output_hashes;
@@ -150,7 +151,8 @@ static const char *why_invalid(const Defect *defect) {
 
 static bool finish_file(KnownDefects *defects, const char *path, Problem *problem) {
     for (; defects->first_of_file < defects->count; defects->first_of_file++) {
-        const Defect *defect = &defects->entries[defects->first_of_file];
+        Defect *defect = &defects->entries[defects->first_of_file];
+        defect->file = xstrdup(path);
         if (why_invalid(defect))
             return problem_set(problem, "%s:%d: [%s] %s", path, defect->line, defect->id,
                                why_invalid(defect));
@@ -190,22 +192,31 @@ KnownDefects *known_defects_open(const char *folder, Problem *problem) {
     return NULL;
 }
 
-bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem *problem) {
-    return read_folder(defects, folder, true, problem);
-}
-
 bool known_defects_add_accepted(KnownDefects *defects, const char *state_dir, Problem *problem) {
-    char *folder = xasprintf("%s/known-defects.d", state_dir);
+    char *folder = xasprintf("%s/" ACCEPTED_DEFECTS_FOLDER, state_dir);
     TextList paths = {0};
     bool readable = files_list(folder, ENTRY_FILES, &paths);
     for (size_t i = 0; readable && i < paths.count; i++)
         readable = access(paths.items[i], R_OK) == 0;
     if (!readable && errno == EACCES)
         log_warning("the accepted defects in %s do not count, since this user may not read them", folder);
+    size_t first = defects->count;
     bool valid = !readable || read_folder(defects, folder, true, problem);
+    for (size_t i = first; i < defects->count; i++)
+        defects->entries[i].is_accepted = true;
     text_list_clear(&paths);
     free(folder);
     return valid;
+}
+
+json_t *known_defects_list_accepted(const KnownDefects *defects) {
+    json_t *list = json_array();
+    for (const Defect *defect = defects->entries; defect < defects->entries + defects->count; defect++)
+        if (defect->is_accepted)
+            json_array_append_new(list,
+                                  json_pack("{so so so}", "id", json_text(defect->id), "note",
+                                            json_text(defect->note.bytes), "file", json_text(defect->file)));
+    return list;
 }
 
 void known_defects_replace(KnownDefects *defects, KnownDefects *newer) {
@@ -227,6 +238,7 @@ void known_defects_close(KnownDefects *defects) {
         free(defect->output_hashes);
         free(defect->note.bytes);
         free(defect->id);
+        free(defect->file);
     }
     free(defects->entries);
     free(defects);

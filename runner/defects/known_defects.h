@@ -7,16 +7,18 @@
 #include "common/util/problem.h"
 
 #define KNOWN_ID_UNADVERTISED "unadvertised"
+/* In a daemon's state directory: the entries that `gpuvet accept` has written. */
+#define ACCEPTED_DEFECTS_FOLDER "known-defects.d"
 
 typedef struct KnownDefects KnownDefects;
 
 /* Reads the shipped entries, then each *.ini and *.conf in `folder`, in name order. NULL means
  * known-defects.d in the configuration folder; only that default may be absent. */
 KnownDefects *known_defects_open(const char *folder, Problem *problem);
-/* Reads one more folder, which may be absent. */
-bool known_defects_add_folder(KnownDefects *defects, const char *folder, Problem *problem);
 /* Reads what `gpuvet accept` wrote to a daemon's state directory, or warns if this user may not. */
 bool known_defects_add_accepted(KnownDefects *defects, const char *state_dir, Problem *problem);
+/* Those entries, as a new array of {"id", "note", "file"}. */
+json_t *known_defects_list_accepted(const KnownDefects *defects);
 /* Moves the entries of `newer` into `defects` and closes `newer`. Runs in progress then use the new entries.
  */
 void known_defects_replace(KnownDefects *defects, KnownDefects *newer);

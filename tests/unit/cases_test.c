@@ -274,13 +274,15 @@ TEST(a_fault_that_comes_and_goes_dates_from_its_incident) {
     static const char *const outcomes[] = {"p", "f", "p", "f", "p", "f"};
     for (size_t i = 0; i < COUNT_OF(outcomes); i++)
         store(&sql, make_run("a", outcomes[i], MIDNIGHT + (int64_t)i, "{}"));
-    change(
-        &sql,
-        "{'incidents': [{'id': 8, 'device': 'acme-a', 'check': 'family.c0', 'outcome': 'fail',"
-        " 'opened': '2026-12-25T00:00:01Z', 'last_fault': '2026-12-25T00:00:03Z', 'cause': {'kind': 'card'},"
-        " 'diagnosis': {'reruns': 20, 'repeats': 3}, 'faults': [{'run': 2, 'result': 2}]},"
-        " {'id': 9, 'device': 'acme-a', 'check': 'family.c0', 'outcome': 'crash',"
-        " 'opened': '2026-12-25T00:00:01Z', 'last_fault': '2026-12-25T00:00:03Z'}]}");
+    change(&sql, "{'incidents': [{'id': 8, 'device': 'acme-b', 'cause': {'kind': 'card'}, 'state': ["
+                 " {'device': 'acme-b', 'check': 'family.c0', 'outcome': 'fail', 'diagnosis': {'reruns': 5, "
+                 "'repeats': 5}},"
+                 " {'device': 'acme-a', 'check': 'family.c0', 'outcome': 'fail',"
+                 " 'opened': '2026-12-25T00:00:01Z', 'last_fault': '2026-12-25T00:00:03Z',"
+                 " 'diagnosis': {'reruns': 20, 'repeats': 3}, 'faults': [{'run': 2, 'result': 2}]}]},"
+                 " {'id': 9, 'device': 'acme-a', 'state': [{'device': 'acme-a', 'check': 'family.c0', "
+                 "'outcome': 'crash',"
+                 " 'opened': '2026-12-25T00:00:01Z', 'last_fault': '2026-12-25T00:00:03Z'}]}]}");
     assert_history(&sql, 4, MIDNIGHT, "1 2 3/5");
     json_t *joined = subject_of(&sql, 4, MIDNIGHT), *later = subject_of(&sql, 6, MIDNIGHT);
     assert_has(joined, "incident", "8");

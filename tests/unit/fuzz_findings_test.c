@@ -13,6 +13,7 @@ enum { DAY = 24 * 3600 };
 typedef struct {
     Device device;
     DeviceRecord record;
+    PassHistory passes;
     IncidentList *incidents;
     bool findings_fail;
     int64_t runs;
@@ -22,18 +23,24 @@ typedef struct {
 static LogLines log_lines;
 
 static Card card_new(void) {
-    return (Card){.device = sample_device("u", "", ""),
-                  .incidents = incident_list_open(NULL, NULL, 0, &log_lines)};
+    return (Card){.device = sample_device("u", "", ""), .incidents = incident_list_open(NULL, 0, &log_lines)};
 }
 
 static void card_clear(Card *card) {
     device_record_clear(&card->record);
+    pass_history_clear(&card->passes);
     incident_list_close(card->incidents);
     log_lines_clear(&log_lines);
 }
 
+static void judge(Card *card) {
+    DeviceView view = {&card->device, &card->passes, .can_be_tested = true, .is_free = true};
+    incident_list_judge(card->incidents, &view, 1, SEVERITY_WARNING, card->runs);
+}
+
 static void upgrade(Card *card, const char *version) {
     text_copy_line(card->device.driver_version, sizeof card->device.driver_version, version);
+    judge(card);
 }
 
 /* `outcome` is a letter, as for sample_run. */
@@ -60,29 +67,36 @@ static Run *make_run(Card *card, const char *outcome, const char *variant, uint6
 static void take_run(Card *card, const Run *run) {
     Observations seen = {0};
     device_record_take_run(&card->record, run, &seen, NULL, &log_lines);
-    incident_list_take(card->incidents, &seen, &card->record.closed_by_passes);
+    incident_list_take(card->incidents, &seen, &card->passes, &card->record.closed_by_passes);
     observations_clear(&seen);
+    judge(card);
 }
 
 static const Incident *first_incident(const Card *card) {
     return incident_list_at(card->incidents, card->device.id, 0);
 }
 
+static bool repeats_every_time(const Card *card) {
+    return symptom_repeats_every_time(incident_worst_symptom(first_incident(card), NULL));
+}
+
 static RerunKind wanted_rerun(const Card *card, Rerun *rerun) {
-    incident_wanted_rerun(first_incident(card), &card->device, rerun);
+    size_t count;
+    const Rerun *reruns = incident_list_reruns(card->incidents, &count);
+    *rerun = count ? reruns[0] : (Rerun){0};
     return rerun->kind;
 }
 
 /* It fails in each. */
 static void make_reruns(Card *card) {
     Run *run = sample_run(&card->device, "f", 1);
-    for (Rerun rerun; wanted_rerun(card, &rerun);)
-        incident_list_take_rerun(card->incidents, &rerun, rerun.kind == RERUN_REPEAT ? run : NULL, false);
+    for (Rerun rerun; wanted_rerun(card, &rerun); judge(card))
+        incident_list_take_rerun(card->incidents, &rerun, run);
     run_free(run);
 }
 
 static bool is_irregular(const Card *card) {
-    json_t *json = incident_to_json(first_incident(card), INCIDENT_BRIEF);
+    json_t *json = incident_to_json(first_incident(card));
     bool irregular = json_get_flag(json, "irregular");
     json_decref(json);
     return irregular;
@@ -107,7 +121,8 @@ static void try_new_driver(Card *card, const char *version, const char *outcome,
     card->case_hash = case_hash;
     Run *run = make_run(card, outcome, rerun.target.variant, 1, 9);
     take_run(card, run);
-    incident_list_take_rerun(card->incidents, &rerun, run, false);
+    incident_list_take_rerun(card->incidents, &rerun, run);
+    judge(card);
     run_free(run);
 }
 
@@ -187,9 +202,8 @@ TEST(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card) {
     card.findings_fail = true;
     take(&card, "f", "wrong-loop", 1, 9);
     take(&card, "f", "wrong-switch", 1, 9);
-    const Incident *incident = first_incident(&card);
     make_reruns(&card);
-    assert_true(incident_repeats_every_time(incident));
+    assert_true(repeats_every_time(&card));
     take(&card, "f", FUZZ_ONCE_PREFIX "1", 1, 50);
     upgrade(&card, "2.0");
     assert_int_equal(incident_list_count(card.incidents, card.device.id), 1);
@@ -222,9 +236,9 @@ TEST(a_driver_that_mends_part_of_an_incident_leaves_the_next_to_close_it) {
 TEST(a_kernel_that_fails_and_passes_under_a_later_driver_has_not_repeated_every_time) {
     Card card = card_with_wrong_loop();
     try_new_driver(&card, "2.0", "f", 0xa);
-    assert_true(incident_repeats_every_time(first_incident(&card)));
+    assert_true(repeats_every_time(&card));
     take_kernel(&card, "p", "wrong-loop", 0xa);
-    assert_false(incident_repeats_every_time(first_incident(&card)));
+    assert_false(repeats_every_time(&card));
     card_clear(&card);
 }
 
@@ -235,11 +249,11 @@ TEST(passes_of_one_kernel_do_not_close_a_crash_while_another_of_its_name_crashes
     upgrade(&card, "2.0");
     take_kernel(&card, "c", "crash-plain", 0xb);
     take_kernel(&card, "c", "crash-plain", 0xa);
-    for (int i = 0; i < INCIDENT_PASSES_TO_CLOSE; i++)
+    for (int i = 0; i < PASSES_TO_END_SYMPTOM; i++)
         take_kernel(&card, "p", "crash-plain", 0xa);
     assert_int_equal(incident_list_count(card.incidents, card.device.id), 1);
     upgrade(&card, "3.0");
-    for (int i = 0; i < INCIDENT_PASSES_TO_CLOSE; i++)
+    for (int i = 0; i < PASSES_TO_END_SYMPTOM; i++)
         take_kernel(&card, "p", "crash-plain", 0xa);
     assert_int_equal(incident_list_count(card.incidents, card.device.id), 0);
     card_clear(&card);

@@ -71,7 +71,8 @@ TEST(trouble_is_told_once_and_a_restart_does_not_repeat_it) {
     assert_told(&simulation, "ok>missing acme-a:ok>missing acme-b:ok>missing;");
     simulation.cards[2].outcomes = "fp";
     run_for(&simulation, HOUR);
-    assert_told(&simulation, "missing>failing acme-c:ok>failing;");
+    /* These reruns take over a minute, so the cause follows in a second message. */
+    assert_told(&simulation, "missing>failing acme-c:ok>failing;failing>failing acme-c:failing>failing;");
     restart_after(&simulation, 1);
     restart_after(&simulation, 24 * HOUR);
     assert_told(&simulation, "");

@@ -43,10 +43,12 @@ static void clear_incidents(History *history, size_t card) {
 static void restart_and_compare(History *history) {
     Simulation *simulation = &history->simulation;
     Verdict before[SIMULATED_CARDS] = {0};
-    for (size_t i = 0; i < simulation->rig->device_count; i++) {
+    for (size_t i = 0; i < simulation->rig->device_count; i++)
         simulation->rig->devices[i].presence = PRESENCE_UNKNOWN;
+    rig_judge_incidents(simulation->rig, simulation->now.wall);
+    for (size_t i = 0; i < simulation->rig->device_count; i++)
         before[i] = verdict_of_device(simulation->rig, &simulation->rig->devices[i], simulation->now.wall);
-    }
+
     simulation_restart(simulation);
     for (size_t i = 0; i < simulation->rig->device_count; i++)
         require(

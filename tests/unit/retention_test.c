@@ -269,7 +269,9 @@ TEST(incidents_comparisons_and_settings_read_as_they_were_written) {
 TEST(changes_are_written_all_or_none) {
     Sql sql = open_file(":memory:");
     json_t *changes = parse("{'memories': {'a': {}}, 'incidents': [{'device': 'a', 'open': true}]}");
-    assert_false(daemon_state_store(&sql, changes));
+    sql_begin(&sql, SQL_READ_WRITE);
+    daemon_state_write(&sql, changes);
+    assert_false(sql_end(&sql));
     assert_contains(sql.problem.text, "no id");
     json_decref(changes);
     change(&sql, "{}");

@@ -9,7 +9,7 @@ static Config config = {.timing.interval_ns = 900 * NS_PER_SECOND};
 static Rig *empty_rig(const char *selector) {
     config.devices = (char *)selector;
     config.expected_gpus = 0;
-    return rig_open(&config, "", &(Stored){0});
+    return rig_open(&config, &(SystemIdentity){0}, &(Stored){0}, moment_now());
 }
 
 /* A discovery by the one driver, which lists a device for each letter. */
@@ -25,7 +25,7 @@ static void discover(Rig *rig, DriverState state, const char *letters) {
 
 static void finish_run_at(Rig *rig, const char *id, const char *outcomes, int64_t finished) {
     Run *run = sample_run(&rig_find(rig, id)->identity.device, outcomes, finished);
-    rig_take_run(rig, rig_find(rig, id), run);
+    rig_take_run(rig, rig_find(rig, id), run, NULL);
     run_free(run);
 }
 
@@ -83,7 +83,7 @@ static void an_excluded_device_has_no_place_and_no_say(void **state) {
     discover(rig, DRIVER_OK, "ab");
     assert_false(rig_is_testable(rig_find(rig, "acme-a")));
     config.timing.stagger_ns = NS_PER_SECOND;
-    Scheduler scheduler = scheduler_new(rig, 1, (Moment){0});
+    Scheduler scheduler = scheduler_new(rig, NULL, 1, (Moment){0});
     assert_int_equal(scheduler_next_quick(&scheduler, rig_find(rig, "acme-b"), 0), 0);
     scheduler_clear(&scheduler);
     finish_run(rig, "acme-b", "p");
@@ -109,8 +109,10 @@ static void status_lists_the_worst_first_and_names_a_stuck_worker(void **state) 
     finish_run(rig, "acme-a", "p");
     finish_run(rig, "acme-c", "t");
     rig_find(rig, "acme-c")->record.stuck_worker = 4321;
-    Scheduler scheduler = scheduler_new(rig, 1, moment_now());
-    json_t *status = status_to_json(&scheduler, &(NotifyQueue){0}),
+    Scheduler scheduler = scheduler_new(rig, NULL, 1, moment_now());
+    Problem problem;
+    Setup setup = {.defects = known_defects_open(NULL, &problem)};
+    json_t *status = status_to_json(&(StatusSources){&setup, &scheduler, &(NotifyQueue){0}}),
            *devices = json_object_get(status, "devices");
     const char *args[] = {"acme-c", "acme-b", "acme-d", "acme-a"};
     for (size_t i = 0; i < COUNT_OF(args); i++) {
@@ -120,6 +122,7 @@ static void status_lists_the_worst_first_and_names_a_stuck_worker(void **state) 
     assert_contains(json_string_value(json_array_get(json_object_get(status, "problems"), 0)),
                     "acme-c is not tested while its worker (pid 4321)");
     json_decref(status);
+    known_defects_close(setup.defects);
     scheduler_clear(&scheduler);
     rig_close(rig);
 }

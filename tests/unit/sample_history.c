@@ -42,7 +42,9 @@ void store(Sql *sql, Run *run) {
 
 void change(Sql *sql, const char *text) {
     json_t *changes = parse(text);
-    assert_true(daemon_state_store(sql, changes));
+    sql_begin(sql, SQL_READ_WRITE);
+    daemon_state_write(sql, changes);
+    assert_true(sql_end(sql));
     json_decref(changes);
 }
 

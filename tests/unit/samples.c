@@ -32,7 +32,8 @@ Run *sample_run(const Device *device, const char *outcomes, int64_t finished) {
         Result result = result_new(check, NULL);
         free(check);
         Outcome outcome = known ? OUTCOME_FAIL : (Outcome)(strchr(letters, outcomes[i]) - letters);
-        result_set(&result, outcome, NULL, NULL, "message %zu", i);
+        result_set(&result, outcome, NULL, outcome == OUTCOME_FAIL ? SIGNATURE_UNEXPLAINED : NULL,
+                   "message %zu", i);
         result.known_id = xstrdup(known ? "acme-bug" : NULL);
         *APPEND(run->results, run->result_count) = result;
     }

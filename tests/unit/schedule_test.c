@@ -215,7 +215,7 @@ TEST(an_outage_that_began_in_deep_ends_without_another_deep_run) {
     Run *run = sample_run(&rig.cards[0].device, "cs", rig.now.wall);
     run->profile = PROFILE_DEEP;
     result_set(run->results, OUTCOME_CRASH, "open", "crash:open", "it cannot be opened");
-    rig_take_run(rig.rig, simulation_device(&rig, 0), run);
+    rig_take_run(rig.rig, simulation_device(&rig, 0), run, NULL);
     run_free(run);
     simulation_run_for(&rig, HOUR);
     rig.cards[0].outcomes = "pp";

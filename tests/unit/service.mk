@@ -13,6 +13,7 @@ service_tests = \
 	tests/unit/recovery_test \
 	tests/unit/retention_test \
 	tests/unit/severity_test \
+	tests/unit/cause_test \
 	tests/unit/identity_test \
 	tests/unit/notify_test \
 	tests/unit/property_test \
@@ -29,7 +30,7 @@ LDADD = libsamples.a $(DAEMON_LIBS) $(CMOCKA_LIBS)
 
 tests_unit_schema_test_SOURCES = tests/unit/schema_test.c
 nodist_tests_unit_schema_test_SOURCES = generated/database_dumps.c
-database_dumps = tests/fixtures/format-3.json tests/fixtures/format-3.sql
+database_dumps = tests/fixtures/format-3.json tests/fixtures/format-3.sql tests/fixtures/format-4.sql
 generated/database_dumps.c: $(database_dumps) scripts/embed
 	$(EMBED) database_dumps $$(for file in $(database_dumps); do echo "$${file##*/}=$(srcdir)/$$file"; done)
 CLEANFILES += generated/database_dumps.c

@@ -1,25 +1,16 @@
 /* How urgent each state is, and what the status remembers of runs, on a simulated clock. */
 #include "tests/unit/simulation.h"
 
+#include "common/model/fuzz_result.h"
 #include "daemon/api/status.h"
 #include "daemon/health/severity.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
 
-#define SIMULATED(name, cards)                                                                               \
-    static void name##_in(Simulation *rig);                                                                  \
-    TEST(name) {                                                                                             \
-        Simulation simulation;                                                                               \
-        simulation_open(&simulation, cards);                                                                 \
-        name##_in(&simulation);                                                                              \
-        simulation_close(&simulation);                                                                       \
-    }                                                                                                        \
-    static void name##_in(Simulation *rig)
-
 static Health health_now(const Simulation *rig) {
     size_t count;
-    DeviceVerdict *list = rig_verdict_list_devices(rig->rig, rig->now.wall, &count);
-    Health health = health_of_rig(rig->rig, list, count, rig->now.wall);
+    DeviceVerdict *list = device_verdicts_list(rig->rig, rig->now.wall, &count);
+    Health health = health_of_rig(rig->rig, list, count);
     free(list);
     return health;
 }
@@ -27,7 +18,7 @@ static Health health_now(const Simulation *rig) {
 static void assert_health(const Simulation *rig, Severity severity, const char *summary) {
     Health health = health_now(rig);
     assert_contains(health.summary, summary);
-    assert_string_equal(health_severity_name(health.severity), health_severity_name(severity));
+    assert_string_equal(severity_name(health.severity), severity_name(severity));
 }
 
 static void run_with(Simulation *rig, const char *outcomes, size_t runs) {
@@ -44,16 +35,13 @@ static void assert_never_critical(Simulation *rig, int64_t seconds) {
     }
 }
 
-static void upgrade(Simulation *rig) {
-    for (size_t i = 0; i < SIMULATED_CARDS; i++)
-        text_copy_line(rig->cards[i].device.driver_version, sizeof rig->cards[i].device.driver_version,
-                       "2.0");
-}
-
 /* A triggered run of one check, whose variants all pass but `wrong`. */
 static void take_variants(Simulation *rig, const char *check, const char *right, const char *wrong) {
     Run *run = sample_run(&rig->cards[0].device, wrong ? "f" : "p", rig->now.wall);
-    run->details.partial = true;
+    run->details = (RunDetails){.partial = true, .findings_fail = true};
+    run->profile = text_equal(check, FUZZ_CHECK) ? PROFILE_FUZZ : PROFILE_QUICK;
+    json_object_set_new(run->results->evidence, "repeatable",
+                        json_boolean(!wrong || !strstr(wrong, FUZZ_ONCE_PREFIX)));
     free(run->results->check);
     run->results->check = xstrdup(check);
     run->results->variant = xstrdup(wrong);
@@ -62,25 +50,25 @@ static void take_variants(Simulation *rig, const char *check, const char *right,
     for (size_t i = 0; i < names.count; i++)
         result_add_variant(run->results, &(Result){.variant = names.items[i], .outcome = OUTCOME_PASS});
     text_list_clear(&names);
-    rig_take_run(rig->rig, simulation_device(rig, 0), run);
+    rig_take_run(rig->rig, simulation_device(rig, 0), run, NULL);
     run_free(run);
 }
 
 SIMULATED(states_without_a_fault, 2) {
     assert_health(rig, SEVERITY_UNKNOWN, "listing");
     simulation_step(rig, 1);
-    assert_health(rig, SEVERITY_WARNING, "2 devices; acme-a untested: no run has finished");
+    assert_health(rig, SEVERITY_WARNING, "2 devices; acme-a (0000:01:00.0) untested: no run has finished");
     rig->cards[0].bandwidth = 100;
     simulation_run_quick(rig, 0, 6);
     assert_health(rig, SEVERITY_OK, "all 2 devices are ok");
     rig->cards[0].bandwidth = 50;
     simulation_run_quick(rig, 0, 3);
-    assert_health(rig, SEVERITY_WARNING, "acme-a slow: read_bandwidth");
+    assert_health(rig, SEVERITY_WARNING, "acme-a (0000:01:00.0) slow: read_bandwidth");
     rig->now.wall += DAY;
-    assert_health(rig, SEVERITY_WARNING, "acme-a stale");
+    assert_health(rig, SEVERITY_WARNING, "acme-a (0000:01:00.0) stale");
     rig->cards[1].present = false;
     simulation_run_quick(rig, 0, 2);
-    assert_health(rig, SEVERITY_CRITICAL, "acme-b missing: no driver lists it");
+    assert_health(rig, SEVERITY_CRITICAL, "acme-b (0000:02:00.0) missing: no driver lists it");
 }
 
 SIMULATED(a_restart_does_not_make_a_missing_card_ok, 2) {
@@ -90,7 +78,7 @@ SIMULATED(a_restart_does_not_make_a_missing_card_ok, 2) {
     simulation_restart(rig);
     assert_health(rig, SEVERITY_UNKNOWN, "listing");
     simulation_step(rig, 1);
-    assert_health(rig, SEVERITY_CRITICAL, "acme-b missing");
+    assert_health(rig, SEVERITY_CRITICAL, "acme-b (0000:02:00.0) missing");
 }
 
 SIMULATED(a_driver_bug_that_was_always_there_is_never_critical, 2) {
@@ -100,34 +88,36 @@ SIMULATED(a_driver_bug_that_was_always_there_is_never_critical, 2) {
     assert_never_critical(rig, 2 * DAY);
     simulation_restart(rig);
     assert_never_critical(rig, HOUR);
-    assert_health(rig, SEVERITY_WARNING, "2 devices; acme-a failing: driver fault in family.c1");
+    assert_health(rig, SEVERITY_WARNING,
+                  "2 devices; acme-a (0000:01:00.0) failing: driver fault in family.c1");
 
-    upgrade(rig);
+    simulation_upgrade(rig, "2.0");
     rig->cards[0].outcomes = rig->cards[1].outcomes = "ppppp";
     assert_never_critical(rig, 2 * HOUR);
     assert_health(rig, SEVERITY_OK, "all 2");
 }
 
-SIMULATED(a_fault_in_what_has_passed_is_critical_at_once, 2) {
+SIMULATED(a_fault_in_what_the_card_has_passed_is_critical_at_once, 2) {
     run_with(rig, "pp", 1);
     simulation_restart(rig);
-    upgrade(rig);
-    rig->cards[1].outcomes = "pf";
     run_with(rig, "pf", 1);
-    assert_health(rig, SEVERITY_CRITICAL, "acme-a failing: wrong answer in family.c1");
-    simulation_run_for(rig, HOUR);
-    simulation_restart(rig);
-    simulation_assert(rig, 0, STATE_FAILING, "the driver");
-    assert_health(rig, SEVERITY_CRITICAL, "2 devices; acme-a failing: wrong answer");
+    assert_health(rig, SEVERITY_CRITICAL, "acme-a (0000:01:00.0) failing: wrong answer in family.c1");
 }
 
-SIMULATED(the_passes_of_a_card_that_was_swapped_still_count, 1) {
-    run_with(rig, "pp", 1);
-    rig->cards[0].present = false;
-    rig->cards[1] = (SimulatedCard){.device = rig->cards[1].device, .present = true, .outcomes = "pc"};
-    simulation_run_quick(rig, 1, 1);
-    scheduler_forget(&rig->scheduler, simulation_device(rig, 0), rig->now.wall);
-    assert_health(rig, SEVERITY_CRITICAL, "acme-b failing: crash in family.c1");
+SIMULATED(a_bug_that_a_new_driver_brings_is_critical_only_by_the_setting, 4) {
+    simulation_run_for(rig, HOUR);
+    simulation_upgrade(rig, "2.0");
+    for (size_t i = 0; i < SIMULATED_CARDS; i++)
+        rig->cards[i].outcomes = "pf";
+    assert_never_critical(rig, HOUR);
+    simulation_restart(rig);
+    assert_never_critical(rig, HOUR);
+    assert_health(rig, SEVERITY_WARNING,
+                  "report_driver_bug: 4 devices; acme-a (0000:01:00.0) failing: driver fault");
+    assert_int_equal(incident_list_count(rig->rig->incidents, NULL), 1);
+    rig->config.driver_faults_critical = true;
+    simulation_step(rig, 1);
+    assert_health(rig, SEVERITY_CRITICAL, "report_driver_bug: 4 devices");
 }
 
 TEST(a_card_that_is_bad_from_the_start_ends_up_critical) {
@@ -137,6 +127,7 @@ TEST(a_card_that_is_bad_from_the_start_ends_up_critical) {
     } cases[] = {
         {2, "pf", "pf", "wrong answer in family.c1"},
         {2, "pc", "pc", "crash in family.c1"},
+        {1, "pf", "pf", "wrong answer in family.c1"},
         {1, "pf", "pp", "wrong answer in family.c1"},
         {1, "pe", "pp", "error in family.c1"},
         {1, "pttt", "pttt", "it hangs"},
@@ -166,7 +157,7 @@ SIMULATED(a_driver_bug_that_only_deep_meets_is_a_warning_and_a_new_driver_ends_i
     rig->cards[0].deep_outcomes = rig->cards[1].deep_outcomes = "pf";
     assert_never_critical(rig, 3 * DAY);
     assert_health(rig, SEVERITY_WARNING, "driver fault in family.c1");
-    upgrade(rig);
+    simulation_upgrade(rig, "2.0");
     rig->cards[0].deep_outcomes = rig->cards[1].deep_outcomes = "pp";
     assert_never_critical(rig, DAY);
     assert_health(rig, SEVERITY_OK, "all 2");
@@ -183,30 +174,15 @@ SIMULATED(a_crash_that_a_run_has_just_met_is_not_tried_again, 1) {
     assert_int_equal(rig->cards[0].reruns, 0);
 }
 
-SIMULATED(reruns_that_never_happen_do_not_excuse_a_fault_for_ever, 1) {
+SIMULATED(reruns_that_never_happen_excuse_a_fault_for_an_hour, 1) {
+    rig->cards[0].passes_unoptimised = true;
     run_with(rig, "pf", 1);
-    rig->now.wall += DAY - HOUR;
+    rig_judge_incidents(rig->rig, rig->now.wall += HOUR - 100);
     assert_health(rig, SEVERITY_WARNING, "undiagnosed");
-    rig->now.wall += 2 * HOUR;
+    rig_judge_incidents(rig->rig, rig->now.wall += 200);
     assert_health(rig, SEVERITY_CRITICAL, "wrong answer");
     simulation_run_for(rig, HOUR);
     assert_health(rig, SEVERITY_WARNING, "driver fault");
-}
-
-TEST(a_steady_error_in_memory_needs_a_second_card_to_blame_the_driver) {
-    for (int has_sibling = 0; has_sibling <= 1; has_sibling++) {
-        Simulation rig;
-        simulation_open(&rig, 1);
-        run_with(&rig, "p", 1);
-        take_variants(&rig, "memory.walking_bit", "", "");
-        Run *run = sample_run(&rig.cards[0].device, "f", rig.now.wall);
-        for (Rerun rerun; incident_wanted_rerun(simulation_incident(&rig, 0), &run->device, &rerun);)
-            incident_list_take_rerun(rig.rig->incidents, &rerun,
-                                     rerun.kind != RERUN_SIBLING || has_sibling ? run : NULL, true);
-        assert_health(&rig, has_sibling ? SEVERITY_WARNING : SEVERITY_CRITICAL, "memory.walking_bit");
-        run_free(run);
-        simulation_close(&rig);
-    }
 }
 
 SIMULATED(a_generated_kernel_whose_fault_did_not_repeat_is_critical_at_once, 1) {
@@ -218,6 +194,7 @@ SIMULATED(a_generated_kernel_whose_fault_did_not_repeat_is_critical_at_once, 1) 
 }
 
 SIMULATED(a_warning_hides_no_missing_card, 1) {
+    rig->cards[0].passes_unoptimised = true;
     run_with(rig, "pf", 2);
     assert_health(rig, SEVERITY_WARNING, "driver fault");
     rig->config.expected_gpus = 3;
@@ -280,12 +257,15 @@ static json_t *without_times(json_t *status) {
 }
 
 static void assert_line_is_status(const Simulation *rig, uint64_t revision, StatusCache *cache) {
-    json_t *status = status_to_json(&rig->scheduler, &rig->queue);
-    char *line = status_to_line(&rig->scheduler, &rig->queue, revision, cache),
-         *expected = json_to_line(status);
+    Problem problem;
+    Setup setup = {.defects = known_defects_open(NULL, &problem)};
+    StatusSources sources = {&setup, &rig->scheduler, &rig->queue};
+    json_t *status = status_to_json(&sources);
+    char *line = status_to_line(&sources, revision, cache), *expected = json_to_line(status);
     assert_same_json(without_times(json_loads(line, JSON_REJECT_DUPLICATES, NULL)),
                      without_times(json_loads(expected, 0, NULL)));
     json_decref(status);
+    known_defects_close(setup.defects);
     free(expected);
     free(line);
 }
@@ -308,15 +288,14 @@ int main(void) {
         cmocka_unit_test(states_without_a_fault),
         cmocka_unit_test(a_restart_does_not_make_a_missing_card_ok),
         cmocka_unit_test(a_driver_bug_that_was_always_there_is_never_critical),
-        cmocka_unit_test(a_fault_in_what_has_passed_is_critical_at_once),
-        cmocka_unit_test(the_passes_of_a_card_that_was_swapped_still_count),
+        cmocka_unit_test(a_fault_in_what_the_card_has_passed_is_critical_at_once),
+        cmocka_unit_test(a_bug_that_a_new_driver_brings_is_critical_only_by_the_setting),
         cmocka_unit_test(a_card_that_is_bad_from_the_start_ends_up_critical),
         cmocka_unit_test(a_pass_vouches_only_for_its_variant),
         cmocka_unit_test(a_driver_bug_that_only_deep_meets_is_a_warning_and_a_new_driver_ends_it),
         cmocka_unit_test(quick_does_not_close_a_crash_of_deep),
         cmocka_unit_test(a_crash_that_a_run_has_just_met_is_not_tried_again),
-        cmocka_unit_test(reruns_that_never_happen_do_not_excuse_a_fault_for_ever),
-        cmocka_unit_test(a_steady_error_in_memory_needs_a_second_card_to_blame_the_driver),
+        cmocka_unit_test(reruns_that_never_happen_excuse_a_fault_for_an_hour),
         cmocka_unit_test(a_generated_kernel_whose_fault_did_not_repeat_is_critical_at_once),
         cmocka_unit_test(a_warning_hides_no_missing_card),
         cmocka_unit_test(a_device_that_gets_no_runs_is_not_ok),

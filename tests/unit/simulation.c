@@ -9,8 +9,10 @@
 enum { STEP_SECONDS = 30 };
 
 static void start(Simulation *simulation, const Stored *stored, uint64_t seed) {
-    simulation->rig = rig_open(&simulation->config, "", stored);
-    simulation->scheduler = scheduler_new(simulation->rig, seed, simulation->now);
+    simulation->rig =
+        rig_open(&simulation->config, &(SystemIdentity){.boot = "boot"}, stored, simulation->now);
+    simulation->scheduler =
+        scheduler_new(simulation->rig, json_object_get(stored->settings, "queued"), seed, simulation->now);
     simulation->queue = notify_queue_new(json_object_get(stored->settings, "outbox"),
                                          &simulation->config.notify, &simulation->rig->log);
 }
@@ -23,8 +25,9 @@ static void stop(Simulation *simulation) {
 
 void simulation_open(Simulation *simulation, size_t present) {
     *simulation = (Simulation){.config = config_defaults(),
-                               .now = {0, SIMULATED_START},
+                               .now = {.wall = SIMULATED_START},
                                .memories = json_object(),
+                               .passes = json_object(),
                                .incidents = json_object()};
     for (size_t i = 0; i < SIMULATED_CARDS; i++) {
         SimulatedCard *card = &simulation->cards[i];
@@ -40,14 +43,16 @@ void simulation_close(Simulation *simulation) {
     stop(simulation);
     config_clear(&simulation->config);
     json_decref(simulation->memories);
+    json_decref(simulation->passes);
     json_decref(simulation->incidents);
     json_decref(simulation->settings);
 }
 
 static void save(Simulation *simulation) {
-    json_t *changes = persist_take_changes(simulation->rig, &simulation->queue), *incident;
+    json_t *changes = persist_take_changes(&simulation->scheduler, &simulation->queue), *incident;
     size_t i;
     json_object_update(simulation->memories, json_object_get(changes, "memories"));
+    json_object_update(simulation->passes, json_object_get(changes, "passes"));
     json_array_foreach(json_object_get(changes, "incidents"), i, incident) {
         json_object_set(simulation->incidents, clock_format(json_get_integer(incident, "id", 0)).text,
                         incident);
@@ -69,6 +74,7 @@ void simulation_restart(Simulation *simulation) {
     for (size_t i = 0; i < rig->device_count; i++)
         *APPEND(stored.devices, stored.device_count) = (DeviceHistory){
             .known = rig->devices[i].identity,
+            .passes = json_incref(json_object_get(simulation->passes, rig->devices[i].identity.device.id)),
             .record = json_incref(json_object_get(simulation->memories, rig->devices[i].identity.device.id))};
     const char *key;
     json_t *incident;
@@ -79,6 +85,11 @@ void simulation_restart(Simulation *simulation) {
     stop(simulation);
     start(simulation, &stored, random_next(&simulation->random));
     stored_clear(&stored);
+}
+
+void simulation_upgrade(Simulation *simulation, const char *version) {
+    for (SimulatedCard *card = simulation->cards; card < simulation->cards + SIMULATED_CARDS; card++)
+        text_copy_line(card->device.driver_version, sizeof card->device.driver_version, version);
 }
 
 RigDevice *simulation_device(const Simulation *simulation, size_t card) {
@@ -94,9 +105,9 @@ const Incident *simulation_incident(const Simulation *simulation, size_t card) {
 }
 
 void simulation_clear_incidents(Simulation *simulation, size_t card) {
-    for (const Incident *incident; (incident = simulation_incident(simulation, card));)
-        incident_list_end(simulation->rig->incidents, incident_facts(incident)->id, "cleared", "reseated",
-                          simulation->now.wall);
+    incident_list_end(simulation->rig->incidents, 0, simulation->cards[card].device.id, "cleared", "reseated",
+                      simulation->now.wall);
+    rig_judge_incidents(simulation->rig, simulation->now.wall);
     scheduler_start_afresh(&simulation->scheduler, simulation_device(simulation, card), simulation->now);
 }
 
@@ -121,6 +132,14 @@ static Run *make_run(SimulatedCard *card, const Task *task, int64_t now) {
             result_clear(&run->results[i]);
             run->results[i] = run->results[--run->result_count];
         }
+    for (Result *result = run->results; result < run->results + run->result_count; result++) {
+        if (result->outcome != OUTCOME_FAIL || result->known_id)
+            continue;
+        if (is_rerun && task->incident.kind == RERUN_UNOPTIMISED && card->passes_unoptimised)
+            result_set(result, OUTCOME_PASS, NULL, NULL, "right");
+        else
+            json_object_set_new(result->evidence, "output_hash", json_hex(card->wrong_output));
+    }
     if (card->bandwidth > 0 && !card->busy && !is_rerun)
         add_bandwidth(run, card->bandwidth);
     run_summarise(run);
@@ -155,6 +174,7 @@ void simulation_step(Simulation *simulation, int64_t seconds) {
     }
     if (rounds_begin(&scheduler->rounds, simulation->now.monotonic_ns))
         discover(simulation);
+    rig_judge_incidents(simulation->rig, simulation->now.wall);
     next_task_prepare(scheduler, simulation->now);
     FOR_EACH_DEVICE(device, simulation->rig) {
         next_task_assign(scheduler, device, random_next(&simulation->random), simulation->now);

@@ -17,7 +17,9 @@ typedef struct {
     bool present, busy;
     const char *outcomes;      /* of its next runs, as for sample_run */
     const char *deep_outcomes; /* or NULL, if they are the same in deep */
-    double bandwidth;          /* reported if it is not 0 */
+    uint64_t wrong_output;     /* the hash of its wrong answers */
+    bool passes_unoptimised;
+    double bandwidth; /* reported if it is not 0 */
     int64_t power_limit_w;
     size_t runs[PROFILE_COUNT], reruns;
 } SimulatedCard;
@@ -28,8 +30,8 @@ typedef struct {
     Scheduler scheduler;
     NotifyQueue queue;
     Moment now;
-    SimulatedCard cards[SIMULATED_CARDS];    /* acme-a to acme-d */
-    json_t *memories, *incidents, *settings; /* what a database would hold; the first two by id */
+    SimulatedCard cards[SIMULATED_CARDS];             /* acme-a to acme-d */
+    json_t *memories, *passes, *incidents, *settings; /* what a database would hold; the first three by id */
     int64_t last_run_id;
     Random random;
 } Simulation;
@@ -37,6 +39,8 @@ typedef struct {
 /* The first `present` cards are there, and pass. It must not be moved. */
 void simulation_open(Simulation *simulation, size_t present);
 void simulation_close(Simulation *simulation);
+/* Gives every card that version of the driver. */
+void simulation_upgrade(Simulation *simulation, const char *version);
 /* Keeps only what has been stored. */
 void simulation_restart(Simulation *simulation);
 
@@ -55,3 +59,14 @@ const Incident *simulation_incident(const Simulation *simulation, size_t card);
 void simulation_clear_incidents(Simulation *simulation, size_t card);
 Verdict simulation_verdict(const Simulation *simulation, size_t card);
 void simulation_assert(const Simulation *simulation, size_t card, State state, const char *reason);
+
+/* A test whose body gets `rig`, a simulation with so many cards. */
+#define SIMULATED(name, cards)                                                                               \
+    static void name##_in(Simulation *rig);                                                                  \
+    TEST(name) {                                                                                             \
+        Simulation simulation;                                                                               \
+        simulation_open(&simulation, cards);                                                                 \
+        name##_in(&simulation);                                                                              \
+        simulation_close(&simulation);                                                                       \
+    }                                                                                                        \
+    static void name##_in(Simulation *rig)

@@ -4,28 +4,13 @@
 #include "common/util/clock.h"
 #include "daemon/persist.h"
 #include "daemon/schedule/next_task.h"
+#include "daemon/state/unsaved.h"
 
 enum { HOUR = 3600, DAY = 24 * HOUR };
-
-#define SIMULATED(name, cards)                                                                               \
-    static void name##_in(Simulation *rig);                                                                  \
-    TEST(name) {                                                                                             \
-        Simulation simulation;                                                                               \
-        simulation_open(&simulation, cards);                                                                 \
-        name##_in(&simulation);                                                                              \
-        simulation_close(&simulation);                                                                       \
-    }                                                                                                        \
-    static void name##_in(Simulation *rig)
 
 static void run_with(Simulation *rig, const char *outcomes, size_t runs) {
     rig->cards[0].outcomes = outcomes;
     simulation_run_quick(rig, 0, runs);
-}
-
-static void upgrade(Simulation *rig, const char *version) {
-    for (size_t i = 0; i < SIMULATED_CARDS; i++)
-        text_copy_line(rig->cards[i].device.driver_version, sizeof rig->cards[i].device.driver_version,
-                       version);
 }
 
 TEST(each_first_run_has_its_state) {
@@ -39,7 +24,7 @@ TEST(each_first_run_has_its_state) {
         {"ss", STATE_UNTESTED, "tested nothing: message 0"},
         {"bb", STATE_UNTESTED, "no run has finished yet: message 0"},
         {"kc", STATE_FAILING, "crash in family.c1: message 1 (incident 1)"},
-        {"ektf", STATE_FAILING, "fail in family.c3: message 3 (incident 3, and 2 more)"},
+        {"ektf", STATE_FAILING, "fail in family.c3: message 3 (incident 1, with 3 symptoms)"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Simulation rig;
@@ -54,7 +39,7 @@ SIMULATED(a_fleeting_wrong_answer_outlasts_passes_restarts_and_drivers, 2) {
     run_with(rig, "pf", 1);
     run_with(rig, "pp", 3);
     simulation_assert(rig, 0, STATE_FAILING, "0 of 20 reruns, sibling clean: the card");
-    upgrade(rig, "2.0");
+    simulation_upgrade(rig, "2.0");
     simulation_restart(rig);
     simulation_run_for(rig, DAY);
     simulation_assert(rig, 0, STATE_FAILING, "0 of 20 reruns, sibling clean: the card");
@@ -66,19 +51,19 @@ SIMULATED(a_new_driver_closes_what_failed_every_time_once_it_passes, 2) {
     run_with(rig, "pf", 2);
     simulation_assert(rig, 0, STATE_FAILING,
                       "5 of 5 reruns, also with the optimiser off, sibling wrong too: the driver");
-    upgrade(rig, "2.0");
+    simulation_upgrade(rig, "2.0");
     run_with(rig, "pf", 2);
     simulation_assert(rig, 0, STATE_FAILING, "(incident 1)");
-    upgrade(rig, "3.0");
+    simulation_upgrade(rig, "3.0");
     run_with(rig, "pp", 2);
     simulation_assert(rig, 0, STATE_OK, "2 checks passed");
-    simulation_assert(rig, 1, STATE_FAILING, "sibling wrong too");
+    simulation_assert(rig, 1, STATE_FAILING, "sibling clean: the card");
 }
 
 SIMULATED(a_fault_that_went_away_under_the_old_driver_is_not_closed_by_the_new, 1) {
     run_with(rig, "f", 2);
     run_with(rig, "p", 1);
-    upgrade(rig, "2.0");
+    simulation_upgrade(rig, "2.0");
     run_with(rig, "p", 2);
     simulation_assert(rig, 0, STATE_FAILING, "5 of 5 reruns");
 }
@@ -86,7 +71,7 @@ SIMULATED(a_fault_that_went_away_under_the_old_driver_is_not_closed_by_the_new, 
 SIMULATED(an_incident_keeps_its_first_and_last_faults_and_a_count, 1) {
     run_with(rig, "c", 100);
     simulation_restart(rig);
-    json_t *incident = incident_to_json(simulation_incident(rig, 0), INCIDENT_WHOLE),
+    json_t *incident = incident_to_stored(simulation_incident(rig, 0)),
            *faults = json_object_get(incident, "faults");
     assert_int_equal(json_array_size(faults), 40);
     assert_int_equal(json_get_integer(incident, "count", 0), rig->last_run_id);
@@ -180,7 +165,7 @@ SIMULATED(a_lasting_drop_is_slow_within_three_runs_and_until_it_is_accepted, 1) 
     simulation_assert(rig, 0, STATE_OK, "passed");
     run_at(rig, 900, 3);
     simulation_assert(rig, 0, STATE_SLOW, "10% below its baseline (900 against 1000 GB/s)");
-    upgrade(rig, "2.0");
+    simulation_upgrade(rig, "2.0");
     simulation_restart(rig);
     run_at(rig, 900, 300);
     simulation_assert(rig, 0, STATE_SLOW, "900 against 1000");
@@ -213,48 +198,15 @@ SIMULATED(each_power_limit_has_its_own_baseline, 1) {
 SIMULATED(changes_whose_write_failed_are_written_later, 1) {
     run_with(rig, "ff", 1);
     Run *run = sample_run(&rig->cards[0].device, "pf", rig->now.wall);
-    rig_take_run(rig->rig, simulation_device(rig, 0), run);
+    rig_take_run(rig->rig, simulation_device(rig, 0), run, NULL);
     run_free(run);
-    incident_list_end(rig->rig->incidents, 1, "cleared", "reseated", rig->now.wall);
+    simulation_clear_incidents(rig, 0);
     holds_put(&rig->rig->holds, &(Hold){.name = "job"});
-    json_t *failed = persist_take_changes(rig->rig, &rig->queue);
-    assert_int_equal(json_array_size(json_object_get(failed, "incidents")), 2);
-    assert_null(persist_take_changes(rig->rig, &rig->queue));
-    persist_restore_changes(rig->rig, &rig->queue, failed);
-    assert_same_json(persist_take_changes(rig->rig, &rig->queue), failed);
-}
-
-TEST(each_diagnosis_names_its_cause) {
-    static const struct {
-        Diagnosis diagnosis;
-        const char *kind, *reason;
-    } cases[] = {
-        {{DIAGNOSIS_DONE, 20, 3, false, RERUN_PASSED, RERUN_PASSED, true},
-         "card",
-         "3 of 20 reruns, sibling clean: the card"},
-        {{DIAGNOSIS_DONE, 20, 3, true, RERUN_PASSED, RERUN_FAILED, true},
-         "driver",
-         "with differing values, sibling wrong too: the driver"},
-        {{DIAGNOSIS_DONE, 20, 0, false, RERUN_PASSED, RERUN_UNTRIED, false},
-         "card",
-         "no sibling to compare: probably the card"},
-        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_PASSED, RERUN_FAILED, true},
-         "compiler",
-         "clean with the optimiser off, sibling wrong too"},
-        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_PASSED, RERUN_PASSED, true}, "card", "sibling clean: the card"},
-        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_FAILED, RERUN_PASSED, false},
-         "unknown",
-         "(another model): the card or the driver"},
-        {{DIAGNOSIS_DONE, 5, 5, false, RERUN_FAILED, RERUN_UNTRIED, false}, "driver", "probably the driver"},
-        {{DIAGNOSIS_DONE, 1, 1, false, RERUN_UNTRIED, RERUN_UNTRIED, false}, "unknown", "too few reruns"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        json_t *stored = diagnosis_to_json(&cases[i].diagnosis);
-        Diagnosis diagnosis = diagnosis_from_json(stored);
-        assert_contains(diagnosis_cause(&diagnosis).reason, cases[i].reason);
-        assert_string_equal(cause_kind_name(diagnosis_cause(&diagnosis).kind), cases[i].kind);
-        json_decref(stored);
-    }
+    json_t *failed = persist_take_changes(&rig->scheduler, &rig->queue);
+    assert_int_equal(json_array_size(json_object_get(failed, "incidents")), 1);
+    assert_null(persist_take_changes(&rig->scheduler, &rig->queue));
+    unsaved_restore(rig->rig, failed);
+    assert_same_json(persist_take_changes(&rig->scheduler, &rig->queue), failed);
 }
 
 TEST(only_ok_and_slow_are_healthy) {
@@ -280,7 +232,6 @@ int main(void) {
         cmocka_unit_test(a_creeping_decline_is_not_absorbed),
         cmocka_unit_test(each_power_limit_has_its_own_baseline),
         cmocka_unit_test(changes_whose_write_failed_are_written_later),
-        cmocka_unit_test(each_diagnosis_names_its_cause),
         cmocka_unit_test(only_ok_and_slow_are_healthy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
