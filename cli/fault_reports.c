@@ -26,7 +26,7 @@ static bool needs_reruns(const Run *run, const Result *fault) {
     /* Generated kernels bring their own cases, and cannot be run again by name. */
     bool is_check = shrinking || text_equal(fault->phase, PHASE_OPEN);
     return is_check && !run->counts.outcomes[OUTCOME_TIMEOUT] && !*run->details.interrupted &&
-           run->profile != PROFILE_SOAK &&
+           !profile_has_duration(run->profile) &&
            (fault->outcome != OUTCOME_FAIL || !json_object_get(shrinking, "total"));
 }
 
@@ -68,6 +68,8 @@ static json_t *guess_cause(const Result *fault) {
             total = json_get_integer(shrinking, "total", 0);
     if (fault->known_id)
         return cause_of("driver", "this driver is known for it");
+    if (fault->units.count)
+        return cause_of("card", "the other compute units give another answer for the same code and inputs");
     if (text_equal(fault->phase, PHASE_BUILD))
         return cause_of("compiler", "it came while the kernels were built, before any ran");
     if (fault->outcome != OUTCOME_FAIL || total < RERUNS)

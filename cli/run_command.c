@@ -98,7 +98,7 @@ static void add_json(const MultiRun *multi, Text *out) {
 
 static ExitStatus run_checks(const Options *options, Text *out) {
     if (options->duration_ns && !profile_has_duration(options->profile)) {
-        log_error("the profile %s has no duration; leave out --duration, or add --profile soak or fuzz",
+        log_error("the profile %s has no duration; leave out --duration, or add --profile soak, hunt or fuzz",
                   profile_name(options->profile));
         return EXIT_USAGE;
     }
@@ -171,9 +171,10 @@ const Command run_command = {
                          "commas, for more. quick skips a check that is known to crash the driver, unless "
                          "you give its full name."},
             {FLAG_PROFILE, "quick (seconds), deep (every variant and most of the memory), soak (full "
-                           "load) or fuzz (generated kernels). Default: quick."},
-            {FLAG_DURATION,
-             "How long soak or fuzz lasts; it is an error with another profile. Default: 1m and 10m."},
+                           "load), hunt (rare faults of single compute units) or fuzz (generated kernels). "
+                           "Default: quick."},
+            {FLAG_DURATION, "How long soak, hunt or fuzz lasts; it is an error with another profile. "
+                            "Default: 1m for soak, else 10m."},
             {FLAG_LIMIT, "End fuzz after this many kernels, if its duration is not up before."},
             {FLAG_JOBS, "How many processes fuzz builds in, for each device. Default: three quarters of the "
                         "cores, shared among the devices, and at most 12."},

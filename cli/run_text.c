@@ -8,6 +8,7 @@
 #include "common/format/device_text.h"
 #include "common/format/table.h"
 #include "common/model/fuzz_result.h"
+#include "common/model/unit_coverage.h"
 #include "common/util/duration.h"
 
 enum { MISMATCHES_SHOWN = 3, FAULTS_NAMED = 8 };
@@ -68,6 +69,33 @@ static void add_evidence(Table *table, const Result *result) {
     free(facts.bytes);
 }
 
+static bool has_unit_gaps(const Result *result) {
+    UnitCoverage coverage = unit_coverage_of(result);
+    Text gaps = {0};
+    unit_coverage_describe_gaps(&coverage, &gaps);
+    free(gaps.bytes);
+    return gaps.length > 0;
+}
+
+static void add_sensors(Table *table, const Result *result) {
+    double power = result_get_metric(result, "mean_power"),
+           share = result_get_metric(result, "share_of_power_limit"),
+           temperature = result_get_metric(result, "peak_temperature"),
+           clock = result_get_metric(result, "mean_core_clock");
+    Text words = {0};
+    if (power > 0)
+        text_printf(&words, "; %.0f W", power);
+    if (share > 0)
+        text_printf(&words, ", %.0f%% of the limit", share);
+    if (temperature > 0)
+        text_printf(&words, "; up to %.0f degrees Celsius", temperature);
+    if (clock > 0)
+        text_printf(&words, "; %.0f MHz", clock);
+    if (words.length)
+        table_note(table, STYLE_DIM, "under load: %s", words.bytes + strlen("; "));
+    free(words.bytes);
+}
+
 static void add_result(Table *table, const Result *result) {
     if (is_known_defect(result))
         table_cell(table, STYLE_WARNING, "known");
@@ -89,7 +117,10 @@ static void add_result(Table *table, const Result *result) {
         add_evidence(table, result);
     } else if (result->outcome != OUTCOME_PASS || text_equal(result->check, FUZZ_CHECK)) {
         table_note(table, STYLE_DIM, "%s", message);
+    } else if (has_unit_gaps(result)) {
+        table_note(table, STYLE_WARNING, "%s", message);
     }
+    add_sensors(table, result);
     for (size_t i = 0; i < result->fixed_defects.count; i++)
         table_note(table, STYLE_GOOD, "known defect %s is fixed: what it covers has passed",
                    result->fixed_defects.items[i]);
@@ -156,6 +187,19 @@ static void add_fault_names(Text *out, const Run *run) {
         text_printf(out, " and %zu more", count - FAULTS_NAMED);
 }
 
+static void add_unit_coverage(Text *out, const Run *run) {
+    UnitCoverage all = {0};
+    for (size_t i = 0; i < run->result_count; i++) {
+        UnitCoverage own = unit_coverage_of(&run->results[i]);
+        unit_coverage_add_variant(&all, &own);
+    }
+    if (all.is_numbered)
+        text_printf(out,
+                    "\nVerified %.2g operations; every check of units reached %zu of the %" PRIu64
+                    " compute units.",
+                    all.operations, unit_coverage_count_reached(&all), all.unit_count);
+}
+
 static void add_verdict(Text *out, Display display, const Run *run) {
     if (!outcome_is_fault(run->outcome) && untested_from_run(run, &(Untested){0}))
         display_add(out, display, STYLE_WARNING, "untested");
@@ -172,6 +216,7 @@ static void add_verdict(Text *out, Display display, const Run *run) {
     add_tally(&details, run);
     text_printf(&details, " in %s", duration_format_rounded(run->wall_ns).text);
     add_fault_names(&details, run);
+    add_unit_coverage(&details, run);
     if (*run->details.interrupted)
         text_printf(&details, "\nGave way: %s", run->details.interrupted);
     if (run->details.contended)

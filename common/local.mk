@@ -6,6 +6,7 @@ libcommon_a_SOURCES = \
 	common/case/case_reader.c \
 	common/case/data.c common/case/data.h \
 	common/case/data_json.c common/case/data_json.h \
+	common/case/streams.c common/case/streams.h \
 	common/case/tally.c common/case/tally.h \
 	common/case/type.c common/case/type.h \
 	common/format/device_text.c common/format/device_text.h \
@@ -26,6 +27,7 @@ libcommon_a_SOURCES = \
 	common/model/selector.c common/model/selector.h \
 	common/model/sensors.c common/model/sensors.h \
 	common/model/speed_metrics.c common/model/speed_metrics.h \
+	common/model/unit_coverage.c common/model/unit_coverage.h \
 	common/model/unit_set.c common/model/unit_set.h \
 	common/util/alloc.c common/util/alloc.h \
 	common/util/clock.c common/util/clock.h \

@@ -16,6 +16,8 @@ include kernels/shrink/local.mk
 include kernels/checks/support/local.mk
 include kernels/checks/indexing/local.mk
 include kernels/checks/offset/local.mk
+include kernels/checks/unit/local.mk
+include kernels/checks/matrix/local.mk
 include kernels/checks/collective/local.mk
 include kernels/checks/arithmetic/local.mk
 include kernels/checks/arithmetic/float/local.mk

@@ -50,6 +50,7 @@ bool request_read(const json_t *json, WorkerRequest *request, Device *device, Pr
     request->ignore_use = json_is_true(json_object_get(json, "ignore_use"));
     request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
     request->duration_ns = json_get_integer(json, "duration_ns", 0);
+    request->units = unit_set_from_json(json_object_get(json, "units"));
     request->only_variant = json_get_text(json, "only_variant");
     request->evidence = json_object_get(json, "evidence");
     request->fuzz = json_object_get(json, "fuzz");

@@ -120,6 +120,8 @@ static void add_transfer(const Writer *writer, const Transfer *moved) {
 
 static void add_step(const Writer *writer, const Step *step, bool is_last) {
     const Transfer *moved = &step->transfer;
+    if (step->idle_ns)
+        text_printf(writer->out, "    nanosleep(&(struct timespec){0, %" PRId64 "}, NULL);\n", step->idle_ns);
     if (step->kind == STEP_LAUNCH) {
         add_launch(writer, step);
     } else if (step->kind == STEP_TRANSFER) {
@@ -192,12 +194,31 @@ static void add_elements(const Writer *writer, const Comparison *comparison, siz
     free(variable);
 }
 
+static void add_streams(const Writer *writer, const Comparison *comparison, size_t number) {
+    const Streams *streams = comparison->streams;
+    const char *name = name_of(writer, comparison->buffer);
+    text_printf(writer->out, "    Streams streams_%zu = {%zu, %zu, %zu, .operations = (const char *const[]){",
+                number + 1, streams->items, streams->witnesses, streams->field_count);
+    for (size_t i = 0; i < streams->field_count; i++) {
+        text_add(writer->out, i ? ",\n        " : "\n        ");
+        c_add_string(writer->out, streams->fields[i]);
+    }
+    text_add(writer->out, "}};\n");
+    char *array = xasprintf("streams_%zu.expected", number + 1);
+    c_add_array(writer->out, array, name, comparison->buffer, &comparison->expected,
+                (Stretch){0, streams_record_words(streams)});
+    free(array);
+    text_printf(writer->out, "    compare_streams(&%s, &streams_%zu);\n", name, number + 1);
+}
+
 static void add_comparison(const Writer *writer, const Comparison *comparison, size_t number) {
     text_add(writer->out, "\n");
     if (comparison->kind == COMPARE_TALLY)
         text_printf(writer->out, "    compare_tally(&%s, %" PRIu64 "u, 0x%" PRIx64 ");\n",
                     name_of(writer, comparison->buffer), comparison->partial ? 0 : comparison->tally_count,
                     comparison->tally_planted_bits);
+    else if (comparison->kind == COMPARE_STREAMS)
+        add_streams(writer, comparison, number);
     else
         add_elements(writer, comparison, number);
 }
@@ -217,6 +238,8 @@ void c_add_case(Text *out, const Case *test) {
         text_add(out, !*test->source        ? "    /* Opening the device is all that it takes. */\n"
                       : test->shared_source ? "    build(shares_program ? shared_source : source);\n"
                                             : "    build(source);\n");
+    if (strstr(test->source, HOPPER_MARK))
+        text_add(out, "    rebuild_for_hopper(\"" HOPPER_MARK "\");\n");
     for (size_t i = 0; i < test->buffer_count; i++) {
         add_name(&writer, test->buffers[i]);
         add_buffer(&writer, test->buffers[i]);

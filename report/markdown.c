@@ -62,6 +62,27 @@ static void add_value(Text *out, const json_t *mismatch, const char *worded, con
     markdown_add_text(out, value && *value ? value : "nothing");
 }
 
+static void add_strikes(Text *out, const json_t *subject) {
+    static const char *const columns[] = {"operation", "operands", "wrong_bits"};
+    const json_t *list = member(subject, "evidence", "strikes");
+    if (json_array_size(list))
+        text_add(out, "\n| compute unit | operation | operands | wrong bits |\n|---|---|---|---|\n");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *strike = json_array_get(list, i);
+        int64_t unit = json_get_integer(strike, "unit", -1);
+        if (unit < 0)
+            text_add(out, "| -");
+        else
+            text_printf(out, "| %" PRId64, unit);
+        for (size_t column = 0; column < COUNT_OF(columns); column++) {
+            const char *cell = json_get_text(strike, columns[column]);
+            text_add(out, " | ");
+            markdown_add_text(out, cell ? cell : "-");
+        }
+        text_add(out, " |\n");
+    }
+}
+
 static void add_mismatches(Text *out, const json_t *subject) {
     const json_t *list = member(subject, "evidence", "mismatches");
     int64_t count = json_integer_value(member(subject, "evidence", "mismatch_count"));
@@ -113,6 +134,7 @@ static void add_findings(Text *out, const json_t *subject) {
     markdown_add_row(out, "Build options", json_get_text(evidence, "options"));
     markdown_add_row(out, "Bits that were ever wrong", text_equal(bits, "0x0") ? NULL : bits);
     add_mismatches(out, subject);
+    add_strikes(out, subject);
     add_other_variants(out, subject);
     add_log(out, "The compiler said:", "text", json_get_text(evidence, "build_log"));
     add_log(out, "The process's last words were:", "text", json_get_text(evidence, "stderr"));

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "common/case/case_json.h"
+#include "common/model/unit_set.h"
 #include "common/util/clock.h"
 #include "report/anonymous.h"
 #include "report/c_case.h"
@@ -82,11 +83,20 @@ static int64_t deadline_seconds(const json_t *subject) {
 static int count_attempts(const json_t *subject, const Case *test) {
     const json_t *shrinking = shrinking_of(subject);
     const json_t *evidence = json_object_get(subject, "evidence");
-    bool is_rare = text_equal(json_get_text(shrinking, "state"), "unrepeated") ||
+    bool is_rare = case_compares(test, COMPARE_STREAMS) ||
+                   text_equal(json_get_text(shrinking, "state"), "unrepeated") ||
                    json_is_false(json_object_get(evidence, "repeatable")) ||
                    json_is_true(json_object_get(evidence, "needs_earlier_runs")) ||
                    json_get_integer(shrinking, "failed", 0) < json_get_integer(shrinking, "total", 0);
     return is_rare ? PATIENT_ATTEMPTS : test->shared_source ? 2 : 1;
+}
+
+static void add_bad_units(Text *out, const json_t *subject) {
+    UnitSet units = unit_set_from_json(json_object_get(subject, "units"));
+    text_add(out, units.count ? "#define BAD_UNITS" : "#define BAD_UNITS UINT32_MAX /* not known */");
+    for (size_t i = 0; i < units.count; i++)
+        text_printf(out, "%s %u", i ? "," : "", units.numbers[i]);
+    text_add(out, units.count ? " /* the test must run on these compute units */\n" : "\n");
 }
 
 static void set_settings(json_t *slots, const json_t *subject, const Case *test) {
@@ -99,6 +109,8 @@ static void set_settings(json_t *slots, const json_t *subject, const Case *test)
         add_define(&text, "PCI_ADDRESS", pci, " /* tells cards of one model apart */");
     if (*test->source)
         add_define(&text, "BUILD_OPTIONS", test->options, "");
+    if (case_compares(test, COMPARE_STREAMS))
+        add_bad_units(&text, subject);
     add_define(&text, "FAILING_CALL", call, " /* the one that returned an error, if any did */");
     text_printf(&text, "#define DEADLINE_SECONDS %" PRId64 "\n#define ATTEMPTS %d\n",
                 deadline_seconds(subject), count_attempts(subject, test));

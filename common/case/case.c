@@ -58,6 +58,13 @@ void case_skip(Case *test, const char *format, ...) {
     va_end(arguments);
 }
 
+bool case_compares(const Case *test, ComparisonKind kind) {
+    for (size_t i = 0; i < test->comparison_count; i++)
+        if (test->comparisons[i]->kind == kind)
+            return true;
+    return false;
+}
+
 void case_metric(Case *test, const char *name, double value, const char *unit) {
     *APPEND(test->metrics, test->metric_count) = (Metric){name, unit, value};
 }

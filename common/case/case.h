@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/case/data.h"
+#include "common/case/streams.h"
 #include "common/util/text.h"
 
 /* How a device buffer gets its initial contents. The last two need DATA_BYTES and no guard zones. */
@@ -68,6 +69,7 @@ typedef struct {
     const void *pattern;
     size_t pattern_size;
     const Rate *rate;
+    int64_t idle_ns; /* the device is left idle for this long before the step */
     bool
         unawaited; /* the next step is enqueued at once; never the last step, nor one that uses host memory */
 } Step;
@@ -77,6 +79,7 @@ typedef enum {
     COMPARE_INTERVAL, /* each element lies from `expected` to `upper`; a NaN in `expected` asks for a NaN */
     COMPARE_TALLY,    /* the buffer counts comparisons that the device made: see common/case/tally.h */
     COMPARE_PRINTED,  /* the kernels printed `lines`, in any order */
+    COMPARE_STREAMS,  /* groups that ran the same stream wrote the same record: see common/case/streams.h */
 } ComparisonKind;
 
 enum { MAX_OPERANDS = 3 };
@@ -88,7 +91,8 @@ typedef struct {
     Data other_lower, other_upper; /* a second interval that will do as well */
     uint64_t tally_count, tally_planted_bits;
     TextList lines;
-    size_t first, count; /* with a count, an exact or interval comparison looks only at these elements */
+    const Streams *streams; /* with DATA_BYTES in `expected`, there is one stream, and that is its record */
+    size_t first, count;    /* with a count, an exact or interval comparison looks only at these elements */
     bool partial; /* work was left out: an element may keep its initial value, and a tally fall short */
 
     /* The next members only affect messages. The buffer is divided into equal parts, one for each field, and
@@ -145,9 +149,14 @@ typedef struct {
     const char *skip_reason; /* set: nothing is run */
     bool may_be_refused;     /* a driver may turn down its range, which is then a skip */
     bool seeded;             /* its inputs change with the seed */
+    bool only_timed;  /* a calibration case whose steps are timed by the device, where it has a timer */
+    double placement; /* from 0 to 1: how far into the free memory its buffers should lie */
     void **blocks;
     size_t block_count;
 } Case;
+
+/* A source with this mark is built twice: see kernels/harness/hopper_target.h. */
+#define HOPPER_MARK "//sm_90a "
 
 Case *case_new(const char *source, const char *options);
 void case_free(Case *test);
@@ -156,6 +165,9 @@ void *case_alloc(Case *test, size_t count, size_t size);
 void *case_copy(Case *test, const void *bytes, size_t size);
 const char *case_text(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
 void case_skip(Case *test, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Whether it has a comparison of that kind. */
+bool case_compares(const Case *test, ComparisonKind kind);
 
 /* Adds a metric to the result, whatever its outcome. */
 void case_metric(Case *test, const char *name, double value, const char *unit);

@@ -6,7 +6,7 @@
 
 const char *const origin_names[] = {"written", "copied", "lent"};
 const char *const step_kind_names[] = {"launch", "transfer", "fill"};
-const char *const comparison_kind_names[] = {"exact", "interval", "tally", "printed"};
+const char *const comparison_kind_names[] = {"exact", "interval", "tally", "printed", "streams"};
 
 /* What is zero, false or absent is left out. */
 
@@ -102,6 +102,7 @@ static json_t *step_to_json(const Step *step) {
         set_transfer(json, &step->transfer);
     if (step->kind == STEP_FILL)
         json_object_set_new(json, "pattern", bytes_to_json(step->pattern, step->pattern_size));
+    set_size(json, "idle_ns", (size_t)step->idle_ns);
     set_flag(json, "unawaited", step->unawaited);
     return json;
 }
@@ -128,11 +129,29 @@ static void set_wording(json_t *json, const Comparison *comparison) {
     json_decref(operands);
 }
 
+static void set_streams(json_t *json, const Comparison *comparison) {
+    const Streams *streams = comparison->streams;
+    json_t *operations = json_array();
+    for (size_t i = 0; i < streams->field_count; i++)
+        json_array_append_new(operations, json_text(streams->fields[i]));
+    json_object_set_new(json, "operations", operations);
+    set_size(json, "items", streams->items);
+    set_size(json, "witnesses", streams->witnesses);
+    set_size(json, "stream_steps", streams->steps);
+    set_size(json, "results_per_step", streams->results_per_step);
+    if (comparison->expected.kind != DATA_NONE)
+        json_object_set_new(
+            json, "expected",
+            data_to_json(&comparison->expected, comparison->buffer->type, 0, streams_record_words(streams)));
+}
+
 static json_t *comparison_to_json(const Comparison *comparison) {
     json_t *json = json_pack("{ss}", "kind", comparison_kind_names[comparison->kind]);
     set_buffer(json, "buffer", comparison->buffer);
     if (comparison->kind == COMPARE_PRINTED) {
         json_object_set_new(json, "lines", json_text_list(&comparison->lines));
+    } else if (comparison->kind == COMPARE_STREAMS) {
+        set_streams(json, comparison);
     } else if (comparison->kind == COMPARE_TALLY) {
         json_object_set_new(json, "compared", json_hex(comparison->tally_count));
         json_object_set_new(json, "planted_bits", json_hex(comparison->tally_planted_bits));

@@ -14,4 +14,4 @@ Case *case_from_json(const json_t *json, Problem *problem);
 /* The names of the enumerations' values. */
 extern const char *const origin_names[ORIGIN_HOST_PTR + 1];
 extern const char *const step_kind_names[STEP_FILL + 1];
-extern const char *const comparison_kind_names[COMPARE_PRINTED + 1];
+extern const char *const comparison_kind_names[COMPARE_STREAMS + 1];

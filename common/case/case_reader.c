@@ -5,6 +5,7 @@
 #include "common/case/case_json.h"
 #include "common/case/data_json.h"
 #include "common/case/tally.h"
+#include "common/util/clock.h"
 #include "common/util/random.h"
 
 /* Sums and products of sizes are checked for overflow wherever this limit does not rule it out. */
@@ -203,6 +204,8 @@ static void read_step(CaseReader *reader, const json_t *json) {
     StepKind kind = read_choice(reader, json, "kind", step_kind_names, COUNT_OF(step_kind_names));
     Step *step = kind == STEP_LAUNCH ? read_launch(reader, json) : read_transfer(reader, json, kind);
     step->unawaited = read_flag(json, "unawaited");
+    step->idle_ns = (int64_t)read_size(reader, json, "idle_ns");
+    require(reader, step->idle_ns < NS_PER_SECOND, "idle_ns");
 }
 
 static void read_wording(CaseReader *reader, const json_t *json, Comparison *comparison) {
@@ -237,6 +240,38 @@ static void read_expected(CaseReader *reader, const json_t *json, Comparison *co
             "other_upper");
 }
 
+static void read_streams(CaseReader *reader, const json_t *json, Comparison *comparison) {
+    enum { MAX_FACTOR = 1 << 16 };
+    const Buffer *buffer = comparison->buffer;
+    const json_t *operations = read_list(reader, json, "operations");
+    const char **names = case_alloc(reader->test, json_array_size(operations), sizeof(const char *));
+    for (size_t i = 0; i < json_array_size(operations); i++)
+        names[i] = own_text(reader, json_array_get(operations, i), "operations");
+    Streams streams = {.fields = names,
+                       .field_count = json_array_size(operations),
+                       .items = read_size(reader, json, "items"),
+                       .witnesses = read_size(reader, json, "witnesses"),
+                       .steps = read_size(reader, json, "stream_steps"),
+                       .results_per_step = read_size(reader, json, "results_per_step")};
+    comparison->streams = case_copy(reader->test, &streams, sizeof streams);
+    const size_t factors[] = {streams.field_count, streams.items, streams.witnesses,
+                              streams.results_per_step};
+    for (size_t i = 0; i < COUNT_OF(factors); i++)
+        if (!require(reader, factors[i] && factors[i] < MAX_FACTOR, "items"))
+            return;
+    size_t words = streams_record_words(&streams);
+    require(reader, streams.steps <= UINT32_MAX, "stream_steps");
+    if (require(reader,
+                (buffer->type == TYPE_UINT || buffer->type == TYPE_ULONG) && buffer->count &&
+                    buffer->count % (words * streams.witnesses) == 0,
+                "buffer") &&
+        json_object_get(json, "expected")) {
+        Data expected = read_data(reader, json, "expected", buffer, (Stretch){0, words});
+        require(reader, expected.kind == DATA_BYTES, "expected");
+        comparison->expected = expected;
+    }
+}
+
 static void read_comparison(CaseReader *reader, const json_t *json) {
     Comparison *comparison = case_expect_data(reader->test, NULL, (Data){.kind = DATA_NONE});
     comparison->kind =
@@ -254,6 +289,10 @@ static void read_comparison(CaseReader *reader, const json_t *json) {
         return;
     comparison->partial = read_flag(json, "partial");
     read_wording(reader, json, comparison);
+    if (comparison->kind == COMPARE_STREAMS) {
+        read_streams(reader, json, comparison);
+        return;
+    }
     if (comparison->kind != COMPARE_TALLY) {
         read_expected(reader, json, comparison);
         return;

@@ -58,9 +58,9 @@ static const struct {
     const char *name;
     size_t offset;
 } limit_fields[] = {
-    {LIMIT_FIELD(c_version)},     {LIMIT_FIELD(compute_units)},  {LIMIT_FIELD(max_group_size)},
-    {LIMIT_FIELD(global_memory)}, {LIMIT_FIELD(max_allocation)}, {LIMIT_FIELD(local_memory)},
-    {LIMIT_FIELD(free_memory)},
+    {LIMIT_FIELD(c_version)},     {LIMIT_FIELD(compute_units)},      {LIMIT_FIELD(max_group_size)},
+    {LIMIT_FIELD(global_memory)}, {LIMIT_FIELD(max_allocation)},     {LIMIT_FIELD(local_memory)},
+    {LIMIT_FIELD(free_memory)},   {LIMIT_FIELD(compute_capability)}, {LIMIT_FIELD(matrix_sub_group)},
 };
 
 const char *device_type_name(DeviceType type) {

@@ -43,7 +43,9 @@ typedef struct {
     uint64_t c_version; /* the newest OpenCL C, as 120, 200 or 300 */
     uint64_t compute_units, max_group_size, max_item_sizes[3];
     uint64_t global_memory, max_allocation, local_memory;
-    uint64_t free_memory; /* at the start of deep or soak; 0 otherwise, or if unknown */
+    uint64_t free_memory;        /* at the start of deep or soak; 0 otherwise, or if unknown */
+    uint64_t compute_capability; /* NVIDIA's, as 75 or 90; 0 on other devices */
+    uint64_t matrix_sub_group;   /* the sub-group size of Intel's matrix functions; 0 without them */
     uint32_t features;
 } DeviceLimits;
 

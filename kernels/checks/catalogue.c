@@ -27,6 +27,8 @@ json_t *catalogue_to_json(void) {
         json_array_append_new(profiles, json_string(profile_name(check->from)));
         if (check->from == PROFILE_QUICK)
             json_array_append_new(profiles, json_string(profile_name(PROFILE_DEEP)));
+        if (check->hunts)
+            json_array_append_new(profiles, json_string(profile_name(PROFILE_HUNT)));
         json_array_append_new(list, json_pack("{ss ss% ss so}", "name", check->name, "family", check->name,
                                               strcspn(check->name, "."), "description", check->description,
                                               "profiles", profiles));

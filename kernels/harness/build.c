@@ -1,9 +1,12 @@
 #include "kernels/harness/build.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
+#include "common/case/case.h"
 #include "common/util/clock.h"
+#include "kernels/harness/hopper_target.h"
 #include "kernels/harness/source.h"
 
 enum { MAX_LOG_KEPT = 8192, MAX_LOG_READ = 16 * 1024 * 1024 };
@@ -90,6 +93,8 @@ void build_units(const Session *session, SourceUnit *const *units, size_t count)
     bool created = cl_succeeded(&cl_error, "clCreateProgramWithSource", code);
     bool built = created &&
                  CALL(&cl_error, clBuildProgram, program, 1, &session->handle, units[0]->options, NULL, NULL);
+    if (built && strstr(source, HOPPER_MARK))
+        built = hopper_target_rebuild(session, &program, units[0]->options, &cl_error);
     free(joined);
 
     for (size_t i = 0; built && i < count; i++)

@@ -68,6 +68,7 @@ typedef struct {
     bool build_may_fail;     /* uses what the driver does not promise: a failed build is a skip */
     bool calibrates;         /* `make` calls context->calibrate */
     bool timed;              /* waits until nothing is being built */
+    bool hunts;              /* searches for rare faults: it is in hunt too, and deep repeats it */
     Profile from;            /* quick: in quick and deep; deep: only there; soak: only there, over and over */
                              /* Optional: why the check does not apply to the device, or NULL. */
     const char *(*unsupported)(const Device *device);

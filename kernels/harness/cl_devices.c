@@ -11,6 +11,7 @@
 
 /* From cl_nv_device_attribute_query and cl_amd_device_attribute_query; not every header has them. */
 enum { NV_PCI_BUS = 0x4008, NV_PCI_SLOT = 0x4009, NV_PCI_DOMAIN = 0x400a };
+enum { NV_CAPABILITY_MAJOR = 0x4000, NV_CAPABILITY_MINOR = 0x4001, INTEL_SUB_GROUP_SIZES = 0x4108 };
 enum { AMD_TOPOLOGY = 0x4037, AMD_BOARD_NAME = 0x4038, KHR_PCI_BUS_INFO = 0x410f };
 enum { MAX_DEVICES = 256, MAX_PLATFORMS = 16, MAX_INFO_BYTES = 65536 };
 
@@ -149,6 +150,19 @@ static void query_limits(cl_device_id device, DeviceLimits *limits) {
     free(sizes);
 }
 
+static void query_matrix_units(cl_device_id device, const TextList *abilities, DeviceLimits *limits) {
+    if (text_list_has(abilities, "cl_nv_device_attribute_query"))
+        limits->compute_capability = 10 * query_number(device, NV_CAPABILITY_MAJOR, TYPE_UINT) +
+                                     query_number(device, NV_CAPABILITY_MINOR, TYPE_UINT);
+    if (!text_list_has(abilities, "cl_intel_subgroup_matrix_multiply_accumulate"))
+        return;
+    /* The functions are defined only for the device's smallest sub-groups. */
+    size_t size, *sizes = query_bytes(device, INTEL_SUB_GROUP_SIZES, &size);
+    for (size_t i = 0; i < size / sizeof *sizes; i++)
+        limits->matrix_sub_group = i ? MIN(limits->matrix_sub_group, sizes[i]) : sizes[i];
+    free(sizes);
+}
+
 static void query_uuid(cl_device_id device, Device *record) {
     uint8_t uuid[CL_UUID_SIZE_KHR] = {0}, none[CL_UUID_SIZE_KHR] = {0};
     if (!query(device, CL_DEVICE_UUID_KHR, uuid, sizeof uuid) || memcmp(uuid, none, sizeof uuid) == 0)
@@ -205,6 +219,7 @@ static void describe(cl_platform_id platform, cl_device_id device, Device *recor
     unsigned opencl_version = version_in(record->opencl_version);
     TextList abilities = query_abilities(device, opencl_version);
     query_limits(device, &record->limits);
+    query_matrix_units(device, &abilities, &record->limits);
     record->limits.c_version = query_c_version(device, opencl_version);
     record->limits.features = query_features(device, &abilities, record->limits.c_version);
     if (text_list_has(&abilities, "cl_amd_device_attribute_query"))

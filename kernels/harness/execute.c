@@ -5,8 +5,10 @@
 #include <sys/param.h>
 
 #include "common/model/protocol.h"
+#include "kernels/harness/compare_streams.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/printf_capture.h"
+#include "kernels/harness/spacer.h"
 #include "kernels/harness/steps.h"
 
 enum { READ_CHUNK = 4 * 1024 * 1024 };
@@ -46,15 +48,28 @@ static bool compare_buffer(Execution *execution, Comparer *comparer, const Compa
     return read;
 }
 
+static bool compare_records(Execution *execution, StreamComparer *comparer, const Comparison *comparison) {
+    const Allocation *allocation = &execution->allocation[comparison->buffer->number];
+    void *records = xmalloc(allocation->size);
+    bool read = allocation_read(allocation, 0, allocation->size, records, &execution->cl_error);
+    if (read)
+        compare_streams(comparer, comparison, records);
+    free(records);
+    return read;
+}
+
 static bool compare_outputs(Execution *execution) {
     const Case *test = execution->test;
     Comparer *comparer = compare_open(test);
+    StreamComparer *streams = compare_streams_open(execution->session->device.limits.compute_units);
     bool read = true;
     for (size_t i = 0; read && i < test->comparison_count; i++) {
         if (test->comparisons[i]->kind == COMPARE_PRINTED) {
             char *printed = printf_capture_take();
             compare_printed(comparer, test->comparisons[i], printed);
             free(printed);
+        } else if (test->comparisons[i]->kind == COMPARE_STREAMS) {
+            read = compare_records(execution, streams, test->comparisons[i]);
         } else {
             read = compare_buffer(execution, comparer, test->comparisons[i]);
         }
@@ -62,6 +77,7 @@ static bool compare_outputs(Execution *execution) {
     for (size_t i = 0; read && i < test->buffer_count; i++)
         read = allocation_compare_guards(&execution->allocation[i], comparer, &execution->cl_error);
     compare_close(comparer, read ? execution->result : NULL);
+    compare_streams_close(streams, read ? execution->result : NULL);
     return read;
 }
 
@@ -84,15 +100,24 @@ static bool may_allocate(Execution *execution, const Step *step) {
     return true;
 }
 
+static bool allocate_buffers(Execution *execution) {
+    const Case *test = execution->test;
+    Spacer spacer = spacer_open(execution->session, test);
+    bool opened = true;
+    for (size_t i = 0; opened && i < test->buffer_count; i++)
+        opened = allocation_open(&execution->allocation[i], execution->session, test->buffers[i],
+                                 &execution->cl_error);
+    spacer_close(&spacer, execution->allocation, test->buffer_count);
+    return opened;
+}
+
 static bool run_steps(Execution *execution) {
     const Case *test = execution->test;
     UsageMonitor *monitor = execution->session->monitor;
     usage_monitor_note(monitor, ACTIVITY_ALLOCATING);
     enter(execution, PHASE_PREPARE);
-    for (size_t i = 0; i < test->buffer_count; i++)
-        if (!allocation_open(&execution->allocation[i], execution->session, test->buffers[i],
-                             &execution->cl_error))
-            return false;
+    if (!allocate_buffers(execution))
+        return false;
     free(printf_capture_take());
     enter(execution, PHASE_LAUNCH);
     for (size_t i = 0; i < test->step_count; i++) {
@@ -172,23 +197,24 @@ static void set_rate(const Execution *execution, const Rate *rate) {
     free(times);
 }
 
-/* Returns the host's time for all steps. */
+/* Returns the time of all steps: the host's, unless the case asks for the device's. */
 static int64_t record_figures(const Execution *execution) {
     const Case *test = execution->test;
     Result *result = execution->result;
-    int64_t host_ns = 0;
+    int64_t steps_ns = 0;
     for (size_t i = 0; i < test->metric_count; i++)
         result_set_metric(result, test->metrics[i].name, test->metrics[i].value, test->metrics[i].unit);
     for (size_t i = 0; i < test->step_count; i++) {
         const Step *step = test->steps[i];
-        host_ns += execution->times[i].host_ns;
-        if (step->kind == STEP_LAUNCH && execution->times[i].host_ns)
-            result_add_time(&result->kernel_ns, execution->times[i].device_ns);
+        const StepTime *time = &execution->times[i];
+        steps_ns += test->only_timed && time->device_ns > 0 ? time->device_ns : time->host_ns;
+        if (step->kind == STEP_LAUNCH && time->host_ns)
+            result_add_time(&result->kernel_ns, time->device_ns);
         /* The speed of a wrong answer means nothing. */
         if (step->rate && result->outcome == OUTCOME_PASS && (!i || test->steps[i - 1]->rate != step->rate))
             set_rate(execution, step->rate);
     }
-    return host_ns;
+    return steps_ns;
 }
 
 int64_t execute_case(const Session *session, const SourceUnit *unit, const Case *test, Result *result) {
@@ -211,7 +237,7 @@ int64_t execute_case(const Session *session, const SourceUnit *unit, const Case 
     }
     if (outcome_is_fault(result->outcome))
         describe_launches(test, result);
-    int64_t host_ns = record_figures(&execution);
+    int64_t steps_ns = record_figures(&execution);
     for (size_t i = 0; i < test->buffer_count; i++)
         allocation_close(&execution.allocation[i]);
     usage_monitor_note(session->monitor, ACTIVITY_NONE);
@@ -219,5 +245,5 @@ int64_t execute_case(const Session *session, const SourceUnit *unit, const Case 
     free(execution.used);
     free(execution.allocation);
     free(execution.times);
-    return host_ns;
+    return steps_ns;
 }

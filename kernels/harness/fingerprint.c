@@ -65,9 +65,9 @@ static bool repeats(const Session *session, const PlannedVariant *planned, const
 }
 
 void fingerprint_fault(const Session *session, const PlannedVariant *planned, Result *result) {
-    /* Timed and soak cases are sized by the device's speed, so they have no fixed form. */
+    /* Timed cases and streams are sized by the device's speed, so they have no fixed form. */
     if (result->outcome != OUTCOME_FAIL || !text_equal(result->signature, SIGNATURE_UNEXPLAINED) ||
-        !planned->made->seeded || planned->check->timed || planned->check->from == PROFILE_SOAK)
+        !planned->made->seeded || planned->check->timed || case_compares(planned->made, COMPARE_STREAMS))
         return;
     Rerun fixed = rerun_new(session, planned, result);
     run_on_fixed_inputs(&fixed);

@@ -11,6 +11,7 @@
 #include "kernels/harness/fingerprint.h"
 #include "kernels/harness/input_log.h"
 #include "kernels/harness/pipeline.h"
+#include "kernels/harness/rounds.h"
 #include "kernels/harness/usage_monitor.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     PlannedVariant *planned;
     Result result;
     bool calibration_failed;
+    int64_t run_start_ns;
 } VariantRun;
 
 static bool run_calibration(CaseContext *context, Case *calibration, int64_t *steps_ns) {
@@ -86,22 +88,27 @@ static void build_and_run(VariantRun *run, Pipeline *pipeline) {
         report_failed_build(planned, result);
         return;
     }
-    int64_t end_ns = clock_monotonic_ns() + run->run_plan->request->duration_ns;
+    Rounds rounds = rounds_open(run->run_plan, planned, run->session->monitor, run->run_start_ns);
     run_round(run, pipeline);
-    json_object_set_new(result->evidence, "inputs", json_hex(planned->digest));
-    while (planned->check->from == PROFILE_SOAK && result->outcome == OUTCOME_PASS &&
-           clock_monotonic_ns() < end_ns) {
+    uint64_t first_digest = planned->digest;
+    while (result->outcome == OUTCOME_PASS && rounds_continue(&rounds)) {
         planned->round++;
-        events_send("round", json_object());
+        if (profile_has_duration(run->run_plan->request->profile))
+            events_send("round", json_object());
         run_round(run, pipeline);
     }
+    /* A fault's case is made again, and must then have the digest of the round that failed. */
+    json_object_set_new(result->evidence, "inputs",
+                        json_hex(outcome_is_fault(result->outcome) ? planned->digest : first_digest));
+    rounds_close(&rounds, result);
 }
 
 /* Returns false if the context can no longer be trusted. */
 static bool run_variant(const Session *session, const RunPlan *run_plan, Pipeline *pipeline,
-                        PlannedVariant *planned) {
+                        PlannedVariant *planned, int64_t run_start_ns) {
     int64_t start = clock_monotonic_ns();
-    VariantRun run = {.session = session, .run_plan = run_plan, .planned = planned};
+    VariantRun run = {
+        .session = session, .run_plan = run_plan, .planned = planned, .run_start_ns = run_start_ns};
     run.result = result_new(planned->check->name, *planned->variant->name ? planned->variant->name : NULL);
     build_and_run(&run, pipeline);
     run.result.wall_ns = clock_monotonic_ns() - start;
@@ -126,11 +133,12 @@ static void run_run_plan(const Session *session, RunPlan *run_plan, CrashMarkerF
     if (!run_plan->variant_count || run_plan->variants[0].check != first)
         send_check_done(first);
     Pipeline *pipeline = pipeline_open(run_plan, session);
+    int64_t start_ns = clock_monotonic_ns();
     for (size_t i = 0; i < run_plan->variant_count; i++) {
         PlannedVariant *planned = &run_plan->variants[i];
         if (!planned->skip_reason)
             marker_set(marker, planned->check->name);
-        if (!run_variant(session, run_plan, pipeline, planned)) {
+        if (!run_variant(session, run_plan, pipeline, planned, start_ns)) {
             events_send("context_lost", json_object());
             break;
         }

@@ -38,8 +38,8 @@ static char *program_name(const RunPlan *run_plan, const PlannedVariant *planned
     const char *check = planned->check->name;
     if (run_plan->request->isolate || planned->built_apart)
         return xasprintf("%s %" PRIx64 " %s", check, hash_text(0, text), options);
-    return xasprintf("%.*s %d %d %s", (int)strcspn(check, "."), check, planned->variant->in_shard,
-                     planned->check->build_may_fail, options);
+    return xasprintf("%.*s %d %d %d %s", (int)strcspn(check, "."), check, planned->variant->in_shard,
+                     planned->check->build_may_fail, strstr(text, HOPPER_MARK) != NULL, options);
 }
 
 static SourceUnit *find_unit(const SharedProgram *program, const char *text) {

@@ -19,7 +19,8 @@ typedef struct {
     size_t first_variant; /* of the first check: an earlier worker ran those before it */
     SkipRule *skip_rules;
     size_t skip_rule_count;
-    int64_t duration_ns; /* of a soak */
+    int64_t duration_ns; /* of a soak or a hunt */
+    UnitSet units;       /* those that a hunt is after */
     bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
     bool unoptimised, ignore_use;
     /* If set, only this check runs, and only this variant of it if one is named. The other checks are still
@@ -55,7 +56,7 @@ typedef struct {
     WorkState state; /* of making its case */
     Case *made;
     uint64_t digest;
-    uint64_t round; /* of a soak */
+    uint64_t round; /* how many cases it has run before this one */
 } PlannedVariant;
 
 typedef struct {

@@ -34,8 +34,8 @@ static void add_expanded(Text *unit, const char *text, TextList *included) {
 
 char *source_expand(const char *preamble, const char *file) {
     Text unit = {0};
-    text_add(&unit, preamble ? preamble : "");
     TextList included = {0};
+    add_expanded(&unit, preamble ? preamble : "", &included);
     add_expanded(&unit, file_text(file), &included);
     text_list_clear(&included);
     return text_take(&unit);

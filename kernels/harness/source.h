@@ -9,7 +9,7 @@
  * text, comments included, is part of each case's `inputs` hash. */
 extern const EmbeddedFile kernel_files[];
 
-/* The preamble, then the file with its #include "…" lines expanded, each file once. */
+/* The preamble, then the file, with their #include "…" lines expanded, each file once. */
 char *source_expand(const char *preamble, const char *file);
 /* One unit as a whole program. */
 char *source_alone(const char *unit);

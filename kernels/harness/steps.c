@@ -2,6 +2,7 @@
 
 #include <string.h>
 #include <sys/param.h>
+#include <time.h>
 
 #include "common/util/clock.h"
 
@@ -128,6 +129,8 @@ bool step_run(const Step *step, const Session *session, const SourceUnit *unit, 
     cl_kernel kernel = step->kind == STEP_LAUNCH ? unit_kernel(unit, step->kernel, cl_error) : NULL;
     if (step->kind == STEP_LAUNCH && !(kernel && set_arguments(&command, kernel, step)))
         return false;
+    if (step->idle_ns)
+        nanosleep(&(struct timespec){.tv_nsec = step->idle_ns}, NULL);
     int64_t start = clock_monotonic_ns();
     if (!(kernel ? enqueue_launch(&command, kernel, &step->range) : enqueue_transfer(&command, step)))
         return false;

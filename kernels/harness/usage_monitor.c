@@ -84,6 +84,17 @@ CardTraits usage_monitor_traits(const UsageMonitor *monitor) {
     return monitor->card.traits;
 }
 
+json_t *usage_monitor_sensors(const UsageMonitor *monitor) {
+    return card_sensors(&monitor->card);
+}
+
+uint64_t usage_monitor_spare_memory(const UsageMonitor *monitor) {
+    if (!monitor || monitor->ignore_use || monitor->card.traits.display)
+        return 0;
+    int64_t bytes = card_free_memory(&monitor->card);
+    return bytes > 0 ? (uint64_t)bytes : 0;
+}
+
 static OwnUsage take_own_use(UsageMonitor *monitor) {
     pthread_mutex_lock(&monitor->own_lock);
     account_for_activity(monitor);

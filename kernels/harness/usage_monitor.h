@@ -25,6 +25,10 @@ void usage_monitor_note(UsageMonitor *monitor, Activity activity);
  * unknown, so only the count of processes can then show another user. */
 void usage_monitor_note_children(UsageMonitor *monitor, unsigned children);
 CardTraits usage_monitor_traits(const UsageMonitor *monitor);
+/* The card's sensors, as a JSON object. Any thread may call it. */
+json_t *usage_monitor_sensors(const UsageMonitor *monitor);
+/* The free bytes of a card that no desktop or other job may be using; else 0. `monitor` may be NULL. */
+uint64_t usage_monitor_spare_memory(const UsageMonitor *monitor);
 /* Turns an `error` into `busy` if another user accounts for it. */
 void usage_monitor_explain_error(UsageMonitor *monitor, Result *result);
 /* Call it right after the last launch. It reads the sensors, and takes one more sample in case another job

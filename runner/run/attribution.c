@@ -20,16 +20,15 @@ void attribution_attach_input_log(Runner *runner, Result *variant) {
     runner->input_log = NULL;
     if (runner->run->profile != PROFILE_FUZZ && outcome_is_fault(variant->outcome)) {
         json_t *whole = json_pack(
-            "{sI sI sI sb sI sI sI sO*}",                                                             //
-            "check_number", (json_int_t)runner->current,                                              //
-            "first_check", (json_int_t)runner->state.first_check,                                     //
-            "first_variant", (json_int_t)runner->state.first_variant,                                 //
-            "isolate", runner->state.isolated,                                                        //
-            "free_memory", (json_int_t)limits->free_memory,                                           //
-            "features", (json_int_t)limits->features,                                                 //
-            "kernel_ns", (json_int_t)(runner->run->profile == PROFILE_SOAK ? 0 : variant->kernel_ns), //
-            "inputs",
-            runner->run->profile == PROFILE_SOAK ? NULL : json_object_get(variant->evidence, "inputs"));
+            "{sI sI sI sb sI sI sI sO*}",                                                                   //
+            "check_number", (json_int_t)runner->current,                                                    //
+            "first_check", (json_int_t)runner->state.first_check,                                           //
+            "first_variant", (json_int_t)runner->state.first_variant,                                       //
+            "isolate", runner->state.isolated,                                                              //
+            "free_memory", (json_int_t)limits->free_memory,                                                 //
+            "features", (json_int_t)limits->features,                                                       //
+            "kernel_ns", (json_int_t)(profile_has_duration(runner->run->profile) ? 0 : variant->kernel_ns), //
+            "inputs", json_object_get(variant->evidence, "inputs"));
         json_object_update(whole, input_log);
         json_object_set_new(variant->evidence, EVIDENCE_INPUT_LOG, whole);
     }

@@ -154,6 +154,11 @@ static void start_worker(Runner *runner) {
         json_pack("{sb so sI}", "isolate", attribution_is_isolating(runner), "checks",
                   json_text_list(&remaining), "first_variant", (json_int_t)runner->variants_done);
     json_object_update(request, runner->request_json);
+    /* All the workers of a hunt share its duration. */
+    if (run->profile == PROFILE_HUNT)
+        json_object_set_new(request, "duration_ns",
+                            json_integer(json_get_integer(request, "duration_ns", 0) -
+                                         (clock_monotonic_ns() - runner->started_ns)));
     char *line = json_to_line(request);
     runner->state = (WorkerState){.phase = PHASE_OPEN,
                                   .since_ns = clock_monotonic_ns(),

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/model/unit_coverage.h"
 #include "common/util/random.h"
 
 void variant_results_add(VariantResults *variants, Result variant) {
@@ -35,7 +36,7 @@ static void add_variant(Result *merged, const Result *variant) {
     result_add_variant(merged, variant);
 }
 
-static void describe_pass(Result *merged, const VariantResults *variants) {
+static void describe_pass(Result *merged, const VariantResults *variants, const UnitCoverage *coverage) {
     size_t passes = 0;
     const Result *skipped = NULL;
     for (const Result *variant = variants->items; variant < variants->items + variants->count; variant++) {
@@ -49,6 +50,12 @@ static void describe_pass(Result *merged, const VariantResults *variants) {
                    skipped->message ? skipped->message : "");
     else if (passes > 1)
         result_set(merged, OUTCOME_PASS, NULL, NULL, "all %zu variants are right", passes);
+    else
+        return;
+    Text gaps = {0};
+    unit_coverage_describe_gaps(coverage, &gaps);
+    result_set(merged, OUTCOME_PASS, NULL, NULL, "%s%s", merged->message, gaps.length ? gaps.bytes : "");
+    free(gaps.bytes);
 }
 
 Result variant_results_merge(const VariantResults *variants, const char *check) {
@@ -63,15 +70,19 @@ Result variant_results_merge(const VariantResults *variants, const char *check) 
     merged.values_checked = 0;
     merged.build_ns = merged.kernel_ns = merged.wall_ns = UNMEASURED;
     uint64_t inputs = 0;
+    UnitCoverage coverage = {0};
     for (size_t i = 0; i < variants->count; i++) {
         const char *digest = json_get_text(variants->items[i].evidence, "inputs");
         inputs = digest ? hash_text(inputs, digest) : inputs;
         add_variant(&merged, &variants->items[i]);
+        UnitCoverage own = unit_coverage_of(&variants->items[i]);
+        unit_coverage_add_variant(&coverage, &own);
     }
+    unit_coverage_store(&coverage, &merged);
     if (inputs)
         json_object_set_new(merged.evidence, "inputs", json_hex(inputs));
     if (merged.outcome == OUTCOME_PASS)
-        describe_pass(&merged, variants);
+        describe_pass(&merged, variants, &coverage);
     if (variants->count > 1 && !outcome_is_fault(merged.outcome)) {
         free(merged.variant);
         merged.variant = NULL;

@@ -54,8 +54,9 @@ const SUB_GROUP_CHECKS = [
     'collective.sub_group_chain',
     'collective.sub_group_behind_guard',
 ];
-/** These need non-uniform groups or NVIDIA's driver. */
+/** These need non-uniform groups, matrix units or NVIDIA's driver. */
 const SKIPPED_BY_ALL = [
+    ...['fp16', 'bf16', 'tf32', 'fp64', 'int8', 'fp8'].map((format) => `matrix.${format}`),
     'indexing.non_uniform_groups',
     'collective.partial_group',
     'collective.unadvertised_any',
@@ -92,7 +93,7 @@ const drivers = [
             'barrier.nested_return': 'unexplained',
         },
         crashes: ['barrier.joined_tail', 'barrier.large_private_array'],
-        unsupported: [...WORK_GROUP_CHECKS, ...SUB_GROUP_CHECKS],
+        unsupported: [...WORK_GROUP_CHECKS, ...SUB_GROUP_CHECKS, 'unit.fp16', 'unit.shuffles'],
     },
     {
         name: 'PoCL 7.1',
@@ -107,7 +108,7 @@ const drivers = [
             'barrier.stale_private_load': 'unexplained',
         },
         crashes: ['barrier.joined_tail', 'barrier.large_private_array', 'barrier.falling_into_loop'],
-        unsupported: ['collective.sub_group_relative_shuffle'],
+        unsupported: ['collective.sub_group_relative_shuffle', 'unit.fp16'],
     },
     {
         name: 'Rusticl 22.3',
@@ -122,6 +123,9 @@ const drivers = [
             'collective.atomic_c11_contention',
             'arithmetic.exact_divide',
             'throughput.fp64',
+            'unit.fp16',
+            'unit.fp64',
+            'unit.shuffles',
         ],
     },
 ];

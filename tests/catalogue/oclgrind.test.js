@@ -70,6 +70,10 @@ test('the kernels in which items share memory are clean in all their variants', 
     assertClean(await examine(oclgrind, checks, '--profile', 'deep'), 45);
 });
 
+test('the kernels that compare compute units are clean', async () => {
+    assertClean(await examine(oclgrind, ['unit']), 10);
+});
+
 test('the kernels that only deep and soak have are clean', async () => {
     assertClean(await examine(oclgrind, ['arithmetic.all_floats_fabs'], '--profile', 'deep'), 1);
     assertClean(await examine(oclgrind, [], '--profile', 'soak', '--duration', '1s'), 1);

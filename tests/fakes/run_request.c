@@ -61,9 +61,14 @@ int main(int argc, char **argv) {
     TextList checks = {0};
     for (size_t i = 0; i < json_array_size(json_object_get(json, "checks")); i++)
         text_list_add(&checks, json_string_value(json_array_get(json_object_get(json, "checks"), i)));
+    Profile profile = PROFILE_QUICK;
+    if (json_get_text(json, "profile"))
+        profile_parse(json_get_text(json, "profile"), &profile, &problem);
     int status = EXIT_FAILURE;
     if (defects)
         status = carry_out(&(RunRequest){.device = &device,
+                                         .profile = profile,
+                                         .units = unit_set_from_json(json_object_get(json, "units")),
                                          .seed = 1,
                                          .checks = &checks,
                                          .defects = defects,

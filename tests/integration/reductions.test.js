@@ -20,6 +20,7 @@ const TWINS = [
     /^collective\.(all|scan|local_reduce|chain|behind_guard|unadvertised_.*|atomic_(local|c11_(global|contention)))$/,
     /^collective\.sub_group_(enqueued_count|reduce|relative_shuffle|ballot_readings|chain|behind_guard)$/,
     /^arithmetic\.(long_mad_sat|integer_built_ins|float_literals|math)$/,
+    /^unit\.(?!caches)/,
     /^memory\.(own_address|walking_bit)$/,
     /^indexing\.(many_groups|guards|literal_dimension_out_of_range)$/,
 ];

@@ -76,6 +76,19 @@ async function assertTellsApart(found, plan, output = /expected[^]*(actual|not p
     assert.equal(mended.status, 0, mended.stdout + mended.stderr);
 }
 
+test('the reproducer of a fault on one compute unit names that unit, and insists on running there', async () => {
+    const devices = [{ computeUnits: 8 }];
+    const numbered = { name: 'numbered_units', count: 8 };
+    const plan = { devices, faults: [numbered, { name: 'rare_on_unit', unit: 5, rarity: 10, bit: 3, operation: 1 }] };
+    const found = await find(plan, 'unit.int32');
+    assert.match(found.markdown, /\| 5 \| x \\\* y \| x = .* \| 0x0*8 \|[^]*other compute units give another answer/);
+    const broken = await found.reproduce(plan);
+    assert.equal(broken.status, 1);
+    assert.match(broken.stdout, /compute unit 5, .* x \* y\n/);
+    assert.equal((await found.reproduce({ devices, faults: [{ ...numbered, count: 4 }] })).status, 2);
+    assert.equal((await found.reproduce({ devices, faults: [numbered] })).status, 0);
+});
+
 /** Between them: every family, comparison and kind of step. */
 const SAMPLE = [
     'lost_last_group',

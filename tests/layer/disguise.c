@@ -68,6 +68,8 @@ static const char *key_of(cl_device_info name) {
                 {CL_DEVICE_UUID_KHR, "uuid"},
                 {PCI_BUS_INFO, "pci"},
                 {CL_DEVICE_ADDRESS_BITS, "addressBits"},
+                {CL_DEVICE_MAX_COMPUTE_UNITS, "computeUnits"},
+                {CL_DEVICE_HOST_UNIFIED_MEMORY, "ownMemory"},
                 {CL_DEVICE_MAX_WORK_GROUP_SIZE, "groupLimit"},
                 {CL_DEVICE_GLOBAL_MEM_SIZE, "memory"},
                 {CL_DEVICE_MAX_MEM_ALLOC_SIZE, "allocationLimit"}};
@@ -103,7 +105,10 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
     case PCI_BUS_INFO:
         read_hex(value, 8, numbers, 4);
         return give_info(numbers, 4 * sizeof *numbers, room, out, size_out);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY:
+        return give_info(&(cl_bool){CL_FALSE}, sizeof(cl_bool), room, out, size_out);
     case CL_DEVICE_ADDRESS_BITS:
+    case CL_DEVICE_MAX_COMPUTE_UNITS:
         return give_info(&(cl_uint){(cl_uint)strtoul(value, NULL, 10)}, sizeof(cl_uint), room, out, size_out);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
     case CL_DEVICE_GLOBAL_MEM_SIZE:

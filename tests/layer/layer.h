@@ -21,6 +21,10 @@ void mapping_faults_install(cl_icd_dispatch *calls);
 void memory_faults_install(cl_icd_dispatch *calls);
 void timing_faults_install(cl_icd_dispatch *calls);
 
+/* Returns the program with the plan's faults of one compute unit, and frees `source`. `original` is the
+ * program as gpuvet wrote it. */
+char *unit_faults_plant(char *source, const char *original);
+
 /* Every argument that is a value, every launch and every wait must pass through these. */
 void timing_note_argument(const char *kernel_name, cl_uint index, const void *value);
 void timing_note_launch(const char *kernel_name, const cl_event *event, size_t items);

@@ -22,10 +22,15 @@ tests_layer_faults_so_SOURCES = \
 	tests/layer/rectangle_faults.c \
 	tests/layer/source_faults.c \
 	tests/layer/timing_faults.c \
-	tests/layer/transfer_faults.c
+	tests/layer/transfer_faults.c \
+	tests/layer/unit_faults.c
 tests_layer_faults_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_layer_faults_so_LDFLAGS = -shared
 
 check_PROGRAMS += tests/catalogue/try-reductions
 tests_catalogue_try_reductions_SOURCES = tests/catalogue/try_reductions.c
 tests_catalogue_try_reductions_LDADD = $(CHECK_LIBS)
+
+check_PROGRAMS += tests/catalogue/print-programs
+tests_catalogue_print_programs_SOURCES = tests/catalogue/print_programs.c
+tests_catalogue_print_programs_LDADD = $(CHECK_LIBS)

@@ -13,6 +13,8 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         flags &= ~CL_MEM_COPY_HOST_PTR;
         host = NULL;
     }
+    if (plan_fires("trace_buffers", NULL))
+        plan_note("allocated %zu", size);
     return argument_note_buffer(driver->clCreateBuffer(context, flags, size, host, code));
 }
 

@@ -22,8 +22,7 @@ static const struct {
     {"single_precision_literals", "-cl-single-precision-constant"},
 };
 
-/* Frees `source`. */
-static char *rewritten(char *source, const Miscompilation *fault) {
+char *source_rewrite(char *source, const Miscompilation *fault) {
     char *changed = NULL;
     size_t size;
     FILE *out = open_memstream(&changed, &size);
@@ -48,7 +47,8 @@ static cl_program create_program(cl_context context, cl_uint count, const char *
     for (size_t i = 0; families[i]; i++)
         for (const Miscompilation *fault = families[i]; fault->name; fault++)
             if (strstr(strings[0], fault->trigger) && plan_fires(fault->name, strings[0]))
-                source = rewritten(source, fault);
+                source = source_rewrite(source, fault);
+    source = unit_faults_plant(source, strings[0]);
     cl_program program = driver->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, code);
     free(source);
     return program;

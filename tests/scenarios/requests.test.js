@@ -136,3 +136,11 @@ describe('the runner', { concurrency: 2 }, () => {
         assert.ok(result.passed_variants.length > 0);
     });
 });
+
+test('a hunt that is after some compute units passes only if it reaches them all', async () => {
+    const { env } = faultLayer({ devices: [{ computeUnits: 8 }], faults: [{ name: 'numbered_units', count: 6 }] });
+    const hunt = (/** @type {number[]} */ units) => start(env, { profile: 'hunt', checks: ['unit.registers'], units }).run;
+    assert.equal((await hunt([5])).results[0].outcome, 'pass');
+    const [missed] = (await hunt([5, 7])).results;
+    assert.deepEqual([missed.outcome, missed.message], ['skip', 'no work-group is known to have run on unit 7']);
+});

@@ -8,6 +8,7 @@
 
 #include "kernels/checks/catalogue.h"
 #include "kernels/harness/compare.h"
+#include "kernels/harness/compare_streams.h"
 #include "kernels/harness/run_plan.h"
 
 #define MIB (UINT64_C(1) << 20)
@@ -22,6 +23,7 @@ static const Device large_gpu = {
                .global_memory = 81000 * MIB,
                .max_allocation = 20000 * MIB,
                .local_memory = 49152,
+               .compute_capability = 90,
                .features = UINT32_MAX & ~(uint32_t)(FEATURE_SHARED_MEMORY | FEATURE_GROUP_COLLECTIVES)}};
 static const Device small_gpu = {.type = DEVICE_GPU,
                                  .limits = {.c_version = 300,
@@ -115,6 +117,36 @@ static void damage_tally(const Case *test, const Comparison *comparison) {
     free(tally);
 }
 
+static Outcome outcome_of_records(const Comparison *comparison, const void *records) {
+    Result result = result_new("", NULL);
+    StreamComparer *comparer = compare_streams_open(1);
+    compare_streams(comparer, comparison, records);
+    compare_streams_close(comparer, &result);
+    Outcome outcome = result.outcome;
+    result_clear(&result);
+    return outcome;
+}
+
+/* One stream of three groups stands for all, which would take long to compare. */
+static void damage_streams(const Comparison *whole) {
+    Streams streams = *whole->streams;
+    Buffer buffer = *whole->buffer;
+    Comparison comparison = {.buffer = &buffer, .streams = &streams, .expected = whole->expected};
+    size_t words = streams_record_words(&streams), size = words * type_size(buffer.type);
+    require(streams.witnesses >= 3 && buffer.count % (words * streams.witnesses) == 0);
+    streams.witnesses = 3;
+    buffer.count = streams.witnesses * words;
+    uint8_t *records = memset(xmalloc(streams.witnesses * size), (uint8_t)POISON, streams.witnesses * size);
+    require(outcome_of_records(&comparison, records) == OUTCOME_FAIL);
+    memset(records, 0, streams.witnesses * size);
+    for (size_t group = 0; whole->expected.bytes && group < streams.witnesses; group++)
+        memcpy(records + group * size, whole->expected.bytes, size);
+    require(outcome_of_records(&comparison, records) == OUTCOME_PASS);
+    records[streams.witnesses * size - 1] ^= 1;
+    require(outcome_of_records(&comparison, records) == OUTCOME_FAIL);
+    free(records);
+}
+
 static void damage_printed(const Case *test, const Comparison *comparison) {
     Text printed = {0};
     for (size_t i = 0; i < comparison->lines.count; i++)
@@ -164,7 +196,7 @@ static bool notices_no_work(const Case *test, const Comparison *comparison) {
     const Buffer *buffer = comparison->buffer;
     if (!buffer || !is_written(test, buffer))
         return !buffer;
-    if (comparison->kind == COMPARE_TALLY)
+    if (comparison->kind == COMPARE_TALLY || comparison->kind == COMPARE_STREAMS)
         return true;
     for (size_t index = 0; index < buffer->count; index++) {
         uint64_t initial = buffer_get(buffer, index);
@@ -183,6 +215,8 @@ static void damage(const Case *test) {
             damage_tally(test, comparison);
         else if (comparison->kind == COMPARE_PRINTED)
             damage_printed(test, comparison);
+        else if (comparison->kind == COMPARE_STREAMS)
+            damage_streams(comparison);
         else
             damage_elements(test, comparison);
         needs_work = needs_work || notices_no_work(test, comparison);
@@ -261,6 +295,8 @@ TEST(quick_fits_a_small_gpu_in_every_shard) {
 TEST(every_check_fits_its_device_and_fails_on_damaged_output) {
     make_all(&large_gpu, PROFILE_QUICK, UINT64_MAX, "", true);
     make_all(&small_gpu, PROFILE_DEEP, 1, "", true);
+    make_all(&large_gpu, PROFILE_DEEP, 1, "throughput.bf16", true);
+    make_all(&large_gpu, PROFILE_HUNT, 1, "unit.fp32", true);
     json_t *list = catalogue_to_json();
     for (size_t i = 0; i < json_array_size(list); i++) {
         const Check *check = catalogue_find(json_get_text(json_array_get(list, i), "name"));

@@ -24,6 +24,8 @@ static void make_walking_bit(Case *test, CaseContext *context) {
 
 static void make_random(Case *test, CaseContext *context) {
     sweep_patterns(test, context, PATTERN_RANDOM, 8);
+    if (context->profile == PROFILE_QUICK)
+        test->placement = (double)context_random(context) * 0x1p-64;
 }
 
 static void make_moving_inversions(Case *test, CaseContext *context) {
@@ -68,7 +70,8 @@ const Check memory_walking_bit = {
 
 const Check memory_random = {
     .name = "memory.random",
-    .description = "Memory holds a random pattern, and then its complement, from one launch to the next.",
+    .description = "Memory holds a random pattern, and then its complement, from one launch to the next. "
+                   "Each quick run asks the driver for another part of the memory.",
     .source = SWEEP_SOURCE,
     .make = make_random,
 };

@@ -1,7 +1,10 @@
 /* Faults in barriers, and in work-group and sub-group functions. */
 #include "tests/layer/compiler/miscompilations.h"
 
-#define WORK_GROUPS(text) IF_DEFINED(__opencl_c_work_group_collective_functions, text)
+/* NVIDIA's driver has the functions, but not the macro that says so. */
+#define WORK_GROUPS(text)                                                                                    \
+    "#if defined(__opencl_c_work_group_collective_functions) || defined(__NV_CL_C_VERSION)\n" text "#endif"  \
+    "\n"
 #define SUB_GROUPS(text) IF_DEFINED(cl_khr_subgroups, text)
 
 // clang-format off

@@ -15,6 +15,9 @@ extern const Miscompilation atomic_miscompilations[], collective_miscompilations
     conversion_miscompilations[], floating_miscompilations[], indexing_miscompilations[],
     integer_miscompilations[], memory_miscompilations[], targeted_miscompilations[];
 
+/* Returns the changed program, and frees `source`. */
+char *source_rewrite(char *source, const Miscompilation *fault);
+
 /* Gives one overload of a built-in another body, which may call the true one. Clang prefers an overload with
  * enable_if to its twin. No macro is involved, so this holds if the driver renames the built-in or the
  * program pastes its name together. */

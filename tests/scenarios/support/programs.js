@@ -80,6 +80,8 @@ export function pocl7Environment() {
  * @property {string} [uuid]
  * @property {string} [pci] such as 0000:01:00.0
  * @property {number} [addressBits]
+ * @property {number} [computeUnits]
+ * @property {boolean} [ownMemory] it does not share the host's
  * @property {number} [groupLimit]
  * @property {number} [allocationLimit]
  * @property {number} [memory]
@@ -92,6 +94,11 @@ export function pocl7Environment() {
  * @property {number} [afterHere] the same, in each process
  * @property {number} [every] with `afterHere`: it then takes only one chance in so many
  * @property {boolean} [once]
+ * @property {number} [count] this and the next four are for the faults of tests/layer/unit_faults.c
+ * @property {number} [unit]
+ * @property {number} [rarity]
+ * @property {number} [bit]
+ * @property {number} [operation]
  * @property {number} [factor] for `slow`: how many times as long launches take; `steady` makes that exact
  *
  * @typedef {{devices?: Disguise[], faults?: (Fault | string)[]}} Plan up to four devices

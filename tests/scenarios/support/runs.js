@@ -11,6 +11,7 @@ import { execute, gpuvet, temporaryFolder } from './programs.js';
  * @property {string} outcome
  * @property {string | null} phase
  * @property {string | null} signature
+ * @property {number[] | null} units
  * @property {{id: string, note: string} | null} known
  * @property {string} message
  * @property {number} values_checked

@@ -1,2 +1,0 @@
-#include "memory/sweep.cl"
-#include "throughput/fma.cl"
