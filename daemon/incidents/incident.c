@@ -94,7 +94,7 @@ static NextStep next_step_for(const JudgedSymptom *judged, const Device *device,
     if (symptom_disables_device(judged->symptom))
         return next_step(cause->is_shared ? ACTION_REBOOT : ACTION_RESET, device, incident);
     if (!cause->is_settled)
-        return wait_for("the reruns that find the cause", device);
+        return wait_for("the runs that will find the cause", device);
     if (cause_is_software(cause))
         return next_step(ACTION_REPORT_DRIVER_BUG, device, incident);
     if (cause->awaits_card)

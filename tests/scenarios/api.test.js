@@ -35,26 +35,31 @@ describe('a rig with a good card and a bad one', () => {
     after(() => daemon.stop());
 
     it('gives the status, worst first', async () => {
-        const { devices: [bad, good], now, version, reason, health, daemon: troubles, ...rig } = await daemon.get('status');
+        const { devices: [bad, good], now, version, reason, health, daemon: troubles, advice, command, ...rig } = await daemon.get('status');
         const drivers = [{ library: 'libpocl.so.2', state: 'ok', problem: null }];
-        assert.deepEqual(rig, { state: 'failing', host: os.hostname(), problems: [], holds: [], drivers, gpus: 2, expected_gpus: 0 });
+        assert.deepEqual(rig, {
+            ...{ state: 'failing', severity: 'critical', action: 'reset', host: os.hostname(), drivers, gpus: 2, expected_gpus: 0 },
+            ...{ problems: [], holds: [], accepted: [], lost_records: null },
+        });
+        assert.deepEqual([advice, command], [bad.advice, `echo 1 | sudo tee /sys/bus/pci/devices/${bad.pci}/reset`]);
         assert.deepEqual([health.severity, Object.values(troubles).some(Boolean)], ['critical', false]);
         assert.match(now, TIMESTAMP);
-        assert.equal(reason, `1 of 2 devices is failing; ${bad.id}: ${bad.reason}`);
+        assert.equal(reason, `1 of 2 devices is failing; ${bad.id} (${bad.pci}): ${bad.reason}`);
 
         const { id, driver, next_run: nextRun, last_run: lastRun, ...others } = good;
-        const { last_seen: lastSeen, last_tested: lastTested, notices, families, ...rest } = others;
+        const { last_seen: lastSeen, last_tested: lastTested, notices, families, card: identity, ...rest } = others;
         assert.deepEqual(rest, {
             ...card(1),
             ...{ state: 'ok', reason: '1 check passed', activity: 'idle', activity_reason: null, progress: null },
             ...{ incidents: [], incident_count: 0, quarantines: [], findings: [], baselines: [], next_deep: null },
+            ...{ action: 'none', advice: null, command: null },
             ...{ severity: 'ok', missing: false, queued: 0, figures: [], families_run: lastRun.id },
         });
         assert.deepEqual(families, { barrier: lastRun.counts });
         assert.ok(TIMESTAMP.test(lastSeen) && lastTested === lastRun.finished);
         assert.match(notices.join(), /use by other programs cannot be seen/);
         assert.ok(TIMESTAMP.test(nextRun) && nextRun > now);
-        assert.deepEqual([lastRun.device, lastRun.version], [{ id, name: 'Card 1', driver }, version]);
+        assert.deepEqual([lastRun.device, lastRun.version], [{ id, name: 'Card 1', driver, pci: good.pci, card: identity }, version]);
         const { runs } = await daemon.get(`runs?device=${id}`);
         assert.deepEqual(runs.filter((/** @type {any} */ run) => run.cause !== 'rerun'), [lastRun]);
     });
@@ -70,8 +75,8 @@ describe('a rig with a good card and a bad one', () => {
 
     it("tells the rig's health from the daemon's", async () => {
         const health = await daemon.request('/api/v1/health');
-        const { state, reason } = await daemon.get('status');
-        assert.deepEqual([health.status, JSON.parse(health.body)], [503, { state, reason }]);
+        const { state, reason, severity, action, advice, command } = await daemon.get('status');
+        assert.deepEqual([health.status, JSON.parse(health.body)], [503, { state, reason, severity, action, advice, command }]);
         assert.equal((await daemon.request('/healthz')).status, 200);
     });
 

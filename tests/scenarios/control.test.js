@@ -405,7 +405,7 @@ describe('a daemon with a good card and a bad one', () => {
 
     it('filters and pages the history', async () => {
         const page = succeeded(await ask('history', '--devices', 'card 2', '--outcome', 'fail', '--limit', '1'));
-        const form = new RegExp(`^RUN .*\\n *(\\d+) +fail +${bad.id} +quick .*\\n\\n.*--before \\1\\.\\n$`);
+        const form = new RegExp(`^RUN .*\\n *(\\d+) +fail +${bad.id} \\(${bad.pci}\\) +quick .*\\n\\n.*--before \\1\\.\\n$`);
         const [, last] = page.match(form) ?? assert.fail(page);
         const { runs } = JSON.parse(succeeded(await ask('history', '--before', last, '--json')));
         assert.equal(runs[0].id, last - 1);

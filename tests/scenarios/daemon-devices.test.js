@@ -54,7 +54,7 @@ test('a lost card is missing until it is forgotten as the reason says', async (t
     assert.deepEqual([lost.name, lost.next_run], ['Card 2', null]);
     assert.match(lost.reason, /last seen \d{4}-\S+Z at PCI 00f0:02:00\.0/);
     assert.equal((await daemon.request('/api/v1/health')).status, 503);
-    await daemon.logged(new RegExp(`${lost.id} is missing`));
+    await daemon.logged(new RegExp(`${lost.id} \\(${lost.pci}\\) is missing`));
 
     assert.match(lost.reason, new RegExp(`gpuvet forget ${lost.id}`));
     assert.match((await daemon.command('forget', { devices: 'Card 1' }, 409)).error, /only a missing device/);

@@ -15,11 +15,13 @@ const checks = [OTHER_CHEAP_CHECK, CHEAP_CHECK];
  * @param {import('node:test').TestContext} t
  * @param {import('./support/programs.js').Layer} layer
  * @param {string} fault
+ * @param {string} [stateDir]
  * @returns {Promise<string>} its state directory
  */
-async function goDown(t, layer, fault) {
-    const daemon = await startDaemon(t, { env: layer.env, checks, args: ['--timeout', '1h'] });
-    await eventually(() => layer.notes().includes(fault));
+async function goDown(t, layer, fault, stateDir) {
+    const earlier = layer.notes().length;
+    const daemon = await startDaemon(t, { env: layer.env, checks, stateDir, args: ['--timeout', '1h'] });
+    await eventually(() => layer.notes().includes(fault, earlier));
     await daemon.stop('SIGKILL');
     const folder = path.join(daemon.stateDir, 'running');
     const [marker] = fs.readdirSync(folder);
@@ -82,9 +84,19 @@ describe('hangs', { concurrency: true }, () => {
     });
 });
 
-test('a check that took the machine down is quarantined until it is asked for', async (t) => {
+test('one power cut during a run quarantines nothing', async (t) => {
     const layer = faultLayer({ faults: [{ name: 'hang', only: 'local_exchange' }] });
     const stateDir = await goDown(t, layer, 'hang');
+    layer.change({});
+    const daemon = await startDaemon(t, { env: layer.env, checks, stateDir });
+    const device = await daemon.deviceWhen((each) => each.state === 'ok');
+    assert.deepEqual([device.quarantines, device.last_run.counts.pass, (await daemon.get('incidents')).incidents], [[], 2, []]);
+    assert.match(device.notices.join(), new RegExp(`the machine went down on .* while running ${CHEAP_CHECK}`));
+});
+
+test('a check that took the machine down twice is quarantined until it is asked for', async (t) => {
+    const layer = faultLayer({ faults: [{ name: 'hang', only: 'local_exchange' }] });
+    const stateDir = await goDown(t, layer, 'hang', await goDown(t, layer, 'hang'));
     const first = await startDaemon(t, { env: layer.env, checks, stateDir });
     const device = await first.deviceWhen((each) => each.last_run?.cause === 'schedule');
     assert.deepEqual([device.state, device.last_run.counts.pass, device.quarantines[0].check], ['failing', 1, CHEAP_CHECK]);
@@ -100,9 +112,9 @@ test('a check that took the machine down is quarantined until it is asked for', 
     assert.deepEqual([state, quarantines], ['ok', []]);
 });
 
-test('a device that took the machine down as it opened is left alone until the driver changes', async (t) => {
+test('a device that took the machine down twice as it opened is left alone until the driver changes', async (t) => {
     const layer = faultLayer({ devices: [{ ...card(1), driver: '1.0' }], faults: ['hang_opening'] });
-    const stateDir = await goDown(t, layer, 'hang_opening');
+    const stateDir = await goDown(t, layer, 'hang_opening', await goDown(t, layer, 'hang_opening'));
     const first = await startDaemon(t, { env: layer.env, checks, stateDir });
     const { devices } = await first.statusWhen((status) => status.drivers[0]?.state === 'ok');
     assert.deepEqual([devices[0].state, devices[0].activity, devices[0].next_run], ['failing', 'idle', null]);

@@ -23,7 +23,7 @@ test("a fleeting wrong answer is the card's, and only clear ends it", async (t) 
     const layer = faultLayer({ devices: [twin(1), twin(2)], faults: [{ name: 'flipped_bit', device: 0, once: true }] });
     const first = await startDaemon(t, { env: layer.env });
     const incident = await diagnosed(first);
-    assert.deepEqual(incident.cause, { kind: 'card', reason: '0 of 20 reruns, sibling clean: the card' });
+    assert.deepEqual(incident.cause, { kind: 'card', reason: '0 of 20 reruns, sibling clean: the card', sure: true });
     const reruns = (await first.get('runs')).runs.filter((/** @type {any} */ run) => run.cause === 'rerun');
     assert.deepEqual([reruns.length, ...new Set(reruns.map((/** @type {any} */ run) => run.seed))], [22, incident.seed]);
     assert.notEqual(reruns[0].device.id, incident.device);
@@ -45,35 +45,33 @@ test("a fleeting wrong answer is the card's, and only clear ends it", async (t) 
 test("a steady wrong answer is the compiler's; a new driver is compared, and closes it", async (t) => {
     const layer = faultLayer({ devices: [twin(1), twin(2)], faults: ['optimiser_bug'] });
     const first = await startDaemon(t, { env: layer.env });
+    await first.statusWhen((status) => status.devices.every((/** @type {any} */ each) => each.action === 'report_driver_bug'));
     const { cause, count, seed } = await diagnosed(first);
     assert.equal(cause.reason, "5 of 5 reruns, clean with the optimiser off, sibling wrong too: the driver's compiler");
     assert.ok(count >= 6, 'repeats join the incident');
-    await first.statusWhen((status) => status.devices.every((/** @type {any} */ each) => each.incidents[0]?.cause));
     const before = (await first.get('status')).devices[0].last_run;
     await first.stop();
 
     layer.change({ devices: [twin(1, '2.0'), twin(2, '2.0')] });
     const daemon = await startDaemon(t, { env: layer.env, stateDir: first.stateDir });
     await daemon.statusWhen((status) => status.state === 'ok');
-    const { incidents } = await eventually(async () => {
-        const answer = await daemon.get('incidents?state=closed');
-        return answer.incidents.length === 2 && answer;
-    });
-    assert.deepEqual(incidents.map((/** @type {any} */ each) => each.closed.how), ['driver', 'driver']);
-    assert.ok(incidents.some((/** @type {any} */ each) => each.seed === seed));
+    /** @param {any} incident */
+    const isEnded = (incident) => incident.closed.how !== 'merged';
+    const closed = await eventually(async () => (await daemon.get('incidents?state=closed')).incidents.find(isEnded));
+    assert.deepEqual([closed.closed.how, closed.seed, closed.devices.length], ['driver', seed, 2]);
     const [comparison] = (await daemon.get(`comparisons?device=${before.device.id}`)).comparisons;
     assert.deepEqual([comparison.seed, comparison.fixed, comparison.newly_failing], [before.seed, [CHEAP_CHECK], []]);
     assert.match(`${comparison.before.driver} ${comparison.after.driver}`, / 1\.0 .* 2\.0$/);
 });
 
 test('accept writes an entry that holds on another rig, and a fix is reported', async (t) => {
-    const layer = faultLayer({ devices: [{ ...twin(1), platform: 'A [b]; "c"' }], faults: ['flipped_bit'] });
+    const layer = faultLayer({ devices: [{ ...twin(1), platform: 'A [b]; "c"' }], faults: ['optimiser_bug'] });
     const daemon = await startDaemon(t, { env: layer.env });
     const { id } = await diagnosed(daemon);
     const [{ file, entry }] = (await daemon.command('accept', { incident: id, note: 'Bug #7; "filed"\n[x]' })).accepted;
     assert.equal(fs.readFileSync(file, 'utf8'), entry);
     assert.equal((await daemon.get('status')).state, 'ok');
-    assert.match((await daemon.runNow()).results[0].known.note, /Bug.*filed/);
+    assert.match((await daemon.runNow()).results[0].known.note, /: Bug #7; "filed" \[x\]$/);
 
     const elsewhere = temporaryFolder();
     fs.copyFileSync(file, path.join(elsewhere, path.basename(file)));

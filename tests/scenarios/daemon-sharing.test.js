@@ -63,16 +63,14 @@ test('pause returns once the worker is gone; holds outlive restarts, and each is
 
 test('a hold on the whole rig loads no driver, and runs out by itself', async (t) => {
     const layer = faultLayer({});
-    const clock = movableClock(layer.env);
-    const first = await startDaemon(t, { env: clock.env });
+    const first = await startDaemon(t, { env: layer.env });
     await first.statusWhen((status) => status.state === 'ok');
-    const { hold } = await first.command('pause', { for: '1h' });
-    assert.equal(Date.parse(hold.until) - Date.parse(hold.since), HOUR * 1000);
+    const { hold } = await first.command('pause', { for: '3s' });
+    assert.equal(Date.parse(hold.until) - Date.parse(hold.since), 3000);
     await first.stop();
 
     const loads = layer.notes().length;
-    clock.advance(HOUR - 4);
-    const daemon = await startDaemon(t, { env: clock.env, stateDir: first.stateDir });
+    const daemon = await startDaemon(t, { env: layer.env, stateDir: first.stateDir });
     const status = await daemon.get('status');
     if (status.holds.length) assert.deepEqual([status.devices[0].activity, layer.notes().length], ['paused', loads]);
     await daemon.runsWhenAtLeast(2);

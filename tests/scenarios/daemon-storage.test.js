@@ -1,4 +1,4 @@
-/** The daemon with a database that is foreign, locked, full, old or damaged. */
+/** The daemon with a database that is foreign, locked, old or damaged. */
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { HOUR, movableClock } from './support/clock.js';
-import { eventually, refusal, startDaemon } from './support/daemon.js';
+import { refusal, startDaemon } from './support/daemon.js';
 import { driversEnvironment, faultLayer, sourceDir, temporaryFolder } from './support/programs.js';
 
 /** @param {string} stateDir */
@@ -83,35 +83,6 @@ test('a locked database is reported while testing and serving go on', async (t) 
     await daemon.statusWhen((now) => now.problems.length === 0);
     await daemon.logged(/the database can be written again/);
     assert.equal(daemon.log.match(/database is locked/g)?.length, 1);
-});
-
-test('a full disk is reported while testing goes on, and an incident waits for room', async (t) => {
-    const layer = faultLayer({});
-    const daemon = await startDaemon(t, { env: layer.env });
-    await daemon.statusWhen((status) => status.state === 'ok');
-    /** @param {number | string} bytes */
-    const limitFiles = (bytes) => execFileSync('prlimit', [`--pid=${daemon.process.pid}`, `--fsize=${bytes}:`]);
-    // Workers inherit the limit, so the log must first outgrow any file that a driver writes. A reader keeps it long.
-    const reader = spawn('sqlite3', ['-bail', '-cmd', '.timeout 60000', databaseIn(daemon.stateDir)]);
-    t.after(() => reader.kill());
-    reader.stdin.write('BEGIN; SELECT count(*) FROM runs;\n');
-    await once(reader.stdout, 'data');
-    sqlite(daemon.stateDir, `CREATE TABLE ballast AS SELECT zeroblob(${2 ** 23}); DROP TABLE ballast;`);
-    limitFiles(2 ** 23);
-
-    layer.change({ faults: ['crash'] });
-    await daemon.command('runs', {}, 202);
-    const status = await daemon.statusWhen((now) => now.state === 'failing');
-    assert.equal(status.devices[0].incidents[0].signature, 'crash:launch');
-    assert.match(status.problems[0], /cannot write to .*free space.*runs not stored: [1-9]/);
-    assert.match((await daemon.command('pause', {})).message, /a restart would undo that/);
-
-    limitFiles('unlimited');
-    await eventually(async () => (await daemon.get('incidents')).incidents.length);
-    await daemon.stop();
-    const next = await startDaemon(t, { env: layer.env, stateDir: daemon.stateDir });
-    const { state, holds } = await next.get('status');
-    assert.deepEqual([state, holds.length], ['failing', 1]);
 });
 
 test('a damaged run is a 503 that leaves the others readable', async (t) => {

@@ -94,7 +94,7 @@ test('each change reaches both targets once, also across restarts, and nothing e
 
     layer.change({ devices: [card(1), odd], faults: [{ name: 'flipped_bit', device: 1, once: true }] });
     const fifth = await startDaemon(t, options);
-    await fifth.statusWhen((status) => status.state === 'failing');
+    await eventually(() => hook.taken.some((each) => each.state === 'failing'));
     await fifth.command('clear', { devices: odd.uuid, note: 'reseated' });
     await fifth.statusWhen((status) => status.state === 'ok');
     await eventually(() => hook.taken.some((each) => each.previous === 'failing'));
@@ -113,7 +113,7 @@ test('each change reaches both targets once, also across restarts, and nothing e
     assert.equal(new Set(hook.tried.map((each) => each.id)).size, 4);
     assert.match(
         hook.tried[2].text,
-        /^gpuvet on .+: the rig is failing \(was ok\)\npocl-\w+ \("\$\(x\)" < !channel>\) is failing \(was ok\): fail in barrier\./,
+        /^gpuvet on .+: the rig is failing \(was ok\)\n.+\npocl-\w+ \(00f0:02:00\.0\), "\$\(x\)" < !channel>, is failing \(was ok\): fail in barrier\./,
     );
 });
 
@@ -168,7 +168,7 @@ test('a command that hangs is killed with its children, and SIGHUP sends its mes
     fs.writeFileSync(config, `[notify]\ncommand = ${working}\n`);
     daemon.process.kill('SIGHUP');
     await daemon.statusWhen((status) => !status.problems.length);
-    assert.match(linesOf(working).join('\n'), /^gpuvet on .+: the rig is untested: no OpenCL driver[^\n]*$/);
+    assert.match(linesOf(working).join('\n'), /^gpuvet on .+: the rig is untested: no OpenCL driver.*\nwarning, wait: .*$/);
     await eventually(() => !linesOf(hanging).map(Number).some(isAlive));
 });
 

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import { truncateSync } from 'node:fs';
 import path from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { fakeCard } from './support/card.js';
@@ -69,7 +70,7 @@ describe('the OpenAPI document', () => {
             if (!responses[400]) continue;
             const { error } = await (method === 'get' ? api.ask(`${url}?x=1`, 400) : api.ask(url, 400, { body: { x: 1 } }));
             const described = requestBody
-                ? Object.keys(requestBody.content['application/json'].schema.properties)
+                ? Object.keys(requestBody.content['application/json'].schema.properties ?? {})
                 : parameters.map((each) => api.resolve(each)).filter((each) => each.in === 'query').map(({ name }) => name);
             assert.deepEqual(described.sort(), error.split('choose from: ')[1]?.split(', ').sort() ?? [], `${method} ${route}`);
         }
@@ -127,7 +128,7 @@ describe('the OpenAPI document', () => {
         const month = 30 * 86400;
         const ageing = `UPDATE days SET start = start - ${month}; UPDATE day_checks SET start = start - ${month};`;
         execFileSync('sqlite3', [path.join(stateDir, 'gpuvet.db'), ageing]);
-        rig.change({ devices: [{ ...rig.devices[0], driver: '99.0' }], faults: [faults[0]] });
+        rig.change({ devices: [{ ...rig.devices[0], driver: '99.0' }], faults: ['optimiser_bug'] });
         api.daemon = await launchDaemon({ env: rig.env, checks, stateDir });
         const { id, incidents } = await api.daemon.deviceWhen((device) => device.incidents[0]?.cause, 'Card 1');
         await eventually(async () => (await get('comparisons')).comparisons.length);
@@ -148,6 +149,17 @@ describe('the OpenAPI document', () => {
         }
         for (const route of ['days', `days?check=${CHEAP_CHECK}`, 'export.json']) assert.ok((await get(route)).days.length);
         await get(`export.csv?device=${id}&check=barrier`);
+        await post('accept', { undo: true, incident: incidents[0].id });
+    });
+
+    it('fits lost records', async () => {
+        const { stateDir } = api.daemon;
+        await post('acknowledge', {}, 409);
+        await api.daemon.stop();
+        truncateSync(path.join(stateDir, 'gpuvet.db'));
+        api.daemon = await launchDaemon({ env: rig.env, checks, stateDir });
+        assert.ok((await get('status')).lost_records);
+        await post('acknowledge', {});
     });
 
     it('has had every success tried', () => {

@@ -6,7 +6,7 @@ import path from 'node:path';
 import test from 'node:test';
 import { fakeCard } from './support/card.js';
 import { movableClock } from './support/clock.js';
-import { startDaemon } from './support/daemon.js';
+import { eventually, startDaemon } from './support/daemon.js';
 import { CHEAP_CHECK, OTHER_CHEAP_CHECK, sourceDir, temporaryFolder } from './support/programs.js';
 
 const fixture = path.join(sourceDir, 'tests/fixtures/state-3');
@@ -53,10 +53,31 @@ test('every answer of the release is given again', async (t) => {
     assert.equal(holds.length, 2);
 
     const { daemon } = await reopen(t, releasedState());
-    // The failing notification command is tried again at each start.
-    const changing = /^status\.(now|host|version|problems|daemon\.failing_notifiers)$|^results.*\.host$/;
-    for (const [route, released] of Object.entries(answers)) assertKeeps(await daemon.get(route), released, route, changing);
+    // The failing notification command is tried again at each start. Open incidents are judged afresh.
+    const judged = /^status\.(reason|health\.summary|devices\.\d\.(reason|incidents|incident_count))$|^incidents\/[3-7]$/;
+    const changing = new RegExp(`^status\\.(now|host|version|problems|daemon\\.failing_notifiers)$|^results.*\\.host$|${judged.source}`);
+    for (const [route, released] of Object.entries(answers)) {
+        const answer = await daemon.get(route);
+        if (route === 'status') answer.devices = devices.map(({ id }) => answer.devices.find((each) => each.id === id));
+        assertKeeps(answer, released, route, changing);
+    }
     assert.equal((await daemon.request('/api/v1/runs/1')).status, 404, 'only its day is left');
+});
+
+test("open incidents carry over, and a card's two become one", async (t) => {
+    const { daemon } = await reopen(t, releasedState());
+    const merged = await eventually(async () => (await daemon.get('incidents/5')).closed);
+    assert.deepEqual([merged.how, merged.into], ['merged', 4]);
+    for (const [id, ...joined] of [[3], [4, 5], [7]]) {
+        const released = [id, ...joined].map((each) => answers[`incidents/${each}`]);
+        const incident = await daemon.get(`incidents/${id}`);
+        assertKeeps(incident, released[0], 'incident', /\.(count|last_fault|faults|cause|passed_before|diagnosis\.step)$/);
+        assert.equal(incident.cause.kind, released[0].cause?.kind ?? 'unknown');
+        assert.deepEqual(incident.symptoms.map(({ check, count }) => [check, count]), released.map(({ check, count }) => [check, count]));
+        assert.deepEqual(incident.faults.map(({ run }) => run).sort(), released.flatMap(({ faults }) => faults.map(({ run }) => run)).sort());
+    }
+    const { devices } = await daemon.get('status');
+    assert.deepEqual(devices.map(({ incidents }) => incidents.map(({ id }) => id)).sort(), [[], [3], [4], [7]]);
 });
 
 test('what no answer shows is still there when the daemon has stored its state again', async (t) => {
@@ -74,7 +95,10 @@ test('what no answer shows is still there when the daemon has stored its state a
     await daemon.stop();
     const rewritten = stored();
     for (const { id } of answers.status.devices) assert.equal(rewritten[id].excused_since, null, `${id} was stored again`);
-    assertKeeps(rewritten, released, 'state', /\.excused(_since)?$|^state\.rig\.holds$|\.command\.(failures|refusals)$/);
+    const { told } = rewritten.rig.outbox;
+    for (const id of Object.keys(told)) told[id] = told[id].state;
+    // Format 3 listed passes without their card or driver, so the list is learnt anew.
+    assertKeeps(rewritten, released, 'state', /\.excused(_since)?$|^state\.rig\.(holds|passes)$|\.command\.(failures|refusals)$/);
 });
 
 test("the accepted fault is still known, the quarantine holds, and the finding's kernel runs", async (t) => {

@@ -7,8 +7,8 @@ import http from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHEAP_CHECK, execute, gpuvetd, poclEnvironment, temporaryFolder } from './programs.js';
 
-/** Only there to end a test that would otherwise hang. */
-const PATIENCE_MS = 120_000;
+/** Only there to end a test that would otherwise hang. Set the variable, in seconds, to see a failure sooner. */
+const PATIENCE_MS = 1000 * Number(process.env.GPUVET_TEST_PATIENCE ?? 120);
 
 /**
  * Asks until the answer is truthy, and gives it.
