@@ -10,7 +10,7 @@
 
 enum { DEFAULT_LIMIT = 20 };
 
-typedef void ListPrinter(Text *out, Display display, const json_t *json);
+typedef void ListPrinter(Text *out, Display display, const json_t *json, const json_t *devices);
 
 /* The API filters by one id. */
 static ExitStatus add_device(const DaemonApi *api, const char *selector, Text *route) {
@@ -30,13 +30,20 @@ static ExitStatus add_device(const DaemonApi *api, const char *selector, Text *r
     return matches > 1 ? EXIT_USAGE : EXIT_OK;
 }
 
-static void add_page(Text *out, const char *name, ListPrinter *print, const json_t *rows, int64_t limit) {
+static void add_text(const DaemonApi *api, ListPrinter *print, const json_t *json, Text *out) {
+    json_t *status = daemon_api_get(api, "/api/v1/status", "devices", NULL);
+    print(out, terminal_display(STDOUT_FILENO), json, json_object_get(status, "devices"));
+    json_decref(status);
+}
+
+static void add_page(const DaemonApi *api, Text *out, const char *name, ListPrinter *print,
+                     const json_t *rows, int64_t limit) {
     size_t count = json_array_size(rows);
     if (!count) {
         text_printf(out, "There are no such %s.\n", name);
         return;
     }
-    print(out, terminal_display(STDOUT_FILENO), rows);
+    add_text(api, print, rows, out);
     if ((int64_t)count == limit)
         text_printf(out, "\nFor older %s, add --before %" PRId64 ".\n", name,
                     json_get_integer(json_array_get(rows, count - 1), "id", 0));
@@ -56,7 +63,7 @@ static ExitStatus show_list(const DaemonApi *api, const char *name, ListPrinter 
     if (answer && options->json)
         terminal_add_json(out, json_incref(answer));
     else if (answer)
-        add_page(out, name, print, json_object_get(answer, name), limit);
+        add_page(api, out, name, print, json_object_get(answer, name), limit);
     json_decref(answer);
     free(route.bytes);
     return status;
@@ -70,7 +77,7 @@ static ExitStatus show_one(const DaemonApi *api, const char *list, int64_t id, c
     if (answer && api->options->json)
         terminal_add_json(out, json_incref(answer));
     else if (answer)
-        print(out, terminal_display(STDOUT_FILENO), answer);
+        add_text(api, print, answer, out);
     json_decref(answer);
     free(route);
     return status;

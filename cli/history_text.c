@@ -4,9 +4,13 @@
 #include <stdlib.h>
 
 #include "cli/run_text.h"
+#include "common/format/device_text.h"
 #include "common/format/incident_text.h"
+#include "common/format/next_step_text.h"
 #include "common/format/table.h"
 #include "common/util/duration.h"
+
+enum { SYMPTOMS_LISTED = 5 };
 
 static void add_number_cell(Table *table, const json_t *object, const char *key) {
     int64_t number = json_get_integer(object, key, 0);
@@ -20,16 +24,24 @@ static void add_text_cell(Table *table, const json_t *object, const char *key) {
     table_cell(table, STYLE_PLAIN, "%s", json_get_text_or_empty(object, key));
 }
 
+static void add_device_cell(Table *table, const json_t *object, const json_t *devices) {
+    table_cell(table, STYLE_PLAIN, "%s",
+               device_text_find_label(devices, json_get_text(object, "device")).text);
+}
+
+typedef void RowAdder(Table *table, const json_t *row, const json_t *devices);
+
 static void add_table(Text *out, Display display, const TableColumn *columns, size_t column_count,
-                      const json_t *rows, void (*add_row)(Table *, const json_t *)) {
+                      const json_t *rows, RowAdder *add_row, const json_t *devices) {
     Table *table = table_open(columns, column_count);
     for (size_t i = 0; i < json_array_size(rows); i++)
-        add_row(table, json_array_get(rows, i));
+        add_row(table, json_array_get(rows, i), devices);
     table_render(table, display, out);
     table_close(table);
 }
 
-static void add_run_row(Table *table, const json_t *run) {
+static void add_run_row(Table *table, const json_t *run, const json_t *devices) {
+    (void)devices;
     const char *name = json_get_text_or_empty(run, "outcome");
     int64_t known = json_get_integer(json_object_get(run, "counts"), "known", 0);
     Outcome outcome;
@@ -51,11 +63,11 @@ static void add_run_row(Table *table, const json_t *run) {
     table_cell(table, STYLE_PLAIN, "%s", duration_format_rounded(json_get_integer(run, "wall_ns", 0)).text);
 }
 
-void history_text_runs(Text *out, Display display, const json_t *runs) {
+void history_text_runs(Text *out, Display display, const json_t *runs, const json_t *devices) {
     static const TableColumn columns[] = {
         {"RUN", ALIGN_RIGHT},  {"OUTCOME", ALIGN_LEFT},  {"DEVICE", ALIGN_LEFT}, {"PROFILE", ALIGN_LEFT},
         {"CAUSE", ALIGN_LEFT}, {"FINISHED", ALIGN_LEFT}, {"TOOK", ALIGN_RIGHT}};
-    add_table(out, display, columns, COUNT_OF(columns), runs, add_run_row);
+    add_table(out, display, columns, COUNT_OF(columns), runs, add_run_row, devices);
 }
 
 #define RESULT_HINT                                                                                          \
@@ -84,7 +96,8 @@ void history_text_fault_ids(Text *out, Display display, const Run *run) {
     table_close(table);
 }
 
-void history_text_run(Text *out, Display display, const json_t *run) {
+void history_text_run(Text *out, Display display, const json_t *run, const json_t *devices) {
+    (void)devices;
     const char *cause = json_get_text(run, "cause");
     char *heading = xasprintf("Run %" PRId64 ": %s, finished %s%s%s", json_get_integer(run, "id", 0),
                               json_get_text_or_empty(run, "outcome"), json_get_text_or_empty(run, "finished"),
@@ -102,51 +115,67 @@ void history_text_run(Text *out, Display display, const json_t *run) {
     run_free(record);
 }
 
-static void add_incident_row(Table *table, const json_t *incident) {
+static void add_incident(Table *table, const json_t *incident, const json_t *devices, size_t most_symptoms) {
     const json_t *closed = json_object_get(incident, "closed");
     bool open = !json_is_object(closed);
     add_number_cell(table, incident, "id");
     table_cell(table, open ? STYLE_BAD : STYLE_PLAIN, "%s", open ? "open" : "closed");
-    add_text_cell(table, incident, "device");
+    size_t device_count = json_array_size(json_object_get(incident, "devices"));
+    if (device_count > 1)
+        table_cell(table, STYLE_PLAIN, "%zu devices", device_count);
+    else
+        add_device_cell(table, incident, devices);
     add_text_cell(table, incident, "opened");
     add_text_cell(table, incident, "last_fault");
-    char *summary = incident_text_summary(incident), *cause = incident_text_cause(incident);
-    table_note(table, STYLE_PLAIN, "%s", summary);
-    table_note(table, STYLE_DIM, "%s", json_get_text_or_empty(incident, "message"));
-    table_note(table, STYLE_PLAIN, "%s", cause);
-    free(summary);
-    free(cause);
+    char *step = next_step_text(incident, NULL);
+    table_note(table, STYLE_BOLD, "%s", step);
+    free(step);
+    incident_text_add_notes(table, incident, devices, most_symptoms);
     const char *note = json_get_text_or_empty(closed, "note");
     if (!open)
         table_note(table, STYLE_PLAIN, "closed %s (%s)%s%s", json_get_text_or_empty(closed, "at"),
                    json_get_text_or_empty(closed, "how"), *note ? ": " : "", note);
+    if (json_get_integer(closed, "into", 0))
+        table_note(table, STYLE_PLAIN, "it goes on as incident %" PRId64,
+                   json_get_integer(closed, "into", 0));
 }
 
-void history_text_incidents(Text *out, Display display, const json_t *incidents) {
-    static const TableColumn columns[] = {{"INCIDENT", ALIGN_RIGHT},
-                                          {"STATE", ALIGN_LEFT},
-                                          {"DEVICE", ALIGN_LEFT},
-                                          {"OPENED", ALIGN_LEFT},
-                                          {"LAST FAULT", ALIGN_LEFT}};
-    add_table(out, display, columns, COUNT_OF(columns), incidents, add_incident_row);
+static const TableColumn incident_columns[] = {{"INCIDENT", ALIGN_RIGHT},
+                                               {"STATE", ALIGN_LEFT},
+                                               {"DEVICE", ALIGN_LEFT},
+                                               {"OPENED", ALIGN_LEFT},
+                                               {"LAST FAULT", ALIGN_LEFT}};
+
+static void add_incident_row(Table *table, const json_t *incident, const json_t *devices) {
+    add_incident(table, incident, devices, SYMPTOMS_LISTED);
 }
 
-static void add_fault_row(Table *table, const json_t *fault) {
+void history_text_incidents(Text *out, Display display, const json_t *incidents, const json_t *devices) {
+    add_table(out, display, incident_columns, COUNT_OF(incident_columns), incidents, add_incident_row,
+              devices);
+}
+
+static void add_fault_row(Table *table, const json_t *fault, const json_t *devices) {
     add_number_cell(table, fault, "run");
     add_number_cell(table, fault, "result");
     add_text_cell(table, fault, "at");
     add_text_cell(table, fault, "seed");
+    if (json_get_text(fault, "device"))
+        table_note(table, STYLE_PLAIN, "%s on %s", json_get_text_or_empty(fault, "check"),
+                   device_text_find_label(devices, json_get_text(fault, "device")).text);
     table_note(table, STYLE_DIM, "%s", json_get_text_or_empty(fault, "message"));
 }
 
-void history_text_incident(Text *out, Display display, const json_t *incident) {
+void history_text_incident(Text *out, Display display, const json_t *incident, const json_t *devices) {
     static const TableColumn columns[] = {
         {"RUN", ALIGN_RIGHT}, {"RESULT", ALIGN_RIGHT}, {"FAULT AT", ALIGN_LEFT}, {"SEED", ALIGN_LEFT}};
-    json_t *alone = json_pack("[o]", json_deep_copy(incident));
-    history_text_incidents(out, display, alone);
-    json_decref(alone);
+    Table *table = table_open(incident_columns, COUNT_OF(incident_columns));
+    add_incident(table, incident, devices, SIZE_MAX);
+    table_render(table, display, out);
+    table_close(table);
     text_add(out, "\n");
-    add_table(out, display, columns, COUNT_OF(columns), json_object_get(incident, "faults"), add_fault_row);
+    add_table(out, display, columns, COUNT_OF(columns), json_object_get(incident, "faults"), add_fault_row,
+              devices);
     if (json_object_get(json_array_get(json_object_get(incident, "faults"), 0), "result"))
         text_add(out, RESULT_HINT);
 }
@@ -170,7 +199,7 @@ static void add_change(Text *list, const json_t *change) {
             json_number_value(json_object_get(change, "after")), json_get_text_or_empty(change, "unit"));
 }
 
-static void add_comparison_row(Table *table, const json_t *comparison) {
+static void add_comparison_row(Table *table, const json_t *comparison, const json_t *devices) {
     static const struct {
         const char *key, *label;
         Style style;
@@ -180,7 +209,7 @@ static void add_comparison_row(Table *table, const json_t *comparison) {
                  {"slower", "slower", STYLE_WARNING},
                  {"faster", "faster", STYLE_GOOD}};
     add_number_cell(table, comparison, "id");
-    add_text_cell(table, comparison, "device");
+    add_device_cell(table, comparison, devices);
     add_text_cell(table, comparison, "at");
     add_number_cell(table, comparison, "run");
     add_version_note(table, comparison, "driver");
@@ -200,8 +229,8 @@ static void add_comparison_row(Table *table, const json_t *comparison) {
         table_note(table, STYLE_DIM, "no difference in the results");
 }
 
-void history_text_comparisons(Text *out, Display display, const json_t *comparisons) {
+void history_text_comparisons(Text *out, Display display, const json_t *comparisons, const json_t *devices) {
     static const TableColumn columns[] = {
         {"CHANGE", ALIGN_RIGHT}, {"DEVICE", ALIGN_LEFT}, {"AT", ALIGN_LEFT}, {"RUN", ALIGN_RIGHT}};
-    add_table(out, display, columns, COUNT_OF(columns), comparisons, add_comparison_row);
+    add_table(out, display, columns, COUNT_OF(columns), comparisons, add_comparison_row, devices);
 }

@@ -30,6 +30,7 @@ gpuvet_SOURCES = \
 	cli/replay_command.c \
 	cli/report_command.c \
 	cli/report_folder.c cli/report_folder.h \
+	cli/report_plan.c cli/report_plan.h \
 	cli/run_command.c \
 	cli/run_text.c cli/run_text.h \
 	cli/run_wait.c cli/run_wait.h \

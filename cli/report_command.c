@@ -3,31 +3,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/daemon_api.h"
 #include "cli/report_folder.h"
-#include "common/model/result.h"
+#include "cli/report_plan.h"
 #include "common/util/log.h"
 
-static ExitStatus write_files(const Options *options, const char *folder, const json_t *subject, Text *out) {
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    char *paths[] = {xasprintf("%s%sreport.md", folder, slash), xasprintf("%s%sreproducer.c", folder, slash)};
-    ExitStatus status = EXIT_OK;
-    Problem problem;
-    for (size_t i = 0; status == EXIT_OK && !options->force && i < COUNT_OF(paths); i++)
-        if (lstat(paths[i], &(struct stat){0}) == 0) {
-            log_error("%s exists; choose another --output, or replace it with --force", paths[i]);
-            status = EXIT_USAGE;
-        }
-    if (status == EXIT_OK && !report_folder_write(folder, subject, options->anonymous, &problem)) {
-        log_error("%s", problem.text);
-        status = EXIT_NO_ANSWER;
-    }
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        if (status == EXIT_OK && (!i || json_is_true(json_object_get(subject, "reproducer"))))
-            text_printf(out, "%s\n", paths[i]);
-        free(paths[i]);
-    }
-    return status;
+static bool is_free(const char *folder, const char *name) {
+    char *path = xasprintf("%s/%s", folder, name);
+    bool exists = lstat(path, &(struct stat){0}) == 0;
+    if (exists)
+        log_error("%s exists; choose another --output, or replace it with --force", path);
+    free(path);
+    return !exists;
 }
 
 static void explain_reproducer(const json_t *subject) {
@@ -39,54 +25,88 @@ static void explain_reproducer(const json_t *subject) {
         log_info("the reproducer has the case of result %" PRId64 ", where the same fault showed", lender);
 }
 
-static ExitStatus write_report(const Options *options, const json_t *subject, Text *out) {
-    Outcome outcome;
-    if (!outcome_parse(json_get_text(subject, "outcome"), &outcome) || !outcome_is_fault(outcome)) {
-        log_error("result %" PRId64
-                  " is no fault: its outcome is %s; `gpuvet history RUN` lists a run's faults",
-                  options->result, json_get_text_or_empty(subject, "outcome"));
-        return EXIT_FAULT;
+static bool write_report(const PlannedReport *report, bool anonymous, Text *out) {
+    Problem problem;
+    bool written = report->result ? report_folder_write(report->folder, report->result, anonymous, &problem)
+                                  : report_folder_make(report->folder, &problem) &&
+                                        report_folder_write_file(report->folder, "report.md",
+                                                                 report->card_report, &problem);
+    if (!written) {
+        log_error("%s", problem.text);
+        return false;
     }
-    char *folder =
-        options->output ? xstrdup(options->output) : xasprintf("gpuvet-report-%" PRId64, options->result);
-    ExitStatus status = write_files(options, folder, subject, out);
-    if (status == EXIT_OK)
-        explain_reproducer(subject);
-    free(folder);
-    return status;
+    text_printf(out, "%s/report.md\n", report->folder);
+    if (json_get_flag(report->result, "reproducer"))
+        text_printf(out, "%s/reproducer.c\n", report->folder);
+    if (report->result)
+        explain_reproducer(report->result);
+    return true;
+}
+
+static ExitStatus write_reports(const ReportPlan *plan, const Options *options, Text *out) {
+    for (size_t i = 0; !options->force && i < plan->count; i++)
+        if (!is_free(plan->reports[i].folder, "report.md") ||
+            !is_free(plan->reports[i].folder, "reproducer.c"))
+            return EXIT_USAGE;
+    for (size_t i = 0; i < plan->count; i++)
+        if (!write_report(&plan->reports[i], options->anonymous, out))
+            return EXIT_NO_ANSWER;
+    return EXIT_OK;
+}
+
+/* Without a slash at its end. */
+static char *choose_folder(const Options *options) {
+    char *folder = options->output     ? xstrdup(options->output)
+                   : options->result   ? xasprintf("gpuvet-report-%" PRId64, options->result)
+                   : options->incident ? xasprintf("gpuvet-report-incident-%" PRId64, options->incident)
+                                       : xstrdup("gpuvet-report-devices");
+    for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/';)
+        folder[--length] = '\0';
+    return folder;
 }
 
 static ExitStatus report(const Options *options, Text *out) {
-    if (!options->result)
-        log_error("name the result to report; `gpuvet history RUN` and `gpuvet history --incident NUMBER` "
-                  "give the numbers");
+    int subjects = (options->result > 0) + (options->incident > 0) + (options->devices.bytes != NULL);
+    if (!subjects)
+        log_error("name the result to report, or give --incident or --devices; `gpuvet status` gives the "
+                  "command for each fault");
+    else if (subjects > 1)
+        log_error("give only one of a result, --incident and --devices");
     DaemonApi api;
-    if (!options->result || !daemon_api_open(&api, options))
+    if (subjects != 1 || !daemon_api_open(&api, options))
         return EXIT_USAGE;
-    ExitStatus status = EXIT_OK;
-    char *route = xasprintf("/api/v1/results/%" PRId64, options->result);
-    json_t *subject = daemon_api_get(&api, route, "run", &status);
-    if (subject)
-        status = write_report(options, subject, out);
-    json_decref(subject);
-    free(route);
+    ReportPlan plan = {0};
+    char *folder = choose_folder(options);
+    ExitStatus status = options->result ? report_plan_add_result(&plan, &api, options->result, folder)
+                        : options->incident
+                            ? report_plan_add_incident(&plan, &api, options->incident, folder)
+                            : report_plan_add_devices(&plan, &api, options->devices.bytes, folder);
+    if (status == EXIT_OK)
+        status = write_reports(&plan, options, out);
+    report_plan_clear(&plan);
+    free(folder);
     daemon_api_close(&api);
     return status;
 }
 
 const Command report_command = {
     .name = "report",
-    .summary = "Write a stored fault's bug report and reproducer",
-    .details =
-        "It writes report.md, and reproducer.c, a C program that needs no gpuvet; and prints their paths.\n"
-        "Exit status: 0 if they were written; 1 if there is no such result, or it is no fault; 2 on wrong "
-        "usage or if a "
-        "file exists; 3 if the daemon did not answer or a file cannot be written.",
+    .summary = "Write the report for a driver's vendor or a card's return",
+    .details = "For each fault it writes report.md, and reproducer.c, a C program that needs no gpuvet. For "
+               "a card it "
+               "adds a report.md with its identity, symptoms, counters and history. It prints the paths.\n"
+               "Exit status: 0 if they were written; 1 if there is no such result or incident, or the result "
+               "is no fault; 2 on wrong "
+               "usage or if a file exists; 3 if the daemon did not answer or a file cannot be written.",
     .operand_count = 1,
     .flags =
         (const Flag[]){
             {FLAG_RESULT, "The result, as `gpuvet history` and the dashboard number it."},
-            {FLAG_OUTPUT, "The folder to write to, which is made if need be. Default: gpuvet-report-NUMBER."},
+            {FLAG_INCIDENT,
+             "Report this incident instead: as a driver's bug if it is one, or else with its card."},
+            {FLAG_DEVICES, "Report these cards instead, with their open incidents."},
+            {FLAG_OUTPUT, "The folder to write to, which is made if need be. Default: gpuvet-report-NUMBER, "
+                          "gpuvet-report-incident-NUMBER or gpuvet-report-devices."},
             {FLAG_ANONYMOUS,
              "Leave out the host's name, and the card's UUID, serial number, slot, board and VBIOS."},
             {FLAG_FORCE, "Replace the files of an earlier report."},

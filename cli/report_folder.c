@@ -23,7 +23,7 @@ bool report_folder_make(const char *folder, Problem *problem) {
     return !error || problem_set(problem, "cannot write to the folder '%s': %s", folder, strerror(error));
 }
 
-static bool write_file(const char *folder, const char *name, const char *text, Problem *problem) {
+bool report_folder_write_file(const char *folder, const char *name, const char *text, Problem *problem) {
     char *path = xasprintf("%s/%s", folder, name), *draft = xasprintf("%s.%d", path, (int)getpid());
     FILE *file = fopen(draft, "wxe");
     bool written = file && fputs(text, file) >= 0;
@@ -40,10 +40,11 @@ static bool write_file(const char *folder, const char *name, const char *text, P
 bool report_folder_write(const char *folder, const json_t *subject, bool anonymous, Problem *problem) {
     bool has_case = json_object_get(json_object_get(subject, "evidence"), "case") != NULL;
     char *report = report_markdown(subject, anonymous), *reproducer = NULL;
-    bool written = report_folder_make(folder, problem) && write_file(folder, "report.md", report, problem);
+    bool written =
+        report_folder_make(folder, problem) && report_folder_write_file(folder, "report.md", report, problem);
     if (written && has_case) {
         reproducer = report_reproducer(subject, problem);
-        written = reproducer && write_file(folder, "reproducer.c", reproducer, problem);
+        written = reproducer && report_folder_write_file(folder, "reproducer.c", reproducer, problem);
     } else if (written) {
         /* A reproducer left by an earlier fault would be mistaken for this fault's. */
         char *stale = xasprintf("%s/reproducer.c", folder);

@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libdb.a
 libdb_a_SOURCES = \
 	db/backup.c db/backup.h \
+	db/card_history.c db/card_history.h \
 	db/cases.c db/cases.h \
 	db/chart.c db/chart.h \
 	db/compress.c db/compress.h \

@@ -17,8 +17,7 @@ static void add_secret(Secrets *secrets, const char *word, size_t length, const 
 }
 
 /* The longer of two that overlap comes first. */
-static Secrets list_secrets(const json_t *subject) {
-    const json_t *device = json_object_get(json_object_get(subject, "run"), "device");
+static Secrets list_secrets(const json_t *subject, const json_t *device) {
     const char *id = json_get_text_or_empty(device, "id"), *uuid = json_get_text_or_empty(device, "uuid");
     const char *host = json_get_text_or_empty(subject, "host");
     const char *serial = json_get_text_or_empty(json_object_get(device, "card"), "serial");
@@ -78,15 +77,26 @@ static json_t *copy_subject(const json_t *subject) {
     return copy;
 }
 
-json_t *anonymous_subject(const json_t *subject) {
-    Secrets secrets = list_secrets(subject);
-    json_t *copy = copy_subject(subject), *evidence = json_object_get(copy, "evidence");
-    json_t *device = json_object_get(json_object_get(copy, "run"), "device");
-    json_t *faults = json_object_get(evidence, "faults");
-    json_object_del(copy, "host");
+/* Removes the members that name the machine and the card, and releases the secrets. */
+static void remove_names(json_t *subject, json_t *device, Secrets *secrets) {
+    json_object_del(subject, "host");
     json_object_del(device, "id");
     json_object_del(device, "uuid");
     json_object_del(device, "card");
+    /* Some drivers put the UUID in the name; but a host may be named after its card. */
+    for (size_t i = 0; i < secrets->words.count; i++)
+        if (text_equal(secrets->standins.items[i], "UUID"))
+            scrub(device, "name",
+                  &(Secrets){{secrets->words.items + i, 1}, {secrets->standins.items + i, 1}});
+    text_list_clear(&secrets->words);
+    text_list_clear(&secrets->standins);
+}
+
+json_t *anonymous_subject(const json_t *subject) {
+    json_t *copy = copy_subject(subject), *evidence = json_object_get(copy, "evidence");
+    json_t *device = json_object_get(json_object_get(copy, "run"), "device");
+    json_t *faults = json_object_get(evidence, "faults");
+    Secrets secrets = list_secrets(copy, device);
     scrub(copy, "message", &secrets);
     scrub(copy, "replay", &secrets);
     scrub(evidence, "stderr", &secrets);
@@ -95,11 +105,23 @@ json_t *anonymous_subject(const json_t *subject) {
     scrub(json_object_get(copy, "known"), "note", &secrets);
     for (size_t i = 0; i < json_array_size(faults); i++)
         scrub(json_array_get(faults, i), "message", &secrets);
-    /* Some drivers put the UUID in the name; but a host may be named after its card. */
-    for (size_t i = 0; i < secrets.words.count; i++)
-        if (text_equal(secrets.standins.items[i], "UUID"))
-            scrub(device, "name", &(Secrets){{secrets.words.items + i, 1}, {secrets.standins.items + i, 1}});
-    text_list_clear(&secrets.words);
-    text_list_clear(&secrets.standins);
+    remove_names(copy, device, &secrets);
+    return copy;
+}
+
+json_t *anonymous_card_subject(const json_t *subject) {
+    json_t *copy = json_deep_copy(subject), *device = json_object_get(copy, "device"),
+           *incidents = json_object_get(copy, "incidents");
+    Secrets secrets = list_secrets(copy, device);
+    scrub(device, "reason", &secrets);
+    for (size_t i = 0; i < json_array_size(incidents); i++) {
+        json_t *incident = json_array_get(incidents, i), *symptoms = json_object_get(incident, "symptoms");
+        scrub(incident, "message", &secrets);
+        scrub(json_object_get(incident, "cause"), "reason", &secrets);
+        scrub(json_object_get(incident, "closed"), "note", &secrets);
+        for (size_t at = 0; at < json_array_size(symptoms); at++)
+            scrub(json_array_get(symptoms, at), "message", &secrets);
+    }
+    remove_names(copy, device, &secrets);
     return copy;
 }

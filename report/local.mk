@@ -4,6 +4,7 @@ libreport_a_SOURCES = \
 	report/c_case.c report/c_case.h \
 	report/c_data.c report/c_data.h \
 	report/c_text.c report/c_text.h \
+	report/card_report.c \
 	report/markdown.c \
 	report/markdown_parts.c report/markdown_parts.h \
 	report/markdown_text.c report/markdown_text.h \
@@ -13,7 +14,7 @@ libreport_a_SOURCES = \
 nodist_libreport_a_SOURCES = generated/report_templates.c
 REPORT_LIBS = libreport.a
 
-REPORT_TEMPLATES = report/templates/report.md.in report/templates/reproducer.c.in
+REPORT_TEMPLATES = report/templates/card.md.in report/templates/report.md.in report/templates/reproducer.c.in
 EXTRA_DIST += $(REPORT_TEMPLATES)
 CLEANFILES += generated/report_templates.c
 generated/report_templates.c: $(REPORT_TEMPLATES) scripts/embed Makefile

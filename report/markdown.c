@@ -231,21 +231,17 @@ static void add_reproduction(Text *out, const json_t *subject) {
 }
 
 char *report_markdown(const json_t *subject, bool anonymous) {
-    static const struct {
-        const char *slot;
-        void (*add)(Text *out, const json_t *subject);
-    } parts[] = {{"title", add_title},       {"verdict", add_verdict},
-                 {"device", add_device},     {"description", add_description},
-                 {"findings", add_findings}, {"history", add_history},
-                 {"cause", add_cause},       {"reproduction", add_reproduction}};
-    json_t *scrubbed = anonymous ? anonymous_subject(subject) : NULL, *slots = json_object();
-    Text text = {0};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        parts[i].add(&text, scrubbed ? scrubbed : subject);
-        template_set(slots, parts[i].slot, &text);
-    }
-    template_add(&text, TEMPLATE, "report", slots);
-    json_decref(slots);
+    static const TemplatePart parts[] = {{"title", add_title},
+                                         {"verdict", add_verdict},
+                                         {"device", add_device},
+                                         {"description", add_description},
+                                         {"findings", add_findings},
+                                         {"history", add_history},
+                                         {"cause", add_cause},
+                                         {"reproduction", add_reproduction},
+                                         {0}};
+    json_t *scrubbed = anonymous ? anonymous_subject(subject) : NULL;
+    char *text = template_render(TEMPLATE, "report", parts, scrubbed ? scrubbed : subject);
     json_decref(scrubbed);
-    return text_take(&text);
+    return text;
 }

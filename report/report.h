@@ -1,4 +1,4 @@
-/* The two files that describe a fault to a vendor. Each function reads a subject: a result as
+/* The files that describe a fault to a vendor. The first two functions read a subject: a result as
  * /api/v1/results/ID gives it, with its `evidence.case`. Any member may be missing. The caller frees the
  * text. */
 #pragma once
@@ -11,3 +11,6 @@
 char *report_reproducer(const json_t *subject, Problem *problem);
 /* With `anonymous`, without the host's name, the card's UUID and identity, and the device's id. */
 char *report_markdown(const json_t *subject, bool anonymous);
+/* What a vendor asks for with a returned card. Its subject is what card_history_read gives, with "host",
+ * "version" and "now"; the device may have the members that it has in the status. */
+char *report_card(const json_t *subject, bool anonymous);

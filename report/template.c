@@ -107,3 +107,16 @@ void template_add_needed(Text *out, const char *file, const char *const *roots, 
     }
     free(sections);
 }
+
+char *template_render(const char *file, const char *section, const TemplatePart *parts,
+                      const json_t *subject) {
+    json_t *slots = json_object();
+    Text text = {0};
+    for (const TemplatePart *part = parts; part->slot; part++) {
+        part->add(&text, subject);
+        template_set(slots, part->slot, &text);
+    }
+    template_add(&text, file, section, slots);
+    json_decref(slots);
+    return text_take(&text);
+}

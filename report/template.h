@@ -10,3 +10,12 @@ void template_add_needed(Text *out, const char *file, const char *const *roots, 
                          const json_t *slots);
 /* Moves `text` into a slot, and leaves `text` empty. */
 void template_set(json_t *slots, const char *name, Text *text);
+
+typedef struct {
+    const char *slot;
+    void (*add)(Text *out, const json_t *subject);
+} TemplatePart;
+
+/* A section whose slots `parts` fill from the subject. A zeroed part ends them. The caller frees the text. */
+char *template_render(const char *file, const char *section, const TemplatePart *parts,
+                      const json_t *subject);

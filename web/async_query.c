@@ -31,13 +31,16 @@ static void on_done(const Problem *failure, void *context) {
     else
         answer(query);
     request_resume(query->request);
+    json_decref(query->input);
     free(query->body.bytes);
     free(query);
 }
 
 void async_query_start(Request *request, const AsyncQuery *query) {
-    if (!async_query_admit(request))
+    if (!async_query_admit(request)) {
+        json_decref(query->input);
         return;
+    }
     AsyncQuery *own = xmalloc(sizeof *own);
     *own = *query;
     own->request = request;

@@ -11,6 +11,7 @@ struct AsyncQuery {
     bool (*work)(Sql *sql, AsyncQuery *query);
     UrlParams params;
     int64_t id;
+    json_t *input;            /* for `work` alone, or NULL; async_query_start takes it */
     const char *content_type; /* NULL for JSON */
     char file_name[64];       /* if it is a download */
     Problem not_found;        /* what the 404 says */

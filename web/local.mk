@@ -4,6 +4,7 @@ libweb_a_SOURCES = \
 	web/answer_cache.c web/answer_cache.h \
 	web/async_query.c web/async_query.h \
 	web/backend.h \
+	web/card_routes.c web/card_routes.h \
 	web/command_routes.c web/command_routes.h \
 	web/connections.c web/connections.h \
 	web/export_routes.c web/export_routes.h \

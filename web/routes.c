@@ -8,6 +8,7 @@
 #include "common/util/embedded.h"
 #include "web/access.h"
 #include "web/answer_cache.h"
+#include "web/card_routes.h"
 #include "web/command_routes.h"
 #include "web/export_routes.h"
 #include "web/history_routes.h"
@@ -105,6 +106,7 @@ static const Route routes[] = {
     {"/api/v1/results/{id}/reproducer.c", .get_part = result_routes_get_reproducer},
     {"/api/v1/results/{id}/report.md", .get_part = result_routes_get_report},
     {"/api/v1/results/{id}/replay", .post_part = result_routes_replay},
+    {"/api/v1/devices/{id}/report.md", .get_part = card_routes_get_report},
     {"/api/v1/incidents", .get = history_routes_list_incidents},
     {"/api/v1/incidents/{id}", .get_part = history_routes_find_incident},
     {"/api/v1/comparisons", .get = history_routes_list_comparisons},

@@ -1,7 +1,11 @@
 #include "web/status_metrics.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "common/model/action.h"
 #include "common/model/speed_metrics.h"
 #include "common/util/clock.h"
 
@@ -31,6 +35,7 @@ static const Reading rig_readings[] = {
      .path = {"daemon", "storage_failing"}, .label = "problem", .label_value = "storage_failing"},
     {.path = {"daemon", "database_set_aside"}, .label = "problem", .label_value = "database_set_aside"},
     {.path = {"daemon", "reload_failed"}, .label = "problem", .label_value = "reload_failed"},
+    {.path = {"daemon", "unmatched_selector"}, .label = "problem", .label_value = "unmatched_selector"},
     {.path = {"daemon", "broken_drivers"}, .label = "problem", .label_value = "broken_drivers"},
     {.path = {"daemon", "stuck_workers"}, .label = "problem", .label_value = "stuck_workers"},
     {.path = {"daemon", "failing_notifiers"}, .label = "problem", .label_value = "failing_notifiers"},
@@ -92,10 +97,23 @@ static const char *id_of(const json_t *device) {
 }
 
 static void add_identity(PrometheusPage *page, const json_t *device) {
+    Device record = device_from_brief_json(device);
+    const CardIdentity *card = &record.card;
+    char index[24] = "";
+    if (card->has_index)
+        snprintf(index, sizeof index, "%" PRId64, card->index);
     prometheus_add(page, 1,
                    LABELS("device", id_of(device), "model", json_get_text(device, "name"), "type",
                           json_get_text(device, "type"), "driver", json_get_text(device, "driver"), "pci",
-                          json_get_text(device, "pci"), "uuid", json_get_text(device, "uuid")));
+                          json_get_text(device, "pci"), "uuid", json_get_text(device, "uuid"), "index", index,
+                          "serial", card->serial, "slot", card->slot, "board", card->board, "vbios",
+                          card->vbios));
+}
+
+static void add_action(PrometheusPage *page, const json_t *device) {
+    for (Action action = 0; action < ACTION_COUNT; action++)
+        prometheus_add(page, text_equal(json_get_text(device, "action"), action_names[action]),
+                       LABELS("device", id_of(device), "action", action_names[action]));
 }
 
 static const char *cause_of(const json_t *incident) {
@@ -103,23 +121,36 @@ static const char *cause_of(const json_t *incident) {
     return kind ? kind : "undiagnosed";
 }
 
-static bool are_alike(const json_t *a, const json_t *b) {
-    return text_equal(json_get_text(a, "check"), json_get_text(b, "check")) &&
-           text_equal(cause_of(a), cause_of(b));
+static bool is_on(const json_t *symptom, const char *id) {
+    TextList ids = json_get_text_list(symptom, "devices");
+    bool found = text_list_has(&ids, id);
+    text_list_clear(&ids);
+    return found;
 }
+
+/* A dying card fails every check, and each series costs the fleet's Prometheus memory. */
+enum { MOST_FAULTS = 10 };
 
 static void add_faults(PrometheusPage *page, const json_t *device) {
     const json_t *incidents = json_object_get(device, "incidents");
+    TextList added = {0};
     for (size_t i = 0; i < json_array_size(incidents); i++) {
-        const json_t *incident = json_array_get(incidents, i);
-        size_t first = 0;
-        while (!are_alike(json_array_get(incidents, first), incident))
-            first++;
-        if (first == i)
-            prometheus_add(page, 1,
-                           LABELS("device", id_of(device), "check", json_get_text(incident, "check"), "cause",
-                                  cause_of(incident)));
+        const json_t *symptoms = json_object_get(json_array_get(incidents, i), "symptoms");
+        const char *cause = cause_of(json_array_get(incidents, i)),
+                   *severity = json_get_text(json_array_get(incidents, i), "severity");
+        for (size_t at = 0; at < json_array_size(symptoms) && added.count < MOST_FAULTS; at++) {
+            const char *check = json_get_text_or_empty(json_array_get(symptoms, at), "check");
+            char *series = xasprintf("%s %s", check, cause);
+            if (is_on(json_array_get(symptoms, at), id_of(device)) && !text_list_has(&added, series)) {
+                text_list_add(&added, series);
+                prometheus_add(
+                    page, 1,
+                    LABELS("device", id_of(device), "check", check, "cause", cause, "severity", severity));
+            }
+            free(series);
+        }
     }
+    text_list_clear(&added);
 }
 
 static void add_findings(PrometheusPage *page, const json_t *device) {
@@ -208,7 +239,8 @@ static const struct {
     void (*add)(PrometheusPage *page, const json_t *device);
 } device_lists[] = {
     {"gpuvet_device_info", "1, with what the driver says of the device and of itself.", add_identity},
-    {"gpuvet_device_fault", "1 for the check and likely cause of each of the oldest ten open incidents.",
+    {"gpuvet_device_action", "1 for what should be done about the device.", add_action},
+    {"gpuvet_device_fault", "1 for the check and likely cause of each of the first ten symptoms.",
      add_faults},
     {"gpuvet_device_findings", "Driver bugs that generated kernels have found, and that are not fixed.",
      add_findings},
@@ -242,5 +274,7 @@ void status_metrics_add(PrometheusPage *page, const json_t *status) {
             prometheus_begin(page, each->name, each->help);
         add_reading(page, each, status, NULL);
     }
+    prometheus_begin(page, "gpuvet_lost_records", "1 from a loss of records until someone acknowledges it.");
+    prometheus_add(page, json_is_object(json_object_get(status, "lost_records")), NO_LABELS);
     add_devices(page, json_object_get(status, "devices"));
 }

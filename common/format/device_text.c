@@ -31,3 +31,12 @@ char *device_text_card(const Device *device) {
     add_part(&text, "VBIOS ", device->card.vbios);
     return text_take(&text);
 }
+
+DeviceLabel device_text_find_label(const json_t *devices, const char *id) {
+    Device device = {0};
+    text_copy_line(device.id, sizeof device.id, id ? id : "");
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        if (text_equal(json_get_text(json_array_get(devices, i), "id"), id))
+            device = device_from_brief_json(json_array_get(devices, i));
+    return device_label(&device);
+}

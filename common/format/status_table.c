@@ -2,16 +2,22 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/format/device_text.h"
 #include "common/format/incident_text.h"
+#include "common/format/next_step_text.h"
 #include "common/format/table.h"
 #include "common/util/clock.h"
 #include "common/util/duration.h"
 
 /* A dying card fails every check, and must not push the other devices off the screen. */
-enum { INCIDENTS_SHOWN = 5 };
+enum { INCIDENTS_SHOWN = 5, SYMPTOMS_SHOWN = 3 };
+
+/* A driver's bug is listed under each of its devices, but is spelt out only once. */
+typedef struct {
+    const json_t *devices;
+    TextList steps, incidents;
+} Said;
 
 static const TableColumn columns[] = {
     {"STATE", ALIGN_LEFT}, {"DEVICE", ALIGN_LEFT}, {"LAST RUN", ALIGN_LEFT}, {"NEXT RUN", ALIGN_LEFT}};
@@ -71,14 +77,24 @@ static void add_next_run(Table *table, const json_t *device, const char *now) {
         table_cell(table, STYLE_PLAIN, "now");
 }
 
-static void add_incident(Table *table, const json_t *incident, const char *device_reason) {
-    char *summary = incident_text_summary(incident), *cause = incident_text_cause(incident);
-    table_note(table, STYLE_BAD, "incident %" PRId64 ": %s", json_get_integer(incident, "id", 0), summary);
-    /* The device's reason quotes the cause of its worst incident. */
-    if (!strstr(device_reason, json_get_text_or_empty(json_object_get(incident, "cause"), "reason")))
-        table_note(table, STYLE_PLAIN, "%s", cause);
-    free(summary);
-    free(cause);
+static void add_step(Table *table, const json_t *device, Said *said) {
+    char *step = next_step_text(device, &said->steps);
+    table_note(table, STYLE_BOLD, "%s", step);
+    free(step);
+}
+
+static void add_incident(Table *table, const json_t *incident, Said *said) {
+    const char *severity = json_get_text_or_empty(incident, "severity");
+    char *name = xasprintf("incident %" PRId64, json_get_integer(incident, "id", 0));
+    Style style = text_equal(severity, "warning") ? STYLE_WARNING : STYLE_BAD;
+    if (text_list_has(&said->incidents, name)) {
+        table_note(table, style, "%s, as above", name);
+    } else {
+        text_list_add(&said->incidents, name);
+        table_note(table, style, "%s%s%s:", name, *severity ? ", " : "", severity);
+        incident_text_add_notes(table, incident, said->devices, SYMPTOMS_SHOWN);
+    }
+    free(name);
 }
 
 static void add_findings(Table *table, const json_t *findings) {
@@ -93,15 +109,18 @@ static void add_findings(Table *table, const json_t *findings) {
         table_note(table, STYLE_WARNING, "and %zu more; see the dashboard", open - INCIDENTS_SHOWN);
 }
 
-static void add_notes(Table *table, const json_t *device) {
+static void add_notes(Table *table, const json_t *device, Said *said) {
     const json_t *incidents = json_object_get(device, "incidents"),
                  *notices = json_object_get(device, "notices");
     const char *why = json_get_text_or_empty(device, "activity_reason"),
                *driver = json_get_text_or_empty(device, "driver");
     int64_t incident_count = json_get_integer(device, "incident_count", 0);
-    table_note(table, STYLE_PLAIN, "%s", json_get_text_or_empty(device, "reason"));
+    add_step(table, device, said);
+    /* The reason of a device with incidents only sums them up. */
+    if (!json_array_size(incidents) || json_get_flag(device, "missing"))
+        table_note(table, STYLE_PLAIN, "%s", json_get_text_or_empty(device, "reason"));
     for (size_t i = 0; i < json_array_size(incidents) && i < INCIDENTS_SHOWN; i++)
-        add_incident(table, json_array_get(incidents, i), json_get_text_or_empty(device, "reason"));
+        add_incident(table, json_array_get(incidents, i), said);
     if (incident_count > INCIDENTS_SHOWN)
         table_note(table, STYLE_BAD, "and %" PRId64 " more; see `gpuvet history --incidents`",
                    incident_count - INCIDENTS_SHOWN);
@@ -115,7 +134,8 @@ static void add_notes(Table *table, const json_t *device) {
                *driver ? driver : "no driver");
 }
 
-static void add_devices(Text *out, Display display, const json_t *devices, const char *now) {
+static void add_devices(Text *out, Display display, Said *said, const char *now) {
+    const json_t *devices = said->devices;
     Table *table = table_open(columns, COUNT_OF(columns));
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
@@ -127,7 +147,7 @@ static void add_devices(Text *out, Display display, const json_t *devices, const
         free(title);
         add_last_run(table, json_object_get(device, "last_run"), now);
         add_next_run(table, device, now);
-        add_notes(table, device);
+        add_notes(table, device, said);
     }
     text_add(out, "\n");
     table_render(table, display, out);
@@ -158,7 +178,12 @@ static void add_holds(Text *out, Display display, const json_t *holds, const cha
 
 static void add_warnings(Text *out, Display display, const json_t *status) {
     const json_t *problems = json_object_get(status, "problems");
+    const json_t *lost = json_object_get(status, "lost_records");
     Text warnings = {0};
+    if (json_is_object(lost))
+        text_printf(&warnings,
+                    "warning: records were lost at %s: %s; `gpuvet acknowledge` ends this warning\n",
+                    json_get_text_or_empty(lost, "at"), json_get_text_or_empty(lost, "reason"));
     for (size_t i = 0; i < json_array_size(problems); i++)
         if (json_is_string(json_array_get(problems, i)))
             text_printf(&warnings, "warning: %s\n", json_string_value(json_array_get(problems, i)));
@@ -176,10 +201,15 @@ void status_table_add(Text *out, Display display, const json_t *status) {
     text_add(out, ": ");
     display_add(out, display, state_style(state), state);
     text_add(out, "\n");
+    Said said = {.devices = json_object_get(status, "devices")};
+    char *step = next_step_text(status, &said.steps);
+    display_paragraph(out, display, STYLE_BOLD, 0, step);
+    free(step);
     display_paragraph(out, display, STYLE_PLAIN, 0, json_get_text_or_empty(status, "reason"));
-    const json_t *devices = json_object_get(status, "devices");
-    if (json_array_size(devices))
-        add_devices(out, display, devices, json_get_text_or_empty(status, "now"));
+    if (json_array_size(said.devices))
+        add_devices(out, display, &said, json_get_text_or_empty(status, "now"));
+    text_list_clear(&said.steps);
+    text_list_clear(&said.incidents);
     add_holds(out, display, json_object_get(status, "holds"), json_get_text_or_empty(status, "now"));
     add_warnings(out, display, status);
 }

@@ -54,6 +54,7 @@ tests:
             exp_annotations:
               summary: a on r1 is failing
               description: &failing_advice "`gpuvet status` on the rig shows its incidents and their likely cause."
+              <<: &unnamed {action: "", card: ""}
       - eval_time: 30m
         alertname: GpuvetDriverFault
         exp_alerts:
@@ -63,7 +64,48 @@ tests:
         alertname: GpuvetDeviceFailing
         exp_alerts:
           - exp_labels: {instance: r3, device: a, severity: critical}
-            exp_annotations: {summary: a on r3 is failing, description: *failing_advice}
+            exp_annotations: {summary: a on r3 is failing, description: *failing_advice, <<: *unnamed}
+
+  - name: a bad card is named with its action, and the driver's bug that it also has stays a warning
+    interval: 1m
+    input_series:
+      - series: 'gpuvet_device_info{instance="r1", device="a", driver="Acme 2", index="3", pci="0000:41:00.0", serial="165"}'
+        values: 1x10
+      - {series: 'gpuvet_device_state{instance="r1", device="a", state="failing"}', values: 1x10}
+      - {series: 'gpuvet_device_health{instance="r1", device="a", severity="critical"}', values: 1x10}
+      - {series: 'gpuvet_device_action{instance="r1", device="a", action="wait"}', values: 1x3 0x6}
+      - {series: 'gpuvet_device_action{instance="r1", device="a", action="replace"}', values: 0x3 1x6}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="m.n", cause="card", severity="critical"}', values: 1x10}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="driver", severity="warning"}', values: 1x10}
+    alert_rule_test:
+      - eval_time: 6m
+        alertname: GpuvetDeviceFailing
+        exp_alerts:
+          - exp_labels: {instance: r1, device: a, severity: critical}
+            exp_annotations:
+              summary: a on r1 is failing
+              description: *failing_advice
+              action: replace
+              card: GPU 3, 0000:41:00.0, serial 165
+      - eval_time: 6m
+        alertname: GpuvetDriverFault
+        exp_alerts:
+          - exp_labels: {driver: Acme 2, check: x.y, severity: warning}
+            exp_annotations: {summary: "x.y goes wrong under Acme 2; devices so far: 1", description: *driver_advice}
+
+  - name: lost records, until they are acknowledged
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_lost_records{instance="r1"}', values: 0 1 1 0 0}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: GpuvetRecordsLost
+        exp_alerts:
+          - exp_labels: {instance: r1, severity: warning}
+            exp_annotations:
+              summary: gpuvetd on r1 has lost its records
+              description: A card that was failing may now look healthy. Check the rig, and then run `gpuvet acknowledge`.
+      - {eval_time: 4m, alertname: GpuvetRecordsLost}
 
   - name: cards that are missing or were never there
     interval: 1m
@@ -83,6 +125,7 @@ tests:
             exp_annotations:
               summary: gone on r1 is missing
               description: No driver lists it any more. If it is gone for good, run `gpuvet forget`.
+              <<: *unnamed
       - eval_time: 10m
         alertname: GpuvetTooFewGpus
         exp_alerts:
@@ -113,6 +156,7 @@ tests:
             exp_annotations:
               summary: a on r1 is overdue for a test
               description: Its runs have stopped, or it has been busy or paused for over seven days.
+              <<: *unnamed
       - eval_time: 20m
         alertname: GpuvetDeviceSlow
         exp_alerts:
@@ -120,6 +164,7 @@ tests:
             exp_annotations:
               summary: b on r1 is slower than it used to be
               description: Check its cooling and power. If that is as it should be, run `gpuvet accept --devices`.
+              <<: *unnamed
       - {eval_time: 20m, alertname: GpuvetUntested}
       - eval_time: 65m
         alertname: GpuvetUntested
@@ -128,8 +173,9 @@ tests:
             exp_annotations:
               summary: c on r1 is untested
               description: &untested_advice "`gpuvet status` on the rig says why; often no OpenCL driver lists the card."
+              <<: *unnamed
           - exp_labels: {instance: empty, state: untested, severity: warning}
-            exp_annotations: {summary: every GPU on empty is untested, description: *untested_advice}
+            exp_annotations: {summary: every GPU on empty is untested, description: *untested_advice, <<: *unnamed}
 
   - name: a card that was always behind its model; not an outlier, a missing card, or one of only two
     interval: 1m
@@ -164,6 +210,7 @@ tests:
             exp_annotations:
               summary: behind on r4 has 85% of the usual speed of its model, A9
               description: The query gpuvet:speed_over_model_median shows which figure. Check its cooling and power limit.
+              card: ""
 
   - name: a silent rig, but not a restart or another job's target; and a daemon's own problem
     interval: 1m

@@ -7,7 +7,7 @@ groups:
           gpuvet_device_fault{cause!="card"}
           * on (instance, device) group_left (driver) gpuvet_device_info
 
-      # Those that are the driver's: the reruns say so, or three rigs have them. Crashes get no reruns.
+      # Those that are the driver's: a rig has shown that, or three rigs have them.
       - record: gpuvet:driver_fault
         expr: >-
           gpuvet:suspect_fault{cause=~"driver|compiler"}
@@ -32,11 +32,13 @@ groups:
             quantile by (model, figure) (0.5, gpuvet:speed) and count by (model, figure) (gpuvet:speed) >= 3
           )
 
-      # It names no rig, so it stays the same alert while more and more rigs meet the bug.
+      # It names no rig, so it stays the same alert while more and more rigs meet the bug. Its severity
+      # is the incident's; gpuvet 0.1.0 gives only the device's.
       - alert: GpuvetDriverFault
         expr: >-
           count by (driver, check, severity) (
-            max by (instance, device, driver, check) (gpuvet:driver_fault)
+            max by (instance, device, driver, check, severity) (gpuvet:driver_fault{severity!=""})
+            or max by (instance, device, driver, check) (gpuvet:driver_fault{severity=""})
             * on (instance, device) group_left (severity) (gpuvet_device_health == 1)
           )
         for: 5m
@@ -60,6 +62,14 @@ groups:
         annotations:
           summary: "{{ $labels.device }} on {{ $labels.instance }} is failing"
           description: "`gpuvet status` on the rig shows its incidents and their likely cause."
+          # These two are no labels, so that the alert stays the same one when they change.
+          action: &action >-
+            {{ range printf "gpuvet_device_action{instance=%q, device=%q} == 1" $labels.instance $labels.device | query -}}
+            {{ .Labels.action }}{{ end }}
+          card: &card >-
+            {{ range printf "gpuvet_device_info{instance=%q, device=%q}" $labels.instance $labels.device | query -}}
+            {{ with .Labels.index }}GPU {{ . }}, {{ end }}{{ .Labels.pci -}}
+            {{ with .Labels.serial }}, serial {{ . }}{{ end }}{{ end }}
 
       - alert: GpuvetDeviceMissing
         expr: gpuvet_device_missing == 1
@@ -69,6 +79,8 @@ groups:
         annotations:
           summary: "{{ $labels.device }} on {{ $labels.instance }} is missing"
           description: "No driver lists it any more. If it is gone for good, run `gpuvet forget`."
+          action: *action
+          card: *card
 
       - alert: GpuvetTooFewGpus
         expr: gpuvet_expected_gpus - gpuvet_gpus > 0
@@ -87,6 +99,8 @@ groups:
         annotations:
           summary: "{{ $labels.device }} on {{ $labels.instance }} is overdue for a test"
           description: "Its runs have stopped, or it has been busy or paused for over seven days."
+          action: *action
+          card: *card
 
       # A job may keep a new device from its first run; that is no fault.
       - alert: GpuvetUntested
@@ -100,6 +114,8 @@ groups:
         annotations:
           summary: '{{ or $labels.device "every GPU" }} on {{ $labels.instance }} is untested'
           description: "`gpuvet status` on the rig says why; often no OpenCL driver lists the card."
+          action: *action
+          card: *card
 
       - alert: GpuvetDeviceSlow
         expr: gpuvet_device_state{state="slow"} == 1
@@ -109,6 +125,8 @@ groups:
         annotations:
           summary: "{{ $labels.device }} on {{ $labels.instance }} is slower than it used to be"
           description: "Check its cooling and power. If that is as it should be, run `gpuvet accept --devices`."
+          action: *action
+          card: *card
 
       # This finds a card that was slow from the start. Its baseline, a median of five runs, must be as far behind as
       # its latest figure, so that one outlier is no alert.
@@ -127,6 +145,7 @@ groups:
             {{ $labels.device }} on {{ $labels.instance }} has {{ $value | humanizePercentage }} of the usual speed of
             its model, {{ $labels.model }}
           description: "The query gpuvet:speed_over_model_median shows which figure. Check its cooling and power limit."
+          card: *card
 
       - alert: GpuvetRigSilent
         expr: up{job="gpuvet"} == 0
@@ -145,6 +164,14 @@ groups:
         annotations:
           summary: "Prometheus scrapes no rig"
           description: "The job gpuvet has no targets, so no other alert of gpuvet can fire."
+
+      - alert: GpuvetRecordsLost
+        expr: gpuvet_lost_records == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: "gpuvetd on {{ $labels.instance }} has lost its records"
+          description: "A card that was failing may now look healthy. Check the rig, and then run `gpuvet acknowledge`."
 
       - alert: GpuvetDaemonProblem
         expr: gpuvet_daemon_problem > 0

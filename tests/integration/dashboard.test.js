@@ -48,7 +48,7 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     const { host, devices } = await daemon.statusWhen((rig) => rig.devices[0]?.incidents[0]?.cause);
     await headingAppears(page, `${host} is failing`);
     assert.equal(await page.title(), `${host}: failing · gpuvet`);
-    const incident = page.getByRole('link', { name: new RegExp(`^${CHEAP_CHECK} gave wrong answers.*cause: card`) });
+    const incident = page.getByRole('link', { name: new RegExp(`^${CHEAP_CHECK} gave wrong answers.*Cause: card`) });
     await incident.waitFor();
     assert.deepEqual(await page.locator('.identity :first-child').allInnerTexts(), [card(2).pci, card(1).pci]);
     assert.deepEqual(await page.locator('.tile').evaluateAll((tiles) => tiles.map((tile) => tile.ariaLabel)), [
@@ -65,7 +65,11 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     await incident.click();
     await headingAppears(page, `Incident 1: ${CHEAP_CHECK} gave wrong answers`);
     await page.getByText(devices[0].incidents[0].cause.reason).waitFor();
-    await page.getByText('Keep real work off this card.').waitFor();
+    const step = page.getByRole('group', { name: 'What to do' });
+    assert.deepEqual((await step.innerText()).split(/\n+/).slice(0, 3), ['Replace', devices[0].advice, devices[0].command]);
+    await page.getByText(devices[0].incidents[0].accept_obstacle).waitFor();
+    assert.equal(await page.getByRole('button', { name: 'Accept' }).count(), 0);
+    assert.match(fs.readFileSync(await download(page, "Card's report"), 'utf8'), /^# Test record of Twin/);
     assert.match(fs.readFileSync(await download(page, 'report.md'), 'utf8'), /^\*\*card\*\*: /m);
     await assertSound(page);
 
@@ -117,6 +121,8 @@ test('behind a path prefix, a planted fault leads from the overview to its evide
     await page.getByRole('row', { name: new RegExp(`pass Twin ${card(2).pci} quick, replay`) }).waitFor();
     await page.getByLabel('Outcome').selectOption('fail');
     await page.getByRole('row', { name: /replay/ }).waitFor({ state: 'detached' });
+    const exported = fs.readFileSync(await download(page, 'CSV'), 'utf8');
+    assert.ok(exported.includes(',fail,') && !exported.includes(',pass,'), exported);
     await assertSound(page);
 
     await page.goto(`${page.url().split('#')[0]}#/incidents/1`);
@@ -216,12 +222,20 @@ test('changes need the token, and then pause, resume, accept, run and forget', a
     await act(page, 'Resume');
     assert.deepEqual((await daemon.get('status')).holds, []);
     assert.ok(!`${page.url()} ${await page.content()}`.includes(tokenOf(daemon)));
-    await act(page, 'Accept', { Note: 'Our jobs are built without the optimiser' });
+    const note = 'See #12;  our jobs are built <b>without</b> the optimiser';
+    await act(page, 'Accept', { Note: note });
     assert.equal((await daemon.get('incidents/1')).closed.how, 'known');
 
     await page.getByRole('button', { name: 'Forget token' }).click();
     await act(page, 'Run now', { Token: tokenOf(daemon) });
     await page.getByRole('row', { name: /known.*quick, trigger/ }).waitFor();
+
+    await page.getByRole('link', { name: 'Accepted' }).click();
+    assert.ok((await page.locator('.as-typed').innerText()).endsWith(note));
+    await assertSound(page);
+    await act(page, 'Undo');
+    await page.getByText('Nothing has been accepted').waitFor();
+    await page.goBack();
     assert.deepEqual(errors, []);
 
     await daemon.stop();
@@ -230,6 +244,34 @@ test('changes need the token, and then pause, resume, accept, run and forget', a
     await headingAppears(page, 'Card 1 is missing');
     await act(page, 'Forget');
     await headingAppears(page, 'No such device');
+});
+
+test("a driver's bug on two cards is one incident with its symptoms, and lost records wait for a person", async (t) => {
+    const twins = [card(1), card(2)].map((device) => ({ ...device, name: 'Twin' }));
+    const { env } = faultLayer({ devices: twins, faults: ['optimiser_bug'] });
+    const checks = [CHEAP_CHECK, 'offset.one_dimension'];
+    const daemon = await startDaemon(t, { env, checks });
+    await daemon.statusWhen(
+        ({ devices }) =>
+            devices.length === 2 &&
+            devices.every(({ action, incidents }) => action === 'report_driver_bug' && incidents.length === 1),
+    );
+    const { page, errors } = await openPage(t, browser, daemon.url);
+    await page.getByRole('link', { name: 'Incidents 1 open' }).waitFor();
+    assert.match(await page.getByRole('group', { name: 'What to do' }).innerText(), /^Report driver bug\n/);
+    await page.locator('.banner').getByRole('link').click();
+    const symptoms = page.getByRole('group', { name: 'Symptoms' });
+    for (const check of checks) await symptoms.getByRole('row', { name: new RegExp(`^${check}.* 2 devices`) }).waitFor();
+    await assertSound(page);
+    assert.deepEqual(errors, []);
+
+    await daemon.stop();
+    fs.writeFileSync(path.join(daemon.stateDir, 'gpuvet.db'), 'no database'.repeat(1000));
+    const again = await startDaemon(t, { env, checks, stateDir: daemon.stateDir });
+    await page.goto(again.url);
+    await page.getByText(/^Records were lost/).waitFor();
+    await act(page, 'Acknowledge', { Token: tokenOf(again) });
+    await page.getByText(/^Records were lost/).waitFor({ state: 'detached' });
 });
 
 test('a run in progress shows, as does the loss of the daemon and its return', async (t) => {
@@ -260,6 +302,7 @@ test('an empty rig, and an address that leads nowhere, explain themselves', asyn
     await page.getByText(/no OpenCL driver/).waitFor();
     const empty = {
         Incidents: 'No incidents',
+        Accepted: 'Nothing has been accepted',
         Runs: 'No such runs',
         Siblings: 'No two devices are of one model',
         'Driver changes': 'No driver change yet',

@@ -49,7 +49,7 @@ test('a fleet', async (t) => {
     /** @param {number} number */
     const twin = (number) => ({ ...card(number), name: AWKWARD_NAME, allocationLimit: 1 << 25 });
     const [buggy, flaky, quiet] = await Promise.all([
-        startRig(t, '2.0', [twin(1)], ['throughput.memory_bandwidth', 'throughput.fp64', 'throughput.launch_latency']),
+        startRig(t, '1.9', [twin(1)], ['throughput.memory_bandwidth', 'throughput.fp64', 'throughput.launch_latency']),
         startRig(t, '1.0', [twin(2), twin(3)]),
         startRig(t, '1.0', [twin(4)]),
     ]);
@@ -91,16 +91,20 @@ test('a fleet', async (t) => {
         const { labels, annotations } = await arrival('GpuvetDeviceFailing', 'flaky');
         assert.deepEqual([labels.device, labels.severity], [device.id, 'critical']);
         assert.equal(annotations.summary, `${device.id} on flaky is failing`);
+        assert.equal(annotations.card, device.pci);
+        await queryWhenAny(`gpuvet_device_action{device="${device.id}", action="replace"} == 1`);
     });
 
     await t.test('tells once of a driver bug that spreads over 200 rigs', async () => {
-        buggy.cards.change({ faults: ['optimiser_bug'] });
-        await buggy.daemon.runNow({ checks: [CHEAP_CHECK] });
-        await buggy.daemon.deviceWhen((device) => device.incidents[0]?.cause);
+        await buggy.daemon.command('pause', {});
+        const devices = buggy.cards.devices.map((device) => ({ ...device, driver: '2.0' }));
+        buggy.cards.change({ devices, faults: ['steady', { name: 'optimiser_bug', only: 'local_exchange' }] });
+        await buggy.daemon.command('resume', {});
+        await buggy.daemon.deviceWhen((device) => device.action === 'report_driver_bug');
         // A few echoes keep the alert firing if a scrape misses its shortened deadline.
         Object.assign(pages, { failing: await buggy.metrics(), failingEchoes: 4 });
         const { labels } = await arrival('GpuvetDriverFault');
-        assert.deepEqual([labels.check, labels.severity, labels.driver.endsWith(' 2.0')], [CHEAP_CHECK, 'critical', true]);
+        assert.deepEqual([labels.check, labels.severity, labels.driver.endsWith(' 2.0')], [CHEAP_CHECK, 'warning', true]);
         for (const echoes of [4, ECHOES]) {
             pages.failingEchoes = echoes;
             await queryWhenAny(`count(gpuvet:driver_fault) == ${echoes + 1}`);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { card, startDaemon } from '../scenarios/support/daemon.js';
-import { CHEAP_CHECK, faultLayer } from '../scenarios/support/programs.js';
+import { faultLayer } from '../scenarios/support/programs.js';
 import { Cluster } from './support/slurm.js';
 
 test('a node', async (t) => {
@@ -87,7 +87,7 @@ test('a node', async (t) => {
     await t.test('is drained with a reason while a card is missing, and resumed when it is back', async () => {
         await changeRig({ devices: devices.slice(0, 1) });
         const { reason } = await cluster.nodeWhen(({ state }) => state === 'IDLE+DRAIN');
-        assert.match(reason, /^gpuvet CRITICAL: \S+ missing: no driver lists it$/);
+        assert.match(reason, /^gpuvet CRITICAL: reseat: \S+ \(00f0:02:00\.0\) missing: no driver lists it$/);
         await changeRig({ devices });
         assert.equal((await cluster.nodeWhen(({ state }) => state === 'IDLE')).reason, '');
     });
@@ -97,7 +97,7 @@ test('a node', async (t) => {
         await cluster.update('State=DRAIN', `Reason=${theirs.reason}`);
         await cluster.runScript('health-check');
         assert.deepEqual(await cluster.node(), theirs);
-        layer.change({ devices, faults: [{ name: 'crash', device: 0 }] });
+        layer.change({ devices, faults: [{ name: 'flipped_bit', device: 0 }] });
         await daemon.command('runs', {}, 202);
         await daemon.statusWhen((status) => status.health.severity === 'critical');
         await cluster.runScript('health-check');
@@ -105,9 +105,11 @@ test('a node', async (t) => {
     });
 
     await t.test('is drained for a fault, and stays so while the daemon is down', async () => {
+        const { action } = await daemon.statusWhen((status) => status.action !== 'wait');
         await cluster.update('State=RESUME');
         const drained = await cluster.nodeWhen(({ state }) => state === 'IDLE+DRAIN');
-        assert.ok(drained.reason.endsWith(`failing: crash in ${CHEAP_CHECK}`), drained.reason);
+        assert.match(drained.reason, /^gpuvet CRITICAL: \w+: \S+ \(00f0:01:00\.0\) failing: wrong answer in/);
+        assert.equal(drained.reason.split(': ')[1], action);
         await daemon.stop();
         await cluster.runScript('health-check');
         assert.deepEqual(await cluster.node(), drained);

@@ -378,9 +378,10 @@ describe('a daemon with a good card and a bad one', () => {
         const [{ id, cause }] = bad.incidents;
         const words = `fail in ${CHEAP_CHECK}[^]*likely cause: ${cause.kind} \\(`;
         const table = succeeded(await ask('status'));
-        assert.ok(table.includes(`incident ${id}: fail in ${CHEAP_CHECK}`) && table.includes(cause.reason), table);
+        assert.ok(table.includes(`- fail in ${CHEAP_CHECK}`) && table.includes(cause.reason), table);
+        assert.deepEqual(table.split('\n').slice(1, 3), [`action: ${bad.action}. ${bad.advice}`, `$ ${bad.command}`]);
         const listed = succeeded(await ask('history', '--incidents', '--state', 'open', '--devices', card(2).pci));
-        assert.match(listed, new RegExp(`^ +${id} +open +${bad.id} [^]*${words}`, 'm'));
+        assert.match(listed, new RegExp(`^ +${id} +open +${bad.id} \\(${bad.pci}\\) .*\\n +action: [^]*${words}`, 'm'));
         const { faults: [fault] } = await daemon.get(`incidents/${id}`);
         const single = succeeded(await ask('history', `--incident=${id}`));
         assert.match(single, new RegExp(`^ *${fault.run} .*${fault.seed}`, 'm'));

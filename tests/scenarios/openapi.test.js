@@ -86,6 +86,7 @@ describe('the OpenAPI document', () => {
             for (const result of (await get(`runs/${id}`)).results) await get(`results/${result.id}`);
         const { faults: [{ result }] } = await get(`incidents/${wrongAnswer.id}`);
         for (const file of ['reproducer.c', 'report.md?anonymous=1']) await get(`results/${result}/${file}`);
+        await get(`devices/${wrongAnswer.device}/report.md`);
     });
 
     it('fits refusals', async () => {

@@ -140,9 +140,11 @@ static void the_status_shows_incidents_activity_notices_and_holds(void **state) 
         "\n"
         "STATE    DEVICE  LAST RUN  NEXT RUN\n"
         "failing  A       never     busy\n"
-        "         incident 3: fail in a.b (int), 4 times\n"
+        "         incident 3:\n"
+        "         - fail in a.b (int), 4 times\n"
         "         likely cause: card (sibling clean)\n"
-        "         incident 4: crash in a.c\n"
+        "         incident 4:\n"
+        "         - crash in a.c\n"
         "         driver bug wrong-loop: see `gpuvet report 9`\n"
         "         busy: pid 7 uses it\n"
         "         note: it drives a display\n"
@@ -150,6 +152,50 @@ static void the_status_shows_incidents_activity_notices_and_holds(void **state) 
         "\n"
         "hold 'job' on h100, placed 60 s ago, ends in 12 min: training\n"
         "hold 'manual' on all\n");
+}
+
+static void the_action_comes_first_and_a_shared_incident_is_spelt_out_once(void **state) {
+    (void)state;
+#define STEP "'action': 'report_driver_bug', 'advice': 'Send it.', 'command': 'gpuvet report --incident 3'"
+#define SHARED                                                                                               \
+    "'incidents': [{'id': 3, 'severity': 'warning', 'devices': ['a', 'b'],"                                  \
+    " 'cause': {'kind': 'driver', 'reason': 'both do it', 'sure': true}, 'symptoms': ["                      \
+    " {'outcome': 'fail', 'check': 'a.b', 'count': 2, 'message': 'gave 1'}, {'outcome': 'crash', 'check': "  \
+    "'a.c'}]}]"
+    assert_text(
+        render_status(
+            "{'state': 'failing', 'host': 'r', 'reason': 'Two fail.', " STEP ", 'devices': ["
+            " {'id': 'a', 'name': 'A', 'pci': '0000:01:00.0', 'card': {'index': 0}, 'state': 'failing', " STEP
+            ", " SHARED "},"
+            " {'id': 'b', 'name': 'A', 'state': 'failing', 'action': 'reboot', " SHARED "}]}",
+            false),
+        "r: failing\n"
+        "action: report_driver_bug. Send it.\n"
+        "$ gpuvet report --incident 3\n"
+        "Two fail.\n"
+        "\n"
+        "STATE    DEVICE                   LAST RUN  NEXT RUN\n"
+        "failing  A (GPU 0, 0000:01:00.0)  never     none\n"
+        "         action: report_driver_bug, as above\n"
+        "         incident 3, warning:\n"
+        "         - fail in a.b, 2 times: gave 1\n"
+        "         - crash in a.c\n"
+        "         on 2 devices: a (GPU 0, 0000:01:00.0), b\n"
+        "         cause: driver (both do it)\n"
+        "         a, no driver\n"
+        "failing  A                        never     none\n"
+        "         action: reboot\n"
+        "         incident 3, as above\n"
+        "         b, no driver\n");
+}
+
+static void lost_records_are_a_warning(void **state) {
+    (void)state;
+    assert_text(
+        render_status(
+            "{'state': 'untested', 'host': 'r', 'lost_records': {'at': 'noon', 'reason': 'no disk'}}", false),
+        "r: untested\n\nwarning: records were lost at noon: no disk; `gpuvet acknowledge` ends this "
+        "warning\n");
 }
 
 static void only_ok_is_green(void **state) {
@@ -180,6 +226,8 @@ int main(void) {
         cmocka_unit_test(notes_wrap_between_words_and_widen_nothing),
         cmocka_unit_test(the_status_shows_states_ages_progress_and_problems),
         cmocka_unit_test(the_status_shows_incidents_activity_notices_and_holds),
+        cmocka_unit_test(the_action_comes_first_and_a_shared_incident_is_spelt_out_once),
+        cmocka_unit_test(lost_records_are_a_warning),
         cmocka_unit_test(only_ok_is_green),
         cmocka_unit_test(a_malformed_status_still_renders),
     };

@@ -7,7 +7,7 @@ import { errorView } from './parts/widgets.js';
 import { parseRoute } from './routes.js';
 import { deviceView } from './views/device.js';
 import { incidentView } from './views/incident.js';
-import { comparisonsView, incidentsView, runsView, siblingsView } from './views/lists.js';
+import { acceptedView, comparisonsView, incidentsView, runsView, siblingsView } from './views/lists.js';
 import { overview } from './views/overview.js';
 import { resultView } from './views/result.js';
 import { runView } from './views/run.js';
@@ -25,6 +25,7 @@ const VIEWS = {
     result: resultView,
     incidents: incidentsView,
     incident: incidentView,
+    accepted: acceptedView,
     siblings: siblingsView,
     comparisons: comparisonsView,
     unknown: () => errorView('No such page', 'The overview leads to every device, incident and run.'),

@@ -5,6 +5,7 @@ import { byId, element, update } from './dom.js';
 import { formatTime } from './format.js';
 import { tokenButton } from './parts/dialog.js';
 import { badge, icon } from './parts/badges.js';
+import { openIncidents } from './parts/incidents.js';
 import { code } from './parts/widgets.js';
 import { OVERVIEW_URL } from './routes.js';
 import { currentTheme, switchTheme } from './theme.js';
@@ -14,6 +15,7 @@ import { currentTheme, switchTheme } from './theme.js';
 const NAVIGATION = [
     { name: 'Overview', href: OVERVIEW_URL, views: ['overview', 'device'] },
     { name: 'Incidents', href: '#/incidents', views: ['incidents', 'incident'] },
+    { name: 'Accepted', href: '#/accepted', views: ['accepted'] },
     { name: 'Runs', href: '#/runs', views: ['runs', 'run', 'result'] },
     { name: 'Siblings', href: '#/siblings', views: ['siblings'] },
     { name: 'Driver changes', href: '#/comparisons', views: ['comparisons'] },
@@ -22,7 +24,7 @@ const NAVIGATION = [
 /** @param {Shown | undefined} shown */
 function navigationLinks(shown) {
     const view = shown?.route.view ?? '';
-    const open = shown?.status.devices.reduce((sum, device) => sum + device.incident_count, 0) ?? 0;
+    const open = shown ? openIncidents(shown.status).length : 0;
     return NAVIGATION.map(({ name, href, views }) =>
         element(
             'a',

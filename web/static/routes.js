@@ -14,6 +14,7 @@ const PATHS = [
     ['result', `/results/${NUMBER}`],
     ['incidents', '/incidents'],
     ['incident', `/incidents/${NUMBER}`],
+    ['accepted', '/accepted'],
     ['siblings', '/siblings'],
     ['comparisons', '/comparisons'],
 ];

@@ -104,6 +104,32 @@ export interface Result {
 export interface Cause {
     kind: string;
     reason: string;
+    sure?: boolean;
+}
+
+export interface NextStep {
+    action: string;
+    advice: string | null;
+    command: string | null;
+}
+
+export interface Symptom {
+    check: string;
+    variant: string | null;
+    count: number;
+    outcome: Outcome;
+    message: string;
+    devices: string[];
+    result: number | null;
+}
+
+export interface Accepted {
+    id: string;
+    note: string | null;
+    incident: number | null;
+    at: string | null;
+    devices: string[];
+    file: string;
 }
 
 export interface Sighting {
@@ -125,7 +151,13 @@ export interface FullResult extends Result {
     case_from: { result: number; seed: string } | null;
 }
 
-export interface Incident {
+/** One that an earlier release closed lacks the optional members. */
+export interface Incident extends Partial<NextStep> {
+    severity?: string;
+    devices?: string[];
+    symptoms?: Symptom[];
+    acceptable?: boolean;
+    accept_obstacle?: string | null;
     id: number;
     device: string;
     open: boolean;
@@ -139,9 +171,9 @@ export interface Incident {
     last_fault: string;
     count: number;
     cause: Cause | null;
-    closed: { at: string; how: string; note: string | null } | null;
+    closed: { at: string; how: string; note: string | null; into?: number } | null;
     replays?: Replay[];
-    faults?: { run?: number; result?: number; at: string; seed: string; message: string }[];
+    faults?: { run?: number; result?: number; device?: string; at: string; seed: string; message: string }[];
 }
 
 export interface Finding {
@@ -178,7 +210,8 @@ export interface Baseline extends Figure {
     low: number;
 }
 
-export interface Device {
+export interface Device extends NextStep {
+    severity: string;
     id: string;
     name: string;
     driver: string | null;
@@ -205,7 +238,10 @@ export interface Device {
     findings?: Finding[];
 }
 
-export interface Status {
+export interface Status extends NextStep {
+    health: { severity: string };
+    accepted: Accepted[];
+    lost_records: { at: string; reason: string } | null;
     state: string;
     reason: string;
     host: string;
@@ -281,6 +317,7 @@ export interface Route {
         | 'result'
         | 'incidents'
         | 'incident'
+        | 'accepted'
         | 'siblings'
         | 'comparisons'
         | 'unknown';

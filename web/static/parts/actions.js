@@ -105,12 +105,33 @@ export function acceptButton(incident) {
         verb: 'Accept',
         icon: 'diamond',
         title: `Accept incident ${incident} as a known defect`,
-        explanation:
-            'The fault stays visible, but no longer makes the device failing. ' +
-            "Only one that repeats every time and looks like the driver's can be accepted.",
+        explanation: 'The fault stays visible, but no longer makes a device failing. You can undo this under Accepted.',
         route: 'accept',
         body: { incident },
         fields: [{ name: 'note', label: 'Note (optional)', example: 'Our jobs do not use this' }],
+    });
+}
+
+/** @param {string} entry */
+export function undoButton(entry) {
+    return actionButton({
+        verb: 'Undo',
+        icon: 'again',
+        title: `Stop accepting ${entry}`,
+        explanation: 'The fault opens an incident again when it next shows.',
+        route: 'accept',
+        body: { undo: true, entry },
+    });
+}
+
+export function acknowledgeButton() {
+    return actionButton({
+        verb: 'Acknowledge',
+        icon: 'tick',
+        title: 'Acknowledge the lost records',
+        explanation: 'Do this once you know that no card was failing or held before the loss.',
+        route: 'acknowledge',
+        body: {},
     });
 }
 

@@ -1,46 +1,25 @@
-// What is likely behind a fault, and what to do about it.
+// What to do about a fault, and what is likely behind it. The daemon decides both.
 
 import { element } from '../dom.js';
+import { inWords } from '../format.js';
+import { icon } from './badges.js';
+import { command } from './code_listing.js';
 import { box } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
-/** @import { Cause } from "../types.js" */
+/** @import { Cause, NextStep } from "../types.js" */
 
-const REPORT_IT = "Send the reproducer to the driver's vendor, and try another release of the driver.";
-const ACCEPT_IT = 'If your work does not depend on it, accept it as a known defect.';
-
-/** @type {Record<string, {name: string, steps: string[]}>} */
-const ADVICE = {
-    card: {
-        name: 'The card',
-        steps: [
-            'Keep real work off this card.',
-            'Undo any overclock, and check its seating, power and cooling.',
-            "Clear the incident and run deep. If the fault returns, send the report to the card's vendor.",
-        ],
-    },
-    driver: { name: 'The driver', steps: [REPORT_IT, ACCEPT_IT] },
-    compiler: { name: "The driver's compiler", steps: [REPORT_IT, ACCEPT_IT] },
-    unknown: {
-        name: 'The card or the driver',
-        steps: [
-            'Keep real work off this device.',
-            'Replay the fault on a card of the same model, or under another driver.',
-        ],
-    },
+/** @type {Record<string, string>} */
+const CAUSE_NAMES = {
+    card: 'The card',
+    driver: 'The driver',
+    compiler: "The driver's compiler",
+    unknown: 'The card or the driver',
 };
 
-const AFTER_WRONG_ANSWER = ['Keep real work off this device until the cause is known.'];
-const AFTER_ERROR = 'The driver refused valid work; its message and any log say how.';
-const AFTER_CRASH = "Look for a reset or a hang of the GPU in the kernel's log: journalctl -k.";
-const AFTER_ANY_OTHER_FAULT = [
-    'If it was a one-off, three passes close the incident.',
-    "If it keeps coming, send the reproducer to the driver's vendor, and try another release.",
-];
-
-/** @param {Cause} cause */
-export function causeName({ kind }) {
-    return ADVICE[kind]?.name ?? kind;
+/** "Cause: card", or "Likely cause: card" while it is not sure. @param {Cause} cause */
+export function causeWords({ kind, sure }) {
+    return `${sure ? 'Cause' : 'Likely cause'}: ${kind}`;
 }
 
 /** @param {string} answer @param {Child[]} details */
@@ -48,36 +27,44 @@ export function answerLines(answer, ...details) {
     return [element('p.answer', {}, answer), ...details.map((detail) => detail && element('p.muted', {}, detail))];
 }
 
-/** @param {Cause | null} cause @param {string} outcome @param {boolean} open whether reruns may still come */
-export function causeBox(cause, outcome, open) {
-    if (cause) return box('Likely cause', ...answerLines(causeName(cause), cause.reason));
-    const words =
-        outcome !== 'fail'
-            ? answerLines('Not judged', 'Only wrong answers are rerun to tell the card from the driver.')
-            : open
-              ? answerLines(
-                    'Not known yet',
-                    'The daemon is rerunning the seed, with the optimiser off and on a sibling too.',
-                )
-              : answerLines('Not judged', 'There were too few reruns to tell the card from the driver.');
-    return box('Likely cause', ...words);
+/** @param {Cause | null} cause @param {boolean} open whether reruns may still come */
+export function causeBox(cause, open) {
+    const words = cause
+        ? answerLines(CAUSE_NAMES[cause.kind] ?? cause.kind, cause.reason)
+        : open
+          ? answerLines('Not known yet', 'The daemon is rerunning the check to tell the card from the driver.')
+          : answerLines('Not judged', 'There were too few reruns to tell the card from the driver.');
+    return box(cause?.sure ? 'Cause' : 'Likely cause', ...words);
 }
 
-/** @param {string[]} steps */
-export function stepsBox(steps) {
-    return box('What to do', element('ol.steps', {}, ...steps.map((step) => element('li', {}, step))));
+/** "Report driver bug", or null if there is nothing to do. @param {Partial<NextStep>} step */
+export function actionName({ action }) {
+    return action && action !== 'none' ? inWords(action) : null;
 }
 
-/** @param {Cause | null} cause @param {string} outcome */
-export function adviceBox(cause, outcome) {
-    const first = outcome === 'error' ? AFTER_ERROR : AFTER_CRASH;
-    const unjudged = outcome === 'fail' ? AFTER_WRONG_ANSWER : [first, ...AFTER_ANY_OTHER_FAULT];
-    return stepsBox((cause && ADVICE[cause.kind]?.steps) ?? unjudged);
+/**
+ * @param {Partial<NextStep> & {severity?: string}} step
+ * @param {Child} [subject] the card that it is about, where the page does not say
+ */
+export function nextStep(step, subject) {
+    const name = actionName(step);
+    if (!name) return null;
+    const words = element(
+        'div.words',
+        {},
+        element('p.answer', {}, name, subject && ': ', subject),
+        step.advice && element('p', {}, step.advice),
+        step.command && command('command', step.command),
+    );
+    const attributes = { role: 'group', 'aria-label': 'What to do', 'data-key': 'next step' };
+    const tone = step.severity === 'critical' ? 'bad' : 'warning';
+    return element(`div.notice.next-step.${tone}`, attributes, icon('right'), words);
 }
 
 export function generatedKernelAdvice() {
-    return stepsBox([
-        REPORT_IT,
-        'The device is not failing for this: real work meets the bug only through code like this kernel.',
-    ]);
+    return box(
+        'What to do',
+        element('p', {}, "Send the reproducer to the driver's vendor, and try another release of the driver."),
+        element('p', {}, 'The device is not failing for this: real work meets the bug only through code like this.'),
+    );
 }

@@ -48,6 +48,8 @@ const APPEARANCES = {
     error: BAD,
     open: BAD,
     missing: { tone: 'bad', sign: 'question' },
+    critical: BAD,
+    warning: { tone: 'warning', sign: 'warning' },
     stale: { tone: 'warning', sign: 'clock' },
     slow: { tone: 'warning', sign: 'down' },
     untested: { tone: 'warning', sign: 'question' },

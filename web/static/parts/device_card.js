@@ -1,14 +1,16 @@
 // A device in brief: its card on the overview, and the pieces that its page shares.
 
 import { element } from '../dom.js';
-import { formatCount, formatQuantity, outcomeWords, plural } from '../format.js';
+import { formatCount, formatQuantity, plural } from '../format.js';
 import { deviceUrl, incidentUrl, runUrl } from '../routes.js';
+import { actionName, causeWords } from './advice.js';
 import { appearance, badge, marked, sign } from './badges.js';
+import { incidentLabel, incidentWords } from './incidents.js';
 import { runStrip, tally } from './runs.js';
 import { facts, link, relativeTime, placeOf } from './widgets.js';
 
 /** @import { Child } from "../dom.js" */
-/** @import { Device, Incident, Run, Sensors } from "../types.js" */
+/** @import { Device, Run, Sensors } from "../types.js" */
 
 /** Only the sensors that could be read. @param {Sensors} sensors @returns {[string, string][]} */
 export function sensorReadings(sensors = {}) {
@@ -82,16 +84,11 @@ export function scheduleFacts(device, now) {
     ];
 }
 
-/** A wrong answer ranks above a crash, a timeout or an error. @param {Device} device @returns {Incident | undefined} */
-export function worstIncident({ incidents }) {
-    return incidents.find(({ outcome }) => outcome === 'fail') ?? incidents[0];
-}
-
 /** @param {Device} device @param {string} now */
 function incidentLine(device, now) {
-    const incident = worstIncident(device);
+    const incident = device.incidents.find(({ action }) => action === device.action) ?? device.incidents[0];
     if (!incident) return null;
-    const { id, check, outcome, opened, cause } = incident;
+    const { id, opened, cause } = incident;
     const others = device.incident_count - 1;
     const details = element(
         'small',
@@ -99,10 +96,11 @@ function incidentLine(device, now) {
         `Incident ${id}, opened `,
         relativeTime(opened, now),
         others > 0 && `, and ${others} more`,
-        cause && `. Likely cause: ${cause.kind}`,
+        cause && `. ${causeWords(cause)}`,
     );
-    const words = element('span', {}, element('strong', {}, `${check} ${outcomeWords(outcome)}`), details);
-    return element('a.callout.bad', { href: incidentUrl(id), 'data-key': id }, sign(outcome), words);
+    const words = element('span', {}, element('strong', {}, incidentWords(incident)), details);
+    const label = incidentLabel(incident);
+    return element(`a.callout.${appearance(label).tone}`, { href: incidentUrl(id), 'data-key': id }, sign(label), words);
 }
 
 /** @param {Device} device */
@@ -129,6 +127,7 @@ export function card(device, history, now) {
         `article.panel.card.${appearance(state).tone}`,
         { 'data-key': id },
         element('div.title', {}, heading, badge(state), identity),
+        actionName(device) && element('p.action', { title: device.advice ?? false }, actionName(device)),
         element('p.reason', { title: reason }, reason),
         incidentLine(device, now),
         findingsLine(device),

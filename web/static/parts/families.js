@@ -4,6 +4,7 @@ import { element } from '../dom.js';
 import { familyOf, formatTally, tallyParts } from '../format.js';
 import { deviceUrl, incidentUrl, runUrl } from '../routes.js';
 import { appearance, marked } from './badges.js';
+import { symptomsOf } from './incidents.js';
 import { tally } from './runs.js';
 import { deviceLink, emptyState, scroller } from './widgets.js';
 
@@ -14,12 +15,19 @@ export function familiesOf(devices) {
     return [...new Set(devices.flatMap((device) => Object.keys(device.families ?? {})))];
 }
 
+/** The open incident with a symptom in that family on that device. @param {Device} device @param {string} family */
+export function incidentIn({ id, incidents }, family) {
+    return incidents.find((incident) =>
+        symptomsOf(incident).some(({ check, devices }) => familyOf(check) === family && devices.includes(id)),
+    );
+}
+
 /** @param {Device} device @param {string} family */
 export function familyCell(device, family) {
     const counts = device.families?.[family];
     const parts = counts ? tallyParts(counts) : [];
     // A fault that comes and goes may not have shown in the last run.
-    const incident = device.incidents.find((each) => familyOf(each.check) === family);
+    const incident = incidentIn(device, family);
     if (incident && parts[0]?.label !== 'fault')
         return element('a.tile.bad', { href: incidentUrl(incident.id) }, marked('fault', `incident ${incident.id}`));
     if (!counts || !parts.length) return element('span.tile.neutral.unsure', {}, 'not run');

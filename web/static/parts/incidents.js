@@ -1,13 +1,14 @@
 // What needs a person's attention: incidents, the findings of generated kernels, and holds.
 
 import { element } from '../dom.js';
-import { formatCount, formatRelative, outcomeWords, plural } from '../format.js';
+import { familyOf, formatCount, formatRelative, outcomeWords, plural } from '../format.js';
 import { incidentUrl, resultUrl } from '../routes.js';
-import { acceptButton, clearButton, resumeButton } from './actions.js';
-import { badge, sign } from './badges.js';
+import { acceptButton, acknowledgeButton, clearButton, resumeButton } from './actions.js';
+import { actionName, causeWords } from './advice.js';
+import { appearance, badge, sign } from './badges.js';
 import { code, deviceLink, link, notice, relativeTime, table, toolbar } from './widgets.js';
 
-/** @import { Finding, Hold, Incident, Status } from "../types.js" */
+/** @import { Finding, Hold, Incident, Status, Symptom } from "../types.js" */
 
 /** @type {Record<string, string>} */
 const CLOSINGS = {
@@ -19,34 +20,75 @@ const CLOSINGS = {
 };
 
 /** @param {NonNullable<Incident["closed"]>} closed */
-export function closingWords({ how }) {
-    return CLOSINGS[how] ?? how;
+export function closingWords({ how, into }) {
+    return into ? `merged into incident ${into}` : (CLOSINGS[how] ?? how);
 }
 
-/** A card's fault is never a known defect. @param {Incident} incident */
-export function incidentButtons({ id, open, cause }) {
-    return open ? [clearButton(id), cause?.kind !== 'card' && acceptButton(id)] : [];
+/** @param {Incident} incident @returns {Symptom[]} */
+export function symptomsOf(incident) {
+    return incident.symptoms ?? [{ ...incident, devices: [incident.device], result: null }];
+}
+
+/** A driver's bug is listed under each of its devices, but is one incident. @param {Status} status */
+export function openIncidents({ devices }) {
+    return [...new Map(devices.flatMap(({ incidents }) => incidents).map((each) => [each.id, each])).values()];
+}
+
+/** "barrier.local_exchange gave wrong answers, and 2 more symptoms" @param {Incident} incident */
+export function incidentWords(incident) {
+    const more = symptomsOf(incident).length - 1;
+    const first = `${incident.check} ${symptomWords(incident)}`;
+    return more > 0 ? `${first}, and ${plural(more, 'more symptom')}` : first;
+}
+
+/** The hardware family's symptoms are the card's own reports, not checks. @param {Incident | Symptom} symptom */
+export function symptomWords({ check, outcome }) {
+    return familyOf(check) === 'hardware' ? 'was reported by the card' : outcomeWords(outcome);
+}
+
+/** The label that gives an incident its colour. @param {Incident} incident */
+export function incidentLabel({ open, severity }) {
+    return open ? (severity ?? 'open') : 'closed';
+}
+
+/** @param {Incident} incident */
+export function incidentButtons({ id, open, acceptable }) {
+    return open ? [clearButton(id), acceptable && acceptButton(id)] : [];
+}
+
+/** @param {Incident} incident */
+export function acceptObstacle({ open, accept_obstacle: obstacle }) {
+    return open && obstacle && element('p.muted', {}, `It cannot be accepted: ${obstacle}`);
+}
+
+/** @param {Status} status @param {Incident} incident */
+export function incidentDevices(status, { device, devices = [device] }) {
+    const links = devices.map((id, index) => element('span', {}, index > 0 && ', ', deviceLink(status, id)));
+    return element('span', {}, ...links);
 }
 
 /** @param {Incident} incident @param {string} now */
 export function openIncident(incident, now) {
-    const { id, check, outcome, count, opened, last_fault: last, message, cause } = incident;
+    const { id, count, opened, last_fault: last, message, cause, devices = [] } = incident;
     const words = element(
         'div.words',
         {},
-        element('strong', {}, link(incidentUrl(id), `Incident ${id}: ${check} ${outcomeWords(outcome)}`)),
+        element('strong', {}, link(incidentUrl(id), `Incident ${id}: ${incidentWords(incident)}`)),
         element('p', {}, message),
         element(
             'p.muted',
             {},
-            `Opened ${formatRelative(opened, now)}; ${plural(count, 'fault')}, the last ${formatRelative(last, now)}.`,
-            cause && ` Likely cause: ${cause.kind} (${cause.reason}).`,
+            `Opened ${formatRelative(opened, now)}; ${plural(count, 'fault')}`,
+            devices.length > 1 && ` on ${devices.length} devices`,
+            `, the last ${formatRelative(last, now)}.`,
+            cause && ` ${causeWords(cause)} (${cause.reason}).`,
         ),
+        acceptObstacle(incident),
     );
     return element(
-        'div.notice.bad',
+        `div.notice.${appearance(incidentLabel(incident)).tone}`,
         { 'data-key': `incident ${id}` },
-        sign(outcome),
+        sign(incidentLabel(incident)),
         words,
         toolbar(...incidentButtons(incident)),
     );
@@ -57,35 +99,41 @@ export function incidentTable(incidents, status, ofSeveralDevices) {
     const headings = [
         'Incident',
         'State',
+        'Action.optional',
         'Fault.name',
         ofSeveralDevices ? 'Device.name.optional' : 'Driver.name.optional',
         'Likely cause.optional',
         'Faults.number.optional',
         'Opened.number.optional',
     ];
-    const rows = incidents.map(({ id, open, closed, check, outcome, device, driver, cause, count, opened }) => ({
-        key: id,
-        cells: [
-            element('a', { href: incidentUrl(id), 'aria-label': `Incident ${id}` }, `#${id}`),
-            badge(open ? 'open' : 'closed'),
-            element(
-                'span',
-                {},
-                `${check} ${outcomeWords(outcome)}`,
-                closed && element('span.muted', {}, `; ${closingWords(closed)}`),
+    const rows = incidents.map((incident) => {
+        const { id, open, closed, device, devices = [], driver, cause, count, opened } = incident;
+        const where = () => (devices.length > 1 ? plural(devices.length, 'device') : deviceLink(status, device));
+        return {
+            key: id,
+            cells: [
+                element('a', { href: incidentUrl(id), 'aria-label': `Incident ${id}` }, `#${id}`),
+                badge(incidentLabel(incident), open ? 'open' : 'closed'),
+                actionName(incident) ?? '–',
                 element(
-                    'small.narrow',
+                    'span',
                     {},
-                    relativeTime(opened, status.now),
-                    ofSeveralDevices && element('span', {}, ', on ', deviceLink(status, device)),
+                    incidentWords(incident),
+                    closed && element('span.muted', {}, `; ${closingWords(closed)}`),
+                    element(
+                        'small.narrow',
+                        {},
+                        relativeTime(opened, status.now),
+                        ofSeveralDevices && element('span', {}, ', on ', where()),
+                    ),
                 ),
-            ),
-            ofSeveralDevices ? deviceLink(status, device) : driver,
-            cause?.kind ?? '–',
-            formatCount(count),
-            relativeTime(opened, status.now),
-        ],
-    }));
+                ofSeveralDevices ? where() : driver,
+                cause?.kind ?? '–',
+                formatCount(count),
+                relativeTime(opened, status.now),
+            ],
+        };
+    });
     return element('div.panel.scroller', {}, table(headings, rows));
 }
 
@@ -133,5 +181,14 @@ export function holdNotice(hold, now) {
     );
     const shown = notice('warning', 'pause', words, resumeButton(hold));
     shown.dataset.key = `hold ${name}`;
+    return shown;
+}
+
+/** @param {Status} status */
+export function lostRecordsNotice({ lost_records: lost, now }) {
+    if (!lost) return null;
+    const words = `Records were lost ${formatRelative(lost.at, now)}: ${lost.reason}`;
+    const shown = notice('warning', 'warning', words, acknowledgeButton());
+    shown.dataset.key = 'lost records';
     return shown;
 }

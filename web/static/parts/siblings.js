@@ -1,10 +1,10 @@
 // Devices side by side. Among those of one model, the one that differs is marked.
 
 import { element } from '../dom.js';
-import { familyOf, figureName, formatChange, formatDuration, formatQuantity } from '../format.js';
+import { figureName, formatChange, formatDuration, formatQuantity } from '../format.js';
 import { deviceUrl } from '../routes.js';
 import { sensorReadings } from './device_card.js';
-import { familiesOf, familyCell } from './families.js';
+import { familiesOf, familyCell, incidentIn } from './families.js';
 import { badge, marked } from './badges.js';
 import { deviceLink, link, placeOf, scroller } from './widgets.js';
 
@@ -61,9 +61,7 @@ function sensorRows(devices) {
 
 /** @param {Device[]} devices @param {string} family */
 function differIn(devices, family) {
-    const records = devices.map(({ families, incidents }) =>
-        JSON.stringify([families?.[family], incidents.some(({ check }) => familyOf(check) === family)]),
-    );
+    const records = devices.map((device) => JSON.stringify([device.families?.[family], !incidentIn(device, family)]));
     return new Set(records).size > 1;
 }
 

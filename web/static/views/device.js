@@ -6,6 +6,8 @@ import { element } from '../dom.js';
 import { FAULTS } from '../format.js';
 import { withQuery } from '../routes.js';
 import { acceptSpeedButton, forgetButton, pauseButton, runButton } from '../parts/actions.js';
+import { nextStep } from '../parts/advice.js';
+import { cardReportLink } from '../parts/card_report.js';
 import { dueTime, gauges, scheduleFacts, sensorReadings } from '../parts/device_card.js';
 import { comparisonList } from '../parts/comparisons.js';
 import { familiesOf } from '../parts/families.js';
@@ -41,6 +43,7 @@ function heading(device) {
         state === 'missing' && forgetButton(device),
         present && runButton(device),
         present && activity !== 'paused' && pauseButton(device),
+        cardReportLink(device.id),
     );
 }
 
@@ -164,6 +167,7 @@ export async function deviceView(status, route) {
         content: [
             breadcrumbs(placeOf(device)),
             heading(device),
+            nextStep(device),
             ...device.incidents.slice(0, LISTED.openIncidents).map((incident) => openIncident(incident, now)),
             hold && holdNotice(hold, now),
             ...device.notices.map((words) => notice('neutral', 'info', words)),

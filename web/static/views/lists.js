@@ -1,8 +1,9 @@
-// The views that span the rig: runs, incidents, driver changes and siblings.
+// The views that span the rig: runs, incidents, accepted defects, driver changes and siblings.
 
 import { apiUrl, getComparisons, getIncidents, getRuns } from '../api.js';
 import { element } from '../dom.js';
 import { formatTime, plural } from '../format.js';
+import { undoButton } from '../parts/actions.js';
 import { comparisonList } from '../parts/comparisons.js';
 import { legend } from '../parts/families.js';
 import { incidentTable } from '../parts/incidents.js';
@@ -10,16 +11,21 @@ import { runTable } from '../parts/runs.js';
 import { byModel, siblingTable } from '../parts/siblings.js';
 import {
     chooser,
+    code,
     deviceLink,
     download,
     emptyState,
+    link,
     orWarning,
     placeOf,
+    relativeTime,
+    scroller,
     section,
     segments,
+    table,
     toolbar,
 } from '../parts/widgets.js';
-import { changedUrl } from '../routes.js';
+import { changedUrl, incidentUrl } from '../routes.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Route, Status, View } from "../types.js" */
@@ -81,7 +87,7 @@ export async function runsView(status, route) {
         chooser('Outcome', [['', 'All outcomes'], ...outcomes], outcome ?? '', (name) =>
             changedUrl(route, { outcome: name, before: null }),
         ),
-        ...['csv', 'json'].map((type) => download(apiUrl(`export.${type}`, { device, from, to }), type.toUpperCase())),
+        ...['csv', 'json'].map((type) => download(apiUrl(`export.${type}`, { device, outcome, from, to }), type.toUpperCase())),
     ];
     const query = { ...pageQuery(route), outcome, from, to };
     const list = await paged(route, 'The runs', getRuns(status, query), (runs) =>
@@ -110,8 +116,37 @@ export async function incidentsView(status, route) {
                 ? incidentTable(incidents, status, true)
                 : emptyState(`No ${state ? `${state} ` : ''}incidents`, 'A fault that is no known defect opens one.'),
     );
-    const purpose = 'A fault and its repeats. A device is failing while it has an open one.';
+    const purpose = 'All the symptoms that one cause explains. A device is failing while it has an open one.';
     return listView('Incidents', purpose, [deviceChooser(status, route), segments('State', states)], list);
+}
+
+/** @param {Status} status */
+export function acceptedView(status) {
+    const rows = status.accepted.map(({ id, note, incident, at, devices }) => ({
+        key: id,
+        cells: [
+            element('div.check', {}, code(id), note && element('span.as-typed', {}, note)),
+            incident ? link(incidentUrl(incident), `Incident ${incident}`) : '–',
+            element('div', {}, ...devices.map((device) => element('div', {}, deviceLink(status, device)))),
+            at ? relativeTime(at, status.now) : '–',
+            undoButton(id),
+        ],
+    }));
+    const headings = [
+        'Defect and note.name',
+        'From.unbroken.optional',
+        'Seen on.name.optional',
+        'When.number.optional',
+        'Undo.number',
+    ];
+    return listView(
+        'Accepted',
+        'Faults that were accepted as known defects. They show in results, but make no device failing.',
+        [],
+        rows.length
+            ? scroller('Accepted defects', table(headings, rows))
+            : emptyState('Nothing has been accepted', "An incident that is surely the driver's has an Accept button."),
+    );
 }
 
 /** @param {Status} status @param {Route} route */

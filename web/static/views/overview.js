@@ -2,12 +2,12 @@
 
 import { getHistory } from '../api.js';
 import { element } from '../dom.js';
-import { formatRelative, outcomeWords } from '../format.js';
+import { formatRelative } from '../format.js';
 import { pauseButton, runButton } from '../parts/actions.js';
-import { causeName } from '../parts/advice.js';
-import { card, worstIncident } from '../parts/device_card.js';
+import { causeWords, nextStep } from '../parts/advice.js';
+import { card } from '../parts/device_card.js';
 import { familyGrid, legend } from '../parts/families.js';
-import { holdNotice } from '../parts/incidents.js';
+import { holdNotice, incidentWords, lostRecordsNotice, openIncidents } from '../parts/incidents.js';
 import { appearance, sign } from '../parts/badges.js';
 import { runTable } from '../parts/runs.js';
 import { code, deviceLink, emptyState, link, section, placeOf, table } from '../parts/widgets.js';
@@ -29,17 +29,28 @@ function stateCounts(devices) {
 }
 
 /** Simpler than the daemon's reason, which the device's card shows. @param {Status} status */
-function failureSentence({ devices: [device], now }) {
-    const incident = device && worstIncident(device);
-    if (!incident) return null;
-    const { id, check, outcome, opened, cause } = incident;
+function failureSentence(status) {
+    const incidents = openIncidents(status);
+    const incident = incidents.find(({ action }) => action === status.action) ?? incidents[0];
+    const device = status.devices.find(({ id }) => id === incident?.device);
+    if (!device) return null;
+    const { id, opened, cause, devices = [] } = incident;
     return element(
         'span',
         {},
-        `On ${device.name} (${placeOf(device)}), ${check} ${outcomeWords(outcome)}, `,
-        `first ${formatRelative(opened, now)}. `,
-        cause && `Likely cause: ${causeName(cause).toLowerCase()}. `,
-        link(incidentUrl(id), 'What to do'),
+        devices.length > 1 ? `On ${devices.length} devices, ` : `On ${device.name} (${placeOf(device)}), `,
+        `${incidentWords(incident)}, first ${formatRelative(opened, status.now)}. `,
+        cause && `${causeWords(cause)}. `,
+        link(incidentUrl(id), `Incident ${id}`),
+    );
+}
+
+/** It names the card, unless several need the same step. @param {Status} status */
+function rigStep(status) {
+    const needy = status.devices.filter(({ action, command }) => action === status.action && command === status.command);
+    return nextStep(
+        { ...status, severity: status.health.severity },
+        needy.length === 1 && deviceLink(status, needy[0].id),
     );
 }
 
@@ -106,6 +117,8 @@ export async function overview(status) {
         title: '',
         content: [
             banner,
+            rigStep(status),
+            lostRecordsNotice(status),
             ...status.problems.filter((problem) => !status.reason.includes(problem)).map((problem) => warning(problem)),
             ...status.holds.map((hold) => holdNotice(hold, status.now)),
             ...(status.devices.length ? await devicesAndRuns(status) : noDevices(status)),

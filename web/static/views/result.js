@@ -5,10 +5,11 @@ import { element } from '../dom.js';
 import { familyOf, formatCount, formatDuration, formatQuantity, formatTime, inWords, isFault } from '../format.js';
 import { outcomeWords, plural, resultLabel } from '../format.js';
 import { replayButton } from '../parts/actions.js';
-import { adviceBox, answerLines, causeBox, generatedKernelAdvice, stepsBox } from '../parts/advice.js';
+import { answerLines, causeBox, generatedKernelAdvice, nextStep } from '../parts/advice.js';
 import { errorMapSection } from '../parts/error_map.js';
 import { command, copyButton, lineCount, logListing, sourceListing } from '../parts/code_listing.js';
 import { badge } from '../parts/badges.js';
+import { openIncidents } from '../parts/incidents.js';
 import { mismatchSection } from '../parts/mismatches.js';
 import { periodAround } from '../parts/period.js';
 import { replaySection } from '../parts/replays.js';
@@ -66,12 +67,9 @@ function sinceBox({ history, reruns, incident }, now) {
     );
 }
 
-/** The status lists only a device's first open incidents. @param {Status} status @param {FullResult} result */
-function isClosed({ devices }, { run, incident }) {
-    const device = devices.find(({ id }) => id === run.device.id);
-    return (
-        device !== undefined && device.incidents.filter(({ id }) => id !== incident).length === device.incident_count
-    );
+/** Its incident, if that is still open. @param {Status} status @param {FullResult} result */
+function openIncidentOf(status, { incident }) {
+    return openIncidents(status).find(({ id }) => id === incident);
 }
 
 /** @param {Status} status @param {FullResult} result */
@@ -84,9 +82,9 @@ function answers(status, result) {
         return [purpose, box('Known defect', ...answerLines(known.id, known.note, calm)), sinceBox(result, status.now)];
     }
     if (isGenerated(result) && incident === null) return [purpose, generatedKernelAdvice()];
-    const closed = incident !== null && isClosed(status, result);
-    const advice = closed ? stepsBox(['Nothing for now: its incident is closed.']) : adviceBox(cause, outcome);
-    return [purpose, sinceBox(result, status.now), causeBox(cause, outcome, incident !== null && !closed), advice];
+    const open = openIncidentOf(status, result);
+    const closed = incident !== null && !open && box('What to do', 'Nothing for now: its incident is closed.');
+    return [purpose, sinceBox(result, status.now), causeBox(open ? open.cause : cause, Boolean(open)), closed];
 }
 
 /** @param {FullResult} result */
@@ -209,6 +207,7 @@ export async function resultView(status, route) {
                 result.replay && replayButton(result, status.devices),
                 reproducerLink(result),
             ),
+            nextStep(openIncidentOf(status, result) ?? {}),
             ...(generated ? [sourceSection(result), wrongValues(evidence), boxes] : [boxes, wrongValues(evidence)]),
             replaySection(status, result.replays),
             logSection('Build log', evidence.build_log),
