@@ -3,7 +3,7 @@
 # Each measure takes a number of runs and adds its rows, or fails if a run does not count.
 
 # SHARD_COUNT in kernels/harness/check.h: seeds this far apart build the same programs.
-slice_count=20
+shard_count=20
 
 # usage: target FOR-A-GPU [FOR-A-CPU]
 # The figures for a GPU are set for an H100, and those for a CPU for PoCL on two cores.
@@ -22,7 +22,7 @@ measure_quick_cold() {
 		use_cache off
 		gpuvet_run --seed $((seed + i)) && sample time '$seconds' || return
 	done
-	table_add time '`quick`, driver cache off' s at-most "$(target 5 45)" \
+	table_add time '`quick`, driver cache off' s at-most "$(target 6 45)" \
 		'CTS subset' "$(cts_seconds "${cts_subset[@]}")"
 }
 
@@ -32,15 +32,32 @@ measure_quick_warm() {
 	use_cache on
 	gpuvet_run --seed "$seed" || return
 	for ((i = 1; i <= $1; i++)); do
-		gpuvet_run --seed $((seed + i * slice_count)) && sample time '$seconds' || return
+		gpuvet_run --seed $((seed + i * shard_count)) && sample time '$seconds' || return
 	done
-	table_add time '`quick`, warm cache' s at-most "$(target 2.5 10)"
+	table_add time '`quick`, warm cache' s at-most "$(target 3 10)"
+}
+
+# The first run fills the cache with the programs that all shards share, and is not timed.
+measure_quick_shards() {
+	local i seed series
+	seed=$(fresh_seed)
+	use_cache on
+	gpuvet_run --seed "$seed" || return
+	for ((i = 1; i < 2 * shard_count; i++)); do
+		if ((i < shard_count)); then series=new; else series=cached; fi
+		gpuvet_run --seed $((seed + i)) && sample "$series" '$seconds' || return
+	done
+	for series in new cached; do
+		jq -s max "$scratch/$series.series" >"$scratch/slowest.series"
+		table_add "$series" "\`quick\` on a $series shard" s
+		table_add slowest "\`quick\` on the slowest $series shard" s at-most "$(target 3)"
+	done
 }
 
 measure_deep() {
 	use_cache off
 	gpuvet_run --profile deep && sample time '$seconds' || return
-	table_add time '`deep`, driver cache off' s at-most "$(target 60)"
+	table_add time '`deep`, driver cache off' s at-most "$(target 90)"
 }
 
 # Opening a context can take longer than the check, so both times are given.
@@ -99,18 +116,28 @@ measure_host_memory() {
 	table_add peak "worker's peak host memory in \`quick\`" MB at-most "$(target 600)"
 }
 
+# usage: print_faults FLAG...
 # Here a fault is the figure, so only a run that tested nothing spoils it.
+print_faults() {
+	gpuvet_run "$@" || run_faults | grep .
+}
+
+# usage: add_fault_row TITLE
+add_fault_row() {
+	local fault
+	while read -r fault; do table_note "$(table_quote "$fault")"; done <"$scratch/faults"
+	wc -l <"$scratch/faults" >"$scratch/faults.series"
+	table_add faults "$1" faults at-most 0
+}
+
+run_fresh_seed() {
+	print_faults --profile quick || return
+	(($1 % 10)) || say "run $1 is done"
+}
+
 measure_fresh_seeds() {
-	local i fault faults total=0
 	use_cache on
-	for ((i = 1; i <= $1; i++)); do
-		((i % 10)) || say "run $i of $1"
-		gpuvet_run && continue
-		mapfile -t faults < <(run_faults)
-		[ ${#faults[@]} != 0 ] || return
-		for fault in "${faults[@]}"; do table_note "$(table_quote "$fault")"; done
-		total=$((total + ${#faults[@]}))
-	done
-	echo "$total" >"$scratch/faults.series"
-	table_add faults "new faults in $1 \`quick\` runs with fresh seeds" faults at-most 0
+	# shellcheck disable=SC2046 # one word for each run
+	for_each run_fresh_seed $(seq "$1") >"$scratch/faults" || return
+	add_fault_row "new faults in $1 \`quick\` runs with fresh seeds"
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # shellcheck disable=SC2154 # process.sh sets scratch, program and device_id
-# Runs clpeak and the Khronos CTS on gpuvet's device. Each function prints a figure, or nothing.
+# Runs clpeak, cuBLAS and the Khronos CTS on gpuvet's device. Each function prints a figure, or nothing.
 
 # A program and its tests: about what quick covers. With no test named, all run.
 cts_subset=(
@@ -91,4 +91,37 @@ cts_seconds() {
 		total=$(jq ". + $total" "$scratch/seconds")
 	done
 	echo "$total"
+}
+
+# usage: cublas_figure tflops|watts
+# BF16 products of 8192 by 8192 matrices, on CUDA's first device. The rate is the better of two kinds of operands:
+# normally distributed ones, and gpuvet's, which lie from 1 to 2 with either sign.
+cublas_figure() {
+	[ -s "$scratch/cublas.json" ] || python3 - >"$scratch/cublas.json" <<'END' || say "cuBLAS did not run; python3 needs torch and pynvml"
+import json, statistics, torch
+
+SIZE, BATCH = 8192, 60
+
+def measure(a, b, batches):
+    rates, watts = [], []
+    for _ in range(batches):
+        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+        start.record()
+        for _ in range(BATCH):
+            a @ b
+        end.record()
+        watts.append(torch.cuda.power_draw() / 1000)
+        end.synchronize()
+        rates.append(2 * SIZE**3 * BATCH / start.elapsed_time(end) / 1e9)
+    return rates, watts
+
+normal = [torch.randn(SIZE, SIZE, device="cuda").bfloat16() for _ in range(2)]
+narrow = [((1 + torch.rand_like(each)) * each.sign()) for each in normal]
+narrow_rates, _ = measure(*narrow, 12)
+normal_rates, watts = measure(*normal, 48)
+# As gpuvet does: the median of about a second, after three batches to warm up.
+tflops = max(statistics.median(rates[3:12]) for rates in (narrow_rates, normal_rates))
+print(json.dumps({"tflops": tflops, "watts": statistics.mean(watts[24:])}))
+END
+	jq ".$1" "$scratch/cublas.json"
 }

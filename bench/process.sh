@@ -1,4 +1,5 @@
 #!/bin/bash
+# shellcheck disable=SC2154 # run sets job_count and layer
 # Runs whole processes on the chosen device, with the drivers' caches in a known state.
 
 # usage: process_open GPUVET SELECTOR
@@ -53,6 +54,7 @@ timed() {
 # usage: gpuvet_exec FLAG...
 # For a subshell, whose process id then is gpuvet's.
 gpuvet_exec() {
+	((job_count == 1)) || set -- --force "$@"
 	exec "$program" run --devices "$device_id" --json "$@" >"$scratch/run.json"
 }
 
@@ -65,6 +67,36 @@ gpuvet_run() {
 	local status=0
 	timed gpuvet_subshell "$@" || status=$?
 	run_counts "$status"
+}
+
+# usage: planted_run "LAYER-SETTINGS" FLAG...
+# The same under a planted fault, so that a run that fails counts too.
+planted_run() {
+	[ -f "$layer" ] || refuse "there is no fault layer at '$layer'; run 'make check', or give --layer PATH"
+	echo "fault $1" >"$scratch/plan"
+	shift
+	OPENCL_LAYERS=$(realpath "$layer") GPUVET_LAYER_PLAN=$scratch/plan GPUVET_SHRINK=0 timed gpuvet_subshell "$@" || [ $? = 1 ]
+}
+
+# usage: run_job NUMBER FUNCTION ITEM...
+run_job() {
+	local shared=$scratch scratch items=("${@:3}") i
+	scratch=$(mktemp -d -p "$shared")
+	cp "$shared"/*.json "$scratch"
+	for ((i = $1; i < ${#items[@]}; i += job_count)); do "$2" "${items[i]}" || return; done
+}
+
+# usage: for_each FUNCTION ITEM...
+# Calls the function on each item, in `job_count` subshells that have their own scratch folders, and prints what
+# the calls print. Fails if one does.
+for_each() {
+	local job pid pids=() status=0
+	for ((job = 0; job < job_count; job++)); do
+		(run_job "$job" "$@") &
+		pids+=($!)
+	done
+	for pid in "${pids[@]}"; do wait "$pid" || status=$?; done
+	return "$status"
 }
 
 # The last run's faults that are not known defects, one a line.
