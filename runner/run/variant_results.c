@@ -17,11 +17,13 @@ void variant_results_clear(VariantResults *variants) {
     *variants = (VariantResults){0};
 }
 
-/* The variant with the lowest value becomes the check's result. */
+/* The variant with the lowest value becomes the check's result. A fault that no entry describes comes before
+ * those that one does, which would otherwise hide it. */
 static unsigned precedence(const Result *variant) {
+    unsigned excuse = !variant->known_id ? 0 : text_equal(variant->known_id, KNOWN_ID_UNADVERTISED) ? 1 : 2;
     if (outcome_is_fault(variant->outcome))
-        return variant->outcome + (variant->known_id ? OUTCOME_COUNT : 0);
-    return 2 * OUTCOME_COUNT + (variant->outcome == OUTCOME_BUSY   ? 0
+        return excuse * OUTCOME_COUNT + variant->outcome;
+    return 3 * OUTCOME_COUNT + (variant->outcome == OUTCOME_BUSY   ? 0
                                 : variant->outcome == OUTCOME_PASS ? 1
                                                                    : 2);
 }

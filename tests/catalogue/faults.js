@@ -65,6 +65,7 @@ const faultsByCheck = {
     'offset.one_dimension': [['offset_needs_x', 'The offset is ignored when it is 0 in x']],
     'offset.beyond_32_bits': [
         ['y_offset_16_bits', 'The offset in y is cut to 16 bits'],
+        ['signed_32_bit_offset', 'The offset passes through an int'],
         ['signed_32_bit_id', 'get_global_id passes through an int'],
         ['unsigned_32_bit_id', 'get_global_id passes through a uint'],
     ],

@@ -37,6 +37,17 @@ test("the shipped entries cover NVIDIA's 32-bit sizes, and not another vendor's"
     assert.equal((await runChecks(layer.env, [check])).status, 1);
 });
 
+test("NVIDIA's entry for offsets that are cut to 32 bits does not cover ids that are", async () => {
+    const layer = faultLayer({ devices: [{ platform: 'NVIDIA CUDA' }], faults: ['signed_32_bit_offset'] });
+    const known = await runChecks(layer.env, [OFFSET]);
+    assert.deepEqual([known.status, known.result(OFFSET).known?.id], [0, 'nvidia-32-bit-offset']);
+
+    layer.change({ devices: [{ platform: 'NVIDIA CUDA' }], faults: ['signed_32_bit_id'] });
+    const other = await runChecks(layer.env, [OFFSET]);
+    assertVerdict(other.result(OFFSET), 'fail', 'sign_extended_32');
+    assert.deepEqual([other.status, other.result(OFFSET).variant], [1, '1d-across-2^31']);
+});
+
 test('another wrong answer in the same check still counts', async () => {
     const layer = faultLayer({ faults: ['signed_32_bit_id'] });
     const defects = withDefects(entry(NARROW_IDS));

@@ -8,6 +8,7 @@
 #include "common/util/random.h"
 #include "runner/defects/known_defects.h"
 #include "runner/defects/version_range.h"
+#include "runner/run/variant_results.h"
 #include "settings/ini_file.h"
 
 static Problem problem;
@@ -169,6 +170,30 @@ TEST(a_wrong_answer_from_an_unadvertised_function_needs_no_entry_but_a_crash_doe
     known_defects_close(defects);
 }
 
+TEST(an_entry_hides_no_other_wrong_answer_of_an_unadvertised_function_and_that_hides_no_crash) {
+    KnownDefects *defects = known_defects_open(NULL, &problem);
+    static const Device nvidia = {.platform = "NVIDIA CUDA"};
+    static const struct {
+        Outcome outcome;
+        const char *signature, *known_id;
+    } faults[] = {{OUTCOME_FAIL, "absent_voters", "nvidia-all-in-partial-warp"},
+                  {OUTCOME_FAIL, "last_voter_ignored", KNOWN_ID_UNADVERTISED},
+                  {OUTCOME_CRASH, "crash:launch", NULL}};
+    VariantResults variants = {0};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        Result variant = result_new("collective.unadvertised_all", NULL);
+        result_set(&variant, faults[i].outcome, NULL, faults[i].signature, "wrong");
+        known_defects_mark(defects, &nvidia, &variant);
+        variant_results_add(&variants, variant);
+        Result merged = variant_results_merge(&variants, variant.check);
+        assert_string_equal(merged.signature, faults[i].signature);
+        assert_true(text_equal(merged.known_id, faults[i].known_id));
+        result_clear(&merged);
+    }
+    variant_results_clear(&variants);
+    known_defects_close(defects);
+}
+
 static bool holds(const char *text, const char *version) {
     VersionRange range;
     assert_true(version_range_parse(text, &range, &problem));
@@ -222,6 +247,8 @@ int main(void) {
         cmocka_unit_test(every_usual_spelling_names_one_card),
         cmocka_unit_test(a_term_that_matches_nothing_is_named),
         cmocka_unit_test(a_wrong_answer_from_an_unadvertised_function_needs_no_entry_but_a_crash_does),
+        cmocka_unit_test(
+            an_entry_hides_no_other_wrong_answer_of_an_unadvertised_function_and_that_hides_no_crash),
         cmocka_unit_test(versions_compare_by_number),
         cmocka_unit_test(what_fuzzing_found_stays_mended),
         cmocka_unit_test(a_wrong_profile_leaves_the_default),
