@@ -4,7 +4,7 @@
 
 #include "common/model/unit_coverage.h"
 
-/* With STREAM_LONG_FACTOR in checks/support/streams.c, `deep` makes 64 times the operations of `quick`. */
+/* With DEEP_FACTOR in checks/support/streams.c, `deep` makes 64 times the operations of `quick`. */
 enum { DEEP_ROUNDS = 32, DEEP_ROUNDS_ON_CPU = 2 };
 
 /* The variants that remain share the time that remains. The first gets two shares, since the card is still

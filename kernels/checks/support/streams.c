@@ -9,12 +9,9 @@ enum { FEWEST_WITNESSES = 4, MOST_WITNESSES = 1024 };
 
 /* The results of each kind that a compute unit gives in one case. A fault in one of 2^20 results strikes 16
  * times in `quick`, which then misses it once in nine million runs. */
-enum {
-    QUICK_RESULTS = 1 << 24,
-    QUICK_RESULTS_ON_CPU = 1 << 12,
-    STREAM_LONG_FACTOR = 2,
-    HUNT_FACTOR_ON_CPU = 64
-};
+enum { QUICK_RESULTS = 1 << 24, QUICK_RESULTS_ON_CPU = 1 << 12 };
+/* A round of the longer profiles has this many times as much. */
+enum { DEEP_FACTOR = 2, HUNT_FACTOR = 4, HUNT_FACTOR_ON_CPU = 64 };
 
 void streams_define(Variant *variant, const Plan *plan, Type word, size_t field_count) {
     variant_define(variant, "WORD_BITS %u", type_bits(word));
@@ -69,8 +66,10 @@ Step *streams_launch(StreamLaunches *launches, const Argument *more, size_t more
 static uint32_t wanted_steps(const CaseContext *context, const StreamKernel *kernel) {
     bool is_cpu = context->device->type == DEVICE_CPU;
     uint64_t results = is_cpu ? QUICK_RESULTS_ON_CPU : QUICK_RESULTS;
-    if (context->profile != PROFILE_QUICK)
-        results *= is_cpu && context->profile == PROFILE_HUNT ? HUNT_FACTOR_ON_CPU : STREAM_LONG_FACTOR;
+    if (context->profile == PROFILE_DEEP)
+        results *= DEEP_FACTOR;
+    if (context->profile == PROFILE_HUNT)
+        results *= is_cpu ? HUNT_FACTOR_ON_CPU : HUNT_FACTOR;
     return (uint32_t)howmany(results, kernel->streams_per_launch * kernel->shape.items *
                                           kernel->shape.results_per_step);
 }
