@@ -6,8 +6,9 @@
 
 #include "kernels/harness/events.h"
 
-/* Drivers' compilers hold locks, so more builders gain little. Cases made ahead cost host memory. */
-enum { MAX_BUILDERS = 3, MAX_MAKERS = 4, CASES_AHEAD = 8 };
+/* NVIDIA's compiler holds a lock for over half of a build. These builders keep it busy, and more would only
+ * cost host memory, as cases made ahead do. */
+enum { MAX_BUILDERS = 6, MAX_MAKERS = 4, CASES_AHEAD = 8 };
 
 struct Pipeline {
     RunPlan *run_plan;

@@ -313,6 +313,29 @@ TEST(random_transfers_stay_in_their_buffers) {
         make_all(&small_gpu, PROFILE_QUICK, seed, "memory.transfers", false);
 }
 
+static void note_variants(json_t *seen, const Check *check, Profile profile, uint64_t seed) {
+    WorkerRequest request = {.profile = profile, .seed = seed, .checks = &check, .check_count = 1};
+    RunPlan run_plan;
+    run_plan_open(&run_plan, &request, &large_gpu);
+    for (size_t i = 0; i < run_plan.variant_count; i++)
+        json_object_set_new(seen, run_plan.variants[i].variant->name, json_true());
+    run_plan_close(&run_plan);
+}
+
+TEST(ten_shards_in_a_row_have_every_integer_type_at_every_width) {
+    static const char *const names[] = {"arithmetic.integer_operators", "arithmetic.integer_built_ins"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        json_t *quick = json_object(), *deep = json_object();
+        for (uint64_t seed = 15; seed < 25; seed++)
+            note_variants(quick, catalogue_find(names[i]), PROFILE_QUICK, seed);
+        note_variants(deep, catalogue_find(names[i]), PROFILE_DEEP, 0);
+        assert_int_equal(json_object_size(deep), 8 * (1 + VECTOR_WIDTH_COUNT));
+        assert_true(json_equal(quick, deep));
+        json_decref(quick);
+        json_decref(deep);
+    }
+}
+
 TEST(names_are_unique_and_plain) {
     json_t *list = catalogue_to_json(), *seen = json_object();
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -330,6 +353,7 @@ int main(void) {
         cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
         cmocka_unit_test(every_check_fits_its_device_and_fails_on_damaged_output),
         cmocka_unit_test(random_transfers_stay_in_their_buffers),
+        cmocka_unit_test(ten_shards_in_a_row_have_every_integer_type_at_every_width),
         cmocka_unit_test(names_are_unique_and_plain),
     };
     unseeded = json_object();

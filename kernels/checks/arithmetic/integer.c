@@ -108,7 +108,7 @@ static void define_operations(Variant *variant, const OperationRows *rows) {
     free(list.bytes);
 }
 
-static void add_variant(Plan *plan, RowLister *const *lister, Type type, unsigned width) {
+static Variant *add_variant(Plan *plan, RowLister *const *lister, Type type, unsigned width) {
     /* A precision of 0 prints no digit for 0. */
     unsigned suffix = width > 1 ? width : 0;
     Variant *variant = plan_variant(plan, "%s%.0u", type_name(type), suffix);
@@ -130,42 +130,54 @@ static void add_variant(Plan *plan, RowLister *const *lister, Type type, unsigne
     }
     OperationRows rows = rows_of(variant, plan->device);
     define_operations(variant, &rows);
+    return variant;
 }
 
-static unsigned seeded_width(const Plan *plan, Type type, size_t step) {
-    return vector_widths[(plan->shard + type + step) % VECTOR_WIDTH_COUNT];
-}
-
-/* In quick each type has another width, so that every run costs about the same and sees every width. */
-static void plan_types(Plan *plan, RowLister *const *lister, size_t widths_in_quick) {
+static void plan_scalars(Plan *plan, RowLister *const *lister) {
     for (Type type = TYPE_CHAR; type <= TYPE_ULONG; type++)
         add_variant(plan, lister, type, 1);
-    for (size_t i = 0; i < (plan->profile == PROFILE_QUICK ? widths_in_quick : VECTOR_WIDTH_COUNT); i++)
-        for (Type type = TYPE_CHAR; type <= TYPE_ULONG; type++)
-            add_variant(plan, lister, type, seeded_width(plan, type, i));
 }
 
-/* Programs use vectors of four most. */
-static void add_four_wide(Plan *plan, RowLister *const *lister, Type type) {
-    if (plan->profile == PROFILE_QUICK && seeded_width(plan, type, 0) != 4)
-        add_variant(plan, lister, type, 4);
+static void plan_every_vector(Plan *plan, RowLister *const *lister) {
+    for (size_t i = 0; i < VECTOR_WIDTH_COUNT; i++)
+        for (Type type = TYPE_CHAR; type <= TYPE_ULONG; type++)
+            add_variant(plan, lister, type, vector_widths[(plan->shard + type + i) % VECTOR_WIDTH_COUNT]);
+}
+
+/* Vectors take long to build. So quick has four of `usual`, as programs use most, and one type of each size
+ * at a width of its own. The operators and the built-ins take opposite signs, and any ten shards in a row
+ * have every type at every width. */
+static void plan_vectors(Plan *plan, RowLister *const *lister, Type usual) {
+    if (plan->profile != PROFILE_QUICK) {
+        plan_every_vector(plan, lister);
+        return;
+    }
+    add_variant(plan, lister, usual, 4)->in_shard = false;
+    for (Type type = TYPE_CHAR; type <= TYPE_ULONG; type++) {
+        unsigned width = vector_widths[(plan->shard + type) % VECTOR_WIDTH_COUNT];
+        bool has_usual_sign = type_is_signed(type) == type_is_signed(usual);
+        if (has_usual_sign == plan->shard % 2 && (type != usual || width != 4))
+            add_variant(plan, lister, type, width);
+    }
 }
 
 static void plan_operators(Plan *plan) {
     static RowLister *const lister = list_operators;
-    plan_types(plan, &lister, 1);
-    add_four_wide(plan, &lister, TYPE_INT);
+    plan_scalars(plan, &lister);
+    plan_vectors(plan, &lister, TYPE_INT);
 }
 
 static void plan_built_ins(Plan *plan) {
     static RowLister *const lister = list_built_ins;
-    plan_types(plan, &lister, 1);
-    add_four_wide(plan, &lister, TYPE_UINT);
+    plan_scalars(plan, &lister);
+    plan_vectors(plan, &lister, TYPE_UINT);
 }
 
 static void plan_literals(Plan *plan) {
     static RowLister *const lister = list_literals;
-    plan_types(plan, &lister, 0);
+    plan_scalars(plan, &lister);
+    if (plan->profile != PROFILE_QUICK)
+        plan_every_vector(plan, &lister);
 }
 
 static void plan_long_mad_sat(Plan *plan) {
