@@ -43,15 +43,14 @@ measure_quick_shards() {
 	seed=$(fresh_seed)
 	use_cache on
 	gpuvet_run --seed "$seed" || return
-	for ((i = 1; i < 2 * shard_count; i++)); do
+	for ((i = 1; i < shard_count + $1; i++)); do
 		if ((i < shard_count)); then series=new; else series=cached; fi
 		gpuvet_run --seed $((seed + i)) && sample "$series" '$seconds' || return
 	done
-	for series in new cached; do
-		jq -s max "$scratch/$series.series" >"$scratch/slowest.series"
-		table_add "$series" "\`quick\` on a $series shard" s
-		table_add slowest "\`quick\` on the slowest $series shard" s at-most "$(target 3)"
-	done
+	jq -s max "$scratch/new.series" >"$scratch/slowest.series"
+	table_add cached '`quick` on a shard that is in the cache' s at-most "$(target 3)"
+	table_add new '`quick` on a new shard' s
+	table_add slowest '`quick` on the slowest new shard' s at-most "$(target 3)"
 }
 
 measure_deep() {

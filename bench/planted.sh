@@ -17,27 +17,25 @@ planted_verdict() {
 }
 
 # usage: try_planted_fault "CHECK FAULT"
-# Tries the fault's own check first, which is faster. Then it tries all of quick, on the seeds that the table has.
+# Tries the fault's own check, then its family and then all of quick, each on one of the table's three seeds.
 try_planted_fault() {
-	local check fault seed
+	local check fault
 	read -r check fault <<<"$1"
 	planted_run "name=$fault" --seed 1 --check "$check" || true
-	for seed in 2 0; do
-		[ "$(planted_verdict)" = missed ] || break
-		planted_run "name=$fault" --seed "$seed" || return
-	done
+	[ "$(planted_verdict)" != missed ] || planted_run "name=$fault" --seed 2 --check "${check%.*}" || true
+	[ "$(planted_verdict)" != missed ] || planted_run "name=$fault" --seed 0 || return
 	echo "$(planted_verdict) $fault"
 }
 
 measure_planted() {
 	local faults verdict
 	use_cache on
-	gpuvet_run --seed 2 || return
+	gpuvet_run --seed 0 || return
 	mapfile -t faults < <(list_planted_faults)
 	for_each try_planted_fault "${faults[@]}" >"$scratch/verdicts" || return
 	grep -c '^caught' "$scratch/verdicts" >"$scratch/caught.series" || true
 	table_add caught "planted faults that \`quick\` catches, of ${#faults[@]}" faults
 	for verdict in unadvertised missed; do
-		table_note "$verdict: $(sed -n "s/^$verdict //p" "$scratch/verdicts" | sort | xargs)"
+		! grep -q "^$verdict" "$scratch/verdicts" || table_note "$verdict: $(sed -n "s/^$verdict //p" "$scratch/verdicts" | sort | xargs)"
 	done
 }

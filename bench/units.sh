@@ -86,7 +86,7 @@ measure_hunt() {
 	print_faults --profile hunt --duration "${duration:-5m}" >"$scratch/faults" || return
 	add_fault_row "faults in ${duration:-5m} of \`hunt\`"
 	jq '[.runs[0].results[].metrics.operations.value // 0] | add / 1e12' "$scratch/run.json" >"$scratch/operations.series"
-	table_add operations 'operations that it verified' trillion
+	table_add operations '`hunt`: operations verified' trillion
 }
 
 measure_bf16() {

@@ -84,6 +84,7 @@ const faultsByCheck = {
     'collective.reduce': [
         ['reduce_max_counts_zero', 'The greatest float of a group is never below 0', POCL_7],
         ['reduce_min_signed', 'The least uint of a group is found by signed comparison', POCL_7],
+        ['reduce_ignores_last_item', "A group's sum of ints leaves out its last item", POCL_7],
         ['reduce_stops_at_128', "A group's sum of ints leaves out items from 128 on", POCL_7],
     ],
     'collective.scan': [['scan_identity_zero', 'An exclusive scan for the least int starts with 0', POCL_7]],

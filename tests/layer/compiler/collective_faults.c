@@ -26,6 +26,8 @@ const Miscompilation collective_miscompilations[] = {
      WORK_GROUPS(UNARY(uint, work_group_reduce_min, uint, work_group_reduce_min(as_int(a))))},
     {"reduce_stops_at_128", "work_group_reduce_add", .prefix =
      WORK_GROUPS(UNARY(int, work_group_reduce_add, int, work_group_reduce_add(get_local_id(0) < 128 ? a : 0)))},
+    {"reduce_ignores_last_item", "work_group_reduce_add", .prefix =
+     WORK_GROUPS(UNARY(int, work_group_reduce_add, int, work_group_reduce_add(get_local_id(0) + 1 < get_local_size(0) ? a : 0)))},
     {"scan_identity_zero", "work_group_scan_exclusive_min", .prefix = WORK_GROUPS(
      OVERRIDE(int, work_group_scan_exclusive_min, (int a), (a),
               int least = work_group_scan_exclusive_min(a); return get_local_linear_id() ? least : 0))},
