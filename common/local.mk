@@ -4,6 +4,8 @@ libcommon_a_SOURCES = \
 	common/case/case_files.c common/case/case_files.h \
 	common/case/case_json.c common/case/case_json.h \
 	common/case/case_reader.c \
+	common/case/image.c common/case/image.h \
+	common/case/validity.c common/case/validity.h \
 	common/case/data.c common/case/data.h \
 	common/case/data_json.c common/case/data_json.h \
 	common/case/streams.c common/case/streams.h \

@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "report/c_data.h"
+#include "report/c_memory.h"
 #include "report/c_text.h"
 
 enum { MAX_NAME = 24, LINE_WIDTH = 84 };
@@ -53,15 +54,7 @@ static void add_buffer(const Writer *writer, const Buffer *buffer) {
     char *array = xasprintf("%s.initial", name);
     c_add_array(out, array, name, buffer, &buffer->initial, (Stretch){0, buffer->count});
     free(array);
-    if (buffer->origin != ORIGIN_WRITTEN)
-        text_printf(out, "    create_from_pointer(&%s, CL_MEM_%s_HOST_PTR);\n", name,
-                    buffer->origin == ORIGIN_COPIED ? "COPY" : "USE");
-    else
-        text_printf(out, "    create_%s(&%s);\n",
-                    buffer->pinned    ? "pinned"
-                    : buffer->on_host ? "on_host"
-                                      : "on_device",
-                    name);
+    c_add_creation(out, &writer->names, buffer);
 }
 
 static void add_sizes(Text *out, const char *member, const uint64_t *sizes, unsigned dimensions) {
@@ -72,7 +65,12 @@ static void add_sizes(Text *out, const char *member, const uint64_t *sizes, unsi
 
 static void add_argument(const Writer *writer, const Argument *argument) {
     if (argument->kind == ARGUMENT_BUFFER) {
-        text_printf(writer->out, "BUFFER(%s)", name_of(writer, argument->buffer));
+        c_add_buffer_argument(writer->out, &writer->names, argument->buffer);
+    } else if (argument->kind == ARGUMENT_SAMPLER) {
+        const Sampler *sampler = &argument->sampler;
+        text_printf(writer->out, "SAMPLER(CL_%s, CL_ADDRESS_%s, CL_FILTER_%s)",
+                    sampler->normalized ? "TRUE" : "FALSE", addressing_names[sampler->addressing],
+                    sampler->linear ? "LINEAR" : "NEAREST");
     } else if (argument->kind == ARGUMENT_LOCAL) {
         text_printf(writer->out, "LOCAL(%zu)", argument->size);
     } else {
@@ -104,36 +102,75 @@ static void add_launch(const Writer *writer, const Step *step) {
     text_add(out, ");\n");
 }
 
-static void add_transfer(const Writer *writer, const Transfer *moved) {
-    const char *from = name_of(writer, moved->from), *to = name_of(writer, moved->to);
-    if (moved->rows)
-        text_printf(writer->out,
-                    "    transfer_box((Corner){&%s, %zu, %zu, %zu},\n"
-                    "                 (Corner){&%s, %zu, %zu, %zu}, %zu, %zu, %zu);\n",
-                    from, moved->from_offset, moved->from_pitch, moved->from_height * moved->from_pitch, to,
-                    moved->to_offset, moved->to_pitch, moved->to_height * moved->to_pitch, moved->size,
-                    moved->rows, MAX(moved->slices, 1));
-    else
-        text_printf(writer->out, "    transfer%s(&%s, %zu, &%s, %zu, %zu);\n", moved->mapped ? "_mapped" : "",
-                    from, moved->from_offset, to, moved->to_offset, moved->size);
+static void add_transfer(const Writer *writer, const Step *step) {
+    c_add_transfer(writer->out, &writer->names, step);
 }
 
-static void add_step(const Writer *writer, const Step *step, bool is_last) {
-    const Transfer *moved = &step->transfer;
-    if (step->idle_ns)
-        text_printf(writer->out, "    nanosleep(&(struct timespec){0, %" PRId64 "}, NULL);\n", step->idle_ns);
-    if (step->kind == STEP_LAUNCH) {
-        add_launch(writer, step);
-    } else if (step->kind == STEP_TRANSFER) {
-        add_transfer(writer, moved);
-    } else {
-        text_printf(writer->out, "    FILL(%s, %zu, %zu, ", name_of(writer, moved->to), moved->to_offset,
-                    moved->size);
-        c_add_values(writer->out, 1, step->pattern, step->pattern_size);
-        text_add(writer->out, ");\n");
+static void add_fill(const Writer *writer, const Step *step) {
+    c_add_fill(writer->out, &writer->names, step);
+}
+
+static void add_status(const Writer *writer, const Step *step) {
+    text_printf(writer->out, "    store_status(&%s, %zu);\n", name_of(writer, step->transfer.to),
+                step->transfer.to_offset);
+}
+
+static void add_callback(const Writer *writer, const Step *step) {
+    static const char *const statuses[] = {"COMPLETE", "RUNNING", "SUBMITTED"};
+    text_printf(writer->out, "    set_callback(CL_%s, %s, &%s, %zu);\n", statuses[step->called_at],
+                step->releases ? "RELEASES" : "KEEPS", name_of(writer, step->transfer.to),
+                step->transfer.to_offset);
+}
+
+/* Each has a function that writes it, or else is always the same statement. */
+static const struct {
+    void (*add)(const Writer *writer, const Step *step);
+    const char *statement;
+} step_kinds[STEP_KIND_COUNT] = {
+    [STEP_LAUNCH] = {.add = add_launch},
+    [STEP_TRANSFER] = {.add = add_transfer},
+    [STEP_FILL] = {.add = add_fill},
+    [STEP_MARKER] = {.statement = "CALL(clEnqueueMarkerWithWaitList, queue, EVENTS)"},
+    [STEP_BARRIER] = {.statement = "CALL(clEnqueueBarrierWithWaitList, queue, EVENTS)"},
+    [STEP_USER_EVENT] = {.statement = "create_user_event()"},
+    [STEP_SIGNAL] = {.statement = "CALL(clSetUserEventStatus, waits[0], CL_COMPLETE)"},
+    [STEP_WAIT] = {.statement = "CALL(clWaitForEvents, wait_count, waits)"},
+    [STEP_STATUS] = {.add = add_status},
+    [STEP_CALLBACK] = {.add = add_callback},
+};
+
+static void add_step_head(const Writer *writer, const Step *step, size_t number) {
+    static const char *const queues[QUEUE_KIND_COUNT] = {"MAIN", "SECOND", "OUT_OF_ORDER"};
+    text_printf(writer->out, "    begin_step(%zu, %s_QUEUE, %zu, (int[]){", number, queues[step->queue],
+                step->wait_count);
+    for (size_t i = 0; i < MAX(step->wait_count, 1); i++)
+        text_printf(writer->out, "%s%zu", i ? ", " : "", step->waits[i]);
+    text_add(writer->out, "});\n");
+}
+
+static void add_steps(const Writer *writer) {
+    const Case *test = writer->test;
+    bool uses_events = case_uses_events(test), has_callbacks = false;
+    if (uses_events)
+        text_printf(writer->out, "    events = allocate(%zu * sizeof *events);\n", test->step_count);
+    for (size_t i = 0; i < test->step_count; i++) {
+        const Step *step = test->steps[i];
+        has_callbacks |= step->kind == STEP_CALLBACK;
+        if (step->idle_ns)
+            text_printf(writer->out, "    nanosleep(&(struct timespec){0, %" PRId64 "}, NULL);\n",
+                        step->idle_ns);
+        if (uses_events)
+            add_step_head(writer, step, i);
+        if (step_kinds[step->kind].add)
+            step_kinds[step->kind].add(writer, step);
+        else
+            text_printf(writer->out, "    %s;\n", step_kinds[step->kind].statement);
+        text_add(writer->out, uses_events ? "    end_step();\n" : "");
+        if (step->unawaited && i + 1 < test->step_count)
+            continue;
+        text_add(writer->out, uses_events ? "    wait_for_queues();\n" : "    wait_for_device();\n");
+        text_add(writer->out, has_callbacks ? "    wait_for_callbacks();\n" : "");
     }
-    if (!step->unawaited || is_last)
-        text_add(writer->out, "    wait_for_device();\n");
 }
 
 static void add_printed(const Writer *writer, const Comparison *comparison) {
@@ -171,6 +208,9 @@ static void add_elements(const Writer *writer, const Comparison *comparison, siz
     text_printf(writer->out, "    Expected %s = {.first = %zu, .count = %zu, .field_size = %zu%s};\n",
                 variable, kept.first, kept.count, comparison_items(comparison),
                 comparison->partial ? ", .partial = true" : "");
+    if (comparison->ignored_bits)
+        text_printf(writer->out, "    %s.ignored_bits = 0x%" PRIx64 ";\n", variable,
+                    comparison->ignored_bits);
     const struct {
         const char *member;
         const Data *data;
@@ -245,8 +285,7 @@ void c_add_case(Text *out, const Case *test) {
         add_buffer(&writer, test->buffers[i]);
     }
     text_add(out, printed ? "\n    capture_printed();\n" : test->step_count ? "\n" : "");
-    for (size_t i = 0; i < test->step_count; i++)
-        add_step(&writer, test->steps[i], i + 1 == test->step_count);
+    add_steps(&writer);
     if (printed)
         add_printed(&writer, printed);
     for (size_t i = 0; i < test->comparison_count; i++)

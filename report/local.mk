@@ -3,6 +3,7 @@ libreport_a_SOURCES = \
 	report/anonymous.c report/anonymous.h \
 	report/c_case.c report/c_case.h \
 	report/c_data.c report/c_data.h \
+	report/c_memory.c report/c_memory.h \
 	report/c_text.c report/c_text.h \
 	report/card_report.c \
 	report/markdown.c \

@@ -93,6 +93,33 @@ Buffer *case_scratch(Case *test, const char *name, Type type, size_t count) {
     return add_buffer(test, (Buffer){.name = name, .type = type, .count = count});
 }
 
+Buffer *case_image(Case *test, const char *name, Image image) {
+    Buffer *buffer = case_input(test, name, image_element_type(image.format),
+                                image_pixels(&image) * image_pixel_elements(image.format));
+    buffer->kind = BUFFER_IMAGE;
+    buffer->image = image;
+    if (image.access == ACCESS_WRITE_ONLY)
+        memset(buffer->initial.bytes, (uint8_t)POISON, buffer_size(buffer));
+    return buffer;
+}
+
+Buffer *case_part(Case *test, const char *name, const Buffer *parent, size_t offset, size_t count) {
+    return add_buffer(test, (Buffer){.name = name,
+                                     .type = parent->type,
+                                     .count = count,
+                                     .kind = BUFFER_PART,
+                                     .parent = parent,
+                                     .parent_offset = offset});
+}
+
+size_t buffer_size(const Buffer *buffer) {
+    return buffer->count * type_size(buffer->type);
+}
+
+const Buffer *buffer_owner(const Buffer *buffer) {
+    return buffer->parent ? buffer->parent : buffer;
+}
+
 void buffer_set(Buffer *buffer, size_t index, uint64_t bits) {
     type_store(buffer->type, buffer->initial.bytes, index, bits);
 }
@@ -115,6 +142,33 @@ Step *case_fill(Case *test, const Buffer *to, size_t offset, size_t size, const 
                                  .transfer = {.to = to, .to_offset = offset, .size = size},
                                  .pattern = case_copy(test, pattern, pattern_size),
                                  .pattern_size = pattern_size});
+}
+
+Step *case_event_step(Case *test, StepKind kind, const Step *earlier) {
+    Step *step = add_step(test, (Step){.kind = kind, .unawaited = true});
+    if (earlier)
+        step_wait_for(test, step, earlier);
+    return step;
+}
+
+size_t step_number(const Case *test, const Step *step) {
+    size_t number = 0;
+    while (test->steps[number] != step)
+        number++;
+    return number;
+}
+
+void step_wait_for(const Case *test, Step *step, const Step *earlier) {
+    step->waits[step->wait_count++] = step_number(test, earlier);
+}
+
+bool case_uses_events(const Case *test) {
+    for (size_t i = 0; i < test->step_count; i++) {
+        const Step *step = test->steps[i];
+        if (step->kind > STEP_FILL || step->wait_count || step->queue != QUEUE_MAIN)
+            return true;
+    }
+    return false;
 }
 
 Step *case_launch_with(Case *test, const char *kernel, Range range, const Argument *arguments, size_t count) {
@@ -248,7 +302,27 @@ uint64_t *case_predict_all(Case *test, const Comparison *comparison, const char 
     return values;
 }
 
+static uint64_t hash_argument(uint64_t hash, const Argument *argument) {
+    const Sampler *sampler = &argument->sampler;
+    if (argument->kind == ARGUMENT_SAMPLER)
+        return hash_number(hash, 4u * sampler->addressing + 2u * sampler->normalized + sampler->linear);
+    return argument->kind == ARGUMENT_VALUE
+               ? hash_bytes(hash, argument->bytes, argument->size)
+               : hash_number(hash,
+                             argument->kind == ARGUMENT_BUFFER ? argument->buffer->number : argument->size);
+}
+
+static uint64_t hash_kind(uint64_t hash, const Buffer *buffer) {
+    const Image *image = &buffer->image;
+    const uint64_t numbers[] = {buffer->kind,        buffer->parent_offset, image->shape,
+                                image->format.order, image->format.type,    image->size[0],
+                                image->size[1],      image->row_padding,    image->slice_padding};
+    return buffer->kind == BUFFER_PLAIN ? hash : hash_bytes(hash, numbers, sizeof numbers);
+}
+
 static uint64_t hash_step(uint64_t hash, const Step *step) {
+    for (size_t i = 0; i < step->wait_count; i++)
+        hash = hash_number(hash, step->waits[i]);
     if (step->kind != STEP_LAUNCH) {
         const Transfer *moved = &step->transfer;
         const uint64_t numbers[] = {moved->from_offset, moved->to_offset, moved->size, moved->rows,
@@ -259,12 +333,8 @@ static uint64_t hash_step(uint64_t hash, const Step *step) {
     for (unsigned d = 0; d < step->range.dimensions; d++)
         hash = hash_number(hash_number(hash_number(hash, step->range.global[d]), step->range.local[d]),
                            step->range.offset[d]);
-    for (size_t i = 0; i < step->argument_count; i++) {
-        const Argument *argument = &step->arguments[i];
-        hash = argument->kind == ARGUMENT_VALUE    ? hash_bytes(hash, argument->bytes, argument->size)
-               : argument->kind == ARGUMENT_BUFFER ? hash_number(hash, argument->buffer->number)
-                                                   : hash_number(hash, argument->size);
-    }
+    for (size_t i = 0; i < step->argument_count; i++)
+        hash = hash_argument(hash, &step->arguments[i]);
     return hash;
 }
 
@@ -275,6 +345,7 @@ uint64_t case_digest(const Case *test) {
         hash = buffer->initial.kind == DATA_BYTES
                    ? hash_bytes(hash, buffer->initial.bytes, buffer->count * type_size(buffer->type))
                    : hash_number(hash_number(hash, buffer->count), buffer->initial.value);
+        hash = hash_kind(hash, buffer);
     }
     for (size_t i = 0; i < test->step_count; i++)
         hash = hash_step(hash, test->steps[i]);

@@ -3,17 +3,33 @@
 #pragma once
 
 #include "common/case/data.h"
+#include "common/case/image.h"
 #include "common/case/streams.h"
 #include "common/util/text.h"
 
-/* How a device buffer gets its initial contents. The last two need DATA_BYTES and no guard zones. */
+/* How a device buffer or an image gets its memory and its initial contents. The two that take a host pointer
+ * need DATA_BYTES and no guard zones. */
 typedef enum {
     ORIGIN_WRITTEN,
-    ORIGIN_COPIED,   /* CL_MEM_COPY_HOST_PTR */
-    ORIGIN_HOST_PTR, /* CL_MEM_USE_HOST_PTR: no step may change it */
+    ORIGIN_COPIED,    /* CL_MEM_COPY_HOST_PTR */
+    ORIGIN_HOST_PTR,  /* CL_MEM_USE_HOST_PTR */
+    ORIGIN_ALLOCATED, /* CL_MEM_ALLOC_HOST_PTR, and then written */
 } Origin;
 
-typedef struct {
+/* Each kind has a row in validity.c, in kernels/harness/buffers.c and in report/c_memory.c. */
+typedef enum {
+    BUFFER_PLAIN,
+    BUFFER_PART,  /* a sub-buffer: its bytes are its parent's, so compare that */
+    BUFFER_IMAGE, /* its elements are the pixels' channels, row after row with no padding */
+    BUFFER_COARSE_SVM,
+    BUFFER_FINE_SVM,
+    BUFFER_ATOMIC_SVM, /* fine-grained, with CL_MEM_SVM_ATOMICS */
+    BUFFER_SYSTEM_SVM, /* from malloc */
+    BUFFER_KIND_COUNT,
+} BufferKind;
+
+typedef struct Buffer Buffer;
+struct Buffer {
     const char *name;
     size_t number; /* its place in the case */
     Type type;
@@ -24,7 +40,14 @@ typedef struct {
     bool on_host; /* host memory: one end of a transfer, or results of a calibration case */
     bool pinned;  /* host memory from the driver, which it can reach at full speed */
     void *kept;   /* in a calibration case: receives the final contents */
-} Buffer;
+    BufferKind kind;
+    const Buffer *parent; /* of a part; a plain buffer that comes earlier in the case */
+    size_t parent_offset; /* in bytes */
+    Image image;
+    /* Optional, for SVM of ulongs: an earlier SVM buffer, which kernels only read through this one. The
+     * initial elements are offsets in it, and the harness turns them into addresses. */
+    const Buffer *points_into;
+};
 
 typedef struct {
     unsigned dimensions;
@@ -32,20 +55,24 @@ typedef struct {
     uint64_t local[3]; /* local[0] == 0: the driver chooses */
 } Range;
 
-typedef enum { ARGUMENT_BUFFER, ARGUMENT_VALUE, ARGUMENT_LOCAL } ArgumentKind;
+typedef enum { ARGUMENT_BUFFER, ARGUMENT_VALUE, ARGUMENT_LOCAL, ARGUMENT_SAMPLER } ArgumentKind;
 
 typedef struct {
     ArgumentKind kind;
     const Buffer *buffer;
     const void *bytes; /* of a value */
     size_t size;       /* of a value, or of local memory */
+    Sampler sampler;
 } Argument;
 
-/* Bytes that move between two buffers, of which at most one is on the host. */
+/* Bytes that move between two buffers, of which at most one is on the host. An image's end is a box of whole
+ * pixels, with the image's own pitch and height. */
 typedef struct {
     const Buffer *from, *to;
     size_t from_offset, to_offset, size;
-    bool mapped;                           /* the host maps the device's buffer and copies by itself */
+    bool mapped;   /* the host maps the device's buffer and copies by itself */
+    bool discards; /* the mapping for writing is a CL_MAP_WRITE_INVALIDATE_REGION */
+    bool adds;     /* the host adds uints to atomic SVM, while earlier launches may still run */
     size_t rows, from_pitch, to_pitch;     /* with rows: a rectangle, `size` bytes wide */
     size_t slices, from_height, to_height; /* with slices: this many rectangles, a height of rows apart */
 } Transfer;
@@ -57,7 +84,32 @@ typedef struct {
     bool host_clock; /* from the call to its completion, and not by the device's timer */
 } Rate;
 
-typedef enum { STEP_LAUNCH, STEP_TRANSFER, STEP_FILL } StepKind;
+typedef enum {
+    STEP_LAUNCH,
+    STEP_TRANSFER,
+    STEP_FILL,
+    STEP_MARKER,
+    STEP_BARRIER,
+    STEP_USER_EVENT, /* creates one; it must be completed before any step is awaited */
+    /* The rest have no event of their own, and act on the steps in their `waits`. */
+    STEP_SIGNAL,   /* completes a user event */
+    STEP_WAIT,     /* the host waits for them */
+    STEP_STATUS,   /* stores the event's status, as an int, in host memory at `transfer.to` */
+    STEP_CALLBACK, /* sets one on the first, and stores a CallbackRecord likewise; it completes the second */
+    STEP_KIND_COUNT,
+} StepKind;
+
+typedef enum { QUEUE_MAIN, QUEUE_SECOND, QUEUE_OUT_OF_ORDER, QUEUE_KIND_COUNT } QueueKind;
+
+/* With OpenCL's values. */
+typedef enum { STATUS_COMPLETE, STATUS_RUNNING, STATUS_SUBMITTED, STATUS_QUEUED } EventStatus;
+
+typedef struct {
+    int32_t calls, status;
+    int32_t step; /* the last one that the host had begun when the call came */
+} CallbackRecord;
+
+enum { MAX_WAITS = 4 };
 
 typedef struct {
     StepKind kind;
@@ -65,13 +117,17 @@ typedef struct {
     Range range;
     Argument *arguments;
     size_t argument_count;
-    Transfer transfer; /* a fill repeats `pattern` over the destination */
+    Transfer
+        transfer; /* a fill repeats `pattern` over the destination; an image takes a colour of 16 bytes */
     const void *pattern;
     size_t pattern_size;
     const Rate *rate;
     int64_t idle_ns; /* the device is left idle for this long before the step */
-    bool
-        unawaited; /* the next step is enqueued at once; never the last step, nor one that uses host memory */
+    bool unawaited;  /* the next step is enqueued at once; never the last step */
+    QueueKind queue;
+    size_t waits[MAX_WAITS], wait_count; /* earlier steps, by their places in the case */
+    EventStatus called_at;               /* of a callback */
+    bool releases;                       /* the callback drops the only reference to its event */
 } Step;
 
 typedef enum {
@@ -90,6 +146,9 @@ typedef struct {
     Data expected, upper;
     Data other_lower, other_upper; /* a second interval that will do as well */
     uint64_t tally_count, tally_planted_bits;
+    uint64_t ignored_bits; /* of each element: those that a packed pixel leaves undefined */
+    /* Where the specification allows several forms of a line, newlines part them. A form that ends in '*' may
+     * go on with anything. */
     TextList lines;
     const Streams *streams; /* with DATA_BYTES in `expected`, there is one stream, and that is its record */
     size_t first, count;    /* with a count, an exact or interval comparison looks only at these elements */
@@ -180,6 +239,14 @@ Buffer *case_output(Case *test, const char *name, Type type, size_t count);
 Buffer *case_filled(Case *test, const char *name, Type type, size_t count, uint64_t bits);
 /* Left as allocated, for kernels to fill and verify. */
 Buffer *case_scratch(Case *test, const char *name, Type type, size_t count);
+/* Zeroed if kernels can read it, and otherwise poisoned. A device that lacks its format or size skips the
+ * case. */
+Buffer *case_image(Case *test, const char *name, Image image);
+/* A sub-buffer of `count` elements. `offset` is in bytes, and a multiple of the device's buffer_alignment. */
+Buffer *case_part(Case *test, const char *name, const Buffer *parent, size_t offset, size_t count);
+size_t buffer_size(const Buffer *buffer);
+/* The buffer that holds its bytes: its parent, or itself. */
+const Buffer *buffer_owner(const Buffer *buffer);
 void buffer_set(Buffer *buffer, size_t index, uint64_t bits);
 uint64_t buffer_get(const Buffer *buffer, size_t index);
 
@@ -189,6 +256,7 @@ Step *case_launch_with(Case *test, const char *kernel, Range range, const Argume
                      COUNT_OF(((const Argument[]){__VA_ARGS__})))
 #define ARG_BUFFER(given) ((Argument){.kind = ARGUMENT_BUFFER, .buffer = (given)})
 #define ARG_LOCAL(bytes) ((Argument){.kind = ARGUMENT_LOCAL, .size = (bytes)})
+#define ARG_SAMPLER(given) ((Argument){.kind = ARGUMENT_SAMPLER, .sampler = (given)})
 #define ARG_BYTES(given, length) ((Argument){.kind = ARGUMENT_VALUE, .bytes = (given), .size = (length)})
 #define ARG_UINT(value) ARG_BYTES(&(uint32_t){(uint32_t)(value)}, 4)
 #define ARG_ULONG(value) ARG_BYTES(&(uint64_t){(uint64_t)(value)}, 8)
@@ -198,6 +266,12 @@ Step *case_launch_with(Case *test, const char *kernel, Range range, const Argume
 Step *case_transfer(Case *test, Transfer transfer);
 Step *case_fill(Case *test, const Buffer *to, size_t offset, size_t size, const void *pattern,
                 size_t pattern_size);
+/* Adds an unawaited step of a kind from STEP_MARKER on. `earlier` is the first of its `waits`, or NULL. */
+Step *case_event_step(Case *test, StepKind kind, const Step *earlier);
+void step_wait_for(const Case *test, Step *step, const Step *earlier);
+size_t step_number(const Case *test, const Step *step);
+/* Whether it orders any of its steps by events or queues, so that none can be left out. */
+bool case_uses_events(const Case *test);
 
 /* Expects the buffer to stay as it began, but for the elements given to expect_value. */
 Comparison *case_expect(Case *test, const Buffer *buffer);

@@ -4,8 +4,12 @@
 
 #include "common/case/data_json.h"
 
-const char *const origin_names[] = {"written", "copied", "lent"};
-const char *const step_kind_names[] = {"launch", "transfer", "fill"};
+const char *const origin_names[] = {"written", "copied", "lent", "allocated"};
+const char *const buffer_kind_names[] = {"plain",    "part",       "image",     "coarse_svm",
+                                         "fine_svm", "atomic_svm", "system_svm"};
+const char *const queue_names[] = {"main", "second", "out_of_order"};
+const char *const step_kind_names[] = {"launch",     "transfer", "fill", "marker", "barrier",
+                                       "user_event", "signal",   "wait", "status", "callback"};
 const char *const comparison_kind_names[] = {"exact", "interval", "tally", "printed", "streams"};
 
 /* What is zero, false or absent is left out. */
@@ -39,6 +43,19 @@ static json_t *bytes_to_json(const void *bytes, size_t size) {
     return json;
 }
 
+static json_t *image_to_json(const Image *image) {
+    json_t *json =
+        json_pack("{ss ss ss ss}", "shape", image_shape_names[image->shape], "channel_order",
+                  channel_order_names[image->format.order], "channel_type",
+                  channel_type_names[image->format.type], "access", image_access_names[image->access]);
+    set_size(json, "width", image->size[0]);
+    set_size(json, "height", image->size[1]);
+    set_size(json, "depth", image->size[2]);
+    set_size(json, "row_padding", image->row_padding);
+    set_size(json, "slice_padding", image->slice_padding);
+    return json;
+}
+
 static json_t *buffer_to_json(const Buffer *buffer) {
     json_t *json = json_pack("{so ss sI so}", "name", json_text(buffer->name), "type",
                              type_name(buffer->type), "count", (json_int_t)buffer->count, "initial",
@@ -47,6 +64,12 @@ static json_t *buffer_to_json(const Buffer *buffer) {
     set_flag(json, "guarded", buffer->guarded);
     set_flag(json, "on_host", buffer->on_host);
     set_flag(json, "pinned", buffer->pinned);
+    set_text(json, "kind", buffer->kind == BUFFER_PLAIN ? NULL : buffer_kind_names[buffer->kind]);
+    set_buffer(json, "parent", buffer->parent);
+    set_size(json, "parent_offset", buffer->parent_offset);
+    set_buffer(json, "points_into", buffer->points_into);
+    if (buffer->kind == BUFFER_IMAGE)
+        json_object_set_new(json, "image", image_to_json(&buffer->image));
     return json;
 }
 
@@ -60,6 +83,9 @@ static void set_sizes(json_t *json, const char *key, const uint64_t *sizes, unsi
 static json_t *argument_to_json(const Argument *argument) {
     if (argument->kind == ARGUMENT_VALUE)
         return json_pack("{so}", "value", bytes_to_json(argument->bytes, argument->size));
+    if (argument->kind == ARGUMENT_SAMPLER)
+        return json_pack("{ss sb sb}", "addressing", addressing_names[argument->sampler.addressing],
+                         "normalized", argument->sampler.normalized, "linear", argument->sampler.linear);
     if (argument->kind == ARGUMENT_LOCAL)
         return json_pack("{sI}", "local", (json_int_t)argument->size);
     return json_pack("{sI}", "buffer", (json_int_t)argument->buffer->number);
@@ -86,12 +112,26 @@ static void set_transfer(json_t *json, const Transfer *moved) {
     set_size(json, "to_offset", moved->to_offset);
     set_size(json, "size", moved->size);
     set_flag(json, "mapped", moved->mapped);
+    set_flag(json, "discards", moved->discards);
+    set_flag(json, "adds", moved->adds);
     set_size(json, "rows", moved->rows);
     set_size(json, "from_pitch", moved->from_pitch);
     set_size(json, "to_pitch", moved->to_pitch);
     set_size(json, "slices", moved->slices);
     set_size(json, "from_height", moved->from_height);
     set_size(json, "to_height", moved->to_height);
+}
+
+static void set_order(json_t *json, const Step *step) {
+    json_t *waits = json_array();
+    for (size_t i = 0; i < step->wait_count; i++)
+        json_array_append_new(waits, json_integer((json_int_t)step->waits[i]));
+    if (step->wait_count)
+        json_object_set(json, "waits", waits);
+    json_decref(waits);
+    set_text(json, "queue", step->queue == QUEUE_MAIN ? NULL : queue_names[step->queue]);
+    set_size(json, "called_at", step->called_at);
+    set_flag(json, "releases", step->releases);
 }
 
 static json_t *step_to_json(const Step *step) {
@@ -104,6 +144,7 @@ static json_t *step_to_json(const Step *step) {
         json_object_set_new(json, "pattern", bytes_to_json(step->pattern, step->pattern_size));
     set_size(json, "idle_ns", (size_t)step->idle_ns);
     set_flag(json, "unawaited", step->unawaited);
+    set_order(json, step);
     return json;
 }
 
@@ -158,6 +199,7 @@ static json_t *comparison_to_json(const Comparison *comparison) {
     } else {
         set_size(json, "first", comparison->first);
         set_size(json, "count", comparison->count);
+        set_size(json, "ignored_bits", comparison->ignored_bits);
         set_expected(json, "expected", comparison, &comparison->expected);
         set_expected(json, "upper", comparison, &comparison->upper);
         set_expected(json, "other_lower", comparison, &comparison->other_lower);

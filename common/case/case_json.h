@@ -12,6 +12,8 @@ json_t *case_to_json(const Case *test);
 Case *case_from_json(const json_t *json, Problem *problem);
 
 /* The names of the enumerations' values. */
-extern const char *const origin_names[ORIGIN_HOST_PTR + 1];
-extern const char *const step_kind_names[STEP_FILL + 1];
+extern const char *const origin_names[ORIGIN_ALLOCATED + 1];
+extern const char *const buffer_kind_names[BUFFER_KIND_COUNT];
+extern const char *const queue_names[QUEUE_KIND_COUNT];
+extern const char *const step_kind_names[STEP_KIND_COUNT];
 extern const char *const comparison_kind_names[COMPARE_STREAMS + 1];

@@ -5,6 +5,7 @@
 #include "common/case/case_json.h"
 #include "common/case/data_json.h"
 #include "common/case/tally.h"
+#include "common/case/validity.h"
 #include "common/util/clock.h"
 #include "common/util/random.h"
 
@@ -72,6 +73,16 @@ static const Buffer *find_buffer(CaseReader *reader, const json_t *number, const
     return require(reader, index < reader->test->buffer_count, key) ? reader->test->buffers[index] : NULL;
 }
 
+static const Buffer *read_optional_buffer(CaseReader *reader, const json_t *json, const char *key) {
+    return json_object_get(json, key) ? find_buffer(reader, json_object_get(json, key), key) : NULL;
+}
+
+/* The first choice, if the member is absent. */
+static unsigned read_optional_choice(CaseReader *reader, const json_t *json, const char *key,
+                                     const char *const *names, size_t count) {
+    return json_object_get(json, key) ? read_choice(reader, json, key, names, count) : 0;
+}
+
 static const void *read_bytes(CaseReader *reader, const json_t *json, const char *key, size_t *size) {
     static const char hex[] = "0123456789abcdef";
     const char *digits = json_get_text_or_empty(json, key);
@@ -99,6 +110,18 @@ static Data read_data(CaseReader *reader, const json_t *json, const char *key, c
     return data;
 }
 
+static Image read_image(CaseReader *reader, const json_t *json) {
+    return (Image){
+        .shape = read_choice(reader, json, "shape", image_shape_names, IMAGE_SHAPE_COUNT),
+        .format = {read_choice(reader, json, "channel_order", channel_order_names, ORDER_COUNT),
+                   read_choice(reader, json, "channel_type", channel_type_names, CHANNEL_TYPE_COUNT)},
+        .access = read_choice(reader, json, "access", image_access_names, ACCESS_COUNT),
+        .size = {read_size(reader, json, "width"), read_size(reader, json, "height"),
+                 read_size(reader, json, "depth")},
+        .row_padding = read_size(reader, json, "row_padding"),
+        .slice_padding = read_size(reader, json, "slice_padding")};
+}
+
 static void read_buffer(CaseReader *reader, const json_t *json) {
     const char *type_names[TYPE_COUNT];
     for (Type type = 0; type < TYPE_COUNT; type++)
@@ -108,16 +131,18 @@ static void read_buffer(CaseReader *reader, const json_t *json) {
                                   read_size(reader, json, "count"));
     require(reader, buffer->count, "count");
     buffer->initial = read_data(reader, json, "initial", buffer, (Stretch){0, buffer->count});
-    if (json_object_get(json, "origin"))
-        buffer->origin = read_choice(reader, json, "origin", origin_names, COUNT_OF(origin_names));
+    buffer->origin = read_optional_choice(reader, json, "origin", origin_names, COUNT_OF(origin_names));
     buffer->guarded = read_flag(json, "guarded");
     buffer->on_host = read_flag(json, "on_host");
     buffer->pinned = read_flag(json, "pinned");
-    require(reader, buffer->on_host || !buffer->pinned, "pinned");
-    require(reader,
-            buffer->origin == ORIGIN_WRITTEN ||
-                (buffer->initial.kind == DATA_BYTES && !buffer->guarded && !buffer->on_host),
-            "origin");
+    buffer->kind = read_optional_choice(reader, json, "kind", buffer_kind_names, BUFFER_KIND_COUNT);
+    buffer->parent = read_optional_buffer(reader, json, "parent");
+    buffer->parent_offset = read_size(reader, json, "parent_offset");
+    buffer->points_into = read_optional_buffer(reader, json, "points_into");
+    if (buffer->kind == BUFFER_IMAGE)
+        buffer->image = read_image(reader, json_object_get(json, "image"));
+    if (!reader->bad_key)
+        reader->bad_key = buffer_flaw(buffer);
 }
 
 static void read_sizes(CaseReader *reader, const json_t *json, const char *key, unsigned dimensions,
@@ -129,6 +154,10 @@ static void read_sizes(CaseReader *reader, const json_t *json, const char *key, 
 }
 
 static Argument read_argument(CaseReader *reader, const json_t *json) {
+    if (json_object_get(json, "addressing"))
+        return ARG_SAMPLER(
+            ((Sampler){read_choice(reader, json, "addressing", addressing_names, ADDRESSING_COUNT),
+                       read_flag(json, "normalized"), read_flag(json, "linear")}));
     if (json_object_get(json, "local"))
         return ARG_LOCAL(read_size(reader, json, "local"));
     if (json_object_get(json, "buffer")) {
@@ -157,55 +186,49 @@ static Step *read_launch(CaseReader *reader, const json_t *json) {
                             json_array_size(list));
 }
 
-static bool stays_inside(const Transfer *moved, const Buffer *buffer, size_t offset, size_t pitch,
-                         size_t height) {
-    size_t rows_before, end;
-    return buffer && (!moved->rows || pitch) &&
-           !__builtin_mul_overflow(MAX(moved->slices, 1) - 1, height, &rows_before) &&
-           !__builtin_add_overflow(rows_before, MAX(moved->rows, 1) - 1, &rows_before) &&
-           !__builtin_mul_overflow(rows_before, pitch, &end) &&
-           !__builtin_add_overflow(end, offset + moved->size, &end) &&
-           end <= buffer->count * type_size(buffer->type);
+static Transfer read_transfer(CaseReader *reader, const json_t *json) {
+    return (Transfer){.from = read_optional_buffer(reader, json, "from"),
+                      .to = read_optional_buffer(reader, json, "to"),
+                      .from_offset = read_size(reader, json, "from_offset"),
+                      .to_offset = read_size(reader, json, "to_offset"),
+                      .size = read_size(reader, json, "size"),
+                      .mapped = read_flag(json, "mapped"),
+                      .discards = read_flag(json, "discards"),
+                      .adds = read_flag(json, "adds"),
+                      .rows = read_size(reader, json, "rows"),
+                      .from_pitch = read_size(reader, json, "from_pitch"),
+                      .to_pitch = read_size(reader, json, "to_pitch"),
+                      .slices = read_size(reader, json, "slices"),
+                      .from_height = read_size(reader, json, "from_height"),
+                      .to_height = read_size(reader, json, "to_height")};
 }
 
-static Step *read_transfer(CaseReader *reader, const json_t *json, StepKind kind) {
-    Transfer moved = {.to = find_buffer(reader, json_object_get(json, "to"), "to"),
-                      .to_offset = read_size(reader, json, "to_offset"),
-                      .size = read_size(reader, json, "size")};
-    if (kind == STEP_FILL) {
-        size_t size;
-        const void *pattern = read_bytes(reader, json, "pattern", &size);
-        require(reader,
-                moved.to && !moved.to->on_host && stays_inside(&moved, moved.to, moved.to_offset, 0, 0),
-                "to");
-        return case_fill(reader->test, moved.to, moved.to_offset, moved.size, pattern, size);
+static void read_order(CaseReader *reader, const json_t *json, Step *step) {
+    const json_t *waits = read_list(reader, json, "waits");
+    for (size_t i = 0; i < json_array_size(waits) && require(reader, i < MAX_WAITS, "waits"); i++) {
+        require(reader, json_is_integer(json_array_get(waits, i)), "waits");
+        step->waits[step->wait_count++] = (size_t)json_integer_value(json_array_get(waits, i));
     }
-    moved.from = find_buffer(reader, json_object_get(json, "from"), "from");
-    moved.from_offset = read_size(reader, json, "from_offset");
-    moved.mapped = read_flag(json, "mapped");
-    moved.rows = read_size(reader, json, "rows");
-    moved.from_pitch = read_size(reader, json, "from_pitch");
-    moved.to_pitch = read_size(reader, json, "to_pitch");
-    moved.slices = read_size(reader, json, "slices");
-    moved.from_height = read_size(reader, json, "from_height");
-    moved.to_height = read_size(reader, json, "to_height");
-    if (require(reader, stays_inside(&moved, moved.to, moved.to_offset, moved.to_pitch, moved.to_height),
-                "to") &&
-        require(reader,
-                stays_inside(&moved, moved.from, moved.from_offset, moved.from_pitch, moved.from_height),
-                "from")) {
-        int host_ends = moved.from->on_host + moved.to->on_host;
-        require(reader, moved.mapped ? host_ends == 1 : host_ends < 2, "from");
-    }
-    return case_transfer(reader->test, moved);
+    step->queue = read_optional_choice(reader, json, "queue", queue_names, QUEUE_KIND_COUNT);
+    size_t called_at = read_size(reader, json, "called_at");
+    if (require(reader, called_at <= STATUS_SUBMITTED, "called_at"))
+        step->called_at = (EventStatus)called_at;
+    step->releases = read_flag(json, "releases");
 }
 
 static void read_step(CaseReader *reader, const json_t *json) {
     StepKind kind = read_choice(reader, json, "kind", step_kind_names, COUNT_OF(step_kind_names));
-    Step *step = kind == STEP_LAUNCH ? read_launch(reader, json) : read_transfer(reader, json, kind);
+    Step *step = kind == STEP_LAUNCH ? read_launch(reader, json)
+                                     : case_transfer(reader->test, read_transfer(reader, json));
+    step->kind = kind;
+    if (kind == STEP_FILL)
+        step->pattern = read_bytes(reader, json, "pattern", &step->pattern_size);
     step->unawaited = read_flag(json, "unawaited");
     step->idle_ns = (int64_t)read_size(reader, json, "idle_ns");
     require(reader, step->idle_ns < NS_PER_SECOND, "idle_ns");
+    read_order(reader, json, step);
+    if (!reader->bad_key)
+        reader->bad_key = step_flaw(reader->test, step);
 }
 
 static void read_wording(CaseReader *reader, const json_t *json, Comparison *comparison) {
@@ -223,6 +246,7 @@ static void read_expected(CaseReader *reader, const json_t *json, Comparison *co
     const Buffer *buffer = comparison->buffer;
     comparison->first = read_size(reader, json, "first");
     comparison->count = read_size(reader, json, "count");
+    comparison->ignored_bits = read_size(reader, json, "ignored_bits");
     Stretch kept = {comparison->first, comparison_length(comparison)};
     if (!require(reader, kept.first + kept.count <= buffer->count, "first"))
         return;

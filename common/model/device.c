@@ -34,6 +34,12 @@ static const char *const feature_names[] = {
     "fp16_ieee_rounding",
     "fp32_hardware_fma",
     "display",
+    "images",
+    "3d_image_writes",
+    "read_write_images",
+    "out_of_order_queues",
+    "linker",
+    "spirv",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)
@@ -58,9 +64,17 @@ static const struct {
     const char *name;
     size_t offset;
 } limit_fields[] = {
-    {LIMIT_FIELD(c_version)},     {LIMIT_FIELD(compute_units)},      {LIMIT_FIELD(max_group_size)},
-    {LIMIT_FIELD(global_memory)}, {LIMIT_FIELD(max_allocation)},     {LIMIT_FIELD(local_memory)},
-    {LIMIT_FIELD(free_memory)},   {LIMIT_FIELD(compute_capability)}, {LIMIT_FIELD(matrix_sub_group)},
+    {LIMIT_FIELD(c_version)},
+    {LIMIT_FIELD(compute_units)},
+    {LIMIT_FIELD(max_group_size)},
+    {LIMIT_FIELD(global_memory)},
+    {LIMIT_FIELD(max_allocation)},
+    {LIMIT_FIELD(local_memory)},
+    {LIMIT_FIELD(free_memory)},
+    {LIMIT_FIELD(compute_capability)},
+    {LIMIT_FIELD(matrix_sub_group)},
+    {LIMIT_FIELD(buffer_alignment)},
+    {LIMIT_FIELD(svm)},
 };
 
 const char *device_type_name(DeviceType type) {

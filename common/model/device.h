@@ -36,7 +36,16 @@ typedef enum {
     FEATURE_FP16_IEEE_ROUNDING = 1 << 20, /* halves round to nearest, and have infinities and NaN */
     FEATURE_FP32_HARDWARE_FMA = 1 << 21,
     FEATURE_DISPLAY = 1 << 22, /* drove a display at the run's start; long launches would freeze it */
+    FEATURE_IMAGES = 1 << 23,
+    FEATURE_3D_IMAGE_WRITES = 1 << 24,
+    FEATURE_READ_WRITE_IMAGES = 1 << 25,
+    FEATURE_OUT_OF_ORDER_QUEUES = 1 << 26,
+    FEATURE_LINKER = 1 << 27,
+    FEATURE_SPIRV = 1 << 28,
 } Feature;
+
+/* The bits of CL_DEVICE_SVM_CAPABILITIES. */
+enum { SVM_COARSE = 1 << 0, SVM_FINE = 1 << 1, SVM_SYSTEM = 1 << 2, SVM_ATOMICS = 1 << 3 };
 
 /* All that a check may know of a device when it makes its inputs. */
 typedef struct {
@@ -46,6 +55,8 @@ typedef struct {
     uint64_t free_memory;        /* at the start of deep or soak; 0 otherwise, or if unknown */
     uint64_t compute_capability; /* NVIDIA's, as 75 or 90; 0 on other devices */
     uint64_t matrix_sub_group;   /* the sub-group size of Intel's matrix functions; 0 without them */
+    uint64_t buffer_alignment;   /* a sub-buffer starts at a multiple of this many bytes */
+    uint64_t svm;                /* SVM_ bits */
     uint32_t features;
 } DeviceLimits;
 

@@ -6,14 +6,29 @@
 
 enum { WRITE_CHUNK = 4 * 1024 * 1024 };
 
-static bool write_bytes(const Allocation *allocation, size_t offset, size_t size, const void *bytes,
-                        ClError *cl_error) {
-    if (allocation->host) {
-        memcpy(allocation->host + offset, bytes, size);
-        return true;
-    }
-    return CALL(cl_error, clEnqueueWriteBuffer, allocation->session->queue, allocation->whole, CL_TRUE,
-                offset, size, bytes, 0, NULL, NULL);
+static const MemoryKind *kind_of(const Buffer *buffer) {
+    static const MemoryKind *const kinds[BUFFER_KIND_COUNT] = {
+        [BUFFER_PLAIN] = &buffer_memory,          [BUFFER_PART] = &part_memory,
+        [BUFFER_IMAGE] = &image_memory,           [BUFFER_COARSE_SVM] = &coarse_svm_memory,
+        [BUFFER_FINE_SVM] = &fine_svm_memory,     [BUFFER_ATOMIC_SVM] = &fine_svm_memory,
+        [BUFFER_SYSTEM_SVM] = &system_svm_memory,
+    };
+    return buffer->pinned ? &pinned_memory : buffer->on_host ? &host_memory : kinds[buffer->kind];
+}
+
+char *allocation_lack(const Session *session, const Buffer *buffer) {
+    return kind_of(buffer)->lack ? kind_of(buffer)->lack(session, buffer) : NULL;
+}
+
+static bool write_addresses(const Allocation *allocation, ClError *cl_error) {
+    const Allocation *target = allocation->linked;
+    uint64_t *addresses = xmalloc(allocation->size);
+    for (size_t i = 0; i < allocation->buffer->count; i++)
+        addresses[i] = (uintptr_t)target->address + target->guard_size + buffer_get(allocation->buffer, i);
+    bool written =
+        allocation->kind->write(allocation, allocation->guard_size, allocation->size, addresses, cl_error);
+    free(addresses);
+    return written;
 }
 
 /* Plain writes only: a fault in clEnqueueFillBuffer must fail its own check and not all of them. */
@@ -27,89 +42,51 @@ static bool write_initial(const Allocation *allocation, ClError *cl_error) {
         size_t size = MIN(chunk, allocation->size - at);
         if (!view || buffer->initial.kind != DATA_FILL)
             view = data_view(&buffer->initial, buffer->type, at / element, size / element, scratch);
-        written = write_bytes(allocation, allocation->guard_size + at, size, view, cl_error);
+        written = allocation->kind->write(allocation, allocation->guard_size + at, size, view, cl_error);
     }
     free(scratch);
     return written;
 }
 
-static bool add_guards(Allocation *allocation, ClError *cl_error) {
-    void *poison = memset(xmalloc(allocation->guard_size), (uint8_t)POISON, allocation->guard_size);
-    bool written = write_bytes(allocation, 0, allocation->guard_size, poison, cl_error) &&
-                   write_bytes(allocation, allocation->guard_size + allocation->size, allocation->guard_size,
-                               poison, cl_error);
+static bool write_guards(const Allocation *allocation, ClError *cl_error) {
+    size_t size = allocation->guard_size;
+    void *poison = memset(xmalloc(size), (uint8_t)POISON, size);
+    bool written = allocation->kind->write(allocation, 0, size, poison, cl_error) &&
+                   allocation->kind->write(allocation, size + allocation->size, size, poison, cl_error);
     free(poison);
-    if (!written || allocation->host)
-        return written;
-    cl_int code;
-    cl_buffer_region region = {.origin = allocation->guard_size, .size = allocation->size};
-    allocation->payload =
-        clCreateSubBuffer(allocation->whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
-    return cl_succeeded(cl_error, "clCreateSubBuffer", code);
+    return written;
 }
 
-static bool pin(Allocation *allocation, size_t size, ClError *cl_error) {
-    cl_int code;
-    allocation->pinned =
-        clCreateBuffer(allocation->session->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &code);
-    if (!cl_succeeded(cl_error, "clCreateBuffer", code))
-        return false;
-    allocation->host = clEnqueueMapBuffer(allocation->session->queue, allocation->pinned, CL_TRUE,
-                                          CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
-    return cl_succeeded(cl_error, "clEnqueueMapBuffer", code);
-}
-
-bool allocation_open(Allocation *allocation, const Session *session, const Buffer *buffer,
+bool allocation_open(Allocation *allocations, const Session *session, const Buffer *buffer,
                      ClError *cl_error) {
+    const Buffer *linked = buffer->parent ? buffer->parent : buffer->points_into;
+    Allocation *allocation = &allocations[buffer->number];
     *allocation = (Allocation){.session = session,
                                .buffer = buffer,
+                               .kind = kind_of(buffer),
+                               .linked = linked ? &allocations[linked->number] : NULL,
                                .guard_size = buffer->guarded ? session->guard_size : 0,
-                               .size = buffer->count * type_size(buffer->type)};
-    static const cl_mem_flags origin_flags[] = {
-        [ORIGIN_COPIED] = CL_MEM_COPY_HOST_PTR, [ORIGIN_HOST_PTR] = CL_MEM_USE_HOST_PTR};
-    bool written = buffer->origin == ORIGIN_WRITTEN;
-    cl_int code = CL_SUCCESS;
-    size_t total = allocation->size + 2 * allocation->guard_size;
-    if (buffer->pinned && !pin(allocation, total, cl_error))
+                               .size = buffer_size(buffer)};
+    if (!allocation->kind->open(allocation, cl_error))
         return false;
-    if (buffer->on_host)
-        allocation->host = allocation->host ? allocation->host : xmalloc(total);
-    else
-        allocation->whole = clCreateBuffer(session->context, CL_MEM_READ_WRITE | origin_flags[buffer->origin],
-                                           total, written ? NULL : buffer->initial.bytes, &code);
-    allocation->payload = allocation->whole;
-    return cl_succeeded(cl_error, "clCreateBuffer", code) &&
-           (buffer->initial.kind == DATA_NONE || !written || write_initial(allocation, cl_error)) &&
-           (!buffer->guarded || add_guards(allocation, cl_error));
+    if (!allocation->kind->write || memory_takes_pointer(buffer->origin))
+        return true;
+    return (buffer->initial.kind == DATA_NONE ||
+            (buffer->points_into ? write_addresses : write_initial)(allocation, cl_error)) &&
+           (!buffer->guarded || write_guards(allocation, cl_error));
 }
 
 void allocation_close(Allocation *allocation) {
-    if (allocation->payload && allocation->payload != allocation->whole)
-        clReleaseMemObject(allocation->payload);
-    if (allocation->whole)
-        clReleaseMemObject(allocation->whole);
-    if (allocation->pinned && allocation->host) {
-        clEnqueueUnmapMemObject(allocation->session->queue, allocation->pinned, allocation->host, 0, NULL,
-                                NULL);
-        clFinish(allocation->session->queue);
-    }
-    if (allocation->pinned)
-        clReleaseMemObject(allocation->pinned);
-    else
-        free(allocation->host);
+    if (allocation->kind)
+        allocation->kind->close(allocation);
     *allocation = (Allocation){0};
 }
 
 static bool read_bytes(const Allocation *allocation, size_t offset, size_t size, void *bytes,
                        ClError *cl_error) {
-    if (allocation->host) {
-        memcpy(bytes, allocation->host + offset, size);
-        return true;
-    }
     /* A read that does nothing must not leave an earlier case's right answers there. */
     memset(bytes, (uint8_t)~POISON, size);
-    return CALL(cl_error, clEnqueueReadBuffer, allocation->session->queue, allocation->whole, CL_TRUE, offset,
-                size, bytes, 0, NULL, NULL);
+    return allocation->kind->read(allocation, offset, size, bytes, cl_error);
 }
 
 bool allocation_read(const Allocation *allocation, size_t offset, size_t size, void *bytes,

@@ -1,21 +1,15 @@
-/* A case's buffer in the device's memory or the host's. */
+/* Allocates a case's buffers of every kind, and reads them back. */
 #pragma once
 
 #include "kernels/harness/compare.h"
-#include "kernels/harness/session.h"
+#include "kernels/harness/memory_kind.h"
 
-typedef struct {
-    const Session *session;
-    const Buffer *buffer;
-    cl_mem whole;   /* with the guard zones */
-    cl_mem payload; /* what kernels get: a sub-buffer between the guard zones, or `whole` itself */
-    uint8_t *host;  /* in place of both, for a buffer on the host; it starts with the guard zone */
-    cl_mem pinned;  /* what `host` is a mapping of, if anything */
-    size_t guard_size, size;
-} Allocation;
-
-/* Allocates it and writes its initial contents. Close it whether or not this succeeds. */
-bool allocation_open(Allocation *allocation, const Session *session, const Buffer *buffer, ClError *cl_error);
+/* Why the device cannot have the buffer, or NULL. The caller frees it. */
+char *allocation_lack(const Session *session, const Buffer *buffer);
+/* Allocates the buffer's entry of `allocations`, which is indexed by buffer number, and writes its initial
+ * contents. Close it whether or not this succeeds. */
+bool allocation_open(Allocation *allocations, const Session *session, const Buffer *buffer,
+                     ClError *cl_error);
 void allocation_close(Allocation *allocation);
 bool allocation_read(const Allocation *allocation, size_t offset, size_t size, void *bytes,
                      ClError *cl_error);

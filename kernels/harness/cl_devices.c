@@ -137,6 +137,31 @@ static uint32_t query_features(cl_device_id device, const TextList *abilities, u
     return features;
 }
 
+static void query_runtime(cl_device_id device, const TextList *abilities, unsigned opencl_version,
+                          DeviceLimits *limits) {
+    limits->buffer_alignment = MAX(1, query_number(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, TYPE_UINT) / 8);
+    if (opencl_version < 120)
+        return;
+    if (query_number(device, CL_DEVICE_IMAGE_SUPPORT, TYPE_UINT)) {
+        limits->features |= FEATURE_IMAGES;
+        if (text_list_has(abilities, "cl_khr_3d_image_writes"))
+            limits->features |= FEATURE_3D_IMAGE_WRITES;
+        if (limits->c_version == 200 || text_list_has(abilities, "__opencl_c_read_write_images"))
+            limits->features |= FEATURE_READ_WRITE_IMAGES;
+    }
+    if (query_number(device, CL_DEVICE_QUEUE_PROPERTIES, TYPE_ULONG) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        limits->features |= FEATURE_OUT_OF_ORDER_QUEUES;
+    if (query_number(device, CL_DEVICE_LINKER_AVAILABLE, TYPE_UINT))
+        limits->features |= FEATURE_LINKER;
+    if (opencl_version >= 200)
+        limits->svm = query_number(device, CL_DEVICE_SVM_CAPABILITIES, TYPE_ULONG) & (2 * SVM_ATOMICS - 1);
+    char languages[512] = "";
+    if (opencl_version >= 210)
+        query_text(device, CL_DEVICE_IL_VERSION, languages, sizeof languages);
+    if (strstr(languages, "SPIR-V_1.0"))
+        limits->features |= FEATURE_SPIRV;
+}
+
 static void query_limits(cl_device_id device, DeviceLimits *limits) {
     Type size_type = type_integer(sizeof(size_t), false);
     limits->compute_units = MAX(1, query_number(device, CL_DEVICE_MAX_COMPUTE_UNITS, TYPE_UINT));
@@ -222,6 +247,7 @@ static void describe(cl_platform_id platform, cl_device_id device, Device *recor
     query_matrix_units(device, &abilities, &record->limits);
     record->limits.c_version = query_c_version(device, opencl_version);
     record->limits.features = query_features(device, &abilities, record->limits.c_version);
+    query_runtime(device, &abilities, opencl_version, &record->limits);
     if (text_list_has(&abilities, "cl_amd_device_attribute_query"))
         query_text(device, AMD_BOARD_NAME, record->name, sizeof record->name);
     if (text_list_has(&abilities, "cl_khr_device_uuid"))

@@ -166,7 +166,7 @@ static bool is_allowed(const Comparison *comparison, size_t index, uint64_t lowe
     if (comparison->partial && actual == buffer_get(comparison->buffer, index))
         return true;
     if (comparison->kind == COMPARE_EXACT)
-        return false;
+        return !((lowest ^ actual) & ~comparison->ignored_bits);
     return is_within(type, lowest, data_element(&comparison->upper, type, index), actual) ||
            (comparison->other_lower.kind != DATA_NONE &&
             is_within(type, data_element(&comparison->other_lower, type, index),
@@ -265,10 +265,21 @@ static int by_text(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* Takes ownership of `line` out of the list, if it is there. */
-static bool take_line(TextList *lines, const char *line) {
+static bool has_form(const char *forms, const char *line) {
+    for (size_t length;; forms += length + 1) {
+        length = strcspn(forms, "\n");
+        bool goes_on = length && forms[length - 1] == '*';
+        if (strncmp(forms, line, length - goes_on) == 0 && (goes_on || !line[length]))
+            return true;
+        if (!forms[length])
+            return false;
+    }
+}
+
+/* Removes a line that has one of the forms, if there is one. */
+static bool take_line(TextList *lines, const char *forms) {
     for (size_t i = 0; i < lines->count; i++)
-        if (text_equal(lines->items[i], line)) {
+        if (has_form(forms, lines->items[i])) {
             free(lines->items[i]);
             lines->items[i] = lines->items[--lines->count];
             return true;
@@ -286,6 +297,8 @@ void compare_printed(Comparer *comparer, const Comparison *comparison, const cha
     for (size_t i = 0; i < comparison->lines.count; i++)
         if (!take_line(&unexpected, comparison->lines.items[i]))
             text_list_add(&missing, comparison->lines.items[i]);
+    for (size_t i = 0; i < missing.count; i++)
+        missing.items[i][strcspn(missing.items[i], "\n")] = '\0';
     comparer->checked += comparison->lines.count;
 
     /* Lines start with their item's number, so sorting pairs each with the one that it should have been. */

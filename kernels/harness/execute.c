@@ -19,6 +19,7 @@ typedef struct {
     const Case *test;
     Result *result;
     Allocation *allocation; /* by buffer number */
+    Steps *steps;
     const char *phase;
     ClError cl_error;
     StepTime *times; /* by step */
@@ -105,7 +106,7 @@ static bool allocate_buffers(Execution *execution) {
     Spacer spacer = spacer_open(execution->session, test);
     bool opened = true;
     for (size_t i = 0; opened && i < test->buffer_count; i++)
-        opened = allocation_open(&execution->allocation[i], execution->session, test->buffers[i],
+        opened = allocation_open(execution->allocation, execution->session, test->buffers[i],
                                  &execution->cl_error);
     spacer_close(&spacer, execution->allocation, test->buffer_count);
     return opened;
@@ -123,8 +124,7 @@ static bool run_steps(Execution *execution) {
     for (size_t i = 0; i < test->step_count; i++) {
         bool allocates = may_allocate(execution, test->steps[i]) || (i && test->steps[i - 1]->unawaited);
         usage_monitor_note(monitor, allocates ? ACTIVITY_ALLOCATING : ACTIVITY_WORKING);
-        if (!step_run(test->steps[i], execution->session, execution->unit, execution->allocation,
-                      &execution->times[i], &execution->cl_error))
+        if (!steps_run_next(execution->steps, &execution->times[i], &execution->cl_error))
             return false;
     }
     usage_monitor_note(monitor, ACTIVITY_ALLOCATING);
@@ -144,7 +144,13 @@ static bool fits(const Session *session, const Case *test, Result *result) {
     uint64_t total = 0, largest = 0;
     for (size_t i = 0; i < test->buffer_count; i++) {
         const Buffer *buffer = test->buffers[i];
-        if (buffer->on_host)
+        char *lack = allocation_lack(session, buffer);
+        if (lack) {
+            result_set(result, OUTCOME_SKIP, NULL, NULL, "%s", lack);
+            free(lack);
+            return false;
+        }
+        if (buffer->on_host || buffer->parent)
             continue;
         uint64_t size =
             buffer->count * type_size(buffer->type) + (buffer->guarded ? 2 * session->guard_size : 0);
@@ -228,6 +234,7 @@ int64_t execute_case(const Session *session, const SourceUnit *unit, const Case 
     execution.allocation = xcalloc(test->buffer_count, sizeof(Allocation));
     execution.times = xcalloc(test->step_count, sizeof(StepTime));
     execution.used = xcalloc(test->buffer_count, sizeof(bool));
+    execution.steps = steps_open(session, unit, test, execution.allocation);
     if (!run_steps(&execution)) {
         if (test->may_be_refused && refused_range(&execution.cl_error))
             result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver refuses a range this large with %s",
@@ -238,7 +245,8 @@ int64_t execute_case(const Session *session, const SourceUnit *unit, const Case 
     if (outcome_is_fault(result->outcome))
         describe_launches(test, result);
     int64_t steps_ns = record_figures(&execution);
-    for (size_t i = 0; i < test->buffer_count; i++)
+    steps_close(execution.steps);
+    for (size_t i = test->buffer_count; i-- > 0;)
         allocation_close(&execution.allocation[i]);
     usage_monitor_note(session->monitor, ACTIVITY_NONE);
     text_list_clear(&execution.launched);

@@ -1,6 +1,7 @@
 libharness_a_SOURCES += \
 	kernels/harness/buffers.c kernels/harness/buffers.h \
 	kernels/harness/build.c kernels/harness/build.h \
+	kernels/harness/callbacks.c kernels/harness/callbacks.h \
 	kernels/harness/check.c kernels/harness/check.h \
 	kernels/harness/cl_devices.c kernels/harness/cl_devices.h \
 	kernels/harness/cl_error.c kernels/harness/cl_error.h \
@@ -13,6 +14,11 @@ libharness_a_SOURCES += \
 	kernels/harness/fingerprint.c kernels/harness/fingerprint.h \
 	kernels/harness/hopper_target.c kernels/harness/hopper_target.h \
 	kernels/harness/input_log.c kernels/harness/input_log.h \
+	kernels/harness/memory_buffer.c \
+	kernels/harness/memory_host.c \
+	kernels/harness/memory_image.c \
+	kernels/harness/memory_kind.h \
+	kernels/harness/memory_svm.c \
 	kernels/harness/pipeline.c kernels/harness/pipeline.h \
 	kernels/harness/printf_capture.c kernels/harness/printf_capture.h \
 	kernels/harness/rounds.c kernels/harness/rounds.h \

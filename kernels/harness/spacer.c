@@ -30,7 +30,7 @@ Spacer spacer_open(const Session *session, const Case *test) {
 
 void spacer_close(Spacer *spacer, const Allocation *allocation, size_t count) {
     for (size_t i = 0; spacer->count && i < count; i++)
-        if (allocation[i].whole && allocation[i].buffer->initial.kind == DATA_NONE &&
+        if (allocation[i].payload && allocation[i].buffer->initial.kind == DATA_NONE &&
             !allocation[i].guard_size)
             touch(allocation[i].session, allocation[i].whole);
     for (size_t i = 0; i < spacer->count; i++)

@@ -1,4 +1,4 @@
-/* Carries out one step of a case, and waits for it unless it is `unawaited`. */
+/* Carries out the steps of a case. */
 #pragma once
 
 #include "kernels/harness/buffers.h"
@@ -9,6 +9,12 @@ typedef struct {
     int64_t device_ns; /* or UNMEASURED */
 } StepTime;
 
-/* `allocation` is indexed by buffer number. */
-bool step_run(const Step *step, const Session *session, const SourceUnit *unit, const Allocation *allocation,
-              StepTime *time, ClError *cl_error);
+typedef struct Steps Steps;
+
+/* `allocations` is indexed by buffer number. */
+Steps *steps_open(const Session *session, const SourceUnit *unit, const Case *test,
+                  const Allocation *allocations);
+/* Runs the next step. Unless that is `unawaited`, it then waits for all that have been run. */
+bool steps_run_next(Steps *steps, StepTime *time, ClError *cl_error);
+/* Close it before the allocations. */
+void steps_close(Steps *steps);

@@ -21,8 +21,22 @@ static void widen(ByteRange *span, size_t start, size_t end) {
             span->end ? (ByteRange){MIN(span->start, start), MAX(span->end, end)} : (ByteRange){start, end};
 }
 
-static size_t size_of(const Buffer *buffer) {
-    return buffer->count * type_size(buffer->type);
+/* The bytes of a sub-buffer are followed in its parent. */
+static void widen_to_all(ByteRange *live, const Buffer *buffer) {
+    widen(&live[buffer_owner(buffer)->number], buffer->parent_offset,
+          buffer->parent_offset + buffer_size(buffer));
+    if (buffer->points_into)
+        widen_to_all(live, buffer->points_into);
+}
+
+static Transfer between_owners(Transfer moved) {
+    moved.to_offset += moved.to->parent_offset;
+    moved.to = buffer_owner(moved.to);
+    if (moved.from) {
+        moved.from_offset += moved.from->parent_offset;
+        moved.from = buffer_owner(moved.from);
+    }
+    return moved;
 }
 
 static size_t reach(const Transfer *moved, size_t offset, size_t pitch, size_t height) {
@@ -51,14 +65,16 @@ static void trace_rectangle(const Transfer *moved, ByteRange written, ByteRange 
     }
 }
 
-static bool follow_transfer(const Transfer *moved, ByteRange *live, bool forced) {
+static bool follow_transfer(const Transfer *given, ByteRange *live, bool forced) {
+    Transfer owned = between_owners(*given);
+    const Transfer *moved = &owned;
     ByteRange *target = &live[moved->to->number];
     ByteRange written = {MAX(target->start, moved->to_offset), MIN(target->end, to_end(moved))};
     if (written.start >= written.end)
         return forced;
-    if (!moved->rows && written.start == target->start && written.end == target->end)
+    if (!moved->rows && !moved->adds && written.start == target->start && written.end == target->end)
         *target = (ByteRange){0};
-    if (moved->rows)
+    if (moved->rows && moved->from)
         trace_rectangle(moved, written, &live[moved->from->number]);
     else if (moved->from)
         widen(&live[moved->from->number], written.start - moved->to_offset + moved->from_offset,
@@ -80,13 +96,13 @@ static bool follow_launch(const Case *test, const Step *step, ByteRange *live, b
     bool matters = forced;
     for (size_t i = 0; i < step->argument_count && !matters; i++) {
         const Buffer *buffer = step->arguments[i].buffer;
-        matters = buffer && live[buffer->number].end && !is_partial_tally(test, buffer) &&
+        matters = buffer && live[buffer_owner(buffer)->number].end && !is_partial_tally(test, buffer) &&
                   prune_may_write(test->source, step->kernel, i);
     }
     for (size_t i = 0; i < step->argument_count && matters; i++) {
         const Buffer *buffer = step->arguments[i].buffer;
         if (buffer)
-            widen(&live[buffer->number], 0, size_of(buffer));
+            widen_to_all(live, buffer);
     }
     return matters;
 }
@@ -97,15 +113,17 @@ static ByteRange compared_span(const Comparison *comparison) {
 }
 
 static bool blank(Case *test, Buffer *buffer, ByteRange live) {
-    if (buffer->initial.kind != DATA_BYTES || live.end - live.start == size_of(buffer))
+    if (buffer->initial.kind != DATA_BYTES || live.end - live.start == buffer_size(buffer))
         return false;
-    char *bytes = case_alloc(test, size_of(buffer), 1);
+    char *bytes = case_alloc(test, buffer_size(buffer), 1);
     memcpy(bytes + live.start, (const char *)buffer->initial.bytes + live.start, live.end - live.start);
     buffer->initial.bytes = bytes;
     return true;
 }
 
 bool dataflow_cut_steps(Case *test) {
+    if (case_uses_events(test))
+        return false;
     ByteRange *live = xcalloc(test->buffer_count, sizeof *live);
     bool prints = false, only_tallies = true, cut = false;
     for (size_t i = 0; i < test->comparison_count; i++) {
@@ -144,9 +162,9 @@ bool dataflow_cut_buffers(Case *test) {
         const Transfer *moved = &step->transfer;
         /* Drivers may count a rectangle's last row and slice in full. */
         if (moved->to)
-            widen(&used[moved->to->number], 0, moved->rows ? size_of(moved->to) : to_end(moved));
+            widen(&used[moved->to->number], 0, moved->rows ? buffer_size(moved->to) : to_end(moved));
         if (moved->from)
-            widen(&used[moved->from->number], 0, moved->rows ? size_of(moved->from) : from_end(moved));
+            widen(&used[moved->from->number], 0, moved->rows ? buffer_size(moved->from) : from_end(moved));
         if (step->kind == STEP_LAUNCH)
             follow_launch(test, step, used, true);
     }
@@ -154,11 +172,16 @@ bool dataflow_cut_buffers(Case *test) {
         const Comparison *comparison = test->comparisons[i];
         if (comparison->buffer)
             widen(&used[comparison->buffer->number], 0,
-                  comparison->field_count ? size_of(comparison->buffer) : compared_span(comparison).end);
+                  comparison->field_count ? buffer_size(comparison->buffer) : compared_span(comparison).end);
     }
     bool cut = false;
+    for (size_t i = 0; i < test->buffer_count; i++)
+        if (test->buffers[i]->parent)
+            widen_to_all(used, test->buffers[i]);
     for (size_t i = 0; i < test->buffer_count; i++) {
         Buffer *buffer = test->buffers[i];
+        if (buffer->kind != BUFFER_PLAIN)
+            continue;
         size_t count = MAX(howmany(used[i].end, type_size(buffer->type)), 1);
         cut |= count < buffer->count;
         buffer->count = count;

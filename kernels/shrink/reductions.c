@@ -40,6 +40,8 @@ Case *cut_copy(const Case *original) {
         Buffer *buffer = case_scratch(test, NULL, TYPE_UCHAR, 0);
         *buffer = *original->buffers[i];
         buffer->kept = NULL;
+        relink(test, &buffer->parent);
+        relink(test, &buffer->points_into);
     }
     for (size_t i = 0; i < original->step_count; i++)
         copy_step(test, original->steps[i]);
@@ -49,8 +51,11 @@ Case *cut_copy(const Case *original) {
 }
 
 static void mark(bool *used, const Buffer *buffer) {
-    if (buffer)
-        used[buffer->number] = true;
+    if (!buffer)
+        return;
+    used[buffer->number] = true;
+    mark(used, buffer->parent);
+    mark(used, buffer->points_into);
 }
 
 void cut_unused_buffers(Case *test) {
@@ -137,6 +142,9 @@ static bool is_tally(const Comparison *comparison, const void *context) {
 bool cut_to_first_steps(Case *test, size_t count) {
     if (!count || count > test->step_count)
         return false;
+    /* Only at an awaited step is every user event complete. */
+    while (case_uses_events(test) && count < test->step_count && test->steps[count - 1]->unawaited)
+        count++;
     test->step_count = count;
     test->steps[count - 1]->unawaited = false;
     filter_comparisons(test, is_tally, NULL);
@@ -199,7 +207,7 @@ bool cut_to_block(Case *test, size_t block, size_t index) {
     cut_window(comparison, start, start + block);
     for (size_t i = 0; i < test->buffer_count; i++) {
         Buffer *buffer = test->buffers[i];
-        if (buffer->initial.kind != DATA_BYTES || buffer->count != items)
+        if (buffer->initial.kind != DATA_BYTES || buffer->kind != BUFFER_PLAIN || buffer->count != items)
             continue;
         size_t size = type_size(buffer->type);
         const char *kept = (const char *)buffer->initial.bytes + start % items * size;

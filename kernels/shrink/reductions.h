@@ -19,8 +19,8 @@ bool cut_comparisons(Case *test, const Comparison *kept);
 void cut_calibration_values(Case *test);
 /* Looks only at those of its elements that lie from `first` to before `end`. */
 bool cut_window(Comparison *comparison, size_t first, size_t end);
-/* Keeps the first `count` steps. Only tallies are still compared, because a mismatch in one is wrong however
- * few steps have run. */
+/* Keeps the first `count` steps, or up to the next awaited one if the case uses events. Only tallies are
+ * still compared, because a mismatch in one is wrong however few steps have run. */
 bool cut_to_first_steps(Case *test, size_t count);
 bool cut_guards(Case *test);
 /* Drops the functions and macros that no launch needs. */

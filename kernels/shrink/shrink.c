@@ -136,7 +136,8 @@ static void close_in_on_step(ShrinkSearch *search) {
         passing = count;
     while (passing + 1 < best(search)->step_count) {
         size_t count = (passing + best(search)->step_count) / 2;
-        passing = try_first_steps(search, count) ? passing : count;
+        size_t before = best(search)->step_count;
+        passing = try_first_steps(search, count) && best(search)->step_count < before ? passing : count;
     }
     Case *candidate = cut_copy(best(search));
     try_candidate(search, candidate,

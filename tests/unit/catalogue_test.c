@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "common/case/validity.h"
 #include "kernels/checks/catalogue.h"
 #include "kernels/harness/compare.h"
 #include "kernels/harness/compare_streams.h"
@@ -24,6 +25,8 @@ static const Device large_gpu = {
                .max_allocation = 20000 * MIB,
                .local_memory = 49152,
                .compute_capability = 90,
+               .buffer_alignment = 512,
+               .svm = SVM_COARSE,
                .features = UINT32_MAX & ~(uint32_t)(FEATURE_SHARED_MEMORY | FEATURE_GROUP_COLLECTIVES)}};
 static const Device small_gpu = {.type = DEVICE_GPU,
                                  .limits = {.c_version = 300,
@@ -33,6 +36,8 @@ static const Device small_gpu = {.type = DEVICE_GPU,
                                             .global_memory = 256 * MIB,
                                             .max_allocation = 64 * MIB,
                                             .local_memory = 32768,
+                                            .buffer_alignment = 128,
+                                            .svm = SVM_COARSE | SVM_FINE | SVM_SYSTEM | SVM_ATOMICS,
                                             .features = UINT32_MAX & ~(uint32_t)FEATURE_SHARED_MEMORY}};
 
 static const PlannedVariant *current;
@@ -59,25 +64,18 @@ static void validate_launch(const Step *step, const DeviceLimits *limits) {
     require(step->argument_count && step->arguments[0].kind == ARGUMENT_BUFFER);
 }
 
-static bool holds(const Buffer *buffer, size_t offset, const Transfer *moved, size_t pitch, size_t height) {
-    size_t last_row = (MAX(moved->slices, 1) - 1) * height + MAX(moved->rows, 1) - 1;
-    return offset + last_row * pitch + moved->size <= buffer->count * type_size(buffer->type);
-}
-
 static void validate(const Case *test, const DeviceLimits *limits) {
     require(test->skip_reason || test->comparison_count);
-    for (size_t i = 0; i < test->buffer_count; i++)
-        require(test->buffers[i]->count);
+    for (size_t i = 0; i < test->buffer_count; i++) {
+        require(!buffer_flaw(test->buffers[i]));
+        require(test->buffers[i]->parent_offset % limits->buffer_alignment == 0);
+    }
     for (size_t i = 0; !test->skip_reason && i < test->step_count; i++) {
-        const Transfer *moved = &test->steps[i]->transfer;
-        if (test->steps[i]->kind == STEP_LAUNCH) {
-            validate_launch(test->steps[i], limits);
-        } else {
-            require(moved->size &&
-                    holds(moved->to, moved->to_offset, moved, moved->to_pitch, moved->to_height));
-            require(!moved->from ||
-                    holds(moved->from, moved->from_offset, moved, moved->from_pitch, moved->from_height));
-        }
+        const Step *step = test->steps[i];
+        require(!step_flaw(test, step) && (step->transfer.size || !step->transfer.to));
+        require(i + 1 < test->step_count || !step->unawaited);
+        if (step->kind == STEP_LAUNCH)
+            validate_launch(step, limits);
     }
 }
 
@@ -150,7 +148,8 @@ static void damage_streams(const Comparison *whole) {
 static void damage_printed(const Case *test, const Comparison *comparison) {
     Text printed = {0};
     for (size_t i = 0; i < comparison->lines.count; i++)
-        text_printf(&printed, "%s\n", comparison->lines.items[i]);
+        text_printf(&printed, "%.*s\n", (int)strcspn(comparison->lines.items[i], "\n"),
+                    comparison->lines.items[i]);
     char *text = text_take(&printed);
     require(outcome_of(test, comparison, 0, text) == OUTCOME_PASS);
     text[strlen(text) - 2] ^= 1;
@@ -184,9 +183,10 @@ static void damage_elements(const Case *test, const Comparison *comparison) {
 static bool is_written(const Case *test, const Buffer *buffer) {
     bool written = false;
     for (size_t i = 0; i < test->step_count && !written; i++) {
-        written = test->steps[i]->transfer.to == buffer;
-        for (size_t a = 0; a < test->steps[i]->argument_count; a++)
-            written |= test->steps[i]->arguments[a].buffer == buffer;
+        const Step *step = test->steps[i];
+        written = step->transfer.to && buffer_owner(step->transfer.to) == buffer;
+        for (size_t a = 0; a < step->argument_count; a++)
+            written |= step->arguments[a].buffer && buffer_owner(step->arguments[a].buffer) == buffer;
     }
     return written;
 }

@@ -42,7 +42,7 @@ static void add_every_kind(void) {
     host->on_host = host->pinned = true;
     Range range = {2, {8, 8, 1}, {UINT64_C(1) << 62, 3}, {4, 2, 1}};
     case_launch(test, "k", range, ARG_BUFFER(out), ARG_LOCAL(64), ARG_ULONG(UINT64_MAX))->unawaited = true;
-    case_transfer(test, (Transfer){in, host, 1, 2, 3, false, 4, 5, 6, 2, 7, 8});
+    case_transfer(test, (Transfer){in, host, 1, 2, 3, .rows = 4, 5, 6, 2, 7, 8});
     case_fill(test, out, 4, 8, "ab", 2);
     Comparison *elements = case_expect(test, out);
     expect_or_between(test, elements, 5, 1, 9);
