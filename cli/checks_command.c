@@ -1,8 +1,9 @@
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/local_checks.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
+#include "runner/run/check_files.h"
 #include "runner/run/check_list.h"
 
 /* Unlike a run, the list spans all profiles: a glob is wrong only if it matches in none. */
@@ -46,14 +47,16 @@ static void add_check(const json_t *check, Display display, Text *out) {
 static ExitStatus list_checks(const Options *options, Text *out) {
     Problem problem;
     TextList names = {0};
-    json_t *catalogue = check_list_load(&problem);
-    ExitStatus status = !catalogue ? EXIT_NO_ANSWER
-                        : !select_in_any_profile(catalogue, &options->checks, &names, &problem) ? EXIT_USAGE
-                                                                                                : EXIT_OK;
+    LocalChecks checks;
+    ExitStatus status = local_checks_open(&checks, options, &problem);
+    json_t *catalogue = checks.catalogue;
+    if (status == EXIT_OK && !select_in_any_profile(catalogue, &options->checks, &names, &problem))
+        status = EXIT_USAGE;
     if (status != EXIT_OK) {
         log_error("%s", problem.text);
         goto finish;
     }
+    check_files_log_problems(checks.files, &problem);
     if (options->checks.count)
         keep_only(catalogue, &names);
     if (options->json) {
@@ -67,17 +70,20 @@ static ExitStatus list_checks(const Options *options, Text *out) {
     }
 finish:
     text_list_clear(&names);
-    json_decref(catalogue);
+    local_checks_clear(&checks);
     return status;
 }
 
 const Command checks_command = {
     .name = "checks",
     .summary = "List the checks and what each one tests",
-    .details = "Each name is followed by the profiles that run it. No driver is loaded.",
+    .details = "Each name is followed by the profiles that run it. No driver is loaded. `gpuvet run --list` "
+               "lists the variants.",
     .flags =
         (const Flag[]){
             {FLAG_CHECK, "List only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
+            LOCAL_CHECKS_FLAG,
+            {FLAG_CONFIG, "The daemon's configuration, which may name that folder."},
             {FLAG_JSON, "Print {\"checks\": [...]}."},
             {0},
         },

@@ -7,13 +7,15 @@ typedef enum {
     EXIT_OK = 0,
     EXIT_FAULT = 1, /* or a change that the daemon could not make */
     EXIT_USAGE = 2,
-    EXIT_NO_ANSWER = 3, /* nothing could be tested, fetched or written */
+    EXIT_NO_ANSWER = 3,     /* nothing could be tested, fetched or written */
+    EXIT_BISECT_SKIP = 125, /* what `git bisect run` takes for "cannot be tested" */
 } ExitStatus;
 
 typedef struct {
     const char *name, *summary, *details;
     const Flag *flags;
     size_t operand_count; /* the values of the first so many flags may stand alone */
+    bool repeats_operand; /* the last of those may be given many times */
     /* What it adds to `out` goes to standard output when it returns. */
     ExitStatus (*execute)(const Options *options, Text *out);
     /* Answers wrong usage, for a command whose exit statuses mean other things. Optional. */

@@ -5,6 +5,8 @@
 #include "cli/command.h"
 #include "cli/compare_devices.h"
 #include "cli/compare_input.h"
+#include "cli/compare_junit.h"
+#include "cli/output_file.h"
 #include "cli/terminal.h"
 #include "common/format/table.h"
 #include "common/model/run_diff.h"
@@ -22,7 +24,9 @@ static const struct {
 
 static void add_outcome_cell(Table *table, const json_t *side) {
     table_cell(table, STYLE_PLAIN, "%s%s", json_get_text(side, "outcome"),
-               json_get_text(side, "known") ? " (known)" : "");
+               json_get_text(side, "known")     ? " (known)"
+               : json_get_flag(side, "not_run") ? " (known, not run)"
+                                                : "");
 }
 
 static void add_side_note(Table *table, const char *when, const json_t *side) {
@@ -93,8 +97,9 @@ PRINTF_LIKE(4, 5) static void add_line(Text *out, Display display, Style style, 
 
 static void add_run(Text *out, Display display, const char *when, const json_t *run) {
     if (json_is_object(run))
-        add_line(out, display, STYLE_BOLD, "%s: %s (%s), %s", when, json_get_text_or_empty(run, "name"),
-                 json_get_text(run, "id"), json_get_text_or_empty(run, "driver"));
+        add_line(out, display, STYLE_BOLD, "%s: %s (%s), %s%s%s", when, json_get_text_or_empty(run, "name"),
+                 json_get_text(run, "id"), json_get_text_or_empty(run, "driver"),
+                 json_get_text(run, "label") ? ", " : "", json_get_text_or_empty(run, "label"));
 }
 
 static void add_device(Text *out, Display display, const json_t *device) {
@@ -162,6 +167,10 @@ static ExitStatus compare_files(const Options *options, Text *out) {
         log_error("compare needs two files; write `gpuvet compare OLD.json NEW.json`");
         return EXIT_USAGE;
     }
+    if (options->json && options->junit) {
+        log_error("--json and --junit both want the standard output; use --junit-file");
+        return EXIT_USAGE;
+    }
     Problem problem;
     json_t *before = compare_input_read(options->old_file, &problem);
     json_t *after = before ? compare_input_read(options->new_file, &problem) : NULL;
@@ -169,11 +178,18 @@ static ExitStatus compare_files(const Options *options, Text *out) {
     if (after) {
         json_t *comparison = compare_devices(before, after);
         status = exit_status_of(comparison);
-        if (options->json)
+        char *junit = options->junit || options->junit_file ? compare_junit(comparison) : NULL;
+        if (options->junit_file && !output_file_write(options->junit_file, xstrdup(junit)) &&
+            status == EXIT_OK)
+            status = EXIT_NO_ANSWER;
+        if (options->junit)
+            text_add(out, junit);
+        else if (options->json)
             terminal_add_json(out, json_incref(comparison));
         else
             add_comparison(out, terminal_display(STDOUT_FILENO), comparison);
         json_decref(comparison);
+        free(junit);
     } else {
         log_error("%s", problem.text);
     }
@@ -197,6 +213,8 @@ const Command compare_command = {
             {FLAG_NEW, "The runs from after it."},
             {FLAG_JSON,
              "Print {\"verdict\", \"regressions\", \"fixes\", \"compared\", \"untested\", \"devices\"}."},
+            {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a failure for each regression."},
+            {FLAG_JUNIT_FILE, "Write that XML to a file, whatever is printed."},
             {0},
         },
     .operand_count = 2,

@@ -67,16 +67,19 @@ static json_t *describe_run(const json_t *run) {
         json_object_set_new(json, of_device[i], json_text(device_text(run, of_device[i])));
     for (size_t i = 0; i < COUNT_OF(of_run); i++)
         json_object_set_new(json, of_run[i], json_text(json_get_text(run, of_run[i])));
+    if (json_get_text(run, "label"))
+        json_object_set_new(json, "label", json_text(json_get_text(run, "label")));
     return json;
 }
 
 static json_t *side_to_json(const DiffSide *side) {
     const VariantResult *result = &side->result;
-    return json_pack("{ss so so so so*}", "outcome",
+    return json_pack("{ss so so so so* so*}", "outcome",
                      side->is_known ? outcome_name(result->outcome) : "unknown", "signature",
                      json_text(result->signature), "known", json_text(result->known_id), "message",
                      json_text(result->message), "output_hash",
-                     result->output_hash ? json_text(result->output_hash) : NULL);
+                     result->output_hash ? json_text(result->output_hash) : NULL, "not_run",
+                     side->is_listed_crash ? json_true() : NULL);
 }
 
 static json_t *diff_to_json(const RunDiff *diff, json_t *notes) {
@@ -113,6 +116,18 @@ static void note_differences(json_t *notes, const json_t *before, const json_t *
     }
 }
 
+static void note_settings(json_t *notes, const RunDetails *old, const RunDetails *new) {
+    if (!text_equal(old->build_options, new->build_options))
+        json_array_append_new(notes, json_sprintf("the build options differ ('%s', then '%s')",
+                                                  old->build_options, new->build_options));
+    char before[sizeof old->environment], after[sizeof new->environment];
+    text_copy_line(before, sizeof before, old->environment);
+    text_copy_line(after, sizeof after, new->environment);
+    if (!text_equal(before, after))
+        json_array_append_new(
+            notes, json_sprintf("the drivers' environments differ ('%s', then '%s')", before, after));
+}
+
 static void note_gaps(json_t *notes, const char *which, const Run *run, size_t lacking) {
     size_t busy = (size_t)run->counts.outcomes[OUTCOME_BUSY];
     if (lacking)
@@ -139,6 +154,7 @@ static json_t *compare_device(const json_t *before, const json_t *after, const P
     if (old && new) {
         diff = run_diff(old, new, DIFF_BY_VARIANT);
         note_differences(notes, before, after);
+        note_settings(notes, &old->details, &new->details);
         if (diff.fuzz_faults_unproven)
             json_array_append_new(
                 notes, json_string("a finding is a regression only after a run with none, with the "

@@ -84,6 +84,8 @@ static void on_inventory(const Inventory *inventory, void *context) {
     for (size_t i = 0; i < inventory->device_count; i++)
         if (selector_matches(search->selector, &inventory->devices[i]))
             *APPEND(selection->devices, selection->device_count) = inventory->devices[i];
+    for (size_t i = 0; i < inventory->driver_count; i++)
+        selection->has_broken_driver |= inventory->drivers[i].state == DRIVER_BROKEN;
     selection->drivers = inventory_drivers_to_json(inventory);
     select_unlisted(selection, inventory, search->selector);
     explain(search, inventory);

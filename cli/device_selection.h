@@ -12,6 +12,7 @@ typedef struct {
     UnlistedGpu *unlisted; /* likewise */
     size_t unlisted_count;
     json_t *drivers;
+    bool has_broken_driver;
     bool has_unmatched_term; /* an error has named it */
 } DeviceSelection;
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/repeat_flags.h"
 #include "cli/report_folder.h"
 #include "common/model/protocol.h"
 #include "common/util/log.h"
@@ -80,18 +81,21 @@ static json_t *guess_cause(const Result *fault) {
                                      "reproducer fails on a second card too, it is the driver");
 }
 
-static json_t *describe_fault(const FaultReportOptions *options, const Run *run, const Result *fault) {
+static json_t *describe_fault(const FaultReportOptions *options, const MultiRun *multi, const Run *run,
+                              const Result *fault) {
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
+    char *flags = repeat_flags(multi, fault, options->anonymous);
     json_t *subject = result_to_json(fault);
     json_object_update_new(
         subject,
         json_pack("{so so so so so}", "host", json_text(host), "run", describe_run(run), "description",
                   json_text(find_description(options->catalogue, fault->check)), "cause", guess_cause(fault),
                   "replay",
-                  json_sprintf("gpuvet run --devices %s --check %s --profile %s --seed 0x%016" PRIx64,
+                  json_sprintf("gpuvet run --devices %s --check %s --profile %s --seed 0x%016" PRIx64 "%s",
                                options->anonymous ? "all" : run->device.id, fault->check,
-                               profile_name(run->profile), run->seed)));
+                               profile_name(run->profile), run->seed, flags)));
+    free(flags);
     return subject;
 }
 
@@ -111,18 +115,22 @@ static char *folder_for(const FaultReportOptions *options, const Run *run, size_
     return text_take(&path);
 }
 
-static bool write_fault(const FaultReportOptions *options, const char *folder, const Run *run,
-                        const Result *fault, bool *halted) {
+static bool write_fault(const FaultReportOptions *options, const MultiRun *multi, const char *folder,
+                        const Run *run, const Result *fault, bool *halted) {
     Problem problem;
-    json_t *subject = describe_fault(options, run, fault);
+    json_t *subject = describe_fault(options, multi, run, fault);
     if (needs_reruns(run, fault))
         json_object_set_new(subject, "reruns", rerun(options, run, fault, halted));
-    bool written = report_folder_write(folder, subject, options->anonymous, &problem);
+    char *check_file;
+    bool written = report_folder_write(folder, subject, options->anonymous, &check_file, &problem);
     if (written)
         fprintf(stderr, "Wrote %s/report.md%s\n", folder,
                 json_object_get(fault->evidence, "case") ? " and reproducer.c" : "");
     else
         log_error("%s", problem.text);
+    if (written && check_file)
+        fprintf(stderr, "Wrote %s/%s\n", folder, check_file);
+    free(check_file);
     json_decref(subject);
     return written;
 }
@@ -135,7 +143,7 @@ bool fault_reports_write(const FaultReportOptions *options, const MultiRun *mult
             if (!outcome_is_fault(fault->outcome))
                 continue;
             char *folder = folder_for(options, run, i + 1, fault);
-            written &= write_fault(options, folder, run, fault, &halted);
+            written &= write_fault(options, multi, folder, run, fault, &halted);
             free(folder);
         }
     }

@@ -3,4 +3,5 @@
 
 #include "cli/multi_run.h"
 
-void junit_add(Text *out, const MultiRun *multi);
+/* The caller frees it. */
+char *junit_write(const MultiRun *multi);

@@ -6,6 +6,7 @@ gpuvet_SOURCES = \
 	cli/compare_command.c \
 	cli/compare_devices.c cli/compare_devices.h \
 	cli/compare_input.c cli/compare_input.h \
+	cli/compare_junit.c cli/compare_junit.h \
 	cli/credentials.c cli/credentials.h \
 	cli/daemon_api.c cli/daemon_api.h \
 	cli/device_selection.c cli/device_selection.h \
@@ -21,17 +22,23 @@ gpuvet_SOURCES = \
 	cli/http_client.c cli/http_client.h \
 	cli/incident_commands.c \
 	cli/junit.c cli/junit.h \
+	cli/junit_xml.c cli/junit_xml.h \
+	cli/local_checks.c cli/local_checks.h \
 	cli/main.c \
 	cli/multi_run.c cli/multi_run.h \
 	cli/notify_post_command.c \
 	cli/notify_test_command.c \
 	cli/options.c cli/options.h \
+	cli/output_file.c cli/output_file.h \
 	cli/progress.c cli/progress.h \
+	cli/repeat_flags.c cli/repeat_flags.h \
 	cli/replay_command.c \
 	cli/report_command.c \
 	cli/report_folder.c cli/report_folder.h \
 	cli/report_plan.c cli/report_plan.h \
 	cli/run_command.c \
+	cli/run_output.c cli/run_output.h \
+	cli/run_problems.c cli/run_problems.h \
 	cli/run_text.c cli/run_text.h \
 	cli/run_wait.c cli/run_wait.h \
 	cli/status_command.c \

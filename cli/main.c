@@ -36,7 +36,7 @@ static void describe_command(const Command *command, Text *out) {
     text_printf(out, "usage: gpuvet %s", command->name);
     for (size_t i = 0; i < command->operand_count; i++)
         text_printf(out, " [[--%s] %s]", command->flags[i].name, command->flags[i].placeholder);
-    text_printf(out, " [FLAG]...\n\n%s.\n\n", command->summary);
+    text_printf(out, "%s [FLAG]...\n\n%s.\n\n", command->repeats_operand ? "..." : "", command->summary);
     flag_parser_add_help(command->flags, display, out);
     text_add(out, "\n");
     display_paragraph(out, display, STYLE_PLAIN, 0, command->details);
@@ -85,7 +85,8 @@ static bool refuse_argument(const char *program, const UnknownArgument *argument
 static bool read_options(const Command *command, char **arguments, Options *options, Problem *problem) {
     char program[32];
     snprintf(program, sizeof program, "gpuvet %s", command->name);
-    FlagSyntax syntax = {program, command->flags, command->operand_count, refuse_argument};
+    FlagSyntax syntax = {program, command->flags, command->operand_count, refuse_argument,
+                         command->repeats_operand};
     return flag_parser_read(&syntax, arguments, options, &options->help, problem);
 }
 

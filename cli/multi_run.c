@@ -146,5 +146,6 @@ void multi_run_clear(MultiRun *multi) {
         run_free(multi->runs[i]);
     free(multi->runs);
     free(multi->unlisted);
+    json_decref(multi->problems);
     *multi = (MultiRun){0};
 }

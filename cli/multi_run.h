@@ -10,6 +10,11 @@ typedef struct {
     size_t run_count;
     UnlistedGpu *unlisted; /* the selected cards that could have no run */
     size_t unlisted_count;
+    /* Only for `gpuvet run`: */
+    const Options *options;
+    const json_t *files; /* the user's own checks */
+    json_t *problems;    /* see run_problems.h */
+    bool has_broken_driver;
 } MultiRun;
 
 /* Carries out `request` on each device, showing progress. If interrupted, kills the workers. */

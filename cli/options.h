@@ -7,7 +7,9 @@
 /* Zeroed, it stands for no flags. */
 typedef struct {
     bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit, reduce_hangs, undo;
-    TextList checks;
+    bool bisect, list;
+    TextList checks, check_files, variants, excluded;
+    const char *check_dir, *build_options, *label, *expect, *write_expectations, *json_file, *junit_file;
     Text devices; /* every --devices, joined by commas */
     const char *known_defects, *url, *config, *state_dir, *token_file, *file;
     const char *hold, *reason, *note, *outcome, *state, *entry;
@@ -21,12 +23,19 @@ typedef struct {
 /* Each is a Flag without its help, as in {FLAG_JSON, "Print JSON."}. */
 #define FLAG_ANONYMOUS "anonymous", NULL, value_read_presence, offsetof(Options, anonymous)
 #define FLAG_BEFORE "before", "NUMBER", options_read_number, offsetof(Options, before)
+#define FLAG_BISECT "bisect", NULL, value_read_presence, offsetof(Options, bisect)
+#define FLAG_BUILD_OPTIONS                                                                                   \
+    "build-options", "TEXT", options_read_build_options, offsetof(Options, build_options)
 #define FLAG_CHECK "check", "GLOB", options_read_checks, offsetof(Options, checks)
+#define FLAG_CHECK_DIR "check-dir", "DIR", value_read_borrowed, offsetof(Options, check_dir)
+#define FLAG_CHECK_FILE "file", "FILE", options_read_check_file, offsetof(Options, check_files)
 #define FLAG_COMPARISONS "comparisons", NULL, value_read_presence, offsetof(Options, comparisons)
 #define FLAG_CONFIG "config", "FILE", value_read_borrowed, offsetof(Options, config)
 #define FLAG_DEVICES "devices", "SELECTOR", options_read_devices, offsetof(Options, devices)
 #define FLAG_DURATION "duration", "DURATION", value_read_duration, offsetof(Options, duration_ns)
 #define FLAG_ENTRY "entry", "NAME", value_read_borrowed, offsetof(Options, entry)
+#define FLAG_EXCLUDE "exclude", "GLOB", options_read_pattern, offsetof(Options, excluded)
+#define FLAG_EXPECT "expect", "FILE", value_read_borrowed, offsetof(Options, expect)
 #define FLAG_FILE "file", "FILE", value_read_borrowed, offsetof(Options, file)
 #define FLAG_FOR "for", "DURATION", value_read_duration, offsetof(Options, for_ns)
 #define FLAG_FORCE "force", NULL, value_read_presence, offsetof(Options, force)
@@ -37,9 +46,13 @@ typedef struct {
 #define FLAG_INCIDENTS "incidents", NULL, value_read_presence, offsetof(Options, incidents)
 #define FLAG_JOBS "jobs", "NUMBER", options_read_number, offsetof(Options, jobs)
 #define FLAG_JSON "json", NULL, value_read_presence, offsetof(Options, json)
+#define FLAG_JSON_FILE "json-file", "FILE", value_read_borrowed, offsetof(Options, json_file)
 #define FLAG_JUNIT "junit", NULL, value_read_presence, offsetof(Options, junit)
+#define FLAG_JUNIT_FILE "junit-file", "FILE", value_read_borrowed, offsetof(Options, junit_file)
 #define FLAG_KNOWN_DEFECTS "known-defects", "DIR", value_read_borrowed, offsetof(Options, known_defects)
+#define FLAG_LABEL "label", "TEXT", options_read_label, offsetof(Options, label)
 #define FLAG_LIMIT "limit", "NUMBER", options_read_number, offsetof(Options, limit)
+#define FLAG_LIST "list", NULL, value_read_presence, offsetof(Options, list)
 #define FLAG_MAX_AGE "max-age", "DURATION", value_read_duration, offsetof(Options, max_age_ns)
 #define FLAG_NEW "new", "FILE", value_read_borrowed, offsetof(Options, new_file)
 #define FLAG_NOTE "note", "TEXT", value_read_borrowed, offsetof(Options, note)
@@ -60,9 +73,13 @@ typedef struct {
 #define FLAG_TOKEN_FILE "token-file", "FILE", value_read_borrowed, offsetof(Options, token_file)
 #define FLAG_UNDO "undo", NULL, value_read_presence, offsetof(Options, undo)
 #define FLAG_URL "url", "URL", value_read_borrowed, offsetof(Options, url)
+#define FLAG_VARIANT "variant", "GLOB", options_read_pattern, offsetof(Options, variants)
 #define FLAG_WAIT "wait", NULL, value_read_presence, offsetof(Options, wait)
+#define FLAG_WRITE_EXPECTATIONS                                                                              \
+    "write-expectations", "FILE", value_read_borrowed, offsetof(Options, write_expectations)
 
 ValueReader options_read_checks, options_read_devices, options_read_number, options_read_profile;
+ValueReader options_read_build_options, options_read_check_file, options_read_label, options_read_pattern;
 /* Its field is the whole Options. */
 ValueReader options_read_seed;
 void options_clear(Options *options);

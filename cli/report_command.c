@@ -6,6 +6,7 @@
 #include "cli/report_folder.h"
 #include "cli/report_plan.h"
 #include "common/util/log.h"
+#include "report/report.h"
 
 static bool is_free(const char *folder, const char *name) {
     char *path = xasprintf("%s/%s", folder, name);
@@ -27,26 +28,39 @@ static void explain_reproducer(const json_t *subject) {
 
 static bool write_report(const PlannedReport *report, bool anonymous, Text *out) {
     Problem problem;
-    bool written = report->result ? report_folder_write(report->folder, report->result, anonymous, &problem)
-                                  : report_folder_make(report->folder, &problem) &&
-                                        report_folder_write_file(report->folder, "report.md",
-                                                                 report->card_report, &problem);
+    char *check_file = NULL;
+    bool written =
+        report->result
+            ? report_folder_write(report->folder, report->result, anonymous, &check_file, &problem)
+            : report_folder_make(report->folder, &problem) &&
+                  report_folder_write_file(report->folder, "report.md", report->card_report, &problem);
     if (!written) {
         log_error("%s", problem.text);
+        free(check_file);
         return false;
     }
     text_printf(out, "%s/report.md\n", report->folder);
     if (json_get_flag(report->result, "reproducer"))
         text_printf(out, "%s/reproducer.c\n", report->folder);
+    if (check_file)
+        text_printf(out, "%s/%s\n", report->folder, check_file);
+    free(check_file);
     if (report->result)
         explain_reproducer(report->result);
     return true;
 }
 
+static bool has_room(const PlannedReport *report) {
+    char *check_file = report->result ? report_check_file_name(report->result) : NULL;
+    bool has_it = is_free(report->folder, "report.md") && is_free(report->folder, "reproducer.c") &&
+                  (!check_file || is_free(report->folder, check_file));
+    free(check_file);
+    return has_it;
+}
+
 static ExitStatus write_reports(const ReportPlan *plan, const Options *options, Text *out) {
     for (size_t i = 0; !options->force && i < plan->count; i++)
-        if (!is_free(plan->reports[i].folder, "report.md") ||
-            !is_free(plan->reports[i].folder, "reproducer.c"))
+        if (!has_room(&plan->reports[i]))
             return EXIT_USAGE;
     for (size_t i = 0; i < plan->count; i++)
         if (!write_report(&plan->reports[i], options->anonymous, out))
@@ -92,12 +106,13 @@ static ExitStatus report(const Options *options, Text *out) {
 const Command report_command = {
     .name = "report",
     .summary = "Write the report for a driver's vendor or a card's return",
-    .details = "For each fault it writes report.md, and reproducer.c, a C program that needs no gpuvet. For "
-               "a card it "
-               "adds a report.md with its identity, symptoms, counters and history. It prints the paths.\n"
-               "Exit status: 0 if they were written; 1 if there is no such result or incident, or the result "
-               "is no fault; 2 on wrong "
-               "usage or if a file exists; 3 if the daemon did not answer or a file cannot be written.",
+    .details =
+        "For each fault it writes report.md, and reproducer.c, a C program that needs no gpuvet. Where one "
+        ".cl file can hold the case, it writes that too, for `gpuvet run` and --check-dir. For a card it "
+        "adds a report.md with its identity, symptoms, counters and history. It prints the paths.\n"
+        "Exit status: 0 if they were written; 1 if there is no such result or incident, or the result "
+        "is no fault; 2 on wrong "
+        "usage or if a file exists; 3 if the daemon did not answer or a file cannot be written.",
     .operand_count = 1,
     .flags =
         (const Flag[]){

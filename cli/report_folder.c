@@ -37,14 +37,26 @@ bool report_folder_write_file(const char *folder, const char *name, const char *
     return written;
 }
 
-bool report_folder_write(const char *folder, const json_t *subject, bool anonymous, Problem *problem) {
+/* `*name` is set if the file was written. A case that the format cannot hold is no failure. */
+static bool write_check_file(const char *folder, const json_t *subject, char **name, Problem *problem) {
+    char *text = report_check_file(subject, problem);
+    *name = text ? report_check_file_name(subject) : NULL;
+    bool written = !text || report_folder_write_file(folder, *name, text, problem);
+    free(text);
+    return written;
+}
+
+bool report_folder_write(const char *folder, const json_t *subject, bool anonymous, char **check_file,
+                         Problem *problem) {
+    *check_file = NULL;
     bool has_case = json_object_get(json_object_get(subject, "evidence"), "case") != NULL;
     char *report = report_markdown(subject, anonymous), *reproducer = NULL;
     bool written =
         report_folder_make(folder, problem) && report_folder_write_file(folder, "report.md", report, problem);
     if (written && has_case) {
         reproducer = report_reproducer(subject, problem);
-        written = reproducer && report_folder_write_file(folder, "reproducer.c", reproducer, problem);
+        written = reproducer && report_folder_write_file(folder, "reproducer.c", reproducer, problem) &&
+                  write_check_file(folder, subject, check_file, problem);
     } else if (written) {
         /* A reproducer left by an earlier fault would be mistaken for this fault's. */
         char *stale = xasprintf("%s/reproducer.c", folder);

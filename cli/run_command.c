@@ -1,20 +1,17 @@
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "cli/command.h"
 #include "cli/device_selection.h"
 #include "cli/event_loop.h"
 #include "cli/fault_reports.h"
-#include "cli/junit.h"
 #include "cli/report_folder.h"
-#include "cli/run_text.h"
-#include "cli/terminal.h"
+#include "cli/run_output.h"
+#include "cli/run_problems.h"
 #include "common/model/fuzz_result.h"
+#include "common/model/variant_pattern.h"
 #include "common/util/log.h"
 #include "common/util/paths.h"
 #include "common/util/random.h"
 #include "runner/run/check_list.h"
-#include "settings/config.h"
 
 /* A short --timeout is meant for checks, and must not make a healthy driver look broken. */
 #define SHORTEST_DISCOVERY_NS (10 * NS_PER_SECOND)
@@ -26,21 +23,29 @@ static int64_t discovery_timeout_ns(const Options *options) {
 }
 
 /* EXIT_USAGE for a wrong selector, and EXIT_NO_ANSWER if a report could not be written. */
-static ExitStatus test_devices(const Options *options, const json_t *catalogue, const TextList *checks,
-                               const KnownDefects *defects, MultiRun *multi) {
+static ExitStatus test_devices(const Options *options, const LocalChecks *local, const TextList *checks,
+                               const TextList *named, const KnownDefects *defects, MultiRun *multi) {
     const char *selector = options->devices.bytes ? options->devices.bytes : "gpu";
     RunRequest request = {
         .profile = options->profile,
         .seed = options->has_seed ? options->seed : random_fresh_seed(),
         .checks = checks,
         .timeout_ns = options->timeout_ns,
-        .named = &options->checks,
+        .named = named,
         .duration_ns =
             options->duration_ns ? options->duration_ns : profile_default_duration_ns(options->profile),
         .fuzz = {.jobs = options->jobs, .programs = options->limit, .reduces_hangs = options->reduce_hangs},
         .defects = defects,
         .thorough = options->report != NULL,
-        .ignore_use = options->force};
+        .ignore_use = options->force,
+        .files = local->files,
+        .selected = &options->variants,
+        .excluded = &options->excluded,
+        .build_options = options->build_options,
+        .label = options->label,
+        .lists_left_out = true,
+        .only_lists = options->list,
+        .tries_all_variants = options->write_expectations != NULL};
     DeviceSelection selection = {0};
     sd_event *loop = event_loop_open();
     bool found = loop && device_selection_for_run(&selection, loop, selector, discovery_timeout_ns(options));
@@ -52,102 +57,135 @@ static ExitStatus test_devices(const Options *options, const json_t *catalogue, 
         multi->unlisted_count = selection.unlisted_count;
         selection.unlisted = NULL;
     }
-    FaultReportOptions evidence = {options->report, options->anonymous, catalogue, loop, request};
+    multi->options = options;
+    multi->files = local->files;
+    multi->has_broken_driver = selection.has_broken_driver;
+    FaultReportOptions evidence = {options->report, options->anonymous, local->catalogue, loop, request};
     bool reported = !options->report || fault_reports_write(&evidence, multi);
     device_selection_clear(&selection);
     event_loop_close(loop);
     return refused ? EXIT_USAGE : reported ? EXIT_OK : EXIT_NO_ANSWER;
 }
 
-/* With those that `gpuvet accept` gave to a daemon on this machine. */
-static KnownDefects *open_defects(const Options *options, Problem *problem) {
-    Config config = {0};
+/* With those that `gpuvet accept` gave to a daemon on this machine, unless the user's expectations replace
+ * all. */
+static KnownDefects *open_defects(const Options *options, const Config *config, Problem *problem) {
+    if (options->expect || options->write_expectations)
+        return known_defects_open_expectations(options->expect, problem);
     TextList folders = {0};
-    bool valid = config_read_file(&config, options->config, CONFIG_LOCATION, problem);
-    /* The usual file may be wrong, or not for this user to read, and testing does not need it. */
-    if (!valid && !options->config)
-        log_warning("%s", problem->text);
-    if (options->state_dir || config.state_dir)
-        text_list_add(&folders, options->state_dir ? options->state_dir : config.state_dir);
+    if (options->state_dir || config->state_dir)
+        text_list_add(&folders, options->state_dir ? options->state_dir : config->state_dir);
     else
         paths_list_state_dirs(&folders);
-    KnownDefects *defects =
-        valid || !options->config ? known_defects_open(options->known_defects, problem) : NULL;
+    KnownDefects *defects = known_defects_open(options->known_defects, problem);
     for (size_t i = 0; defects && i < folders.count; i++)
         if (!known_defects_add_accepted(defects, folders.items[i], problem)) {
             known_defects_close(defects);
             defects = NULL;
         }
     text_list_clear(&folders);
-    config_clear(&config);
     return defects;
 }
 
-static void add_json(const MultiRun *multi, Text *out) {
-    json_t *runs = json_array();
-    for (size_t i = 0; i < multi->run_count; i++)
-        json_array_append_new(runs, run_to_json(multi->runs[i], RUN_WITH_RESULTS));
-    size_t count;
-    Untested *cards = multi_run_list_untested(multi, &count);
-    json_t *untested = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(untested, untested_to_json(&cards[i]));
-    free(cards);
-    terminal_add_json(out, json_pack("{so so}", "runs", runs, "untested", untested));
+static bool check_flags(const Options *options, Problem *problem) {
+    bool is_fuzz = options->profile == PROFILE_FUZZ;
+    if (options->duration_ns && !profile_has_duration(options->profile))
+        return problem_set(
+            problem,
+            "the profile %s has no duration; leave out --duration, or add --profile soak, hunt or fuzz",
+            profile_name(options->profile));
+    if ((options->jobs || options->limit || options->reduce_hangs) && !is_fuzz)
+        return problem_set(
+            problem, "--jobs, --limit and --reduce-hangs are for generated kernels; leave them out, or add "
+                     "--profile fuzz");
+    if ((options->variants.count || options->excluded.count || options->list || options->build_options) &&
+        is_fuzz)
+        return problem_set(
+            problem, "fuzz makes its own variants and build options; leave out --variant, --exclude, --list "
+                     "and --build-options");
+    if (options->jobs > FUZZ_MAX_JOBS)
+        return problem_set(problem, "--jobs: %d is the most", FUZZ_MAX_JOBS);
+    if (options->json && options->junit)
+        return problem_set(
+            problem,
+            "--json and --junit both want the standard output; use --json-file or --junit-file for one");
+    if (options->list && (options->junit || options->json_file || options->junit_file ||
+                          options->write_expectations || options->report))
+        return problem_set(problem,
+                           "--list tests nothing, so there are no results to write; it takes only --json");
+    if (options->known_defects && (options->expect || options->write_expectations))
+        return problem_set(problem, "expectations replace all known defects; leave out --known-defects");
+    return !options->anonymous || options->report ||
+           problem_set(problem, "--anonymous is for the files that --report writes; add --report DIR");
+}
+
+static void add_check_parts(TextList *globs, const TextList *patterns) {
+    for (size_t i = 0; i < patterns->count; i++)
+        *APPEND(globs->items, globs->count) = variant_pattern_check_part(patterns->items[i]);
+}
+
+/* `named` gets the globs that the user gave in any way. */
+static bool select_checks(const Options *options, const LocalChecks *local, TextList *named, TextList *checks,
+                          Problem *problem) {
+    *named = text_list_copy(&options->checks);
+    add_check_parts(named, &options->variants);
+    for (size_t i = 0; i < local->given.count; i++)
+        text_list_add(named, local->given.items[i]);
+    for (size_t i = 0; i < options->excluded.count; i++) {
+        bool matched = false;
+        for (size_t at = 0; at < json_array_size(local->catalogue); at++)
+            matched |=
+                variant_pattern_matches(options->excluded.items[i],
+                                        json_get_text(json_array_get(local->catalogue, at), "name"), NULL);
+        if (!matched)
+            return problem_set(problem, "--exclude: no check matches '%.60s'; 'gpuvet checks' lists them",
+                               options->excluded.items[i]);
+    }
+    return check_list_select(local->catalogue, options->profile, named, checks, problem);
+}
+
+/* `testing` is what test_devices gave. */
+static ExitStatus conclude(const MultiRun *multi, ExitStatus testing, Text *out) {
+    if (multi->options->list) {
+        run_output_list(multi, out);
+        return run_problems_exit_status(multi, multi->run_count ? EXIT_OK : EXIT_NO_ANSWER);
+    }
+    ExitStatus status = multi_run_exit_status(multi);
+    bool written = run_output_write(multi, out);
+    return run_problems_exit_status(multi, status != EXIT_OK ? status : written ? testing : EXIT_NO_ANSWER);
 }
 
 static ExitStatus run_checks(const Options *options, Text *out) {
-    if (options->duration_ns && !profile_has_duration(options->profile)) {
-        log_error("the profile %s has no duration; leave out --duration, or add --profile soak, hunt or fuzz",
-                  profile_name(options->profile));
-        return EXIT_USAGE;
-    }
-    if ((options->jobs || options->limit || options->reduce_hangs) && options->profile != PROFILE_FUZZ) {
-        log_error("--jobs, --limit and --reduce-hangs are for generated kernels; leave them out, or add "
-                  "--profile fuzz");
-        return EXIT_USAGE;
-    }
-    if (options->jobs > FUZZ_MAX_JOBS) {
-        log_error("--jobs: %d is the most", FUZZ_MAX_JOBS);
-        return EXIT_USAGE;
-    }
-    if (options->json && options->junit) {
-        log_error("--json and --junit both want the standard output; leave out one of them");
-        return EXIT_USAGE;
-    }
-    if (options->anonymous && !options->report) {
-        log_error("--anonymous is for the files that --report writes; add --report DIR");
-        return EXIT_USAGE;
-    }
     Problem problem;
-    ExitStatus testing = EXIT_OK;
-    TextList checks = {0};
-    MultiRun multi = {0};
-    KnownDefects *defects = NULL;
-    ExitStatus status = EXIT_USAGE;
-    json_t *catalogue = check_list_load(&problem);
-    if (catalogue && check_list_select(catalogue, options->profile, &options->checks, &checks, &problem) &&
-        (!options->report || report_folder_make(options->report, &problem)))
-        defects = open_defects(options, &problem);
-    if (defects) {
-        testing = test_devices(options, catalogue, &checks, defects, &multi);
-        known_defects_close(defects);
-    } else {
+    if (!check_flags(options, &problem)) {
         log_error("%s", problem.text);
+        return EXIT_USAGE;
     }
-    if ((defects && testing != EXIT_USAGE) || !catalogue) {
-        status = multi_run_exit_status(&multi);
-        status = status == EXIT_OK ? testing : status;
-        if (options->json)
-            add_json(&multi, out);
-        else if (options->junit)
-            junit_add(out, &multi);
-        else
-            run_text_add(out, terminal_display(STDOUT_FILENO), &multi, options->timeout_ns);
+    LocalChecks local;
+    TextList named = {0}, checks = {0};
+    MultiRun multi = {.options = options};
+    KnownDefects *defects = NULL;
+    ExitStatus status = local_checks_open(&local, options, &problem);
+    if (status == EXIT_OK && !(select_checks(options, &local, &named, &checks, &problem) &&
+                               (!options->report || report_folder_make(options->report, &problem)) &&
+                               (defects = open_defects(options, &local.config, &problem)) &&
+                               run_output_check_files(options, &problem)))
+        status = EXIT_USAGE;
+    if (status != EXIT_OK) {
+        log_error("%s", problem.text);
+    } else {
+        status = test_devices(options, &local, &checks, &named, defects, &multi);
+        multi.problems = run_problems_find(&multi, &local, &checks, defects);
+        /* A driver that does not load leaves the selector's term without its device. */
+        status = status == EXIT_USAGE && options->bisect ? EXIT_NO_ANSWER : status;
     }
+    if (status != EXIT_USAGE)
+        status = conclude(&multi, status, out);
+    known_defects_close(defects);
     multi_run_clear(&multi);
+    text_list_clear(&named);
     text_list_clear(&checks);
-    json_decref(catalogue);
+    local_checks_clear(&local);
     return status;
 }
 
@@ -158,11 +196,17 @@ const Command run_command = {
                "check's result, how many values were compared with the host's, and the time in the compiler "
                "(BUILD), "
                "on the device (KERNEL) and in all (WALL).\n"
-               "Exit status: 0 with no fault but known defects, 1 with another fault, 2 on wrong usage, "
-               "3 if a selected device was not tested (busy, unlisted, or every check skipped), or the "
-               "report of a known defect could not be written.",
+               "Exit status: 0 with no fault but known defects, 1 with another fault or an unexpected pass, "
+               "2 on wrong "
+               "usage or a wrong file, 3 if a selected device was not tested (busy, unlisted, or every check "
+               "skipped), or a "
+               "file could not be written. With --bisect, 125 stands for not tested.",
+    .operand_count = 1,
+    .repeats_operand = true,
     .flags =
         (const Flag[]){
+            {FLAG_CHECK_FILE,
+             "Run the check in this .cl file, and no other unless --check or --variant names it."},
             {FLAG_DEVICES, "gpu, cpu, all, or ids, PCI addresses, UUIDs, serial numbers and name patterns, "
                            "with commas between them; '!' before one "
                            "leaves it out. Default: gpu."},
@@ -170,6 +214,12 @@ const Command run_command = {
                          "'offset.*'. Repeat it, or use "
                          "commas, for more. quick skips a check that is known to crash the driver, unless "
                          "you give its full name."},
+            LOCAL_CHECKS_FLAG,
+            {FLAG_VARIANT, "Run CHECK:VARIANT, even if quick would not with this seed. Both parts are globs. "
+                           "Repeat it for more."},
+            {FLAG_EXCLUDE, "Leave out CHECK or CHECK:VARIANT. Both parts are globs. Repeat it for more."},
+            {FLAG_LIST, "Test nothing, and list the variants that this run would test."},
+            {FLAG_BUILD_OPTIONS, "Add these options to every build, such as -cl-opt-disable."},
             {FLAG_PROFILE, "quick (seconds), deep (every variant and most of the memory), soak (full "
                            "load), hunt (rare faults of single compute units) or fuzz (generated kernels). "
                            "Default: quick."},
@@ -188,15 +238,25 @@ const Command run_command = {
                            "never under 10s."},
             {FLAG_KNOWN_DEFECTS, "Read more known defects from this folder, in place of known-defects.d in "
                                  "the configuration folder."},
+            {FLAG_EXPECT,
+             "Expect the faults in this file, and none of the shipped, accepted or other known defects. "
+             "An entry that passes, or matches no check, fails the run."},
+            {FLAG_WRITE_EXPECTATIONS, "Write this run's faults to that file, for --expect."},
+            {FLAG_BISECT, "For `git bisect run`: exit 125 if a driver does not load, a device does not open "
+                          "or is not tested."},
+            {FLAG_LABEL, "Your own words for the record, such as the driver's commit."},
             {FLAG_STATE_DIR,
              "The daemon's state directory, whose accepted defects count here too. Default: the usual ones."},
-            {FLAG_CONFIG, "The daemon's configuration, which may name its state directory."},
+            {FLAG_CONFIG,
+             "The daemon's configuration, which may name its state directory and the folder of checks."},
             {FLAG_FORCE,
              "Test a GPU even though another process is using it. That may slow or starve the other."},
             {FLAG_JSON, "Print {\"runs\": [...], \"untested\": [...]}, with all the evidence."},
             {FLAG_JUNIT, "Print JUnit XML: a suite for each device, and a case for each check."},
-            {FLAG_REPORT,
-             "For each fault, known or not, write reproducer.c and report.md to DIR/DEVICE/CHECK."},
+            {FLAG_JSON_FILE, "Write that JSON to a file, whatever is printed."},
+            {FLAG_JUNIT_FILE, "Write that XML to a file, whatever is printed."},
+            {FLAG_REPORT, "For each fault, known or not, write reproducer.c, report.md and, where it can "
+                          "hold the case, a .cl file to DIR/DEVICE/CHECK."},
             {FLAG_ANONYMOUS,
              "Leave the host's name and the card's identity out of those reports. DEVICE is then "
              "device-1 and so on."},

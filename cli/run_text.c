@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/repeat_flags.h"
 #include "common/format/device_text.h"
 #include "common/format/table.h"
 #include "common/model/fuzz_result.h"
@@ -200,6 +201,23 @@ static void add_unit_coverage(Text *out, const Run *run) {
                     all.operations, unit_coverage_count_reached(&all), all.unit_count);
 }
 
+static void add_left_out(Text *out, const Run *run) {
+    static const char *const reasons[][2] = {{LEFT_OUT_PROFILE, "that only deep or another seed takes"},
+                                             {LEFT_OUT_EXCLUDED, "by --variant or --exclude"},
+                                             {LEFT_OUT_UNREACHED, "after a fault or an interruption"}};
+    size_t listed = 0;
+    for (size_t reason = 0; reason < COUNT_OF(reasons); reason++) {
+        size_t count = 0;
+        for (size_t i = 0; i < run->result_count; i++)
+            count += json_array_size(
+                json_object_get(json_object_get(run->results[i].evidence, "left_out"), reasons[reason][0]));
+        if (count)
+            text_printf(out, "%s%zu %s", listed++ ? "; " : "\nVariants left out: ", count,
+                        reasons[reason][1]);
+    }
+    text_add(out, listed ? ". --json names them." : "");
+}
+
 static void add_verdict(Text *out, Display display, const Run *run) {
     if (!outcome_is_fault(run->outcome) && untested_from_run(run, &(Untested){0}))
         display_add(out, display, STYLE_WARNING, "untested");
@@ -217,6 +235,9 @@ static void add_verdict(Text *out, Display display, const Run *run) {
     text_printf(&details, " in %s", duration_format_rounded(run->wall_ns).text);
     add_fault_names(&details, run);
     add_unit_coverage(&details, run);
+    add_left_out(&details, run);
+    if (*run->details.label)
+        text_printf(&details, "\nLabel: %s", run->details.label);
     if (*run->details.interrupted)
         text_printf(&details, "\nGave way: %s", run->details.interrupted);
     if (run->details.contended)
@@ -245,14 +266,17 @@ static const char *program_name(void) {
 }
 
 /* Never wrapped, so that it can be pasted. */
-static void add_repeat_command(Text *out, const Run *run, const Result *fault, int64_t timeout_ns) {
+static void add_repeat_command(Text *out, const MultiRun *multi, const Run *run, const Result *fault,
+                               int64_t timeout_ns) {
     text_printf(out, "  %s run --devices %s --check %s --seed 0x%016" PRIx64, program_name(), run->device.id,
                 fault->check, run->seed);
     if (run->profile != PROFILE_QUICK)
         text_printf(out, " --profile %s", profile_name(run->profile));
     if (timeout_ns)
         text_printf(out, " --timeout %s", duration_format(timeout_ns).text);
-    text_add(out, "\n");
+    char *flags = repeat_flags(multi, fault, false);
+    text_printf(out, "%s\n", flags);
+    free(flags);
 }
 
 void run_text_add(Text *out, Display display, const MultiRun *multi, int64_t timeout_ns) {
@@ -267,7 +291,7 @@ void run_text_add(Text *out, Display display, const MultiRun *multi, int64_t tim
         const Result *fault = run_worst_fault(multi->runs[i]);
         add_verdict(out, display, multi->runs[i]);
         if (fault)
-            add_repeat_command(&commands, multi->runs[i], fault, timeout_ns);
+            add_repeat_command(&commands, multi, multi->runs[i], fault, timeout_ns);
     }
     text_printf(out, "Profile %s, seed 0x%016" PRIx64 ".", profile_name(multi->runs[0]->profile),
                 multi->runs[0]->seed);

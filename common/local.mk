@@ -6,6 +6,8 @@ libcommon_a_SOURCES = \
 	common/case/case_reader.c \
 	common/case/image.c common/case/image.h \
 	common/case/validity.c common/case/validity.h \
+	common/case/check_file.c common/case/check_file.h \
+	common/case/check_file_argument.c \
 	common/case/data.c common/case/data.h \
 	common/case/data_json.c common/case/data_json.h \
 	common/case/streams.c common/case/streams.h \
@@ -32,6 +34,7 @@ libcommon_a_SOURCES = \
 	common/model/speed_metrics.c common/model/speed_metrics.h \
 	common/model/unit_coverage.c common/model/unit_coverage.h \
 	common/model/unit_set.c common/model/unit_set.h \
+	common/model/variant_pattern.c common/model/variant_pattern.h \
 	common/util/alloc.c common/util/alloc.h \
 	common/util/clock.c common/util/clock.h \
 	common/util/duration.c common/util/duration.h \

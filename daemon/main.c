@@ -67,6 +67,7 @@ static void reload(Daemon *daemon) {
         scheduler_reconfigure(&daemon->scheduler, now);
         notify_queue_reconfigure(&daemon->queue);
         rig_take_known_defects(daemon->rig, daemon->setup.defects, now.wall);
+        daemon->rig->wrong_checks = daemon->setup.wrong_checks;
         log_info("the configuration is reloaded");
     } else {
         rig_take_reload(daemon->rig, &problem);
@@ -127,6 +128,7 @@ static bool open_history(Daemon *daemon, Problem *problem) {
     daemon->is_recovered = stored.is_recovered;
     stored_clear(&stored);
     rig_take_known_defects(rig, daemon->setup.defects, now.wall);
+    rig->wrong_checks = daemon->setup.wrong_checks;
     fuzz_cases_restore(rig, daemon->state_path, path);
     free(path);
     return true;
@@ -198,7 +200,7 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
                        .health = give_health,
                        .status_line = give_status_line,
                        .context = daemon,
-                       .catalogue = setup->catalogue,
+                       .catalogue = &setup->catalogue,
                        .database = daemon->database,
                        .command = take_command,
                        .revision = give_revision,
@@ -275,6 +277,9 @@ static int act(Daemon *daemon, DaemonMode mode, Problem *problem) {
     if (!setup_select_checks(setup, problem))
         return EXIT_USAGE;
     if (mode == MODE_CHECK_CONFIG) {
+        *problem = setup->wrong_checks;
+        if (*problem->text)
+            return EXIT_USAGE;
         if (!token_check_file(setup->config.token_file, setup->config.state_dir, problem))
             return EXIT_USAGE;
         config_print(&setup->config, stdout);

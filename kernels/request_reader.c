@@ -1,8 +1,11 @@
 #include "kernels/request_reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "common/case/check_file.h"
 #include "kernels/checks/catalogue.h"
+#include "kernels/checks/support/file_check.h"
 
 static bool read_skip_rules(const json_t *list, bool unless_singled_out, WorkerRequest *request,
                             Problem *problem) {
@@ -21,7 +24,11 @@ static bool read_skip_rules(const json_t *list, bool unless_singled_out, WorkerR
 static bool read_checks(const json_t *json, WorkerRequest *request, Problem *problem) {
     const json_t *names = json_object_get(json, "checks");
     for (size_t i = 0; i < json_array_size(names); i++) {
-        const Check *check = catalogue_find(json_string_value(json_array_get(names, i)));
+        const char *name = json_string_value(json_array_get(names, i));
+        const Check *check = catalogue_find(name);
+        if (name && strncmp(name, CUSTOM_FAMILY ".", strlen(CUSTOM_FAMILY ".")) == 0)
+            check = *APPEND(request->custom_checks, request->custom_count) =
+                file_check_open_custom(name, json_object_get(json_object_get(json, "files"), name));
         if (!check)
             return problem_set(problem, "the request names a check that this version lacks; restart gpuvetd");
         *APPEND(request->checks, request->check_count) = check;
@@ -52,6 +59,11 @@ bool request_read(const json_t *json, WorkerRequest *request, Device *device, Pr
     request->duration_ns = json_get_integer(json, "duration_ns", 0);
     request->units = unit_set_from_json(json_object_get(json, "units"));
     request->only_variant = json_get_text(json, "only_variant");
+    request->selection =
+        (VariantSelection){json_get_text_list(json, "selected"), json_get_text_list(json, "excluded"),
+                           json_get_flag(json, "lists_left_out")};
+    request->build_options = json_get_text(json, "build_options");
+    request->only_lists = json_get_flag(json, "only_lists");
     request->evidence = json_object_get(json, "evidence");
     request->fuzz = json_object_get(json, "fuzz");
     request->case_folder = read_path(json_object_get(request->fuzz, "case_folder"));
@@ -63,6 +75,11 @@ bool request_read(const json_t *json, WorkerRequest *request, Device *device, Pr
 }
 
 void request_clear(WorkerRequest *request) {
+    for (size_t i = 0; i < request->custom_count; i++)
+        file_check_close(request->custom_checks[i]);
+    free(request->custom_checks);
+    text_list_clear(&request->selection.selected);
+    text_list_clear(&request->selection.excluded);
     free(request->checks);
     free(request->skip_rules);
     free(request->marker);

@@ -64,10 +64,13 @@ Unless a command says otherwise:
 	A fault on any device that is no known defect, or a change that the daemon cannot make.
 
 *2*
-	A wrong command, flag, value or file of known defects, or a token that is missing or refused.
+	A wrong command, flag, value, check file or file of known defects, or a token that is missing or refused.
 
 *3*
 	No answer: nothing could be tested, the daemon did not answer, or the output could not be written.
+
+*125*
+	With *gpuvet run --bisect*: the driver could not be tested.
 
 # SIGNALS
 
@@ -89,6 +92,9 @@ Workers inherit OpenCL's variables, such as *OCL_ICD_VENDORS* and *RUSTICL_ENABL
 _@sysconfdir@/gpuvet/gpuvet.ini_
 	The daemon's configuration, which tells where it listens.
 
+_@sysconfdir@/gpuvet/checks.d/_
+	Your own checks, one .cl file each.
+
 _@sysconfdir@/gpuvet/known-defects.d/_
 	Known bugs of drivers, besides those that gpuvet ships.
 
@@ -100,6 +106,10 @@ _/var/lib/gpuvet/token_
 Test every GPU now:
 
 	*gpuvet run*
+
+Run a check of your own, and excuse no fault:
+
+	*gpuvet run --expect /dev/null average.cl*
 
 Keep the daemon off the GPUs during a driver upgrade, and test afterwards:
 

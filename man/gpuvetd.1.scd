@@ -27,8 +27,8 @@ A value follows its option after a space or *=*. Durations read 500ms, 90s, 15m,
 # SIGNALS
 
 *SIGHUP*
-	Reads the configuration, the known defects, the token and the webhook's file again. Options still override the
-	file. If anything is wrong, the old configuration stays in force, and the log and the status name the line.
+	Reads the configuration, your own checks, the known defects, the token and the webhook's file again. Options still
+	override the file. A wrong check is skipped. If anything else is wrong, the old configuration stays in force, and the log and the status name the line.
 
 *SIGTERM*, *SIGINT*
 	Stops. Finished runs are stored. A run in progress is dropped, unless it has found a wrong answer.
@@ -56,6 +56,9 @@ Entries carry the fields *GPUVET_DEVICE*, *GPUVET_CHECK*, *GPUVET_RUN* and *GPUV
 
 _@sysconfdir@/gpuvet/gpuvet.ini_
 	The configuration. It may be absent.
+
+_@sysconfdir@/gpuvet/checks.d/_
+	Your own checks, one .cl file each.
 
 _@sysconfdir@/gpuvet/known-defects.d/_
 	Known bugs of drivers, besides those that gpuvet ships.

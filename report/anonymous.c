@@ -99,6 +99,11 @@ json_t *anonymous_subject(const json_t *subject) {
     Secrets secrets = list_secrets(copy, device);
     scrub(copy, "message", &secrets);
     scrub(copy, "replay", &secrets);
+    /* The user's words may name anything, and these variables may hold any card's UUID. */
+    json_t *run = json_object_get(copy, "run");
+    json_object_del(run, "label");
+    json_object_del(json_object_get(run, "environment"), "CUDA_VISIBLE_DEVICES");
+    json_object_del(json_object_get(run, "environment"), "ROCR_VISIBLE_DEVICES");
     scrub(evidence, "stderr", &secrets);
     scrub(evidence, "build_log", &secrets);
     scrub(json_object_get(copy, "cause"), "reason", &secrets);

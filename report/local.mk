@@ -6,6 +6,7 @@ libreport_a_SOURCES = \
 	report/c_memory.c report/c_memory.h \
 	report/c_text.c report/c_text.h \
 	report/card_report.c \
+	report/check_file_writer.c \
 	report/markdown.c \
 	report/markdown_parts.c report/markdown_parts.h \
 	report/markdown_text.c report/markdown_text.h \

@@ -48,6 +48,14 @@ static void add_device(Text *out, const json_t *subject) {
     markdown_add_row(out, "Host", json_get_text(subject, "host"));
     markdown_add_row(out, "Linux kernel", json_get_text(run, "kernel"));
     markdown_add_row(out, "gpuvet", json_get_text(run, "version"));
+    markdown_add_row(out, "Label", json_get_text(run, "label"));
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(run, "environment"), name, value) {
+        char *setting = xasprintf("%s=%s", name, json_is_string(value) ? json_string_value(value) : "");
+        markdown_add_row(out, "Environment", setting);
+        free(setting);
+    }
 }
 
 static void add_description(Text *out, const json_t *subject) {
@@ -226,8 +234,14 @@ static void add_reproduction(Text *out, const json_t *subject) {
     add_log(out, "With gpuvet, this runs the check again:", "sh", json_get_text(subject, "replay"));
     if (source && json_is_object(json_object_get(subject, "history")))
         add_portable_command(out, subject);
-    if (source && strlen(source) <= MAX_SOURCE_SHOWN)
-        add_log(out, "## Kernel source", "c", source);
+    Problem problem;
+    char *check_file = report_check_file(subject, &problem);
+    bool shows_file = check_file && strlen(check_file) <= MAX_SOURCE_SHOWN;
+    if (source && !check_file)
+        markdown_add_between(out, "\nThere is no .cl file, since ", problem.text, ".\n");
+    if (shows_file || (source && strlen(source) <= MAX_SOURCE_SHOWN))
+        add_log(out, "## Kernel source", "c", shows_file ? check_file : source);
+    free(check_file);
 }
 
 char *report_markdown(const json_t *subject, bool anonymous) {

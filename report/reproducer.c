@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "common/case/case_json.h"
+#include "common/model/protocol.h"
 #include "common/model/unit_set.h"
 #include "common/util/clock.h"
 #include "report/anonymous.h"
@@ -51,6 +52,12 @@ static void set_summary(json_t *slots, const json_t *subject) {
         add_paragraph(&text, "Found:  ", "%s by gpuvet %s, profile %s, seed %s",
                       json_get_text_or_empty(run, "finished"), json_get_text_or_empty(run, "version"),
                       json_get_text_or_empty(run, "profile"), json_get_text_or_empty(run, "seed"));
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(run, "environment"), name, value) {
+        add_paragraph(&text, "With:   ", "%s=%s", name,
+                      json_is_string(value) ? json_string_value(value) : "");
+    }
     const json_t *lender = json_object_get(subject, "case_from");
     if (json_is_object(lender))
         add_paragraph(&text,
@@ -66,12 +73,17 @@ static void add_define(Text *out, const char *name, const char *value, const cha
     text_printf(out, "%s\n", comment);
 }
 
-/* From a signature such as "error:clBuildProgram:-11". */
-static char *failing_call(const json_t *subject) {
-    static const char prefix[] = "error:";
-    const char *signature = json_get_text_or_empty(subject, "signature");
-    const char *call = strncmp(signature, prefix, strlen(prefix)) == 0 ? signature + strlen(prefix) : "";
-    return xasprintf("%.*s", (int)strcspn(call, ":"), call);
+/* As the program names what it sees. It cannot tell gpuvet's phases after the build apart, nor one wrong
+ * answer from another. */
+static char *name_fault(const json_t *subject) {
+    const char *outcome = json_get_text_or_empty(subject, "outcome"),
+               *phase = json_get_text(subject, "phase");
+    if (text_equal(outcome, "error"))
+        return xstrdup(json_get_text_or_empty(subject, "signature"));
+    if (!text_equal(outcome, "crash") && !text_equal(outcome, "timeout"))
+        return xstrdup("wrong values");
+    return xasprintf("%s:%s", outcome,
+                     text_equal(phase, PHASE_OPEN) || text_equal(phase, PHASE_BUILD) ? phase : "run");
 }
 
 static int64_t deadline_seconds(const json_t *subject) {
@@ -101,7 +113,7 @@ static void add_bad_units(Text *out, const json_t *subject) {
 
 static void set_settings(json_t *slots, const json_t *subject, const Case *test) {
     const char *pci = json_get_text(device_of(subject), "pci");
-    char *call = failing_call(subject);
+    char *fault = name_fault(subject);
     Text text = {0};
     add_define(&text, "DEVICE_NAME", json_get_text_or_empty(device_of(subject), "name"), "");
     add_define(&text, "DRIVER", json_get_text_or_empty(device_of(subject), "driver"), "");
@@ -111,14 +123,14 @@ static void set_settings(json_t *slots, const json_t *subject, const Case *test)
         add_define(&text, "BUILD_OPTIONS", test->options, "");
     if (case_compares(test, COMPARE_STREAMS))
         add_bad_units(&text, subject);
-    add_define(&text, "FAILING_CALL", call, " /* the one that returned an error, if any did */");
+    add_define(&text, "FAULT", fault, " /* any other fault leaves this one untested */");
     text_printf(&text, "#define DEADLINE_SECONDS %" PRId64 "\n#define ATTEMPTS %d\n",
                 deadline_seconds(subject), count_attempts(subject, test));
     template_set(slots, "settings", &text);
     text_printf(&text, "    return 4 * same_platform + 2 * same_name%s;",
                 pci ? " + (same_platform && strcmp(candidate->pci, PCI_ADDRESS) == 0)" : "");
     template_set(slots, "fit", &text);
-    free(call);
+    free(fault);
 }
 
 static void set_sources(json_t *slots, const Case *test) {

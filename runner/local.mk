@@ -1,5 +1,6 @@
 noinst_LIBRARIES += librunner.a
 librunner_a_SOURCES = \
+	runner/defects/expectations.c runner/defects/expectations.h \
 	runner/defects/known_defects.c runner/defects/known_defects.h \
 	runner/defects/version_range.c runner/defects/version_range.h \
 	runner/discovery/drivers.c runner/discovery/drivers.h \
@@ -11,7 +12,9 @@ librunner_a_SOURCES = \
 	runner/process/unkillable.c runner/process/unkillable.h \
 	runner/process/worker.c runner/process/worker.h \
 	runner/run/attribution.c \
+	runner/run/check_files.c runner/run/check_files.h \
 	runner/run/check_list.c runner/run/check_list.h \
+	runner/run/environment.c runner/run/environment.h \
 	runner/run/evidence.c runner/run/evidence.h \
 	runner/run/fuzz_results.c runner/run/fuzz_results.h \
 	runner/run/internal.h \

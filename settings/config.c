@@ -9,6 +9,7 @@
 
 #include "common/model/fuzz_result.h"
 #include "common/model/profile.h"
+#include "common/model/run_details.h"
 #include "common/model/selector.h"
 #include "common/util/clock.h"
 #include "common/util/duration.h"
@@ -47,6 +48,10 @@ static void show_text(const void *field, TextList *values) {
 
 static bool read_selector(const char *value, void *field, Problem *problem) {
     return selector_validate(value, problem) && read_text(value, field, problem);
+}
+
+static bool read_label(const char *value, void *field, Problem *problem) {
+    return run_details_check_label(value, problem) && read_text(value, field, problem);
 }
 
 static bool read_list(const char *value, void *field, Problem *problem) {
@@ -154,6 +159,7 @@ static void show_secret(const void *field, TextList *values) {
         text_list_add(values, "(hidden)");
 }
 
+static const SettingKind label_kind = {read_label, show_text};
 static const SettingKind command_kind = {read_command, show_text}, webhook_kind = {read_webhook, show_secret};
 static const SettingKind period_kind = {read_period, show_period}, jobs_kind = {read_jobs, show_count},
                          switch_kind = {read_switch, show_switch};
@@ -197,6 +203,11 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
      &count_kind, offsetof(Config, expected_gpus)},
     {"tests", "check", "check", "GLOB", "Run only the checks that match; may be repeated (all).", //
      &list_kind, offsetof(Config, checks)},
+    {"tests", "check_dir", "check-dir", "DIR",
+     "The folder of your own checks (checks.d beside the configuration).", //
+     &path_kind, offsetof(Config, check_dir)},
+    {"tests", "label", "label", "TEXT", "Your own words, which each run records (none).", //
+     &label_kind, offsetof(Config, label)},
     {"tests", "timeout", "timeout", "DURATION", "Time allowed for each check (2m; 10m in deep).", //
      &timeout_kind, offsetof(Config, timeout_ns)},
     {"tests", "driver_timeout", "driver-timeout", "DURATION",
@@ -255,6 +266,9 @@ void config_clear(Config *config) {
     free(config->state_dir);
     free(config->devices);
     free(config->known_defects);
+    free(config->check_dir);
+    free(config->usual_check_dir);
+    free(config->label);
     text_list_clear(&config->checks);
     notify_settings_clear(&config->notify);
     *config = (Config){0};
@@ -325,9 +339,9 @@ static bool refuse_key(const IniEntry *entry, Problem *problem) {
 }
 
 /* A relative path starts at the file's folder, wherever the daemon was started. */
-static char *resolve(const char *file, const Setting *setting, const char *value) {
+static char *resolve(const char *file, bool is_path, const char *value) {
     const char *slash = strrchr(file, '/');
-    bool relative = setting->kind == &path_kind && *value && *value != '/';
+    bool relative = is_path && *value && *value != '/';
     return xasprintf("%.*s%s", relative && slash ? (int)(slash + 1 - file) : 0, file, value);
 }
 
@@ -360,7 +374,7 @@ static bool apply_entry(ConfigReader *reader, const IniEntry *entry, Problem *pr
                            "%s: a word that starts with '#' or ';' begins a comment; put it in quotes, or "
                            "put a space after the mark if it is one",
                            entry->key);
-    char *value = resolve(reader->path, setting, entry->value);
+    char *value = resolve(reader->path, setting->kind == &path_kind, entry->value);
     bool valid =
         check_unexpanded(setting, entry->value, problem) && set(reader->config, setting, value, problem);
     free(value);
@@ -371,7 +385,7 @@ static bool locates_daemon(const IniEntry *entry) {
     const Setting *setting = find_setting(entry);
     return setting && text_equal(entry->section, setting->section) &&
            (setting->offset == offsetof(Config, listen) || setting->offset == offsetof(Config, token_file) ||
-            setting->offset == offsetof(Config, state_dir));
+            setting->offset == offsetof(Config, state_dir) || setting->offset == offsetof(Config, check_dir));
 }
 
 static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
@@ -388,6 +402,8 @@ static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {
 bool config_read_file(Config *config, const char *path, ConfigScope scope, Problem *problem) {
     char *usual = paths_configuration("gpuvet.ini");
     ConfigReader reader = {.config = config, .path = path ? path : usual, .scope = scope};
+    free(config->usual_check_dir);
+    config->usual_check_dir = resolve(reader.path, true, "checks.d");
     bool absent = !path && access(usual, F_OK) < 0 && errno == ENOENT;
     bool valid = absent || ini_file_read(reader.path, on_entry, &reader, problem);
     free(usual);

@@ -25,8 +25,11 @@ typedef struct {
     char *state_dir;
     int64_t cache_mib;
     char *devices;
-    TextList checks;     /* globs; empty for all */
-    char *known_defects; /* NULL for the default folder */
+    TextList checks;       /* globs; empty for all */
+    char *known_defects;   /* NULL for the default folder */
+    char *check_dir;       /* NULL for the next, which may be absent */
+    char *usual_check_dir; /* checks.d beside the configuration file */
+    char *label;
     Timing timing;
     DeepSettings deep;
     int64_t timeout_ns, driver_timeout_ns; /* the first is 0 for each profile's own */
@@ -43,7 +46,7 @@ typedef struct Setting {
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 27 };
+enum { CONFIG_SETTING_COUNT = 29 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 /* Which settings to read. A running daemon keeps its old settings when its file gains an error, so the
@@ -51,7 +54,8 @@ extern const Setting config_settings[CONFIG_SETTING_COUNT];
 typedef enum {
     CONFIG_EVERYTHING,
     CONFIG_NOTIFY,   /* that section */
-    CONFIG_LOCATION, /* listen, token_file and state_dir; a wrong value is skipped with a warning */
+    CONFIG_LOCATION, /* listen, token_file, state_dir and check_dir; a wrong value is skipped with a warning
+                      */
 } ConfigScope;
 
 Config config_defaults(void);

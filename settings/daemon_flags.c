@@ -64,8 +64,8 @@ static bool configure(const DaemonFlags *given, Config *config, Problem *problem
 bool flags_read(int argc, char **argv, DaemonMode *mode, Config *config, Problem *problem) {
     DaemonFlags given = {0};
     Flag *flags = list_flags();
-    bool valid = flag_parser_read(&(FlagSyntax){"gpuvetd", flags, 0, refuse}, argv + (argc > 0), &given,
-                                  &given.help, problem);
+    bool valid = flag_parser_read(&(FlagSyntax){"gpuvetd", flags, 0, refuse, false}, argv + (argc > 0),
+                                  &given, &given.help, problem);
     *mode = given.version        ? MODE_VERSION
             : given.help         ? MODE_HELP
             : given.check_config ? MODE_CHECK_CONFIG

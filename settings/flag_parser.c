@@ -63,10 +63,13 @@ bool flag_parser_read(const FlagSyntax *syntax, char **arguments, void *target, 
             return true;
         }
         if (operands < syntax->operand_count && *argument && *argument != '-') {
-            const Flag *operand = &syntax->flags[operands++];
-            if (!operand->read(argument, (char *)target + operand->offset, problem))
+            const Flag *operand = &syntax->flags[operands];
+            operands += !syntax->repeats_operand || operands + 1 < syntax->operand_count;
+            if (operand->read(argument, (char *)target + operand->offset, problem))
+                continue;
+            /* It may be a flag whose dashes a word processor has changed. */
+            if (!syntax->repeats_operand || !guess_flag(syntax->flags, argument))
                 return problem_set(problem, "%s; see `%s --help`", problem->text, syntax->program);
-            continue;
         }
         const Flag *flag = find_flag(syntax->flags, argument);
         if (!flag)

@@ -27,6 +27,7 @@ typedef struct {
     const Flag *flags;
     size_t operand_count; /* the values of the first so many flags may stand alone, in that order */
     bool (*refuse)(const char *program, const UnknownArgument *argument, Problem *problem);
+    bool repeats_operand; /* the last one may be given many times */
 } FlagSyntax;
 
 /* Fills `target`. It stops at --help or -h, and sets `*help`. `arguments` ends with NULL. */

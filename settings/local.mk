@@ -16,7 +16,7 @@ dist_doc_DATA += settings/gpuvet.ini
 configuration_folder = $(DESTDIR)$(sysconfdir)/gpuvet
 
 install-data-local:
-	$(MKDIR_P) '$(configuration_folder)/known-defects.d'
+	$(MKDIR_P) '$(configuration_folder)/known-defects.d' '$(configuration_folder)/checks.d'
 	test -e '$(configuration_folder)/gpuvet.ini' || test -L '$(configuration_folder)/gpuvet.ini' || \
 		$(INSTALL_DATA) $(srcdir)/settings/gpuvet.ini '$(configuration_folder)/gpuvet.ini'
 

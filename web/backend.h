@@ -13,7 +13,7 @@ typedef struct {
     /* The status as a line of text, which the caller frees. */
     char *(*status_line)(void *context);
     void *context;
-    json_t *catalogue;
+    json_t *const *catalogue; /* a reload replaces the list, and never changes one */
     Database *database;
     /* `body` is a JSON object, valid only during the call. `done` is called exactly once: during the call or
      * later from the event loop, and before server_close. For "replay", `body` is {"body", "recipe"}: the

@@ -13,7 +13,6 @@
 #define NO_SUCH_RESULT                                                                                       \
     "there is no result with that id, or its run has expired; /api/v1/runs/ID lists a run's"
 
-/* The catalogue never changes, so any thread may read it. */
 static const char *describe_check(const json_t *catalogue, const char *check) {
     for (size_t i = 0; i < json_array_size(catalogue); i++)
         if (text_equal(json_get_text(json_array_get(catalogue, i), "name"), check))
@@ -28,8 +27,7 @@ static json_t *find_subject(Sql *sql, const AsyncQuery *query) {
         return NULL;
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host);
-    const char *description =
-        describe_check(query->request->backend->catalogue, json_get_text(subject, "check"));
+    const char *description = describe_check(query->input, json_get_text(subject, "check"));
     json_object_update_new(
         subject, json_pack("{so so so sb}", "host", json_text(host), "description", json_text(description),
                            "replay", json_sprintf("gpuvet replay %" PRId64, query->id), "reproducer",
@@ -74,8 +72,10 @@ static bool read_id(Request *request, const char *text, int64_t *id) {
 
 static void find(Request *request, const char *id, unsigned parameters, AsyncQuery *query) {
     problem_set(&query->not_found, NO_SUCH_RESULT);
-    if (url_params_read(request, parameters, &query->params) && read_id(request, id, &query->id))
-        async_query_start(request, query);
+    if (!url_params_read(request, parameters, &query->params) || !read_id(request, id, &query->id))
+        return;
+    query->input = json_incref(*request->backend->catalogue);
+    async_query_start(request, query);
 }
 
 void result_routes_find(Request *request, const char *id) {

@@ -75,7 +75,7 @@ static void get_health(Request *request) {
 }
 
 static void get_checks(Request *request) {
-    request_answer_json(request, MHD_HTTP_OK, json_pack("{sO}", "checks", request->backend->catalogue));
+    request_answer_json(request, MHD_HTTP_OK, json_pack("{sO}", "checks", *request->backend->catalogue));
 }
 
 static void get_openapi(Request *request) {

@@ -207,6 +207,7 @@ typedef struct {
     size_t buffer_count, step_count, comparison_count, model_count, metric_count;
     const char *skip_reason; /* set: nothing is run */
     bool may_be_refused;     /* a driver may turn down its range, which is then a skip */
+    bool only_runs;          /* a user's test without outputs, which passes if it runs to its end */
     bool seeded;             /* its inputs change with the seed */
     bool only_timed;  /* a calibration case whose steps are timed by the device, where it has a timer */
     double placement; /* from 0 to 1: how far into the free memory its buffers should lie */

@@ -25,6 +25,15 @@ typedef enum {
 #define SIGNATURE_UNEXPLAINED "unexplained"
 #define SIGNATURE_MACHINE_DOWN "crash:machine"
 
+/* The start of the reason for a variant that is skipped because a known defect says that it crashes. */
+#define KNOWN_CRASH_REASON "known to crash or hang this driver"
+
+/* The lists in `evidence.left_out`: variants that only `deep` or another seed takes, that the user left out,
+ * and that came after a fault or an interruption. */
+#define LEFT_OUT_PROFILE "profile"
+#define LEFT_OUT_EXCLUDED "excluded"
+#define LEFT_OUT_UNREACHED "unreached"
+
 /* Metrics of the checks that compare compute units. */
 #define METRIC_OPERATIONS "operations"
 #define METRIC_UNITS "units"

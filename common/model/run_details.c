@@ -1,5 +1,8 @@
 #include "common/model/run_details.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static const char *const reason_names[RUN_REASON_COUNT] = {NULL,      "schedule", "driver_change",
                                                            "trigger", "rerun",    "machine_down"};
 static const char *const rerun_names[RERUN_KIND_COUNT] = {NULL,         "repeat", "unoptimised", "sibling",
@@ -11,10 +14,43 @@ static void set_if(json_t *json, const char *key, bool is_set, json_t *value) {
     json_decref(value);
 }
 
+void run_details_set_environment(RunDetails *details, const json_t *variables) {
+    const char *name;
+    json_t *value;
+    json_object_foreach((json_t *)variables, name, value) {
+        char line[256];
+        size_t length = strlen(details->environment);
+        text_copy_line(line, sizeof line, json_get_text_or_empty(variables, name));
+        if (length + strlen(name) + strlen(line) + strlen("=\n") < sizeof details->environment)
+            snprintf(details->environment + length, sizeof details->environment - length, "%s=%s\n", name,
+                     line);
+    }
+}
+
+static json_t *environment_to_json(const RunDetails *details) {
+    json_t *variables = json_object();
+    TextList lines = {0};
+    text_list_split(&lines, details->environment, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        char *value = lines.items[i], *name = strsep(&value, "=");
+        json_object_set_new(variables, name, json_text(value ? value : ""));
+    }
+    text_list_clear(&lines);
+    return variables;
+}
+
+bool run_details_check_label(const char *label, Problem *problem) {
+    return strlen(label) < LABEL_SIZE ||
+           problem_set(problem, "a label may have at most %d bytes", LABEL_SIZE - 1);
+}
+
 json_t *run_details_to_json(const RunDetails *details) {
     const Sharing *sharing = &details->sharing;
     json_t *json = json_object(), *sensors = sensors_to_json(&details->sensors);
     set_if(json, "kernel", *details->kernel, json_text(details->kernel));
+    set_if(json, "label", *details->label, json_text(details->label));
+    set_if(json, "build_options", *details->build_options, json_text(details->build_options));
+    set_if(json, "environment", *details->environment, environment_to_json(details));
     set_if(json, "sensors", json_object_size(sensors), sensors);
     set_if(json, "sharing", sharing->is_known,
            json_pack("{sb sb sb}", "use_visible", sharing->use_visible, "exclusive", sharing->exclusive,
@@ -42,6 +78,10 @@ RunDetails run_details_from_json(const json_t *json) {
     text_copy_line(details.kernel, sizeof details.kernel, json_get_text_or_empty(json, "kernel"));
     text_copy_line(details.interrupted, sizeof details.interrupted,
                    json_get_text_or_empty(json, "interrupted"));
+    text_copy_line(details.label, sizeof details.label, json_get_text_or_empty(json, "label"));
+    text_copy_line(details.build_options, sizeof details.build_options,
+                   json_get_text_or_empty(json, "build_options"));
+    run_details_set_environment(&details, json_object_get(json, "environment"));
     run_details_update_card(&details, json);
     return details;
 }

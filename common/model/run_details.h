@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/model/sensors.h"
+#include "common/util/problem.h"
 
 /* "cause" in JSON. A run of `gpuvet run` has none. */
 typedef enum {
@@ -32,11 +33,13 @@ typedef struct {
     bool use_visible, exclusive, display;
 } Sharing;
 
-enum { KERNEL_RELEASE_SIZE = 72 };
+enum { KERNEL_RELEASE_SIZE = 72, LABEL_SIZE = 128, BUILD_OPTIONS_SIZE = 512 };
 
 /* It holds no pointers. Zero means "not set" in every member. */
 typedef struct {
-    char kernel[KERNEL_RELEASE_SIZE]; /* Linux's release */
+    char kernel[KERNEL_RELEASE_SIZE];                          /* Linux's release */
+    char label[LABEL_SIZE], build_options[BUILD_OPTIONS_SIZE]; /* the user's */
+    char environment[1024]; /* a line NAME=VALUE for each of the drivers' variables */
     SensorReadings sensors;
     Sharing sharing;
     bool contended;        /* another process used the card, so its times are not the card's best */
@@ -53,5 +56,8 @@ typedef struct {
 /* An object with only the members that are set. */
 json_t *run_details_to_json(const RunDetails *details);
 RunDetails run_details_from_json(const json_t *json);
+/* From an object of names and values. Long values are cut, and what then does not fit is left out. */
+void run_details_set_environment(RunDetails *details, const json_t *variables);
+bool run_details_check_label(const char *label, Problem *problem);
 /* Takes "sensors", "sharing" and "contended" from an object, such as a worker's event. The rest stays. */
 void run_details_update_card(RunDetails *details, const json_t *json);

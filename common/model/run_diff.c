@@ -32,7 +32,8 @@ static DiffSide side_of_result(const Result *result) {
     return (DiffSide){true,
                       result_is_of_finding(result),
                       {result->variant, result->outcome, result->signature, result->message, result->known_id,
-                       .units = result->units}};
+                       .units = result->units},
+                      false};
 }
 
 static DiffSide *find_named(const CheckView *view, const char *variant) {
@@ -69,13 +70,29 @@ static CheckView view_check(const Run *run, const Run *other, const char *check)
     return view;
 }
 
+static bool was_left_out(const CheckView *view, const char *variant) {
+    const char *why;
+    json_t *names;
+    json_object_foreach(json_object_get(view->last->evidence, "left_out"), why, names) {
+        for (size_t i = 0; i < json_array_size(names); i++)
+            if (text_equal(json_string_value(json_array_get(names, i)), variant))
+                return true;
+    }
+    return false;
+}
+
 static DiffSide side_of_variant(const CheckView *view, const char *variant) {
     const DiffSide *named = find_named(view, variant);
-    if (named)
-        return *named;
-    if (view->last && !view->tested)
-        return side_of_result(view->last);
-    return (DiffSide){.is_known = view->last && !view->cut_short && (view->covers_other || !*variant),
+    if (named || (view->last && !view->tested)) {
+        DiffSide side = named ? *named : side_of_result(view->last);
+        side.is_listed_crash =
+            side.result.outcome == OUTCOME_SKIP && side.result.message &&
+            strncmp(side.result.message, KNOWN_CRASH_REASON, strlen(KNOWN_CRASH_REASON)) == 0;
+        side.result.outcome = side.is_listed_crash ? OUTCOME_CRASH : side.result.outcome;
+        return side;
+    }
+    return (DiffSide){.is_known = view->last && !view->cut_short && !was_left_out(view, variant) &&
+                                  (view->covers_other || !*variant),
                       .result.outcome = OUTCOME_PASS};
 }
 
@@ -123,6 +140,9 @@ static bool is_same_fault(const DiffWalk *walk, const VariantResult *before, con
 }
 
 static DiffKind classify(const DiffWalk *walk, const DiffSide *before, const DiffSide *after) {
+    /* A crash that was not run cannot be told from another fault. */
+    if (is_fault(before) && is_fault(after) && (before->is_listed_crash || after->is_listed_crash))
+        return before->is_listed_crash && after->is_listed_crash ? DIFF_NONE : DIFF_UNCONFIRMED;
     if (is_fault(before) && is_fault(after))
         return is_same_fault(walk, &before->result, &after->result) ? DIFF_NONE : DIFF_CHANGED;
     if (is_fault(before))
@@ -130,7 +150,7 @@ static DiffKind classify(const DiffWalk *walk, const DiffSide *before, const Dif
     if (is_fault(after)) {
         /* A known defect in a variant that only the new seed chose was probably there before. */
         bool unproven = !walk->old.last || has_outcome(before, OUTCOME_BUSY) ||
-                        (after->result.known_id && !before->is_known) ||
+                        ((after->result.known_id || after->is_listed_crash) && !before->is_known) ||
                         (after->is_fuzz_finding && walk->diff.fuzz_faults_unproven);
         return unproven ? DIFF_UNCONFIRMED : DIFF_NEWLY_FAILING;
     }

@@ -30,6 +30,7 @@ typedef struct {
     bool is_known; /* false if the run may not have tried the variant */
     bool is_fuzz_finding;
     VariantResult result;
+    bool is_listed_crash; /* it was skipped, because a known defect says that it crashes */
 } DiffSide;
 
 typedef struct {

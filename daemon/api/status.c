@@ -18,6 +18,8 @@ static json_t *problems_to_json(const Rig *rig, const NotifyQueue *queue) {
         json_array_append_new(problems, json_text(rig->set_aside));
     if (*rig->selector_problem.text)
         json_array_append_new(problems, json_text(rig->selector_problem.text));
+    if (*rig->wrong_checks.text)
+        json_array_append_new(problems, json_text(rig->wrong_checks.text));
     if (*rig->reloading.text)
         json_array_append_new(problems, json_text(rig->reloading.text));
     for (size_t i = 0; i < rig->device_count; i++)

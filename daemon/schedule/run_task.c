@@ -56,6 +56,8 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
                                                                          : &setup->config.checks,
         .duration_ns = task->duration_ns,
         .defects = setup->defects,
+        .files = setup->check_files,
+        .label = setup->config.label,
         .only_check = target ? target->check : NULL,
         .only_variant = target && *target->variant ? target->variant : NULL,
         .unoptimised = task_rerun_kind(task) == RERUN_UNOPTIMISED,

@@ -54,6 +54,7 @@ typedef struct {
     TextList driver_problems;
     char *no_device;          /* why the last complete discovery found nothing to test, or NULL */
     Problem selector_problem; /* a term of the setting `devices` matches nothing; or empty */
+    Problem wrong_checks;     /* about the user's own checks that cannot run; or empty */
     bool discovered;          /* a discovery has been completed */
 
     Problem storage; /* why writes fail; empty while they succeed */

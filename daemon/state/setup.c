@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/util/log.h"
+#include "runner/run/check_files.h"
 #include "runner/run/check_list.h"
 
 bool setup_read_settings(Setup *setup, DaemonMode *mode, Problem *problem) {
@@ -37,7 +38,30 @@ bool setup_add_defects(Setup *setup, const char *path, Problem *problem) {
     return false;
 }
 
+static bool read_check_files(Setup *setup, Problem *problem) {
+    const char *folder = setup->config.check_dir;
+    setup->check_files = json_object();
+    if (!check_files_add_folder(setup->check_files, folder ? folder : setup->config.usual_check_dir, !folder,
+                                problem))
+        return false;
+    json_t *earlier = setup->catalogue;
+    setup->catalogue = check_files_list(setup->check_files, earlier);
+    json_decref(earlier);
+    Problem first;
+    size_t wrong = check_files_log_problems(setup->check_files, &first);
+    if (wrong)
+        problem_set(&setup->wrong_checks, "%zu of your own checks cannot run; the first is %s", wrong,
+                    first.text);
+    json_t *unmatched = known_defects_list_unmatched(setup->defects, setup->catalogue, false);
+    for (size_t i = 0; i < json_array_size(unmatched); i++)
+        log_warning("%s", json_get_text(json_array_get(unmatched, i), "message"));
+    json_decref(unmatched);
+    return true;
+}
+
 bool setup_select_checks(Setup *setup, Problem *problem) {
+    if (!read_check_files(setup, problem))
+        return false;
     /* Soak and fuzz have checks of their own, which the setting cannot name. */
     return check_list_select(setup->catalogue, PROFILE_QUICK, &setup->config.checks,
                              &setup->checks[PROFILE_QUICK], problem) &&
@@ -106,6 +130,7 @@ bool setup_reload(Setup *setup, Problem *problem) {
 void setup_clear(Setup *setup) {
     config_clear(&setup->config);
     json_decref(setup->catalogue);
+    json_decref(setup->check_files);
     for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
         text_list_clear(&setup->checks[profile]);
     known_defects_close(setup->defects);

@@ -1,4 +1,4 @@
-/* All that the daemon reads at start, and again on SIGHUP: settings, known defects and the token. */
+/* All that the daemon reads at start, and again on SIGHUP: settings, known defects, checks and the token. */
 #pragma once
 
 #include "common/model/profile.h"
@@ -11,7 +11,8 @@ typedef struct {
     int argc;
     char **argv;
     Config config;
-    json_t *catalogue;
+    json_t *catalogue, *check_files;
+    Problem wrong_checks;           /* about those of the files that are wrong; or empty */
     TextList checks[PROFILE_COUNT]; /* those that a run of each profile takes */
     KnownDefects *defects;
     char token[TOKEN_MAX_LENGTH + 1];
@@ -20,7 +21,7 @@ typedef struct {
 /* The steps of a start, in order. */
 bool setup_read_settings(Setup *setup, DaemonMode *mode, Problem *problem);
 bool setup_read_defects(Setup *setup, Problem *problem);
-/* Needs the catalogue. */
+/* Needs the catalogue of built-in checks, and adds the user's. */
 bool setup_select_checks(Setup *setup, Problem *problem);
 /* Needs the state directory. */
 bool setup_read_token(Setup *setup, Problem *problem);

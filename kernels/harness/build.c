@@ -51,11 +51,29 @@ static char *read_log(const Session *session, cl_program program) {
     return log;
 }
 
+/* A user's macros may make kernels, so only the driver knows their names. */
+static void list_kernels(cl_program program, TextList *names) {
+    cl_uint count = 0;
+    clCreateKernelsInProgram(program, 0, NULL, &count);
+    cl_kernel *kernels = xcalloc(count, sizeof(cl_kernel));
+    bool created = count && clCreateKernelsInProgram(program, count, kernels, NULL) == CL_SUCCESS;
+    for (cl_uint i = 0; created && i < count; i++) {
+        char name[1024] = "";
+        clGetKernelInfo(kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
+        text_list_add(names, name);
+        clReleaseKernel(kernels[i]);
+    }
+    free(kernels);
+}
+
 /* A kernel that an #if left out cannot be created; that is an error only if a case launches it. */
 static void create_kernels(const Session *session, cl_program program, SourceUnit *unit,
                            const size_t *place) {
     TextList names = {0};
-    source_kernels(unit->text, &names);
+    if (source_is_as_written(unit->text))
+        list_kernels(program, &names);
+    else
+        source_kernels(unit->text, &names);
     unit->shared = place != NULL;
     unit->group_limit = session->device.limits.max_group_size;
     for (size_t i = 0; i < names.count; i++) {

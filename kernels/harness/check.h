@@ -13,6 +13,22 @@
 #include "common/util/clock.h"
 #include "common/util/random.h"
 
+/* What makes a variant pass. Only check files use any but the first. */
+typedef enum {
+    EXPECT_VALUES,
+    EXPECT_MISMATCH, /* some value is wrong */
+    EXPECT_BUILD,    /* it builds; nothing is run */
+    EXPECT_REFUSAL,  /* it does not build */
+} Expectation;
+
+/* What an open driver says of a device, beside its record. */
+typedef struct {
+    char device_name[256]; /* the record may have the board's instead */
+    TextList abilities;    /* extensions and OpenCL C features */
+} DriverFacts;
+
+typedef struct Check Check;
+
 /* A type, width or shape within a check. Variants with the same preamble share their kernels. */
 typedef struct {
     char name[64];
@@ -20,6 +36,8 @@ typedef struct {
     uint32_t needs;      /* Feature bits, beside the check's own */
     const char *options; /* for the compiler */
     bool in_shard;       /* chosen by the seed: built apart, so that the other programs stay in the cache */
+    Expectation expects;
+    const char *skip_reason; /* optional */
     /* For the check's own use: */
     Type type;
     unsigned number;
@@ -34,7 +52,9 @@ extern const unsigned vector_widths[VECTOR_WIDTH_COUNT];
 
 /* What `plan` gets. Planning is cheap and touches no device, so that all builds can start at once. */
 typedef struct {
+    const Check *check;
     const Device *device;
+    const DriverFacts *facts; /* NULL where no driver is loaded; only to decide on a skip */
     Profile profile;
     unsigned shard; /* from the seed; the same for every check */
     Variant **variants;
@@ -59,10 +79,11 @@ struct CaseContext {
     void *harness;
 };
 
-typedef struct {
+struct Check {
     const char *name;        /* "family.name"; never changes once released */
     const char *description; /* what it tests, in plain words */
     const char *source;      /* a .cl file, by its path under kernels/checks/ */
+    const char *text;        /* in its place, the whole text of its unit */
     uint32_t needs;          /* Feature bits; 64-bit integers are implied by their use */
     bool newest_language;    /* built as the device's newest OpenCL C, and not as 1.x */
     bool build_may_fail;     /* uses what the driver does not promise: a failed build is a skip */
@@ -76,7 +97,7 @@ typedef struct {
     void (*plan)(Plan *plan);
     /* Fills in the case. It may run on any thread, beside other calls of itself. */
     void (*make)(Case *test, CaseContext *context);
-} Check;
+};
 
 Variant *plan_variant(Plan *plan, const char *name_format, ...) PRINTF_LIKE(2, 3);
 /* Adds "#define " and the formatted text to the preamble. */

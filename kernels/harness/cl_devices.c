@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/case/check_file.h"
 #include "common/case/type.h"
 #include "kernels/sensors/device_keys.h"
 
@@ -284,6 +285,26 @@ bool cl_devices_list(ClDeviceList *list, ClError *cl_error) {
     }
     device_keys_assign(list->records, vendor_ids, list->count);
     return true;
+}
+
+DriverFacts cl_devices_read_facts(cl_device_id device, const Device *record) {
+    DriverFacts facts = {.abilities = query_abilities(device, version_in(record->opencl_version))};
+    query_text(device, CL_DEVICE_NAME, facts.device_name, sizeof facts.device_name);
+    if (query_number(device, CL_DEVICE_IMAGE_SUPPORT, TYPE_UINT))
+        text_list_add(&facts.abilities, "__opencl_c_images");
+    cl_platform_id platform;
+    char *extensions = xcalloc(MAX_INFO_BYTES + 1, 1);
+    if (query(device, CL_DEVICE_PLATFORM, &platform, sizeof(cl_platform_id)))
+        clGetPlatformInfo(platform, CL_PLATFORM_EXTENSIONS, MAX_INFO_BYTES, extensions, NULL);
+    /* Some platforms list what only one of their devices has, so their names are kept apart. */
+    TextList names = {0};
+    text_list_split(&names, extensions, " ");
+    for (size_t i = 0; i < names.count; i++)
+        *APPEND(facts.abilities.items, facts.abilities.count) =
+            xasprintf(PLATFORM_ABILITY "%s", names.items[i]);
+    text_list_clear(&names);
+    free(extensions);
+    return facts;
 }
 
 void cl_devices_clear(ClDeviceList *list) {

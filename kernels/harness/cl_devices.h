@@ -1,7 +1,7 @@
 /* The devices of the drivers that this process can see. */
 #pragma once
 
-#include "common/model/device.h"
+#include "kernels/harness/check.h"
 #include "kernels/harness/cl_error.h"
 
 typedef struct {
@@ -14,3 +14,5 @@ typedef struct {
 /* Having no platform or no device gives an empty list, and is no error. */
 bool cl_devices_list(ClDeviceList *list, ClError *cl_error);
 void cl_devices_clear(ClDeviceList *list);
+/* The caller clears `abilities`. */
+DriverFacts cl_devices_read_facts(cl_device_id device, const Device *record);

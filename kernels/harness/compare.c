@@ -378,6 +378,8 @@ void compare_close(Comparer *comparer, Result *result) {
             write_failure(comparer, result);
         else if (comparer->checked)
             result_set(result, OUTCOME_PASS, NULL, NULL, "every value is right");
+        else if (comparer->test->only_runs)
+            result_set(result, OUTCOME_PASS, NULL, NULL, "it ran to its end, and has no output to compare");
         else
             result_set(result, OUTCOME_SKIP, NULL, NULL, "the case compared nothing");
     }

@@ -30,7 +30,8 @@ libharness_a_SOURCES += \
 	kernels/harness/spacer.c kernels/harness/spacer.h \
 	kernels/harness/steps.c kernels/harness/steps.h \
 	kernels/harness/timeline.c kernels/harness/timeline.h \
-	kernels/harness/usage_monitor.c kernels/harness/usage_monitor.h
+	kernels/harness/usage_monitor.c kernels/harness/usage_monitor.h \
+	kernels/harness/variant_selection.c kernels/harness/variant_selection.h
 KERNEL_FILES += \
 	kernels/harness/device_tally.cl \
 	kernels/harness/prelude.cl

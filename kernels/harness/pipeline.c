@@ -61,8 +61,9 @@ static PlannedVariant *next_to_make(const Pipeline *pipeline) {
     for (size_t i = pipeline->current_variant;
          i < MIN(run_plan->variant_count, pipeline->current_variant + CASES_AHEAD); i++) {
         PlannedVariant *planned = &run_plan->variants[i];
-        if (planned->state == WORK_WAITING && planned->unit && !planned->check->calibrates &&
-            !planned->check->timed && planned->program->state == WORK_DONE && !planned->unit->cl_error.call)
+        if (planned->state == WORK_WAITING && planned->unit && planned->variant->expects < EXPECT_BUILD &&
+            !planned->check->calibrates && !planned->check->timed && planned->program->state == WORK_DONE &&
+            !planned->unit->cl_error.call)
             return planned;
     }
     return NULL;

@@ -5,6 +5,7 @@
 
 #include "common/model/protocol.h"
 #include "common/util/clock.h"
+#include "kernels/harness/cl_devices.h"
 #include "kernels/harness/crash_marker_file.h"
 #include "kernels/harness/events.h"
 #include "kernels/harness/execute.h"
@@ -43,7 +44,10 @@ static char *first_error(const char *log) {
 
 static void report_failed_build(const PlannedVariant *planned, Result *result) {
     char *error = first_error(planned->unit->log);
-    if (planned->check->build_may_fail) {
+    if (planned->variant->expects == EXPECT_REFUSAL &&
+        text_equal(planned->unit->cl_error.call, "clBuildProgram")) {
+        result_set(result, OUTCOME_PASS, NULL, NULL, "it does not build, as expected%s", error);
+    } else if (planned->check->build_may_fail) {
         result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver does not build it, and never promised to%s",
                    error);
     } else {
@@ -53,6 +57,24 @@ static void report_failed_build(const PlannedVariant *planned, Result *result) {
         json_object_set_new(result->evidence, "build_log", json_text(planned->unit->log));
     }
     free(error);
+}
+
+static void report_build(const PlannedVariant *planned, Result *result) {
+    if (planned->variant->expects == EXPECT_BUILD)
+        result_set(result, OUTCOME_PASS, NULL, NULL, "it builds, and has no test to run");
+    else
+        result_set(result, OUTCOME_FAIL, PHASE_BUILD, "unexpected_build",
+                   "it builds, but has expect_build_fail");
+}
+
+static void invert_comparison(Result *result) {
+    if (result->outcome == OUTCOME_PASS) {
+        result_set(result, OUTCOME_FAIL, PHASE_COMPARE, "unexpected_match",
+                   "every value matches, but the test has expect_test_fail");
+    } else if (result->outcome == OUTCOME_FAIL) {
+        result_set(result, OUTCOME_PASS, NULL, NULL, "as expected, %s", result->message);
+        json_object_clear(result->evidence);
+    }
 }
 
 static void run_round(VariantRun *run, Pipeline *pipeline) {
@@ -88,8 +110,14 @@ static void build_and_run(VariantRun *run, Pipeline *pipeline) {
         report_failed_build(planned, result);
         return;
     }
+    if (planned->variant->expects >= EXPECT_BUILD) {
+        report_build(planned, result);
+        return;
+    }
     Rounds rounds = rounds_open(run->run_plan, planned, run->session->monitor, run->run_start_ns);
     run_round(run, pipeline);
+    if (planned->variant->expects == EXPECT_MISMATCH)
+        invert_comparison(result);
     uint64_t first_digest = planned->digest;
     while (result->outcome == OUTCOME_PASS && rounds_continue(&rounds)) {
         planned->round++;
@@ -149,7 +177,41 @@ static void run_run_plan(const Session *session, RunPlan *run_plan, CrashMarkerF
     pipeline_close(pipeline);
 }
 
+static void open_and_run_plan(const Session *session, WorkerRequest request, CrashMarkerFile *marker) {
+    DriverFacts facts = cl_devices_read_facts(session->handle, &session->device);
+    request.facts = &facts;
+    RunPlan run_plan;
+    run_plan_open(&run_plan, &request, &session->device);
+    if (json_object_size(run_plan.names))
+        events_send("plan", json_pack("{sO}", "checks", run_plan.names));
+    run_run_plan(session, &run_plan, marker);
+    run_plan_close(&run_plan);
+    text_list_clear(&facts.abilities);
+}
+
+/* Each variant is a skip, with no reason if it would have run. */
+static void list_variants(const WorkerRequest *request, const Device *surveyed) {
+    events_send("opened", device_to_json(surveyed));
+    RunPlan run_plan;
+    run_plan_open(&run_plan, request, surveyed);
+    for (size_t i = 0; i < run_plan.variant_count; i++) {
+        const PlannedVariant *planned = &run_plan.variants[i];
+        Result result =
+            result_new(planned->check->name, *planned->variant->name ? planned->variant->name : NULL);
+        result.message = xstrdup(planned->skip_reason);
+        events_send("variant", result_to_json(&result));
+        result_clear(&result);
+        if (i + 1 == run_plan.variant_count || planned[1].check != planned->check)
+            send_check_done(planned->check);
+    }
+    run_plan_close(&run_plan);
+}
+
 void run_checks(const WorkerRequest *request, const Device *surveyed) {
+    if (request->only_lists) {
+        list_variants(request, surveyed);
+        return;
+    }
     CrashMarkerFile marker = marker_open(request->marker);
     marker_set(&marker, PHASE_OPEN);
     UsageMonitor *monitor = usage_monitor_open(surveyed, request->ignore_use);
@@ -160,10 +222,7 @@ void run_checks(const WorkerRequest *request, const Device *surveyed) {
         usage_monitor_add_limits(monitor, request->profile, &session.device.limits);
         events_send("opened", device_to_json(&session.device));
         usage_monitor_start(monitor);
-        RunPlan run_plan;
-        run_plan_open(&run_plan, request, &session.device);
-        run_run_plan(&session, &run_plan, &marker);
-        run_plan_close(&run_plan);
+        open_and_run_plan(&session, *request, &marker);
         session_close(&session);
     } else {
         usage_monitor_explain_error(monitor, &failure);

@@ -23,7 +23,8 @@ static char *build_options(const RunPlan *run_plan, const PlannedVariant *planne
                            : version < 300                                   ? "-cl-std=CL2.0"
                                                                              : "-cl-std=CL3.0";
     const char *own = planned->variant->options ? planned->variant->options : "";
-    const char *parts[] = {standard, own,
+    const char *users = run_plan->request->build_options;
+    const char *parts[] = {standard, own, users ? users : "",
                            run_plan->request->unoptimised && !strstr(own, NO_OPTIMISER) ? NO_OPTIMISER : ""};
     Text options = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -36,7 +37,7 @@ static char *build_options(const RunPlan *run_plan, const PlannedVariant *planne
 static char *program_name(const RunPlan *run_plan, const PlannedVariant *planned, const char *text,
                           const char *options) {
     const char *check = planned->check->name;
-    if (run_plan->request->isolate || planned->built_apart)
+    if (run_plan->request->isolate || planned->built_apart || source_is_as_written(text))
         return xasprintf("%s %" PRIx64 " %s", check, hash_text(0, text), options);
     return xasprintf("%.*s %d %d %d %s", (int)strcspn(check, "."), check, planned->variant->in_shard,
                      planned->check->build_may_fail, strstr(text, HOPPER_MARK) != NULL, options);
@@ -93,17 +94,15 @@ static const char *reason_to_avoid(const WorkerRequest *request, PlannedVariant 
     return NULL;
 }
 
-static void variant_free(Variant *variant) {
-    free(variant->preamble.bytes);
-    free(variant->owned);
-    free(variant);
-}
-
 static void add_variant(RunPlan *run_plan, const Check *check, Variant *variant) {
     PlannedVariant *planned = APPEND(run_plan->variants, run_plan->variant_count);
     *planned = (PlannedVariant){.check = check, .variant = variant};
-    char *text = source_expand(variant->preamble.bytes, check->source);
-    uint32_t needs = check->needs | variant->needs | (strstr(text, "long") ? FEATURE_INT64 : 0);
+    planned->skip_reason = xstrdup(variant->skip_reason);
+    if (planned->skip_reason)
+        return;
+    char *text = check->text ? xstrdup(check->text) : source_expand(variant->preamble.bytes, check->source);
+    bool uses_int64 = !source_is_as_written(text) && strstr(text, "long");
+    uint32_t needs = check->needs | variant->needs | (uses_int64 ? FEATURE_INT64 : 0);
     uint32_t lacking = needs & ~run_plan->device->limits.features;
     planned->skip_reason = xstrdup(check->unsupported ? check->unsupported(run_plan->device) : NULL);
     if (!planned->skip_reason && lacking)
@@ -170,15 +169,17 @@ static void keep_needed_programs(RunPlan *run_plan) {
 }
 
 void run_plan_open(RunPlan *run_plan, const WorkerRequest *request, const Device *device) {
-    *run_plan = (RunPlan){.request = request, .device = device};
+    *run_plan = (RunPlan){.request = request, .device = device, .names = json_object()};
     for (size_t i = 0; i < request->check_count; i++) {
         const Check *check = request->checks[i];
-        Plan plan = {
-            .device = device, .profile = request->profile, .shard = (unsigned)(request->seed % SHARD_COUNT)};
-        if (check->plan)
-            check->plan(&plan);
-        if (!plan.variant_count)
-            plan_variant(&plan, "%s", "");
+        Plan plan = {.check = check,
+                     .device = device,
+                     .facts = request->facts,
+                     .profile = request->profile,
+                     .shard = (unsigned)(request->seed % SHARD_COUNT)};
+        json_t *names = variant_selection_plan(&request->selection, &plan);
+        if (names)
+            json_object_set_new(run_plan->names, check->name, names);
         for (size_t v = 0; v < plan.variant_count; v++)
             if (i == 0 && !request->only_check && v < request->first_variant)
                 variant_free(plan.variants[v]);
@@ -199,6 +200,7 @@ void run_plan_close(RunPlan *run_plan) {
         program_free(run_plan->programs[i]);
     free(run_plan->programs);
     free(run_plan->variants);
+    json_decref(run_plan->names);
 }
 
 void run_plan_make(const RunPlan *run_plan, PlannedVariant *planned, const CaseContext *hooks) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/harness/build.h"
-#include "kernels/harness/check.h"
+#include "kernels/harness/variant_selection.h"
 
 /* Variants to skip. */
 typedef struct {
@@ -16,7 +16,13 @@ typedef struct {
     uint64_t seed;
     const Check **checks;
     size_t check_count;
-    size_t first_variant; /* of the first check: an earlier worker ran those before it */
+    Check **custom_checks; /* those of `checks` that it owns */
+    size_t custom_count;
+    VariantSelection selection;
+    const DriverFacts *facts;  /* once the device is open */
+    const char *build_options; /* the user's, for every build; or NULL */
+    bool only_lists;           /* no driver is loaded, and each variant is a skip */
+    size_t first_variant;      /* of the first check: an earlier worker ran those before it */
     SkipRule *skip_rules;
     size_t skip_rule_count;
     int64_t duration_ns; /* of a soak or a hunt */
@@ -65,6 +71,7 @@ typedef struct {
     PlannedVariant *variants;
     SharedProgram **programs; /* in the order in which they are needed */
     size_t variant_count, program_count;
+    json_t *names; /* for each check, what variant_selection_plan gave */
 } RunPlan;
 
 void run_plan_open(RunPlan *run_plan, const WorkerRequest *request, const Device *device);

@@ -6,7 +6,7 @@
 
 #include "common/util/log.h"
 
-static const char *file_text(const char *name) {
+const char *source_file_text(const char *name) {
     const EmbeddedFile *file = embedded_find(kernel_files, name);
     if (!file) {
         log_error("%s is not among the KERNEL_FILES of any local.mk", name);
@@ -24,7 +24,7 @@ static void add_expanded(Text *unit, const char *text, TextList *included) {
         char *name = xasprintf("%.*s", (int)length, start);
         if (!text_list_has(included, name)) {
             text_list_add(included, name);
-            add_expanded(unit, file_text(name), included);
+            add_expanded(unit, source_file_text(name), included);
         }
         free(name);
         text = start + length + 1;
@@ -36,13 +36,26 @@ char *source_expand(const char *preamble, const char *file) {
     Text unit = {0};
     TextList included = {0};
     add_expanded(&unit, preamble ? preamble : "", &included);
-    add_expanded(&unit, file_text(file), &included);
+    add_expanded(&unit, source_file_text(file), &included);
     text_list_clear(&included);
     return text_take(&unit);
 }
 
+char *source_expand_text(const char *text) {
+    Text unit = {0};
+    TextList included = {0};
+    add_expanded(&unit, text, &included);
+    text_list_clear(&included);
+    return text_take(&unit);
+}
+
+bool source_is_as_written(const char *unit) {
+    return strncmp(unit, SOURCE_AS_WRITTEN, strlen(SOURCE_AS_WRITTEN)) == 0;
+}
+
 char *source_alone(const char *unit) {
-    return xasprintf("%s\n%s", file_text("harness/prelude.cl"), unit);
+    return source_is_as_written(unit) ? xstrdup(unit)
+                                      : xasprintf("%s\n%s", source_file_text("harness/prelude.cl"), unit);
 }
 
 /* What a unit defines. Functions, types and constants must be spelled out, not made by a macro. */
@@ -121,7 +134,7 @@ char *source_shared_name(const char *name, size_t unit) {
 
 char *source_shared(const char *const *units, size_t count) {
     Text program = {0};
-    text_add(&program, file_text("harness/prelude.cl"));
+    text_add(&program, source_file_text("harness/prelude.cl"));
     for (size_t unit = 0; unit < count; unit++) {
         Definitions found = scan(units[unit]);
         for (size_t i = 0; i < found.names.count; i++) {

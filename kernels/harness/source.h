@@ -9,8 +9,14 @@
  * text, comments included, is part of each case's `inputs` hash. */
 extern const EmbeddedFile kernel_files[];
 
+/* A unit that starts so is a user's file. It gets no prelude, and shares no program. */
+#define SOURCE_AS_WRITTEN "#line "
+bool source_is_as_written(const char *unit);
+
+const char *source_file_text(const char *name);
 /* The preamble, then the file, with their #include "…" lines expanded, each file once. */
 char *source_expand(const char *preamble, const char *file);
+char *source_expand_text(const char *text);
 /* One unit as a whole program. */
 char *source_alone(const char *unit);
 /* Several units as one program. What unit N defines at file scope is renamed by source_shared_name. */

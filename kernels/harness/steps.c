@@ -69,7 +69,13 @@ static bool pass_argument(Steps *steps, cl_uint index, const Argument *argument,
 
 static bool prepare_launch(Steps *steps, const Step *step, ClError *cl_error) {
     steps->kernel = unit_kernel(steps->unit, step->kernel, cl_error);
-    bool prepared = steps->kernel != NULL;
+    /* An argument that a user's test leaves out would keep an earlier test's buffer, which is gone. */
+    cl_uint count = 0;
+    if (steps->kernel)
+        clGetKernelInfo(steps->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+    bool prepared =
+        steps->kernel && cl_succeeded(cl_error, "clEnqueueNDRangeKernel",
+                                      count > step->argument_count ? CL_INVALID_KERNEL_ARGS : CL_SUCCESS);
     for (cl_uint i = 0; prepared && i < step->argument_count; i++)
         prepared = pass_argument(steps, i, &step->arguments[i], cl_error);
     return prepared;

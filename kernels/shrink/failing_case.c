@@ -60,7 +60,8 @@ bool failing_case_open(FailingCase *failing, const RunPlan *run_plan, const json
     *failing = (FailingCase){0};
     PlannedVariant *planned =
         result_from_json(log, &failing->fault) ? find_variant(run_plan, &failing->fault) : NULL;
-    if (!planned)
+    /* A case cannot say that a build or a right value is the fault. */
+    if (!planned || (failing->fault.outcome == OUTCOME_FAIL && planned->variant->expects != EXPECT_VALUES))
         return false;
     bool built = json_object_get(log, "group_limit") != NULL;
     /* A build is an error only once it has failed alone. */
@@ -127,6 +128,27 @@ static json_t *export(const Case *original, const SharedSources *sharing, bool n
     free(shared);
     free(suffix);
     return json;
+}
+
+/* Shrinking narrows a comparison to the wrong value, but a check file is most portable with whole buffers. */
+static void add_whole_if_small(json_t *json, const FailingCase *failing, const SharedSources *sharing,
+                               bool proven) {
+    enum { SMALL_ELEMENTS = 128 };
+    const Case *whole = failing->whole;
+    size_t elements = 0;
+    bool has_list = false;
+    for (size_t i = 0; i < whole->buffer_count; i++)
+        elements += whole->buffers[i]->count;
+    for (size_t i = 0; i < whole->comparison_count; i++)
+        has_list |= whole->comparisons[i]->list_macro != NULL;
+    if (!json || whole->step_count != 1 || elements > SMALL_ELEMENTS || has_list)
+        return;
+    json_t *all = export(whole, sharing, proven), *comparisons = json_object_get(all, "comparisons");
+    if (!json_equal(comparisons, json_object_get(json, "comparisons")))
+        json_object_set_new(json, "whole",
+                            json_pack("{sO sO sO}", "buffers", json_object_get(all, "buffers"), "steps",
+                                      json_object_get(all, "steps"), "comparisons", comparisons));
+    json_decref(all);
 }
 
 typedef struct {
@@ -210,6 +232,7 @@ void failing_case_send(const FailingCase *failing, const Case *original, const S
         json_decref(json);
         json = !proven && cut_for_size(test, &wrong_at, round) ? export(test, sharing, proven) : NULL;
     }
+    add_whole_if_small(json, failing, sharing, proven);
     char *launches = case_describe_launches(test);
     json_t *account =
         json_pack("{ss so so}", "state", states[record.state], "summary",

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/case/check_file.h"
 #include "common/util/embedded.h"
 #include "common/util/files.h"
 #include "common/util/log.h"
@@ -37,7 +38,8 @@ typedef struct {
 struct KnownDefects {
     Defect *entries;
     size_t count;
-    size_t first_of_file;
+    size_t first_of_file, shipped_count;
+    bool is_expectations;
 };
 
 static bool start_entry(KnownDefects *defects, const IniEntry *header, Problem *problem) {
@@ -128,7 +130,7 @@ bool known_defects_is_at_opening(const char *signature) {
                    signature, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
 }
 
-static const char *why_invalid(const Defect *defect) {
+static const char *why_invalid(const Defect *defect, bool is_expectation) {
     if (!defect->drivers.count)
         return "needs a driver: the name of the OpenCL platform";
     if (!defect->checks.count)
@@ -137,7 +139,7 @@ static const char *why_invalid(const Defect *defect) {
         return "needs a signature: copy it from the result";
     if (!defect->note.length)
         return "needs a note that says what the defect is";
-    if (has_signature(defect, SIGNATURE_UNEXPLAINED) && !defect->output_hash_count)
+    if (has_signature(defect, SIGNATURE_UNEXPLAINED) && !defect->output_hash_count && !is_expectation)
         return "needs an output_hash, or it would hide any wrong answer: copy evidence.output_hash from the "
                "result";
     for (size_t i = 0; i < defect->signatures.count; i++)
@@ -153,9 +155,9 @@ static bool finish_file(KnownDefects *defects, const char *path, Problem *proble
     for (; defects->first_of_file < defects->count; defects->first_of_file++) {
         Defect *defect = &defects->entries[defects->first_of_file];
         defect->file = xstrdup(path);
-        if (why_invalid(defect))
-            return problem_set(problem, "%s:%d: [%s] %s", path, defect->line, defect->id,
-                               why_invalid(defect));
+        const char *why = why_invalid(defect, defects->is_expectations);
+        if (why)
+            return problem_set(problem, "%s:%d: [%s] %s", path, defect->line, defect->id, why);
     }
     return true;
 }
@@ -183,6 +185,7 @@ KnownDefects *known_defects_open(const char *folder, Problem *problem) {
     for (const EmbeddedFile *file = shipped_defects; valid && file->name; file++)
         valid = ini_file_parse(file->name, file->bytes, file->size, take_line, defects, problem) &&
                 finish_file(defects, file->name, problem);
+    defects->shipped_count = defects->count;
     char *default_folder = paths_configuration("known-defects.d");
     valid = valid && read_folder(defects, folder ? folder : default_folder, !folder, problem);
     free(default_folder);
@@ -190,6 +193,42 @@ KnownDefects *known_defects_open(const char *folder, Problem *problem) {
         return defects;
     known_defects_close(defects);
     return NULL;
+}
+
+KnownDefects *known_defects_open_expectations(const char *path, Problem *problem) {
+    KnownDefects *defects = xcalloc(1, sizeof *defects);
+    defects->is_expectations = true;
+    if (!path || (ini_file_read(path, take_line, defects, problem) && finish_file(defects, path, problem)))
+        return defects;
+    known_defects_close(defects);
+    return NULL;
+}
+
+static bool names_a_check(const char *glob, const json_t *catalogue) {
+    for (size_t i = 0; i < json_array_size(catalogue); i++)
+        if (fnmatch(glob, json_get_text_or_empty(json_array_get(catalogue, i), "name"), FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
+json_t *known_defects_list_unmatched(const KnownDefects *defects, const json_t *catalogue,
+                                     bool ignores_custom) {
+    json_t *list = json_array();
+    for (const Defect *defect = defects->entries + defects->shipped_count;
+         defect < defects->entries + defects->count; defect++)
+        for (size_t i = 0; !defect->is_accepted && i < defect->checks.count; i++) {
+            const char *glob = defect->checks.items[i];
+            if (names_a_check(glob, catalogue) ||
+                (ignores_custom && fnmatch(CUSTOM_FAMILY ".*", glob, FNM_CASEFOLD) == 0))
+                continue;
+            char *message =
+                xasprintf("%s:%d: [%s] names '%s', which matches no check; `gpuvet checks` lists them",
+                          defect->file, defect->line, defect->id, glob);
+            json_array_append_new(
+                list, json_pack("{so so}", "id", json_text(defect->id), "message", json_text(message)));
+            free(message);
+        }
+    return list;
 }
 
 bool known_defects_add_accepted(KnownDefects *defects, const char *state_dir, Problem *problem) {
@@ -286,7 +325,8 @@ void known_defects_mark(const KnownDefects *defects, const Device *device, Resul
         }
     }
     /* A crash or a hang in these checks stays a fault, since a dying card can cause one in any kernel. */
-    if (result->outcome == OUTCOME_FAIL && fnmatch(UNADVERTISED_CHECKS, result->check, 0) == 0) {
+    if (!defects->is_expectations && result->outcome == OUTCOME_FAIL &&
+        fnmatch(UNADVERTISED_CHECKS, result->check, 0) == 0) {
         result->known_id = xstrdup(KNOWN_ID_UNADVERTISED);
         result->known_note = xstrdup("The driver builds this function without advertising it, so a wrong "
                                      "answer breaks no rule. Do not use the function with this driver.");
@@ -312,13 +352,13 @@ static bool crashes_or_hangs(const Defect *defect) {
 
 void known_defects_list_crashes(const KnownDefects *defects, const Device *device, const char *check,
                                 json_t *list) {
-    for (size_t i = 0; defects && i < defects->count; i++) {
+    /* An expected crash must be tried, or its fix would never show. */
+    for (size_t i = 0; defects && !defects->is_expectations && i < defects->count; i++) {
         const Defect *defect = &defects->entries[i];
         if (!crashes_or_hangs(defect) || !covers(defect, device, check))
             continue;
-        char *reason = xasprintf(
-            "known to crash or hang this driver, so it runs only in deep or when named (%s: %.300s)",
-            defect->id, defect->note.bytes);
+        char *reason = xasprintf(KNOWN_CRASH_REASON ", so it runs only in deep or when named (%s: %.300s)",
+                                 defect->id, defect->note.bytes);
         for (size_t v = 0; v == 0 || v < defect->variants.count; v++)
             json_array_append_new(
                 list,

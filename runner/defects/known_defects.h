@@ -15,6 +15,12 @@ typedef struct KnownDefects KnownDefects;
 /* Reads the shipped entries, then each *.ini and *.conf in `folder`, in name order. NULL means
  * known-defects.d in the configuration folder; only that default may be absent. */
 KnownDefects *known_defects_open(const char *folder, Problem *problem);
+/* Reads only that file, or with NULL nothing: the user's own expectations. In them an unexplained wrong
+ * answer needs no hash. */
+KnownDefects *known_defects_open_expectations(const char *path, Problem *problem);
+/* The user's entries that name a check that is not in the catalogue, as a new array of {"id", "message"}. */
+json_t *known_defects_list_unmatched(const KnownDefects *defects, const json_t *catalogue,
+                                     bool ignores_custom);
 /* Reads what `gpuvet accept` wrote to a daemon's state directory, or warns if this user may not. */
 bool known_defects_add_accepted(KnownDefects *defects, const char *state_dir, Problem *problem);
 /* Those entries, as a new array of {"id", "note", "file"}. */

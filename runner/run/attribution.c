@@ -85,7 +85,8 @@ void attribution_record_open_failure(Runner *runner, Result failure) {
 void attribution_move_past_fault(Runner *runner) {
     const VariantResults *variants = &runner->variants[runner->current];
     const Result *fault = &variants->items[variants->count - 1];
-    if (!fault->known_id || !fault->variant || variants->count >= MAX_VARIANTS)
+    if ((!fault->known_id && !runner->tries_all_variants) || !fault->variant ||
+        variants->count >= MAX_VARIANTS)
         attribution_next_check(runner);
 }
 

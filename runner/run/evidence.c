@@ -204,6 +204,7 @@ EvidenceCollector *evidence_open(sd_event *loop, const CollectorRequest *request
         return NULL;
     }
     collector->request_json = json_deep_copy(request->request_json);
+    json_object_del(collector->request_json, "lists_left_out");
     json_object_set_new(collector->request_json, "device", device_to_json(&request->run->device));
     start_worker(collector);
     return collector;

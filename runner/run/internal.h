@@ -37,7 +37,8 @@ typedef struct Runner {
     json_t *input_log;      /* what the current variant has read from the device; or NULL */
     VariantResults pending; /* faults of generated kernels that are still being reduced */
     EvidenceCollector *collector;
-    bool thorough;
+    bool thorough, tries_all_variants;
+    json_t *plans; /* for each check, the names of its variants, as the first worker to plan it gave them */
     pid_t stuck_worker;
 
     /* If a worker dies while building for several checks, any of them may be the cause. The crash is held

@@ -5,6 +5,7 @@
 
 #include "common/model/protocol.h"
 #include "common/util/clock.h"
+#include "runner/run/environment.h"
 #include "runner/run/internal.h"
 
 static json_t *list_known_crashes(const RunRequest *request) {
@@ -35,6 +36,23 @@ static json_t *fuzz_to_json(const RunRequest *request) {
                      path_to_json(fuzz->case_files), "case_hash", json_hex(fuzz->case_hash));
 }
 
+static void add_user_choices(json_t *json, const RunRequest *request) {
+    json_t *files = json_object();
+    for (size_t i = 0; i <= request->checks->count; i++) {
+        const char *check = i < request->checks->count ? request->checks->items[i] : request->only_check;
+        if (check && json_object_get(request->files, check))
+            json_object_set(files, check, json_object_get(request->files, check));
+    }
+    json_object_update_new(
+        json, json_pack("{so so* so* so sb sb}",                                                  //
+                        "files", files,                                                           //
+                        "selected", request->selected ? json_text_list(request->selected) : NULL, //
+                        "excluded", request->excluded ? json_text_list(request->excluded) : NULL, //
+                        "build_options", json_text(request->build_options),                       //
+                        "lists_left_out", request->lists_left_out && !request->only_check,        //
+                        "only_lists", request->only_lists));
+}
+
 /* The request without the place at which a worker starts. It has "checks" only if every worker gets the same.
  */
 static json_t *request_to_json(const RunRequest *request) {
@@ -49,6 +67,7 @@ static json_t *request_to_json(const RunRequest *request) {
                              "avoid", request->avoid ? json_deep_copy(request->avoid) : json_array());
     json_object_set_new(json, "marker", path_to_json(request->marker));
     json_object_set_new(json, "units", unit_set_to_json(&request->units));
+    add_user_choices(json, request);
     if (request->profile == PROFILE_FUZZ)
         json_object_set_new(json, "fuzz", fuzz_to_json(request));
     if (request->only_check) {
@@ -104,6 +123,8 @@ static void finish(Runner *runner, pid_t stuck_worker) {
             continue;
         }
         Result merged = variant_results_merge(&runner->variants[i], runner->checks.items[i]);
+        variant_results_note_left_out(&runner->variants[i], json_object_get(runner->plans, merged.check),
+                                      &merged);
         /* A pass with the optimiser off does not show that a defect is fixed. */
         if (!json_is_true(json_object_get(runner->request_json, "unoptimised")))
             variant_results_note_fixed(&runner->variants[i], runner->defects, &run->device, &merged);
@@ -179,6 +200,18 @@ static int64_t worker_timeout_ns(const RunRequest *request) {
     return request->timeout_ns ? request->timeout_ns : profile_default_timeout_ns(request->profile);
 }
 
+static void describe_setting(RunDetails *details, const RunRequest *request) {
+    struct utsname system;
+    if (uname(&system) == 0)
+        text_copy_line(details->kernel, sizeof details->kernel, system.release);
+    text_copy_line(details->label, sizeof details->label, request->label ? request->label : "");
+    text_copy_line(details->build_options, sizeof details->build_options,
+                   request->build_options ? request->build_options : "");
+    json_t *variables = environment_of_drivers();
+    run_details_set_environment(details, variables);
+    json_decref(variables);
+}
+
 Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *callback, void *context) {
     Runner *runner = xmalloc(sizeof *runner);
     *runner = (Runner){
@@ -189,6 +222,8 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
         .request_json = request_to_json(request),
         .max_timeouts = request->max_timeouts,
         .thorough = request->thorough,
+        .tries_all_variants = request->tries_all_variants,
+        .plans = json_object(),
         .defects = request->defects,
         .callback = callback,
         .context = context,
@@ -198,9 +233,7 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
     for (size_t i = 0; !request->only_check && i < request->checks->count; i++)
         text_list_add(&runner->checks, request->checks->items[i]);
     runner->variants = xcalloc(runner->checks.count, sizeof(VariantResults));
-    struct utsname system;
-    if (uname(&system) == 0)
-        text_copy_line(runner->run->details.kernel, KERNEL_RELEASE_SIZE, system.release);
+    describe_setting(&runner->run->details, request);
     runner->run->device = *request->device;
     runner->run->profile = request->profile;
     runner->run->seed = request->seed;
@@ -215,6 +248,7 @@ void runner_close(Runner *runner) {
     worker_close(runner->worker);
     evidence_close(runner->collector);
     json_decref(runner->input_log);
+    json_decref(runner->plans);
     for (size_t i = 0; i < runner->checks.count; i++)
         variant_results_clear(&runner->variants[i]);
     variant_results_clear(&runner->unattributed);

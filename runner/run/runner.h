@@ -35,6 +35,12 @@ typedef struct {
     bool thorough;
     UnitSet units; /* the units that a hunt is after: a check that does not reach them all is a skip */
     FuzzRequest fuzz;
+    const json_t *files;                 /* the user's own checks: see check_files.h */
+    const TextList *selected, *excluded; /* variants: see common/model/variant_pattern.h */
+    const char *build_options, *label;
+    bool lists_left_out; /* gives each result `evidence.left_out` */
+    bool only_lists;     /* tests nothing: each variant is a skip, without a reason if it would have run */
+    bool tries_all_variants; /* goes on with a check after a new crash, timeout or error */
 } RunRequest;
 
 typedef struct {

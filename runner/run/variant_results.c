@@ -110,3 +110,30 @@ void variant_results_note_fixed(const VariantResults *variants, const KnownDefec
     text_list_clear(&covering);
     text_list_clear(&settled);
 }
+
+static bool has_result(const VariantResults *variants, const char *name) {
+    for (size_t i = 0; i < variants->count; i++)
+        if (text_equal(variants->items[i].variant, name))
+            return true;
+    return false;
+}
+
+void variant_results_note_left_out(const VariantResults *variants, const json_t *plan, Result *merged) {
+    static const char *const lists[][2] = {{LEFT_OUT_PROFILE, LEFT_OUT_PROFILE},
+                                           {LEFT_OUT_EXCLUDED, LEFT_OUT_EXCLUDED},
+                                           {"planned", LEFT_OUT_UNREACHED}};
+    json_t *left_out = json_object();
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        TextList names = json_get_text_list(plan, lists[i][0]), kept = {0};
+        for (size_t at = 0; at < names.count; at++)
+            if (*names.items[at] && !has_result(variants, names.items[at]))
+                text_list_add(&kept, names.items[at]);
+        if (kept.count)
+            json_object_set_new(left_out, lists[i][1], json_text_list(&kept));
+        text_list_clear(&names);
+        text_list_clear(&kept);
+    }
+    if (json_object_size(left_out))
+        json_object_set(merged->evidence, "left_out", left_out);
+    json_decref(left_out);
+}

@@ -18,3 +18,5 @@ Result variant_results_merge(const VariantResults *variants, const char *check);
 void variant_results_note_fixed(const VariantResults *variants, const KnownDefects *defects,
                                 const Device *device, Result *merged);
 void variant_results_clear(VariantResults *variants);
+/* Sets `evidence.left_out`, from what a worker's `plan` event says of the check. `plan` may be NULL. */
+void variant_results_note_left_out(const VariantResults *variants, const json_t *plan, Result *merged);

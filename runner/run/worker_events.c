@@ -85,6 +85,10 @@ static bool take_phase(Runner *runner, const json_t *event) {
     return false;
 }
 
+static bool take_plan(Runner *runner, const json_t *event) {
+    return json_object_update_missing(runner->plans, json_object_get(event, "checks")) == 0;
+}
+
 static bool take_shared_work(Runner *runner, const json_t *event) {
     runner->state.shared_work += json_get_integer(event, "change", 0) > 0 ? 1 : -1;
     return runner->state.shared_work >= 0;
@@ -161,6 +165,7 @@ bool worker_events_take(const char *name, const json_t *event, void *context) {
     } events[] = {
         {"opened", false, take_opened},
         {"not_opened", false, take_not_opened},
+        {"plan", true, take_plan},
         {"phase", true, take_phase},
         {"shared_work", true, take_shared_work},
         {"variant", true, take_variant},

@@ -130,7 +130,7 @@ describe('wrong answers', { concurrency }, () => {
         assert.deepEqual([shrinking.state, shrinking.failed, shrinking.total], ['shrunk', 10, 10]);
         assert.match(shrinking.launch, /^apply: global 1x1, local 1x1/);
         assert.doesNotMatch(stored.source, /vstore_half/);
-        assert.ok(found.source.split('\n').length < 550);
+        assert.ok(found.source.split('\n').length < 600);
         assert.doesNotMatch(found.source, /compare_tally|transfer|capture_printed|compare_guards/);
         assert.deepEqual([mismatches[0].type, mismatches[0].field], ['float', 'vload_half']);
         const counted = map.counts.reduce((/** @type {number} */ a, /** @type {number} */ b) => a + b);

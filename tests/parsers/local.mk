@@ -1,6 +1,7 @@
 # Each target runs under driver.c here, and under libFuzzer in scripts/fuzz-parsers.
 FUZZ_TARGETS = \
 	tests/parsers/address_fuzz \
+	tests/parsers/check_file_fuzz \
 	tests/parsers/device_fuzz \
 	tests/parsers/duration_fuzz \
 	tests/parsers/icd_fuzz \
@@ -23,6 +24,7 @@ FUZZ_LIBS = libfuzzdriver.a $(RUNNER_LIBS) $(COMMON_LIBS)
 
 
 tests_parsers_address_fuzz_LDADD = $(FUZZ_LIBS)
+tests_parsers_check_file_fuzz_LDADD = $(FUZZ_LIBS)
 tests_parsers_device_fuzz_LDADD = $(FUZZ_LIBS)
 tests_parsers_duration_fuzz_LDADD = $(FUZZ_LIBS)
 tests_parsers_icd_fuzz_LDADD = $(FUZZ_LIBS)

@@ -26,3 +26,7 @@ tests_unit_interpreter_test_LDADD = libfuzz.a $(COMMON_LIBS) $(CMOCKA_LIBS)
 check_PROGRAMS += tests/unit/generator_test
 TESTS += tests/unit/generator_test
 tests_unit_generator_test_LDADD = libfuzz.a $(COMMON_LIBS) $(CMOCKA_LIBS)
+
+check_PROGRAMS += tests/unit/check_file_test
+TESTS += tests/unit/check_file_test
+tests_unit_check_file_test_LDADD = $(REPORT_LIBS) $(CHECK_LIBS) $(CMOCKA_LIBS)

@@ -1,5 +1,4 @@
 libchecks_a_SOURCES += \
-	kernels/checks/barrier/barrier_regressions.c \
 	kernels/checks/barrier/branches.c \
 	kernels/checks/barrier/checks.def \
 	kernels/checks/barrier/fma_pair.c \

@@ -1,3 +1,14 @@
+/*!
+[config]
+name: A struct that is passed by value keeps its contents, also where an earlier one has lain.
+
+[test]
+kernel_name: callee_copy
+global_size: 2 0 0
+local_size: 1 0 0
+arg_out: 0 buffer uint[2] 0 0
+arg_in: 1 buffer uint[16] 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15
+!*/
 // Nothing writes to `pair` after its initialiser. The fault needs the unused label.
 typedef struct {
     int words[2];
