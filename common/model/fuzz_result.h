@@ -22,3 +22,11 @@ bool result_is_of_finding(const Result *result);
 
 /* Distinguishes cases that share a variant's name. 0 if the evidence has no hash. */
 uint64_t fuzz_case_hash(const json_t *evidence);
+
+/* `evidence.needs` lists, with spaces between them, what every reduced kernel of a finding has. The first
+ * word is the kind of fault and the ways in which items wait for each other: "wrong:barrier loop if",
+ * "crash:plain vector ^". Whether a kernel with `other` has all that the finding needs, and so probably shows
+ * the same bug. Needs that nearly every kernel meets explain nothing. Either may be NULL. */
+bool finding_explains(const char *needs, const char *other);
+/* The words that both have. The caller frees them. */
+char *finding_common_needs(const char *needs, const char *other);

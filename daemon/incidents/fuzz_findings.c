@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "common/model/fuzz_result.h"
 #include "common/util/json_fields.h"
@@ -18,6 +19,7 @@ static const Field shown_fields[] = {FIELD("id", FuzzFinding, id, TEXT),
                                      FIELD("count", FuzzFinding, count, INTEGER),
                                      {0}};
 static const Field hidden_fields[] = {FIELD("tried_under", FuzzFinding, tried_under, TEXT),
+                                      FIELD("needs", FuzzFinding, needs, TEXT),
                                       FIELD("seed", FuzzFinding, seed, SEED),
                                       FIELD("case_hash", FuzzFinding, case_hash, SEED),
                                       FIELD("is_fixed", FuzzFinding, is_fixed, FLAG),
@@ -43,9 +45,49 @@ static FuzzFinding *add(FuzzFindings *list) {
     return APPEND(list->items, list->count);
 }
 
+static bool is_open_under(const FuzzFinding *finding, const char *driver) {
+    return !finding->is_fixed && text_equal(finding->driver, driver);
+}
+
+/* Runs name one bug differently if they reduce it to different kernels. False if no finding explains the
+ * result. */
+static bool count_under_other_name(FuzzFindings *list, const Run *run, const Result *result) {
+    for (FuzzFinding *other = list->items; other < list->items + list->count; other++)
+        if (is_open_under(other, device_driver(&run->device).text) &&
+            finding_explains(other->needs, json_get_text(result->evidence, "needs"))) {
+            other->last_seen = run->finished;
+            other->count += json_get_integer(result->evidence, "count", 1);
+            return true;
+        }
+    return false;
+}
+
+static void take_needs(FuzzFinding *finding, const Result *result) {
+    const char *needs = json_get_text(result->evidence, "needs");
+    if (!needs || !json_get_flag(result->evidence, "reduced"))
+        return;
+    char *common = finding_common_needs(*finding->needs ? finding->needs : needs, needs);
+    text_copy_line(finding->needs, sizeof finding->needs, common);
+    free(common);
+}
+
+static void take_in_others(FuzzFindings *list, const char *id) {
+    for (size_t i = list->count; i-- > 0;) {
+        FuzzFinding *finding = find(list, id), *other = &list->items[i];
+        if (other == finding || !is_open_under(other, finding->driver) ||
+            !finding_explains(finding->needs, other->needs))
+            continue;
+        finding->count += other->count;
+        finding->first_seen = MIN(finding->first_seen, other->first_seen);
+        memmove(other, other + 1, (--list->count - i) * sizeof *other);
+    }
+}
+
 static void take_fault(FuzzFindings *list, const Run *run, const Result *result, LogLines *log) {
     DriverName driver = device_driver(&run->device);
     FuzzFinding *finding = find(list, result->variant);
+    if (!finding && count_under_other_name(list, run, result))
+        return;
     int64_t lines = json_get_integer(result->evidence, "lines", 0);
     if (!finding || finding->is_fixed)
         log_lines_add(log, (LogFields){.device = run->device.id, .check = FUZZ_CHECK},
@@ -72,6 +114,9 @@ static void take_fault(FuzzFindings *list, const Run *run, const Result *result,
     finding->last_seen = run->finished;
     finding->count += json_get_integer(result->evidence, "count", 1);
     finding->is_fixed = false;
+    take_needs(finding, result);
+    char id[sizeof finding->id];
+    take_in_others(list, memcpy(id, finding->id, sizeof id));
 }
 
 static bool is_its_kernel(const FuzzFinding *finding, const Run *run, const Result *result) {

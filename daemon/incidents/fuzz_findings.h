@@ -9,6 +9,7 @@ enum { MAX_FUZZ_FINDINGS = 32 };
 typedef struct {
     char id[128]; /* the variant of its results */
     char outcome[16], message[256];
+    char needs[512];                      /* see common/model/fuzz_result.h; empty if it was not reduced */
     char driver[sizeof(DriverName)];      /* under which it last showed */
     char tried_under[sizeof(DriverName)]; /* the last driver that ran it */
     uint64_t seed;                        /* of the run that made its kernel */

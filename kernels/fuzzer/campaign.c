@@ -67,7 +67,7 @@ static void take_pending(Campaign *campaign, size_t job, const json_t *message) 
     if (!result_from_json(message, &fault))
         return;
     usage_monitor_explain_error(campaign->monitor, &fault);
-    if (outcome_is_fault(fault.outcome))
+    if (fault.outcome != OUTCOME_BUSY)
         finding_groups_set_pending(&campaign->groups, job, fault);
     else
         result_clear(&fault);

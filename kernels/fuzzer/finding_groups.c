@@ -1,7 +1,7 @@
 #include "kernels/fuzzer/finding_groups.h"
 
+#include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "kernels/harness/events.h"
 
@@ -20,24 +20,90 @@ static size_t find_named(const Result *faults, size_t count, const char *variant
     return at;
 }
 
-/* Takes ownership of the fault. Returns the smallest of its group, or NULL if there are too many groups. */
+static bool explains(const Result *finding, const Result *other) {
+    return json_get_flag(finding->evidence, "reduced") &&
+           finding_explains(json_get_text(finding->evidence, "needs"),
+                            json_get_text(other->evidence, "needs"));
+}
+
+static bool has_joined(const Result *finding, const char *variant) {
+    TextList names = json_get_text_list(finding->evidence, "joined");
+    bool has_it = text_list_has(&names, variant);
+    text_list_clear(&names);
+    return has_it;
+}
+
+/* Returns the count of findings if the fault belongs to none. */
+static size_t find_group(const FindingGroups *groups, const Result *fault) {
+    size_t at = find_named(groups->findings, groups->finding_count, fault->variant);
+    for (size_t i = 0; at == groups->finding_count && i < groups->finding_count; i++)
+        if (explains(&groups->findings[i], fault) || has_joined(&groups->findings[i], fault->variant))
+            at = i;
+    return at;
+}
+
+/* Counts `other` in, and keeps the shorter kernel if both have one name. Takes ownership of `other`. */
+static void join(Result *kept, Result other) {
+    bool is_namesake = text_equal(kept->variant, other.variant);
+    int64_t count =
+        json_get_integer(kept->evidence, "count", 1) + json_get_integer(other.evidence, "count", 1);
+    json_t *joined = json_array(), *needs = json_incref(json_object_get(kept->evidence, "needs"));
+    json_array_extend(joined, json_object_get(kept->evidence, "joined"));
+    json_array_extend(joined, json_object_get(other.evidence, "joined"));
+    /* The next fault that is not reduced may be another bug. */
+    if (!is_namesake && json_get_flag(other.evidence, "reduced") && !has_joined(kept, other.variant))
+        json_array_append_new(joined, json_string(other.variant));
+    if (is_namesake && needs) {
+        char *common = finding_common_needs(json_string_value(needs), json_get_text(other.evidence, "needs"));
+        json_string_set(needs, common);
+        free(common);
+    }
+    bool is_shorter = is_namesake && source_size(&other) < source_size(kept);
+    result_clear(is_shorter ? kept : &other);
+    if (is_shorter)
+        *kept = other;
+    json_object_update_new(kept->evidence,
+                           json_pack("{sI so* sO*}", "count", (json_int_t)count, "needs", needs, "joined",
+                                     json_array_size(joined) ? joined : NULL));
+    json_decref(joined);
+}
+
+/* A finding may come after those that it explains. Returns its new place. */
+static size_t take_in_others(FindingGroups *groups, size_t at) {
+    SharedState *shared = groups->shared;
+    for (size_t i = groups->finding_count; i-- > 0;) {
+        if (i == at || !json_get_flag(groups->findings[i].evidence, "reduced") ||
+            !explains(&groups->findings[at], &groups->findings[i]))
+            continue;
+        join(&groups->findings[at], groups->findings[i]);
+        shared->findings[at].weight += shared->findings[i].weight;
+        size_t last = --groups->finding_count;
+        groups->findings[i] = groups->findings[last];
+        groups->findings[last] = (Result){0};
+        shared->findings[i].constructs = shared->findings[last].constructs;
+        shared->findings[i].weight = shared->findings[last].weight;
+        shared->findings[last].weight = 0;
+        at = at == last ? i : at;
+    }
+    return at;
+}
+
+/* Takes ownership of the fault. Returns the finding that it belongs to, or NULL if there are too many. */
 static const Result *group(FindingGroups *groups, Result fault, uint64_t constructs) {
-    size_t at = find_named(groups->findings, groups->finding_count, fault.variant);
+    size_t at = find_group(groups, &fault);
     if (at == MAX_FINDINGS) {
         result_clear(&fault);
         return NULL;
     }
-    Result *kept = &groups->findings[at];
-    int64_t count = json_get_integer(kept->evidence, "count", 0) + 1;
-    bool is_smaller = at == groups->finding_count || source_size(&fault) < source_size(kept);
-    groups->finding_count = MAX(groups->finding_count, at + 1);
-    groups->shared->findings[at].constructs = constructs;
+    json_object_set_new(fault.evidence, "count", json_integer(1));
     groups->shared->findings[at].weight += fault.outcome == OUTCOME_TIMEOUT ? 3 : 1;
-    result_clear(is_smaller ? kept : &fault);
-    if (is_smaller)
-        *kept = fault;
-    json_object_set_new(kept->evidence, "count", json_integer(count));
-    return kept;
+    if (at < groups->finding_count) {
+        join(&groups->findings[at], fault);
+    } else {
+        groups->findings[groups->finding_count++] = fault;
+        groups->shared->findings[at].constructs = constructs;
+    }
+    return &groups->findings[take_in_others(groups, at)];
 }
 
 static void store_case(const FindingGroups *groups, const Result *fault) {
@@ -45,8 +111,8 @@ static void store_case(const FindingGroups *groups, const Result *fault) {
         case_files_store(groups->case_files, fault);
 }
 
-/* A name can have only one result and one case file, so a pending fault is left out if a finding or an
- * earlier job has its name. */
+/* A name can have only one result and one case file, so a pending fault is left out if a finding has its
+ * name, and those of several jobs are counted in one. */
 static json_t *list_pending(const FindingGroups *groups) {
     json_t *faults = json_array();
     for (size_t job = 0; job < COUNT_OF(groups->pending); job++) {
@@ -55,7 +121,12 @@ static json_t *list_pending(const FindingGroups *groups) {
             find_named(groups->findings, groups->finding_count, fault->variant) < groups->finding_count)
             continue;
         store_case(groups, fault);
-        json_array_append_new(faults, result_to_json(fault));
+        json_t *json = result_to_json(fault);
+        json_int_t count = 0;
+        for (size_t other = job; other < COUNT_OF(groups->pending); other++)
+            count += text_equal(groups->pending[other].variant, fault->variant);
+        json_object_set_new(json_object_get(json, "evidence"), "count", json_integer(count));
+        json_array_append_new(faults, json);
     }
     return faults;
 }

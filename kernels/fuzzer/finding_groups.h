@@ -1,4 +1,4 @@
-/* A campaign's faults, grouped by name. It tells the runner of each change. */
+/* A campaign's faults, grouped by name and by what their kernels need. It tells the runner of each change. */
 #pragma once
 
 #include "common/case/case_files.h"

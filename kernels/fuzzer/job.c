@@ -119,8 +119,8 @@ static void try_again(FuzzJob *job) {
         json_is_true(json_object_get(options->retried, "needs_earlier_runs")))
         result_set(&result, OUTCOME_SKIP, NULL, NULL,
                    "it passed, but its fault showed only after other kernels' runs, which are not kept");
-    static const char *const history[] = {"program", "reduced", "lines_before", "case_hash",
-                                          "needs_earlier_runs"};
+    static const char *const history[] = {"program",   "reduced", "lines_before",
+                                          "case_hash", "needs",   "needs_earlier_runs"};
     for (size_t i = 0; i < COUNT_OF(history); i++)
         json_object_set(result.evidence, history[i], json_object_get(options->retried, history[i]));
     if (outcome_is_fault(result.outcome))

@@ -173,6 +173,7 @@ void triage_fault(FuzzJob *job, FailingProgram origin, Result fault) {
                      .began_ns = clock_monotonic_ns(),
                      .was_killed = job->driver.was_killed};
     uint64_t right_at_fault = job->shared->right;
+    triage_report_pending(&triage);
     bool repeats_in_place = retry_in_place(&triage);
     triage.has_turn = fault_is_on_gpu(&triage, &triage.fault) && triage.fault.outcome != OUTCOME_FAIL;
     retry_note_hang(&triage, &triage.fault, false);

@@ -34,13 +34,31 @@ void describe_fault(Result *fault, const Case *test, bool repeats) {
                "in a generated kernel of %u lines, %s", lines, fault->message);
 }
 
-static char *name_finding(const Triage *triage, uint64_t constructs) {
-    const Result *fault = &triage->fault;
-    Text name = {0};
-    text_printf(&name, "%s%s-", text_equal(fault->phase, PHASE_BUILD) ? FUZZ_BUILD_PREFIX : "",
+static void add_kind(Text *name, const Result *fault) {
+    text_printf(name, "%s%s", text_equal(fault->phase, PHASE_BUILD) ? FUZZ_BUILD_PREFIX : "",
                 fault->outcome == OUTCOME_FAIL      ? "wrong"
                 : fault->outcome == OUTCOME_TIMEOUT ? "hang"
                                                     : outcome_name(fault->outcome));
+}
+
+/* A long kernel has nearly every construct, so those say nothing of its bug. */
+static void add_needs(const Triage *triage, Result *fault) {
+    enum { TELLING_LINES = 20 };
+    if (!triage->repeats || triage->needs_earlier_runs ||
+        (!triage->is_reduced && case_source_lines(triage_case(triage)) > TELLING_LINES))
+        return;
+    Text kind = {0};
+    add_kind(&kind, fault);
+    char *needs = constructs_list_needs(triage->program, kind.bytes);
+    json_object_set_new(fault->evidence, "needs", json_string(needs));
+    free(needs);
+    free(kind.bytes);
+}
+
+static char *name_finding(const Triage *triage, uint64_t constructs) {
+    Text name = {0};
+    add_kind(&name, &triage->fault);
+    text_add(&name, "-");
     if (triage->is_reduced)
         constructs_name(&name, constructs);
     else
@@ -90,13 +108,17 @@ static Result conclude(const Triage *triage, uint64_t constructs, const char *ot
     fault.variant = triage->repeats ? name_finding(triage, constructs)
                     : other_cause   ? xstrdup(FUZZ_UNCONFIRMED_VARIANT)
                                     : xasprintf(FUZZ_ONCE_PREFIX "%016" PRIx64, seed);
+    add_needs(triage, &fault);
     add_conclusion(triage, &fault, other_cause);
     return fault;
 }
 
 void triage_report_pending(const Triage *triage) {
-    Result fault = conclude(triage, 0, NULL);
-    json_object_set_new(fault.evidence, "count", json_integer(1));
+    Result fault =
+        conclude(triage, 0, triage->repeats ? NULL : "the run was stopped before it was tried again");
+    /* A later run may not meet it again, so even a fault that is not confirmed keeps its kernel. */
+    if (!triage->repeats)
+        json_object_set_new(fault.evidence, "case", case_to_json(triage_case(triage)));
     channel_send(triage->job->campaign, "pending", result_to_json(&fault));
     result_clear(&fault);
 }

@@ -32,7 +32,8 @@ typedef struct {
 
 unsigned case_source_lines(const Case *test);
 const Case *triage_case(const Triage *triage);
-/* Tells the campaign of a fault that repeats, in case the run is stopped before it is reduced. */
+/* Tells the campaign what is known of a fault, in case the run is stopped before it is confirmed or reduced.
+ */
 void triage_report_pending(const Triage *triage);
 /* Sends the result to the campaign. With an `other_cause` it becomes a skip that names that cause. */
 void triage_report(const Triage *triage, const char *other_cause);

@@ -13,7 +13,21 @@ int64_t fuzz_default_jobs(size_t devices) {
     return MAX(MIN(all / (int64_t)MAX(devices, 1), MAX_DEFAULT_JOBS), 1);
 }
 
+/* A finding replaces the earlier ones that have since joined it. */
+static void drop_joined(VariantResults *variants, const Result *finding) {
+    TextList joined = json_get_text_list(finding->evidence, "joined");
+    size_t kept = 0;
+    for (size_t i = 0; i < variants->count; i++)
+        if (text_list_has(&joined, variants->items[i].variant))
+            result_clear(&variants->items[i]);
+        else
+            variants->items[kept++] = variants->items[i];
+    variants->count = kept;
+    text_list_clear(&joined);
+}
+
 void fuzz_results_record(VariantResults *variants, Result variant) {
+    drop_joined(variants, &variant);
     for (Result *known = variants->items; known < variants->items + variants->count; known++)
         if (variant.variant && text_equal(known->variant, variant.variant) &&
             variant.outcome != OUTCOME_BUSY) {

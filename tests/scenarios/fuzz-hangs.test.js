@@ -72,3 +72,16 @@ test('a fault that is being reduced when the run is stopped is kept whole', asyn
     assert.deepEqual([repeatable, reduced, lines, count], [true, false, linesBefore, 1]);
     assert.match(fault.evidence.case.source, /kernel void generated/);
 });
+
+test('a fault that is not yet confirmed when the run is stopped keeps its kernel', async () => {
+    const layer = planted({ faults: [{ name: 'crash', only: 'generated', once: true }, { name: 'hang_opening', after: 1 }] });
+    const child = spawn(gpuvet, ['run', '--devices', 'all', '--json', ...ONE_JOB], { env: layer.env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const output = child.stdout.toArray();
+    await eventually(() => layer.notes().includes('hang_opening'));
+    child.kill('SIGINT');
+    /** @type {import('./support/runs.js').Result[]} */
+    const results = JSON.parse((await output).join('')).runs[0].results;
+    const fault = results.find((result) => result.variant === 'unconfirmed');
+    assert.match(`${fault?.outcome}: ${fault?.message}`, /^skip: .*SIGSEGV.*stopped before it was tried again/);
+    assert.match(fault?.evidence.case.source, /kernel void generated/);
+});

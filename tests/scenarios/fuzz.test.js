@@ -1,9 +1,11 @@
 /** Generated kernels find planted faults, and reduce them. */
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import test from 'node:test';
-import { buildReproducer, fuzz } from './support/fuzzing.js';
+import { buildReproducer, fuzz, planted } from './support/fuzzing.js';
 import { execute, gpuvet, oclgrindEnvironment, temporaryFolder } from './support/programs.js';
+import { runChecks } from './support/runs.js';
 
 test('a sound driver passes as many kernels as were asked for', async () => {
     const { status, right, faults } = await fuzz({}, '--limit', '12', '--jobs', '2');
@@ -22,6 +24,10 @@ test('wrong answers are reduced and grouped, and the reproducer shows them', asy
     const program = await buildReproducer(folder);
     assert.equal((await execute(program, [], oclgrindEnvironment())).status, 0);
     assert.match(fs.readFileSync(`${program}.c`, 'utf8'), / \^ /);
+
+    const file = path.join(path.dirname(program), 'fuzz.generated-wrong-plain.cl');
+    assert.equal((await runChecks(planted({ faults: ['xor_is_or'] }).env, [], file)).results[0].outcome, 'fail');
+    assert.equal((await runChecks(oclgrindEnvironment(), [], file)).status, 0);
 });
 
 test('a reduction that goes astray among other kernels ends in one that fails alone', async () => {
@@ -40,6 +46,14 @@ test('a crash of the compiler is reduced, and the search goes on', async () => {
     assert.deepEqual(faults.map((fault) => [fault.variant, fault.signature]), [['build-crash-switch', 'crash:build']]);
     assert.ok(faults[0].evidence.lines <= 6);
     assert.equal(right + faults[0].evidence.count, 8);
+});
+
+test('one bug is one finding, whatever else its reduced kernels keep', async () => {
+    const { faults } = await fuzz({ faults: [{ name: 'crash_building', only: '.s' }] }, '--limit', '40');
+    assert.deepEqual(
+        faults.map((fault) => [fault.variant, fault.evidence.joined]),
+        [['build-crash-vector', ['build-crash-atomic-vector']]],
+    );
 });
 
 test('its flags are refused with another profile', async () => {

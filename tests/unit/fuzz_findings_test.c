@@ -178,6 +178,35 @@ TEST(another_kernel_of_the_same_seed_and_name_does_not_fix_a_finding) {
     card_clear(&card);
 }
 
+static void take_needing(Card *card, const char *variant, const char *needs) {
+    Run *run = make_run(card, "f", variant, 1, 5);
+    json_object_update_new(run->results->evidence, json_pack("{ss sb}", "needs", needs, "reduced", true));
+    take_run(card, run);
+    run_free(run);
+}
+
+TEST(a_finding_takes_in_those_that_it_explains_in_any_order) {
+    Card card = card_new();
+    const FuzzFindings *list = &card.record.findings;
+    take_needing(&card, "wrong-loop-rotate", "wrong:plain loop rotate <");
+    take_needing(&card, "wrong-barrier-rotate", "wrong:barrier rotate");
+    take_needing(&card, "wrong-rotate", "wrong:plain rotate convert");
+    assert_int_equal(list->count, 3);
+    take_needing(&card, "wrong-rotate", "wrong:plain rotate +");
+    take_needing(&card, "wrong-vector-rotate", "wrong:plain vector rotate");
+    assert_int_equal(list->count, 2);
+    assert_string_equal(list->items[1].id, "wrong-rotate");
+    assert_true(list->items[1].count == 4 && list->items[1].first_seen == 1);
+
+    take_needing(&card, "wrong-if", "wrong:plain if convert");
+    take_needing(&card, "wrong-array", "wrong:plain array if convert");
+    assert_int_equal(list->count, 4);
+    upgrade(&card, "2.0");
+    take_needing(&card, "wrong-vector-rotate", "wrong:plain vector rotate");
+    assert_int_equal(list->count, 5);
+    card_clear(&card);
+}
+
 TEST(a_full_list_loses_a_fixed_finding_before_the_oldest) {
     Card card = card_new();
     char name[32];
@@ -326,6 +355,7 @@ int main(void) {
         cmocka_unit_test(
             a_finding_keeps_its_shortest_kernel_and_only_that_passing_under_a_new_driver_fixes_it),
         cmocka_unit_test(another_kernel_of_the_same_seed_and_name_does_not_fix_a_finding),
+        cmocka_unit_test(a_finding_takes_in_those_that_it_explains_in_any_order),
         cmocka_unit_test(a_full_list_loses_a_fixed_finding_before_the_oldest),
         cmocka_unit_test(no_new_driver_closes_an_incident_that_also_holds_a_fault_of_the_card),
         cmocka_unit_test(only_its_own_kernel_passing_under_a_new_driver_closes_an_incident),

@@ -39,7 +39,7 @@ TEST(programs_are_valid_by_construction_and_have_every_construct) {
         program_free(program);
     }
     Text names = {0};
-    constructs_name(&names, ~constructs & ((UINT64_C(1) << 55) - 1));
+    constructs_name(&names, ~constructs & ((UINT64_C(1) << 54) - 1));
     assert_string_equal(names.bytes, "twin");
     free(names.bytes);
 }
@@ -142,6 +142,7 @@ TEST(reduction_leaves_what_the_fault_needs) {
         const char *name; /* of all three, or NULL */
     } rows[] = {
         {{{"rotate("}, 2000}, 8, NULL},
+        {{{" ^ "}, 2000}, 4, "plain"},
         {{{"atomic_"}, 2000}, 8, "atomic"},
         {{{"barrier(", "continue;"}, 2000}, 10, "barrier-loop-continue"},
         {{{"switch (", "goto "}, 2000}, 12, "switch-goto"},

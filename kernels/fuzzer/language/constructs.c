@@ -27,7 +27,6 @@ typedef enum {
     FIRST_COMMON_CONSTRUCT,
     CONSTRUCT_IF = FIRST_COMMON_CONSTRUCT,
     CONSTRUCT_LOCAL,
-    CONSTRUCT_CHOICE,
     CONSTRUCT_MULTIPLY,
     CONSTRUCT_DIVIDE,
     CONSTRUCT_SHIFT,
@@ -37,9 +36,9 @@ typedef enum {
 static_assert(FIRST_BUILT_IN_CONSTRUCT + OPERATION_COUNT - FIRST_BUILT_IN <= 64, "the traits fit a word");
 
 static const char *const names[FIRST_BUILT_IN_CONSTRUCT] = {
-    "barrier", "collective",  "vote",  "atomic", "helper",   "loop",   "switch",   "break",      "continue",
-    "goto",    "return",      "array", "struct", "volatile", "vector", "floating", "saturation", "offset",
-    "column",  "unoptimised", "twin",  "if",     "local",    "choice", "multiply", "divide",     "shift",
+    "barrier", "collective",  "vote",  "atomic", "helper",   "loop",     "switch",   "break",      "continue",
+    "goto",    "return",      "array", "struct", "volatile", "vector",   "floating", "saturation", "offset",
+    "column",  "unoptimised", "twin",  "if",     "local",    "multiply", "divide",   "shift",
 };
 
 #define BIT(construct) (UINT64_C(1) << (construct))
@@ -68,7 +67,7 @@ static uint64_t of_variable(const Variable *variable) {
 
 static void note_node(Node *node, void *context) {
     static const uint64_t of_kind[NODE_CALL + 1] = {
-        [NODE_CHOICE] = BIT(CONSTRUCT_CHOICE), [NODE_IF] = BIT(CONSTRUCT_IF),
+        [NODE_CHOICE] = BIT(CONSTRUCT_IF),     [NODE_IF] = BIT(CONSTRUCT_IF),
         [NODE_FOR] = BIT(CONSTRUCT_LOOP),      [NODE_WHILE] = BIT(CONSTRUCT_LOOP),
         [NODE_DO] = BIT(CONSTRUCT_LOOP),       [NODE_SWITCH] = BIT(CONSTRUCT_SWITCH),
         [NODE_BREAK] = BIT(CONSTRUCT_BREAK),   [NODE_CONTINUE] = BIT(CONSTRUCT_CONTINUE),
@@ -128,4 +127,39 @@ void constructs_name(Text *out, uint64_t constructs) {
                             ? names[construct]
                             : operation_spelling(FIRST_BUILT_IN + construct - FIRST_BUILT_IN_CONSTRUCT));
     text_add(out, constructs ? "" : "plain");
+}
+
+static void note_detail(Node *node, void *context) {
+    static const char *const of_kind[NODE_CALL + 1] = {[NODE_QUERY] = "query",
+                                                       [NODE_CONVERT] = "convert",
+                                                       [NODE_REINTERPRET] = "reinterpret",
+                                                       [NODE_SWIZZLE] = "swizzle"};
+    const char *word = node->kind == NODE_OPERATION && node->operation < FIRST_BUILT_IN
+                           ? operation_spelling(node->operation)
+                           : of_kind[node->kind];
+    if (word && !text_list_has(context, word))
+        text_list_add(context, word);
+}
+
+char *constructs_list_needs(const Program *program, const char *kind) {
+    uint64_t all = constructs_of(program), waits = all & (BIT(CONSTRUCT_VOTE + 1) - 1);
+    /* Around a barrier, arithmetic only serves to make items differ. */
+    bool is_of_flow = all & BIT(CONSTRUCT_BARRIER) &&
+                      all & (BIT(CONSTRUCT_IF) | (BIT(CONSTRUCT_RETURN + 1) - BIT(CONSTRUCT_LOOP)));
+    uint64_t rest = (is_of_flow ? constructs_essential(all) | (all & BIT(CONSTRUCT_IF)) : all) & ~waits;
+    Text words = {0};
+    text_printf(&words, "%s:", kind);
+    constructs_name(&words, waits);
+    for (unsigned construct = 0; construct < 64; construct++)
+        if (rest & BIT(construct)) {
+            text_add(&words, " ");
+            constructs_name(&words, BIT(construct));
+        }
+    TextList details = {0};
+    if (!is_of_flow)
+        program_visit(program, KERNEL_FUNCTION, note_detail, &details);
+    for (size_t i = 0; i < details.count; i++)
+        text_printf(&words, " %s", details.items[i]);
+    text_list_clear(&details);
+    return text_take(&words);
 }

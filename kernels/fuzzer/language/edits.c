@@ -254,6 +254,18 @@ bool edit_plain_variable(const EditSite *site, unsigned choice) {
     return true;
 }
 
+/* Puts a statement at the site that stores a copy of the value in a new output, which becomes the only one.
+ */
+static void observe(const EditSite *site, const Node *value) {
+    Program *program = site->program;
+    unsigned output = program_add_variable(
+        program, (Variable){.space = SPACE_OUTPUT, .layout = {value->type, launch_items(&program->launch)}});
+    Node *place = program_place(program, output, 0, program_place(program, VARIABLE_ID, 0, NULL));
+    place->is_target = true;
+    node_insert(site->parent, site->at, node_new(NODE_ASSIGN, NO_TYPE, place, node_copy(value)));
+    edit_remove_dead(program, output);
+}
+
 /* A value goes straight to an output, so that all that lay between can go. */
 bool edit_observe_early(const EditSite *site, unsigned choice) {
     (void)choice;
@@ -266,14 +278,23 @@ bool edit_observe_early(const EditSite *site, unsigned choice) {
     ValueType type = is_own ? node->children[node->child_count - 1]->type : NO_TYPE;
     if (!type.lanes || type.lanes == 3 || program->variable_count == MAX_VARIABLES)
         return false;
-    unsigned output = program_add_variable(
-        program, (Variable){.space = SPACE_OUTPUT, .layout = {type, launch_items(&program->launch)}});
-    Node *place = program_place(program, output, 0, program_place(program, VARIABLE_ID, 0, NULL));
-    place->is_target = true;
-    Node *assignment =
-        node_new(NODE_ASSIGN, NO_TYPE, place, node_copy(node->children[node->child_count - 1]));
-    node_insert(site->parent, site->at, assignment);
-    edit_remove_dead(program, output);
+    observe(site, node->children[node->child_count - 1]);
+    return true;
+}
+
+/* A branch gives way to an output of its condition, so that a wrong value is found as one however it was
+ * used. */
+bool edit_observe_condition(const EditSite *site, unsigned choice) {
+    (void)choice;
+    NodeKind kind = site->node->kind;
+    if ((kind != NODE_IF && kind != NODE_SWITCH && kind != NODE_WHILE && kind != NODE_DO &&
+         kind != NODE_FOR) ||
+        site->program->variable_count == MAX_VARIABLES)
+        return false;
+    /* The second child of a `for` is its bound. */
+    Node *branch = node_take(site->parent, site->at);
+    observe(site, branch->children[kind == NODE_FOR]);
+    node_free(branch);
     return true;
 }
 

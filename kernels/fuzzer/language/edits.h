@@ -16,7 +16,7 @@ typedef struct {
 typedef bool NodeEdit(const EditSite *site, unsigned choice);
 
 NodeEdit edit_remove_statement, edit_remove_variable, edit_unwrap, edit_inline_call, edit_inline_variable,
-    edit_observe_early, edit_drop_fuel, edit_drop_argument, edit_plain_variable;
+    edit_observe_early, edit_observe_condition, edit_drop_fuel, edit_drop_argument, edit_plain_variable;
 NodeEdit edit_to_literal, edit_to_operand, edit_to_index, edit_smaller_literal;
 /* At any vector, for all of the program's. */
 NodeEdit edit_to_scalars;

@@ -33,7 +33,7 @@ static const ReducerPass passes[] = {
     {edit_plain_variable, 1},   {edit_plain_variable, 2},
     {edit_plain_variable, 3},   {edit_drop_fuel, 0},
     {edit_to_literal, 1},       {edit_to_literal, 2},
-    {edit_smaller_literal, 1},
+    {edit_smaller_literal, 1},  {edit_observe_condition, 0},
 };
 
 typedef struct {
@@ -71,6 +71,8 @@ static void add_weight(Node *node, void *context) {
     scale->weight += node->type.lanes > 1 ? 3 : 0;
     scale->weight += node->kind == NODE_DECLARE ? weigh_variable(variable) : 0;
     scale->weight += node->kind == NODE_CALL || node->kind == NODE_COLLECTIVE ? 120 : 0;
+    /* A branch outweighs the output that may take its place. */
+    scale->weight += node->kind == NODE_IF || node->kind == NODE_SWITCH || node_is_loop(node) ? 8 : 0;
     scale->weight += node_is_loop(node) && node->form != FUEL_NONE;
 }
 
