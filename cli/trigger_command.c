@@ -87,8 +87,8 @@ const Command trigger_command = {
         (const Flag[]){
             {FLAG_DEVICES, "Which of the daemon's devices. Default: all."},
             {FLAG_CHECK, "Run only these: a name, a family or a glob such as 'offset.*'. May be repeated."},
-            {FLAG_PROFILE, "quick, deep, soak or fuzz. Default: quick."},
-            {FLAG_DURATION, "How long soak or fuzz lasts."},
+            {FLAG_PROFILE, "quick, deep, soak, hunt or fuzz. Default: quick."},
+            {FLAG_DURATION, "How long soak, hunt or fuzz lasts."},
             {FLAG_SEED, "Decimal or 0x. Default: a fresh one."},
             {FLAG_WAIT, "Wait for the runs, and print them as `gpuvet run` does."},
             {FLAG_TIMEOUT, "Stop waiting after this long. Default: never."},

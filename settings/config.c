@@ -218,6 +218,11 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
     {"tests", "driver_faults_critical", "driver-faults-critical", "yes|no",
      "Whether a fault that is shown to be the driver's is critical, and not a warning (no).", //
      &switch_kind, offsetof(Config, driver_faults_critical)},
+    {"hunt", "interval", "hunt-interval", "DURATION",
+     "Time between a device's hunts for rare faults (never).", //
+     &period_kind, offsetof(Config, hunt.interval_ns)},
+    {"hunt", "duration", "hunt-duration", "DURATION", "How long a hunt lasts (10m).", //
+     &duration_kind, offsetof(Config, hunt.duration_ns)},
     {"fuzz", "interval", "fuzz-interval", "DURATION", "Time between a device's fuzz runs (never).", //
      &period_kind, offsetof(Config, fuzz.interval_ns)},
     {"fuzz", "duration", "fuzz-duration", "DURATION", "How long a fuzz run lasts (10m).", //
@@ -251,6 +256,7 @@ Config config_defaults(void) {
         .state_dir = paths_default_state_dir(),
         .devices = xstrdup("gpu"),
         .cache_mib = 512,
+        .hunt.duration_ns = profile_default_duration_ns(PROFILE_HUNT),
         .fuzz = {.duration_ns = profile_default_duration_ns(PROFILE_FUZZ), .jobs = 2},
         .timing = {.interval_ns = NS_PER_SECOND * 15 * 60,
                    .stagger_ns = NS_PER_SECOND * 2,

@@ -18,6 +18,11 @@ typedef struct {
     bool findings_fail, reduces_hangs;
 } FuzzSettings;
 
+typedef struct {
+    int64_t interval_ns; /* 0: never */
+    int64_t duration_ns;
+} HuntSettings;
+
 /* It owns its strings. */
 typedef struct {
     ListenAddress listen;
@@ -36,6 +41,7 @@ typedef struct {
     int64_t expected_gpus;
     bool driver_faults_critical;
     FuzzSettings fuzz;
+    HuntSettings hunt;
     NotifySettings notify;
 } Config;
 

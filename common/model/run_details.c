@@ -6,7 +6,7 @@
 static const char *const reason_names[RUN_REASON_COUNT] = {NULL,      "schedule", "driver_change",
                                                            "trigger", "rerun",    "machine_down"};
 static const char *const rerun_names[RERUN_KIND_COUNT] = {NULL,         "repeat", "unoptimised", "sibling",
-                                                          "new_driver", "retry",  "replay"};
+                                                          "new_driver", "retry",  "replay",      "hunt"};
 
 static void set_if(json_t *json, const char *key, bool is_set, json_t *value) {
     if (is_set)

@@ -24,6 +24,7 @@ typedef enum {
     RERUN_NEW_DRIVER,  /* has a new driver fixed it? */
     RERUN_RETRY,       /* does a crash, timeout or error come again? */
     RERUN_REPLAY,      /* a user asked for it */
+    RERUN_HUNT,        /* in what else is a bad compute unit wrong? */
     RERUN_KIND_COUNT,
 } RerunKind;
 

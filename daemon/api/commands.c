@@ -59,10 +59,11 @@ static bool read_trigger(const CommandCall *command, Task *task, Problem *proble
     if (task->profile == PROFILE_QUICK && names_quarantine(command))
         task->profile = setup_first_profile(command->setup, args->checks.items[0]);
     if (args->duration_ns && !profile_has_duration(task->profile))
-        return problem_set(problem, "only the profiles soak and fuzz take a duration");
+        return problem_set(problem, "only the profiles soak, hunt and fuzz take a duration");
     if (!task->duration_ns)
-        task->duration_ns = task->profile == PROFILE_FUZZ ? command->setup->config.fuzz.duration_ns
-                                                          : profile_default_duration_ns(task->profile);
+        task->duration_ns = task->profile == PROFILE_FUZZ   ? command->setup->config.fuzz.duration_ns
+                            : task->profile == PROFILE_HUNT ? command->setup->config.hunt.duration_ns
+                                                            : profile_default_duration_ns(task->profile);
     return selects_checks(command, task->profile, problem);
 }
 

@@ -96,6 +96,14 @@ static json_t *notices_to_json(const Rig *rig, const RigDevice *device) {
                                                     rig->config->deep.mode == DEEP_AUTO
                                                         ? "; deep is scheduled only with 'deep = always'"
                                                         : ""));
+    if (*record->unit_gaps)
+        json_array_append_new(notices, json_text(record->unit_gaps));
+    if (*record->unadvertised)
+        json_array_append_new(
+            notices,
+            json_sprintf(
+                "functions that the driver does not advertise give wrong answers, which breaks no rule: %s",
+                record->unadvertised));
     if (*record->fixed)
         json_array_append_new(notices, json_sprintf("known defects that are fixed here: %s", record->fixed));
     return notices;
@@ -143,6 +151,7 @@ json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *en
     json_object_set_new(json, "findings", fuzz_findings_describe(&record->findings));
     json_object_set_new(json, "baselines", baselines_in_force(&record->baselines));
     json_object_update_new(json, latest_results_to_json(&record->latest));
+    json_object_set_new(json, "verified_operations", json_real(record->verified_operations));
     json_object_set_new(json, "last_seen", time_to_json(device->identity.last_seen));
     json_object_set_new(json, "last_tested", time_to_json(record->tested_at));
     json_object_set_new(json, "last_run",

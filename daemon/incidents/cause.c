@@ -1,12 +1,16 @@
 #include "daemon/incidents/cause.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "common/model/protocol.h"
 
 /* Wrong values that differ from card to card point to the driver only if so many other cards have them. */
 enum { OTHER_CARDS_FOR_UNEQUAL_FAULTS = 2 };
+
+static const char CARDS_FAULT[] =
+    "it looks like the card's fault and not the driver's; mend the card, then clear it";
 
 /* What the other cards under the same driver show. */
 typedef struct {
@@ -217,7 +221,7 @@ static const char *find_accept_obstacle(const Symptom *symptom, const Device *de
         return "the device could not be opened, so an entry would pass it untested; mend it, or add !ID to "
                "the devices setting";
     if (cause->kind == CAUSE_CARD)
-        return "it looks like the card's fault and not the driver's; mend the card, then clear it";
+        return CARDS_FAULT;
     if (siblings->like_card_passes || diagnosis_like_card_passed(&facts->diagnosis))
         return "a like card passes that check under the same driver, so an entry could hide a bad card";
     if (!cause->is_settled)
@@ -236,14 +240,24 @@ static const char *find_accept_obstacle(const Symptom *symptom, const Device *de
     return NULL;
 }
 
+/* A driver gives every unit the same code, so a fault that follows a unit needs no other card. */
+static Cause blame_card(const SymptomFacts *facts) {
+    Cause cause = {CAUSE_CARD, .is_settled = true, .is_sure = true, .accept_obstacle = CARDS_FAULT};
+    Text words = {0};
+    if (facts->units.count) {
+        unit_set_describe(&facts->units, &words);
+        text_add(&words, " differed from the other units");
+    }
+    snprintf(cause.reason, sizeof cause.reason, "%.200s: the card",
+             words.bytes ? words.bytes : "it has reported this itself");
+    free(words.bytes);
+    return cause;
+}
+
 Cause cause_judge(const Symptom *symptom, const CauseEvidence *evidence, bool card_is_doubted) {
     const SymptomFacts *facts = symptom_facts(symptom);
-    if (facts->reported_action)
-        return (Cause){
-            CAUSE_CARD, .is_settled = true, .is_sure = true,
-            .reason = "its memory counted the errors itself: the card",
-            .accept_obstacle =
-                "it looks like the card's fault and not the driver's; mend the card, then clear it"};
+    if (facts->reported_action || facts->units.count)
+        return blame_card(facts);
     const Device *device = cause_find_device(evidence, facts->device)->device;
     Siblings siblings = look_at_siblings(symptom, device, evidence);
     bool is_rerunning = diagnosis_next_rerun(&facts->diagnosis) != RERUN_NONE,

@@ -163,11 +163,12 @@ static void list_symptom(json_t *list, const SymptomFacts *facts) {
             entry = other;
     }
     if (!entry) {
-        entry = json_pack("{so so si ss so s[] so? so?}", "check", json_text(facts->check), "variant",
-                          json_text_or_null(facts->variant), "count", 0, "outcome",
-                          outcome_name(facts->outcome), "message", json_text(facts->message), "devices",
-                          "run", facts->run ? json_integer(facts->run) : NULL, "result",
-                          facts->result ? json_integer(facts->result) : NULL);
+        entry =
+            json_pack("{so so so si ss so s[] so? so?}", "units", unit_set_to_json(&facts->units), "check",
+                      json_text(facts->check), "variant", json_text_or_null(facts->variant), "count", 0,
+                      "outcome", outcome_name(facts->outcome), "message", json_text(facts->message),
+                      "devices", "run", facts->run ? json_integer(facts->run) : NULL, "result",
+                      facts->result ? json_integer(facts->result) : NULL);
         json_array_append_new(list, entry);
     }
     json_object_set_new(entry, "count", json_integer(json_get_integer(entry, "count", 0) + facts->count));
@@ -184,6 +185,7 @@ json_t *incident_to_json(const Incident *incident) {
     bool is_open = incident_worst_symptom(incident, NULL);
     json_t *json = json_pack("{sI}", "id", (json_int_t)summary->id), *symptoms = json_array(),
            *devices = json_array();
+    UnitSet units = {0};
     const SymptomFacts *last_ended = NULL;
     int64_t opened = INT64_MAX, last_fault = 0, count = 0;
     for (const JudgedSymptom *each = incident->symptoms; each < incident->symptoms + incident->count;
@@ -195,11 +197,13 @@ json_t *incident_to_json(const Incident *incident) {
         if (!json_array_size(symptoms))
             json_object_update_new(json, symptom_to_json(each->symptom));
         list_symptom(symptoms, facts);
+        unit_set_add_all(&units, &facts->units);
         add_once(devices, facts->device);
         last_fault = MAX(last_fault, facts->last_fault);
         count += facts->count;
         last_ended = !last_ended || facts->ended_at >= last_ended->ended_at ? facts : last_ended;
     }
+    json_object_set_new(json, "units", unit_set_to_json(&units));
     json_object_update_new(json, next_step_to_json(is_open ? &summary->next : &(NextStep){0}));
     json_object_update_new(
         json,

@@ -193,6 +193,11 @@ void incident_list_take_rerun(IncidentList *list, const Rerun *rerun, const Run 
     Symptom *symptom = find_symptom(list, rerun->symptom);
     if (symptom)
         symptom_take_rerun(symptom, rerun, run);
+    Cursor cursor = {0};
+    FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, run->device.id) {
+        if (rerun->kind == RERUN_HUNT)
+            symptom_take_hunt(judged->symptom);
+    }
 }
 
 void incident_list_end(IncidentList *list, int64_t id, const char *device, const char *how, const char *note,
@@ -358,7 +363,7 @@ static void plan_reruns(IncidentList *list, const Device *device) {
         RerunKind own = symptom_wanted_rerun(judged->symptom, device);
         symptom_note_sibling_wanted(judged->symptom,
                                     needs_cause && (judged->cause.sibling || judged->cause.awaits_card));
-        if (own && (needs_cause || own == RERUN_RETRY || own == RERUN_NEW_DRIVER))
+        if (own && (needs_cause || own == RERUN_RETRY || own == RERUN_NEW_DRIVER || own == RERUN_HUNT))
             want_rerun(list, incident, judged->symptom, own, device, device);
         if (judged->cause.sibling && needs_cause)
             want_rerun(list, incident, judged->symptom, RERUN_SIBLING, device, judged->cause.sibling);

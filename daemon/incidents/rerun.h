@@ -16,6 +16,7 @@ typedef struct {
     char device[DEVICE_ID_SIZE]; /* which is to make it; for RERUN_SIBLING not the symptom's own */
     bool is_like_card;           /* that device is of the same model as the symptom's */
     RerunTarget target;
+    UnitSet units; /* which a hunt is after; its target is empty, since it runs all its checks */
     Profile profile;
     uint64_t seed;
     bool is_costly; /* it may take most of the memory or hang for minutes, so it waits for deep's window */

@@ -6,6 +6,7 @@
 
 #include "common/util/clock.h"
 #include "common/util/json_fields.h"
+#include "common/util/random.h"
 
 enum { MAX_FAILED_VARIANTS = 256, COSTLY_FAULTS_TO_RETRY = 3 };
 
@@ -15,6 +16,7 @@ struct Symptom {
     bool passed_before; /* some variant `has_passed` */
     int64_t passes;     /* since its last fault */
     bool wants_retry;   /* its first case should be run again */
+    bool wants_hunt;    /* it has named a unit, and no hunt has looked at that yet */
     bool unsaved;
 };
 
@@ -146,10 +148,17 @@ void symptom_take_fault(Symptom *symptom, const Observation *fault, const PassHi
     bool same_driver = is_under(symptom, fault->device);
     move_to_driver(symptom, fault->device);
     symptom->facts.irregular |= fault->did_not_repeat;
-    for (const VariantResult *each = fault->variants; each < fault->variants + fault->variant_count; each++)
+    size_t known_units = symptom->facts.units.count;
+    for (const VariantResult *each = fault->variants; each < fault->variants + fault->variant_count; each++) {
         add_failed_variant(
             symptom, each, fault->case_hash, same_driver,
             pass_history_has(passes, symptom->facts.driver, fault->profile, fault->check, each->name));
+        unit_set_add_all(&symptom->facts.units, &each->units);
+    }
+    if (symptom->facts.units.count > known_units) {
+        symptom->wants_hunt = fault->profile != PROFILE_HUNT;
+        symptom->facts.diagnosis.step = DIAGNOSIS_DONE;
+    }
     symptom->facts.last_fault = fault->at;
     symptom->facts.count++;
     symptom->passes = 0;
@@ -254,7 +263,9 @@ char *symptom_known_defect(const Symptom *symptom, const KnownDefects *defects, 
 }
 
 void symptom_end_if_known(Symptom *symptom, const KnownDefects *defects, const Device *device, int64_t now) {
-    char *id = symptom->facts.reported_action ? NULL : symptom_known_defect(symptom, defects, device);
+    char *id = symptom->facts.reported_action || symptom->facts.units.count
+                   ? NULL
+                   : symptom_known_defect(symptom, defects, device);
     if (!id)
         return;
     char *note = xasprintf("it is the known defect %s", id);
@@ -274,6 +285,8 @@ static bool awaits_new_driver(const Symptom *symptom, const Device *device) {
 
 RerunKind symptom_wanted_rerun(const Symptom *symptom, const Device *device) {
     const SymptomFacts *facts = &symptom->facts;
+    if (symptom->wants_hunt)
+        return RERUN_HUNT;
     if (diagnosis_next_rerun(&facts->diagnosis))
         return diagnosis_next_rerun(&facts->diagnosis);
     if (awaits_new_driver(symptom, device))
@@ -286,6 +299,12 @@ RerunKind symptom_wanted_rerun(const Symptom *symptom, const Device *device) {
 
 Rerun symptom_rerun(const Symptom *symptom, RerunKind kind) {
     const SymptomFacts *facts = &symptom->facts;
+    if (kind == RERUN_HUNT)
+        return (Rerun){.symptom = facts->serial,
+                       .kind = kind,
+                       .units = facts->units,
+                       .profile = PROFILE_HUNT,
+                       .seed = hash_text(facts->seed, facts->check)};
     bool finds_cause_of_wrong_answer =
         symptom_is_wrong_answer(symptom) && kind != RERUN_NEW_DRIVER && kind != RERUN_RETRY;
     Rerun rerun = {.symptom = facts->serial,
@@ -316,6 +335,11 @@ static void take_new_driver(Symptom *symptom, const Run *run) {
         move_to_driver(symptom, &run->device);
     free(note);
     observations_clear(&seen);
+}
+
+void symptom_take_hunt(Symptom *symptom) {
+    symptom->unsaved |= symptom->wants_hunt;
+    symptom->wants_hunt = false;
 }
 
 void symptom_take_rerun(Symptom *symptom, const Rerun *rerun, const Run *run) {
@@ -385,10 +409,10 @@ const json_t *symptom_faults(const Symptom *symptom) {
 json_t *symptom_to_json(const Symptom *symptom) {
     const SymptomFacts *facts = &symptom->facts;
     json_t *json = fields_to_json(shown_fields, symptom);
-    json_object_update_new(json, json_pack("{sb ss ss so}", "recurring", facts->state == SYMPTOM_RECURRING,
-                                           "outcome", outcome_name(facts->outcome), "profile",
-                                           profile_name(facts->profile), "diagnosis",
-                                           diagnosis_to_json(&facts->diagnosis)));
+    json_object_update_new(
+        json, json_pack("{so sb ss ss so}", "units", unit_set_to_json(&facts->units), "recurring",
+                        facts->state == SYMPTOM_RECURRING, "outcome", outcome_name(facts->outcome), "profile",
+                        profile_name(facts->profile), "diagnosis", diagnosis_to_json(&facts->diagnosis)));
     return json;
 }
 
@@ -402,11 +426,11 @@ json_t *symptom_to_stored(const Symptom *symptom) {
                                                "earlier_driver", each->earlier_driver ? json_true() : NULL,
                                                "has_passed", each->has_passed ? json_true() : NULL));
     /* The faults are copied, since the database's thread will read them. */
-    json_object_update_new(json,
-                           json_pack("{so so so ss so?}", "cases", cases, "faults",
-                                     json_deep_copy(symptom->faults), "asked", json_text_list(&facts->asked),
-                                     "reported_action", action_names[facts->reported_action], "closed",
-                                     symptom_is_open(symptom) ? NULL : fields_to_json(end_fields, symptom)));
+    json_object_update_new(
+        json, json_pack("{sb so so so ss so?}", "wants_hunt", symptom->wants_hunt, "cases", cases, "faults",
+                        json_deep_copy(symptom->faults), "asked", json_text_list(&facts->asked),
+                        "reported_action", action_names[facts->reported_action], "closed",
+                        symptom_is_open(symptom) ? NULL : fields_to_json(end_fields, symptom)));
     return json;
 }
 
@@ -420,7 +444,9 @@ Symptom *symptom_from_stored(uint64_t serial, const json_t *json) {
                   .result = json_get_integer(json_array_get(faults, 0), "result", 0),
                   .reported_action = json_get_choice(json, "reported_action", action_names, ACTION_COUNT),
                   .diagnosis = diagnosis_from_json(json_object_get(json, "diagnosis")),
+                  .units = unit_set_from_json(json_object_get(json, "units")),
                   .asked = json_get_text_list(json, "asked")},
+        .wants_hunt = json_get_flag(json, "wants_hunt"),
         .faults = json_is_array(faults) ? json_deep_copy(faults) : json_array()};
     SymptomFacts *facts = &symptom->facts;
     Problem ignored;

@@ -45,6 +45,7 @@ typedef struct {
     char case_hash[24]; /* of a generated kernel */
 
     Action reported_action; /* what the card's own report calls for; none for a check's fault */
+    UnitSet units;          /* the compute units that were wrong in any of its faults */
     FailedVariant *failed;
     size_t failed_count;
     Diagnosis diagnosis;
@@ -78,6 +79,8 @@ Rerun symptom_rerun(const Symptom *symptom, RerunKind kind);
 void symptom_begin_rerun(Symptom *symptom, RerunKind kind);
 /* After the run's observations. */
 void symptom_take_rerun(Symptom *symptom, const Rerun *rerun, const Run *run);
+/* After a hunt on its device, whichever symptom asked for it. */
+void symptom_take_hunt(Symptom *symptom);
 /* Gives up the reruns on its own card. */
 void symptom_skip_diagnosis(Symptom *symptom);
 void symptom_note_sibling_wanted(Symptom *symptom, bool is_wanted);

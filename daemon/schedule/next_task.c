@@ -30,7 +30,7 @@ static bool is_in_use(const RigDevice *device, const Task *task) {
     return task->kind || device->record.stuck_worker;
 }
 
-/* A soak or a fuzz run lasts as long as it was asked to, which may be many intervals. */
+/* A timed run lasts as long as it was asked to, which may be many intervals. */
 static bool is_in_long_run(const RigDevice *device, const Task *task) {
     (void)device;
     return task->kind && task->kind != TASK_INCIDENT && task->kind != TASK_FINDING &&
@@ -110,7 +110,10 @@ static Task take_rerun(Scheduler *scheduler, const RigDevice *device, int64_t no
             !must_wait(scheduler, rerun->profile) &&
             (!rerun->is_costly || window_is_open(rig->config->deep.window, now))) {
             incident_list_begin_rerun(rig->incidents, rerun);
-            return (Task){TASK_INCIDENT, rerun->profile, rerun->seed, TASK_RERUN_NS, .incident = *rerun};
+            int64_t duration_ns = rerun->kind == RERUN_HUNT
+                                      ? MIN(TASK_FOLLOW_UP_HUNT_NS, rig->config->hunt.duration_ns)
+                                      : TASK_RERUN_NS;
+            return (Task){TASK_INCIDENT, rerun->profile, rerun->seed, duration_ns, .incident = *rerun};
         }
     return (Task){0};
 }
@@ -135,12 +138,19 @@ static int64_t fuzz_time(const Rig *rig, const RigDevice *device, int64_t now) {
     return deep_plan_next(&plan, record->fuzzed_at, 0, now);
 }
 
+static int64_t hunt_time(const Rig *rig, const RigDevice *device, int64_t now) {
+    DeepSettings plan = {.interval_ns = rig->config->hunt.interval_ns, .window = rig->config->deep.window};
+    return plan.interval_ns && device->record.tested_at
+               ? deep_plan_next(&plan, device->record.hunted_at, 0, now)
+               : 0;
+}
+
 /* After a start or a pause, a quick run comes first. */
 static bool has_had_quick(const DeviceSchedule *schedule) {
     return schedule->turn.round && (!schedule->turn.waiting || schedule->last_was_quick);
 }
 
-/* These run on one card at a time, since they keep the host busy too. */
+/* These run on one card at a time, since they keep the host busy too, or draw much power. */
 static Task take_long_run(const Scheduler *scheduler, const RigDevice *device, Task task, int64_t due,
                           int64_t now) {
     return due == now && has_had_quick(scheduler_of(scheduler, device)) &&
@@ -163,12 +173,15 @@ static Task take_finding(const Scheduler *scheduler, const RigDevice *device) {
 static Task take_extra_work(Scheduler *scheduler, const RigDevice *device, uint64_t seed, int64_t now) {
     const Rig *rig = scheduler->rig;
     Task deep = {TASK_SCHEDULED, PROFILE_DEEP, .seed = seed},
+         hunt = {TASK_SCHEDULED, PROFILE_HUNT, seed, .duration_ns = rig->config->hunt.duration_ns},
          fuzz = {TASK_SCHEDULED, PROFILE_FUZZ, seed, .duration_ns = rig->config->fuzz.duration_ns};
     Task task = take_long_run(scheduler, device, deep, next_task_deep_time(rig, device, now), now);
     if (!task.kind)
         task = take_rerun(scheduler, device, now);
     if (!task.kind)
         task = take_finding(scheduler, device);
+    if (!task.kind)
+        task = take_long_run(scheduler, device, hunt, hunt_time(rig, device, now), now);
     return task.kind ? task : take_long_run(scheduler, device, fuzz, fuzz_time(rig, device, now), now);
 }
 
@@ -213,6 +226,7 @@ int64_t next_task_wake_time(const Scheduler *scheduler, Moment now) {
         const Turn *turn = &scheduler_of(scheduler, device)->turn;
         wake_by_wall_time(&wake, next_task_deep_time(rig, device, now.wall), now);
         wake_by_wall_time(&wake, fuzz_time(rig, device, now.wall), now);
+        wake_by_wall_time(&wake, hunt_time(rig, device, now.wall), now);
         if (turn->waiting)
             wake_by(&wake, turn->due_at, now);
     }

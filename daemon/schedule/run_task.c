@@ -38,7 +38,7 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
     Task *task = &schedule->task;
     const RerunTarget *target = task_target(task);
     /* The run that stands for a crash of the machine always says quick, which may lack its check. */
-    if (task->kind == TASK_INCIDENT && task->profile == PROFILE_QUICK)
+    if (task->kind == TASK_INCIDENT && target && task->profile == PROFILE_QUICK)
         task->profile = setup_first_profile(setup, target->check);
     const FuzzSettings *fuzz = &setup->config.fuzz;
     TextList checks = list_checks(setup, task);
@@ -63,6 +63,7 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
         .unoptimised = task_rerun_kind(task) == RERUN_UNOPTIMISED,
         .thorough = task->kind == TASK_REPLAY,
         .max_timeouts = MAX_TIMEOUTS_IN_RUN,
+        .units = task->kind == TASK_INCIDENT ? task->incident.units : (UnitSet){.count = 0},
         .marker = schedule->marker,
         .fuzz = {fuzz->jobs, 0, case_folder, target ? target->case_hash : 0, fuzz->reduces_hangs},
         .avoid = avoid};

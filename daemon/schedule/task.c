@@ -7,7 +7,7 @@ const RerunTarget *task_target(const Task *task) {
     case TASK_REPLAY:
         return &task->replay.target;
     case TASK_INCIDENT:
-        return &task->incident.target;
+        return *task->incident.target.check ? &task->incident.target : NULL;
     case TASK_FINDING:
         return &task->finding;
     default:

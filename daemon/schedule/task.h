@@ -18,6 +18,8 @@ typedef enum {
 /* How long a soak lasts when it is run again for one check. */
 #define TASK_RERUN_NS (10 * NS_PER_SECOND)
 
+#define TASK_FOLLOW_UP_HUNT_NS (60 * NS_PER_SECOND)
+
 /* It owns its lists. */
 typedef struct {
     TaskKind kind;

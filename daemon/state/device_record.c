@@ -1,9 +1,11 @@
 #include "daemon/state/device_record.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/model/unit_coverage.h"
 #include "common/util/json_fields.h"
 
 static const Field fields[] = {
@@ -19,6 +21,10 @@ static const Field fields[] = {
     FIELD("excused_since", DeviceRecord, excused_since, TIME),
     FIELD("deep_at", DeviceRecord, deep_at, TIME),
     FIELD("fuzzed_at", DeviceRecord, fuzzed_at, TIME),
+    FIELD("hunted_at", DeviceRecord, hunted_at, TIME),
+    FIELD("unit_gaps", DeviceRecord, unit_gaps, TEXT),
+    FIELD("unadvertised", DeviceRecord, unadvertised, TEXT),
+    FIELD("verified_operations", DeviceRecord, verified_operations, REAL),
     FIELD("caveat", DeviceRecord, deep_risk, TEXT),
     FIELD("hang_streak", DeviceRecord, hung_runs, INTEGER),
     FIELD("stuck_worker", DeviceRecord, stuck_worker, INTEGER),
@@ -105,6 +111,25 @@ static void take_fixes(DeviceRecord *record, const Run *run) {
     free(words.bytes);
 }
 
+static void take_remarks(DeviceRecord *record, const Run *run) {
+    Text gaps = {0}, unadvertised = {0};
+    for (const Result *result = run->results; result < run->results + run->result_count; result++) {
+        if (text_equal(result->known_id, KNOWN_ID_UNADVERTISED))
+            text_printf(&unadvertised, "%s%s", unadvertised.length ? ", " : "", result->check);
+        if (gaps.length)
+            continue;
+        UnitCoverage coverage = unit_coverage_of(result);
+        unit_coverage_describe_gaps(&coverage, &gaps);
+        if (gaps.length)
+            text_printf(&gaps, ", in %s", result->check);
+    }
+    text_copy_line(record->unit_gaps, sizeof record->unit_gaps, gaps.length ? gaps.bytes + strlen("; ") : "");
+    text_copy_line(record->unadvertised, sizeof record->unadvertised,
+                   unadvertised.length ? unadvertised.bytes : "");
+    free(gaps.bytes);
+    free(unadvertised.bytes);
+}
+
 static void take_snapshot(DeviceRecord *record, const Run *run, json_t *comparisons, LogLines *log) {
     if (snapshot_is_outdated(&record->snapshot, &run->device, run->details.kernel)) {
         /* The driver changed after this run was planned. The next scheduled run will take the old seed. */
@@ -149,6 +174,7 @@ static void take_whole_run(DeviceRecord *record, const Run *run, json_t *compari
         return;
     record->tested_wall_ns = run->wall_ns;
     take_fixes(record, run);
+    take_remarks(record, run);
     take_snapshot(record, run, comparisons, log);
 }
 
@@ -165,6 +191,10 @@ void device_record_take_run(DeviceRecord *record, const Run *run, Observations *
     bool is_whole = run_is_whole(run);
     if (run->profile == PROFILE_FUZZ && !run_is_rerun(run) && !run_was_put_off(run))
         record->fuzzed_at = run->started;
+    if (run->profile == PROFILE_HUNT && !run_is_rerun(run) && !run_was_put_off(run))
+        record->hunted_at = run->started;
+    for (size_t i = 0; i < run->result_count; i++)
+        record->verified_operations += fmax(result_get_metric(&run->results[i], METRIC_OPERATIONS), 0);
     if (is_whole)
         take_whole_run(record, run, comparisons, log);
     if (run_is_rerun(run) || run_was_put_off(run) || run->counts.outcomes[OUTCOME_BUSY])

@@ -24,16 +24,20 @@ typedef struct {
     int64_t tested_at, tested_wall_ns; /* of the last one that tested anything */
     char summary[256];
     bool tested_nothing, had_fault;
-    char fixed[256]; /* the known defects that it no longer found */
+    char fixed[256];        /* the known defects that it no longer found */
+    char unit_gaps[256];    /* a compute unit that it did not reach, or found slow */
+    char unadvertised[256]; /* the checks that went wrong in functions that the driver does not claim */
 
     char busy[256];        /* why the last run was put off, unless by a hold */
     int64_t excused;       /* seconds spent busy or paused since `tested_at` */
     int64_t excused_since; /* when it last became busy or paused; 0 while it is neither */
     int64_t deep_at;       /* the last deep run, or the first run of any kind */
     int64_t fuzzed_at;     /* the last fuzz run that nothing cut short */
+    int64_t hunted_at;     /* the last hunt, likewise */
     char deep_risk[128];   /* why a deep run could disturb other users, or empty */
     int64_t hung_runs;     /* runs in a row that gave up for their timeouts */
     int64_t stuck_worker;
+    double verified_operations; /* in all its runs */
     bool has_ecc;
     int64_t ecc_uncorrected;
 

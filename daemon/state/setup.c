@@ -62,15 +62,13 @@ static bool read_check_files(Setup *setup, Problem *problem) {
 bool setup_select_checks(Setup *setup, Problem *problem) {
     if (!read_check_files(setup, problem))
         return false;
-    /* Soak and fuzz have checks of their own, which the setting cannot name. */
-    return check_list_select(setup->catalogue, PROFILE_QUICK, &setup->config.checks,
-                             &setup->checks[PROFILE_QUICK], problem) &&
-           check_list_select(setup->catalogue, PROFILE_DEEP, &setup->config.checks,
-                             &setup->checks[PROFILE_DEEP], problem) &&
-           check_list_select(setup->catalogue, PROFILE_SOAK, &(TextList){0}, &setup->checks[PROFILE_SOAK],
-                             problem) &&
-           check_list_select(setup->catalogue, PROFILE_FUZZ, &(TextList){0}, &setup->checks[PROFILE_FUZZ],
-                             problem);
+    /* The timed profiles have checks of their own, which the setting cannot name. */
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
+        if (!check_list_select(setup->catalogue, profile,
+                               profile_has_duration(profile) ? &(TextList){0} : &setup->config.checks,
+                               &setup->checks[profile], problem))
+            return false;
+    return true;
 }
 
 Profile setup_first_profile(const Setup *setup, const char *check) {

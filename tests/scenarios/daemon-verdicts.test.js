@@ -117,3 +117,18 @@ test("a selector's term that matches nothing is refused in a command, and a prob
     assert.deepEqual([paused.status, (await daemon.get('status')).holds], [1, []]);
     assert.match(paused.stderr, /typo/);
 });
+
+test("a fault that follows a unit is the card's at once, and is followed by a hunt there", async (t) => {
+    const [devices, numbered] = [[{ ...card(1), computeUnits: 8 }], { name: 'numbered_units', count: 8 }];
+    const layer = faultLayer({ devices, faults: [numbered] });
+    const daemon = await startDaemon(t, { env: layer.env, checks: ['unit.fp32'], args: ['--hunt-duration', '1s'] });
+    const { verified_operations: verified } = await daemon.deviceWhen((device) => device.state === 'ok');
+    assert.ok(verified > 0);
+
+    layer.change({ devices, faults: [numbered, { name: 'rare_fma', unit: 5, rarity: 8, bit: 9 }] });
+    await daemon.command('runs', {}, 202);
+    const { incidents: [incident], action, verified_operations: more } = await daemon.deviceWhen((device) => device.state === 'failing');
+    assert.deepEqual([incident.units, incident.cause.kind, incident.cause.sure, incident.acceptable], [[5], 'card', true, false]);
+    assert.deepEqual([action, more > verified], ['replace', true]);
+    await daemon.deviceWhen((device) => device.activity_reason === `a rerun for incident ${incident.id}` && device.progress?.total > 1);
+});
