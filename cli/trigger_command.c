@@ -11,11 +11,12 @@
 
 static json_t *make_body(const Options *options) {
     DurationText duration = duration_format(options->duration_ns);
-    return json_pack("{ss so* so* so* ss*}",                                                    //
+    return json_pack("{ss so* so* so* so* ss*}",                                                //
                      "profile", profile_name(options->profile),                                 //
                      "devices", daemon_api_text(options->devices.bytes),                        //
                      "checks", options->checks.count ? json_text_list(&options->checks) : NULL, //
                      "seed", options->has_seed ? json_hex(options->seed) : NULL,                //
+                     "force", options->force ? json_true() : NULL,                              //
                      "duration", options->duration_ns ? duration.text : NULL);
 }
 
@@ -81,7 +82,7 @@ const Command trigger_command = {
     .name = "trigger",
     .summary = "Have the daemon test devices now",
     .details = "The runs are stored and count towards the devices' states. Ending a wait leaves them "
-               "queued; a restart of the daemon drops them.\n" DAEMON_API_EXIT_STATUSES
+               "queued.\n" DAEMON_API_EXIT_STATUSES
                " With --wait it is that of `gpuvet run`, or 3 if a run never came and no other has a fault.",
     .flags =
         (const Flag[]){
@@ -90,6 +91,8 @@ const Command trigger_command = {
             {FLAG_PROFILE, "quick, deep, soak, hunt or fuzz. Default: quick."},
             {FLAG_DURATION, "How long soak, hunt or fuzz lasts."},
             {FLAG_SEED, "Decimal or 0x. Default: a fresh one."},
+            {FLAG_FORCE,
+             "Test at full speed even beside another process, which that may slow or starve of memory."},
             {FLAG_WAIT, "Wait for the runs, and print them as `gpuvet run` does."},
             {FLAG_TIMEOUT, "Stop waiting after this long. Default: never."},
             DAEMON_API_CHANGING_FLAGS,

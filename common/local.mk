@@ -31,6 +31,8 @@ libcommon_a_SOURCES = \
 	common/model/run_diff.c common/model/run_diff.h \
 	common/model/selector.c common/model/selector.h \
 	common/model/sensors.c common/model/sensors.h \
+	common/model/share.c common/model/share.h \
+	common/model/speed_comparison.c common/model/speed_comparison.h \
 	common/model/speed_metrics.c common/model/speed_metrics.h \
 	common/model/unit_coverage.c common/model/unit_coverage.h \
 	common/model/unit_set.c common/model/unit_set.h \

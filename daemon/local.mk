@@ -12,6 +12,7 @@ libdaemon_a_SOURCES = \
 	daemon/health/device_verdicts.c daemon/health/device_verdicts.h \
 	daemon/health/rig_verdict.c daemon/health/rig_verdict.h \
 	daemon/health/severity.c daemon/health/severity.h \
+	daemon/health/slowness.c daemon/health/slowness.h \
 	daemon/health/verdict.c daemon/health/verdict.h \
 	daemon/incidents/accept_defect.c daemon/incidents/accept_defect.h \
 	daemon/incidents/cause.c daemon/incidents/cause.h \
@@ -36,6 +37,7 @@ libdaemon_a_SOURCES = \
 	daemon/schedule/scheduler.c daemon/schedule/scheduler.h \
 	daemon/schedule/task.c daemon/schedule/task.h \
 	daemon/state/baseline.c daemon/state/baseline.h \
+	daemon/state/card_reports.c daemon/state/card_reports.h \
 	daemon/state/crash_markers.c daemon/state/crash_markers.h \
 	daemon/state/device_record.c daemon/state/device_record.h \
 	daemon/state/driver_change.c daemon/state/driver_change.h \
@@ -43,10 +45,15 @@ libdaemon_a_SOURCES = \
 	daemon/state/holds.c daemon/state/holds.h \
 	daemon/state/identity.c daemon/state/identity.h \
 	daemon/state/latest_results.c daemon/state/latest_results.h \
+	daemon/state/recent_speeds.c daemon/state/recent_speeds.h \
 	daemon/state/rig.c daemon/state/rig.h \
+	daemon/state/rig_device.h \
 	daemon/state/setup.c daemon/state/setup.h \
+	daemon/state/sign_history.c daemon/state/sign_history.h \
+	daemon/state/slices.c daemon/state/slices.h \
 	daemon/state/unsaved.c daemon/state/unsaved.h \
-	daemon/state_dir.c daemon/state_dir.h
+	daemon/state_dir.c daemon/state_dir.h \
+	daemon/watcher.c daemon/watcher.h
 DAEMON_LIBS = libdaemon.a $(WEB_LIBS) $(DB_LIBS) $(RUNNER_LIBS) $(COMMON_LIBS)
 
 bin_PROGRAMS += gpuvetd

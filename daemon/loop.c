@@ -14,6 +14,7 @@
 #include "daemon/schedule/next_task.h"
 #include "daemon/schedule/run_task.h"
 #include "daemon/state/fuzz_cases.h"
+#include "daemon/watcher.h"
 #include "runner/discovery/pci.h"
 
 enum { TIMER_ACCURACY_US = 1000 };
@@ -31,6 +32,7 @@ struct Loop {
     StuckDrivers stuck_drivers;
     LoggedState logged;
     Sender *sender;
+    Watcher *watcher;
     CrashMarkers markers;
     TextList old_markers; /* of earlier boots, to be removed once their quarantines are stored */
     WorkQueue *cleanup;
@@ -110,6 +112,7 @@ static void on_inventory(const Inventory *inventory, void *context) {
         UnlistedGpu *gpus = unlisted_find_gpus(inventory, &count);
         rig_take_unlisted(loop->rig, gpus, count);
         end_discovery(loop, now.monotonic_ns);
+        rounds_plan_retry(&loop->scheduler->rounds, rig_lacks_card(loop->rig), now.monotonic_ns);
     }
     persist_devices(&loop->persister, false);
     scheduler_offer_turns(loop->scheduler, now.monotonic_ns);
@@ -122,9 +125,11 @@ static void advance_rounds(Loop *loop, int64_t now_ns) {
     bool held = holds_find(&loop->rig->holds, NULL);
     if (held && loop->discovery)
         end_discovery(loop, now_ns);
-    if (held)
+    if (held) {
         rounds_await_discovery(rounds, now_ns);
-    if (held || loop->trimming || !rounds_begin(rounds, now_ns))
+        watcher_stop_reading(loop->watcher);
+    }
+    if (held || loop->trimming || !(rounds_begin(rounds, now_ns) || rounds_take_retry(rounds, now_ns)))
         return;
     /* A round with a discovery gives out its turns as the drivers answer. */
     if (rounds_begin_discovery(rounds, now_ns))
@@ -270,6 +275,7 @@ Loop *loop_open(sd_event *events, const LoopParts *parts, Problem *problem) {
     if (error < 0)
         problem_set(problem, "cannot start a timer: %s; raise the limit on open files", strerror(-error));
     if (error >= 0 && loop->cleanup) {
+        loop->watcher = watcher_open(events, parts->scheduler, parts->kernel_log, on_event, loop);
         if (parts->is_recovered)
             persist_devices(&loop->persister, true);
         quarantine_interrupted_checks(loop);
@@ -303,6 +309,7 @@ void loop_stop(Loop *loop) {
     loop->timer = sd_event_source_disable_unref(loop->timer);
     discovery_close(loop->discovery);
     loop->discovery = NULL;
+    watcher_close(loop->watcher);
     stop_runners(loop);
     sender_close(loop->sender);
     persist_finish(&loop->persister, loop->events);

@@ -6,6 +6,7 @@
 #include "daemon/schedule/scheduler.h"
 #include "daemon/state/setup.h"
 #include "db/database.h"
+#include "runner/signs/kernel_log.h"
 
 /* All that it points to must outlive the loop. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     Database *database;
     Scheduler *scheduler;
     NotifyQueue *queue;
+    KernelLog *kernel_log;
     bool is_recovered; /* the rig came from the recovery copy, so the database may lack its devices */
     /* Called after every change, once the work that follows from it has begun. */
     void (*on_change)(void *context);

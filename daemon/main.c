@@ -1,8 +1,11 @@
 /* gpuvetd: opens its parts in order, runs the loop, and closes them. */
+#include <errno.h>
+#include <linux/capability.h>
 #include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <systemd/sd-daemon.h>
 #include <time.h>
@@ -28,6 +31,7 @@ enum { EXIT_USAGE = 2 };
 
 typedef struct {
     Setup setup;
+    KernelLog *kernel_log;
     sd_event *events;
     StateDir *state_dir;
     char *state_path, *cache_path;
@@ -57,6 +61,20 @@ static void block_signals(void) {
     /* A closed log and a file-size limit are failed writes, not reasons to die. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+/* The unit grants CAP_SYSLOG to open the kernel's log, and reading it needs no more. So this comes before any
+ * thread or worker starts. */
+static void drop_log_capability(void) {
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3], *own = &sets[CAP_TO_INDEX(CAP_SYSLOG)];
+    if (syscall(SYS_capget, &header, sets) < 0 || !(own->inheritable & CAP_TO_MASK(CAP_SYSLOG)))
+        return;
+    own->effective &= ~CAP_TO_MASK(CAP_SYSLOG);
+    own->permitted &= ~CAP_TO_MASK(CAP_SYSLOG);
+    own->inheritable &= ~CAP_TO_MASK(CAP_SYSLOG);
+    if (syscall(SYS_capset, &header, sets) < 0)
+        log_warning("cannot give up CAP_SYSLOG, so workers will have it too: %s", strerror(errno));
 }
 
 static void reload(Daemon *daemon) {
@@ -205,15 +223,9 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
                        .command = take_command,
                        .revision = give_revision,
                        .token = setup->token};
-    LoopParts parts = {setup,
-                       daemon->state_path,
-                       daemon->cache_path,
-                       daemon->database,
-                       &daemon->scheduler,
-                       &daemon->queue,
-                       daemon->is_recovered,
-                       on_change,
-                       daemon};
+    LoopParts parts = {
+        setup,          daemon->state_path, daemon->cache_path,   daemon->database, &daemon->scheduler,
+        &daemon->queue, daemon->kernel_log, daemon->is_recovered, on_change,        daemon};
     daemon->server = server_open(daemon->events, listener, &backend, problem);
     daemon->loop = daemon->server ? loop_open(daemon->events, &parts, problem) : NULL;
     return daemon->loop;
@@ -234,6 +246,7 @@ static void close_parts(Daemon *daemon) {
     free(daemon->state_path);
     free(daemon->cache_path);
     sd_event_unref(daemon->events);
+    kernel_log_close(daemon->kernel_log);
     setup_clear(&daemon->setup);
 }
 
@@ -268,6 +281,8 @@ static int act(Daemon *daemon, DaemonMode mode, Problem *problem) {
         return EXIT_SUCCESS;
     }
     block_signals();
+    daemon->kernel_log = kernel_log_open();
+    drop_log_capability();
     Setup *setup = &daemon->setup;
     if (!setup_read_defects(setup, problem))
         return EXIT_USAGE;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/util/clock.h"
+#include "db/readings.h"
 
 static void store_by_device(Sql *sql, const char *text, json_t *by_device) {
     const char *device;
@@ -114,6 +115,7 @@ void daemon_state_write(Sql *sql, json_t *changes) {
                     json_object_get(changes, "passes"));
     apply_each(sql, json_object_get(changes, "incidents"), store_incident);
     apply_each(sql, json_object_get(changes, "comparisons"), store_comparison);
+    apply_each(sql, json_object_get(changes, "readings"), readings_store);
     json_object_foreach(json_object_get(changes, "pins"), key, runs) pin_runs(sql, key, runs);
     if (settings)
         store_settings(sql, settings);

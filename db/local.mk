@@ -20,6 +20,7 @@ libdb_a_SOURCES = \
 	db/old_evidence.c db/old_evidence.h \
 	db/outcome_row.c db/outcome_row.h \
 	db/period.c db/period.h \
+	db/readings.c db/readings.h \
 	db/records.c db/records.h \
 	db/recovery.c db/recovery.h \
 	db/replays.c db/replays.h \

@@ -242,6 +242,17 @@ static const char to_format_4[] =
     "  (SELECT json_group_object(key, json_object('state', value)) FROM json_each(settings.json, "
     "'$.outbox.told'))))\n"
     "  WHERE json_valid(json) AND json_type(json, '$.outbox') = 'object';\n"
+    "UPDATE memories SET json = json_set(json_remove(json, '$.has_ecc', '$.ecc_uncorrected'), '$.counters',\n"
+    "  json_object('last', json_object('ecc_uncorrected', json_extract(json, '$.ecc_uncorrected'))))\n"
+    "  WHERE json_valid(json) AND json_extract(json, '$.has_ecc');\n"
+    /* The charted sensors between runs, as JSON. Ordered by time, so that one reading of all cards is one
+       page. */
+    "CREATE TABLE readings (\n"
+    "  at INTEGER NOT NULL,\n"
+    "  device TEXT NOT NULL,\n"
+    "  sensors TEXT NOT NULL,\n"
+    "  PRIMARY KEY (at, device)\n"
+    ") WITHOUT ROWID;\n"
     /* Which recovery copy the database has kept up with: see db/recovery.h. */
     "CREATE TABLE generation (id INTEGER PRIMARY KEY CHECK (id = 1), number INTEGER NOT NULL);\n";
 

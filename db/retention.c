@@ -2,6 +2,7 @@
 
 #include "db/days.h"
 #include "db/history.h"
+#include "db/readings.h"
 
 /* Each limit keeps a step to some tens of milliseconds. */
 #define RUNS_PER_STEP "16"
@@ -40,7 +41,8 @@ static bool shrink(Sql *sql) {
 
 bool retention_step(Sql *sql, int64_t now, bool *unfinished) {
     sql_begin(sql, SQL_READ_WRITE);
-    *unfinished = delete_expired_runs(sql, now) || delete_unused_descriptions(sql) || shrink(sql);
+    *unfinished = delete_expired_runs(sql, now) || readings_delete_expired(sql, now) ||
+                  delete_unused_descriptions(sql) || shrink(sql);
     if (!sql_end(sql))
         return false;
     /* The file shrinks only at a checkpoint. If this one fails, a later commit makes another. */

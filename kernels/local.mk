@@ -5,7 +5,7 @@ libchecks_a_SOURCES = kernels/checks/catalogue.c kernels/checks/catalogue.def ke
 nodist_libharness_a_SOURCES = generated/kernel_files.c
 
 pkglibexec_PROGRAMS += gpuvet-worker
-gpuvet_worker_SOURCES = kernels/main.c kernels/request_reader.c kernels/request_reader.h
+gpuvet_worker_SOURCES = kernels/main.c kernels/read_cards.c kernels/read_cards.h kernels/request_reader.c kernels/request_reader.h
 gpuvet_worker_LDADD = libfuzz.a $(CHECK_LIBS)
 CHECK_LIBS = libchecks.a libharness.a $(COMMON_LIBS) $(OPENCL_LIBS) $(MPFR_LIBS) -ldl
 

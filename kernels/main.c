@@ -15,6 +15,7 @@
 #include "kernels/harness/events.h"
 #include "kernels/harness/printf_capture.h"
 #include "kernels/harness/run_checks.h"
+#include "kernels/read_cards.h"
 #include "kernels/request_reader.h"
 #include "kernels/sensors/identity.h"
 #include "kernels/shrink/evidence_worker.h"
@@ -44,6 +45,13 @@ static int list_devices(void) {
         error = json_text(dlerror());
     events_send("devices", json_pack("{so so}", "devices", devices, "error", error));
     cl_devices_clear(&list);
+    return EXIT_SUCCESS;
+}
+
+static int serve_reading(void) {
+    json_t *devices = json_loadf(stdin, 0, NULL);
+    read_cards(devices);
+    json_decref(devices);
     return EXIT_SUCCESS;
 }
 
@@ -80,9 +88,11 @@ static int dispatch(int argc, char **argv) {
         return list_checks();
     if (argc == 2 && text_equal(argv[1], "devices"))
         return list_devices();
+    if (argc == 2 && text_equal(argv[1], "read"))
+        return serve_reading();
     if (argc == 2 && text_equal(argv[1], "run"))
         return serve_request();
-    log_error("usage: gpuvet-worker checks | devices | run <REQUEST");
+    log_error("usage: gpuvet-worker checks | devices | read <DEVICES | run <REQUEST");
     return EXIT_USAGE;
 }
 

@@ -20,8 +20,13 @@ librunner_a_SOURCES = \
 	runner/run/internal.h \
 	runner/run/runner.c runner/run/runner.h \
 	runner/run/variant_results.c runner/run/variant_results.h \
-	runner/run/worker_events.c
-nodist_librunner_a_SOURCES = generated/shipped_defects.c
+	runner/run/worker_events.c \
+	runner/signs/counters.c runner/signs/counters.h \
+	runner/signs/kernel_log.c runner/signs/kernel_log.h \
+	runner/signs/log_table.c runner/signs/log_table.h \
+	runner/signs/reader.c runner/signs/reader.h \
+	runner/signs/sign.c runner/signs/sign.h
+nodist_librunner_a_SOURCES = generated/log_table_files.c generated/shipped_defects.c
 RUNNER_LIBS = librunner.a $(SETTINGS_LIBS) $(SYSTEMD_LIBS)
 
 SHIPPED_DEFECTS = \
@@ -36,3 +41,7 @@ dist_defectsdoc_DATA = $(SHIPPED_DEFECTS)
 CLEANFILES += generated/shipped_defects.c
 generated/shipped_defects.c: $(SHIPPED_DEFECTS) scripts/embed Makefile
 	$(EMBED) shipped_defects $(foreach file,$(SHIPPED_DEFECTS),$(notdir $(file))=$(srcdir)/$(file))
+
+CLEANFILES += generated/log_table_files.c
+generated/log_table_files.c: docs/kernel-log.md scripts/embed
+	$(EMBED) log_table_files kernel-log.md=$(srcdir)/docs/kernel-log.md

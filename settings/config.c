@@ -138,6 +138,19 @@ static void show_deep_mode(const void *field, TextList *values) {
     text_list_add(values, deep_modes[*(const DeepMode *)field]);
 }
 
+static bool read_share(const char *value, void *field, Problem *problem) {
+    for (ShareMode mode = 0; mode < SHARE_MODE_COUNT; mode++)
+        if (strcasecmp(value, share_mode_names[mode]) == 0) {
+            *(ShareMode *)field = mode;
+            return true;
+        }
+    return problem_set(problem, "there is no choice '%.60s'; choose from: never, idle, always", value);
+}
+
+static void show_share(const void *field, TextList *values) {
+    text_list_add(values, share_mode_names[*(const ShareMode *)field]);
+}
+
 static bool read_window(const char *value, void *field, Problem *problem) {
     return window_parse(value, field, problem);
 }
@@ -166,7 +179,7 @@ static const SettingKind period_kind = {read_period, show_period}, jobs_kind = {
 static const SettingKind timeout_kind = {value_read_duration, show_optional_duration},
                          count_kind = {read_count, show_count},
                          deep_mode_kind = {read_deep_mode, show_deep_mode},
-                         window_kind = {read_window, show_window};
+                         share_kind = {read_share, show_share}, window_kind = {read_window, show_window};
 static const SettingKind address_kind = {read_address, show_address}, path_kind = {read_text, show_text},
                          selector_kind = {read_selector, show_text}, list_kind = {read_list, show_list},
                          duration_kind = {value_read_duration, show_duration},
@@ -197,6 +210,12 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
     {"schedule", "deep_window", "deep-window", "HH:MM-HH:MM",
      "The local time in which deep runs start (any).", //
      &window_kind, offsetof(Config, deep.window)},
+    {"schedule", "share", "share", "WHEN",
+     "When to test beside another process: never, idle or always (idle).", //
+     &share_kind, offsetof(Config, share)},
+    {"schedule", "watch_interval", "watch-interval", "DURATION",
+     "Time between two readings of the cards' counters, or never (1m).", //
+     &period_kind, offsetof(Config, watch_ns)},
     {"tests", "devices", "devices", "SEL", "gpu, all, or ids and name patterns; !ID excludes (gpu).", //
      &selector_kind, offsetof(Config, devices)},
     {"tests", "expected_gpus", "expected-gpus", "NUMBER", "Fewer selected GPUs make the rig missing (0).", //
@@ -256,6 +275,8 @@ Config config_defaults(void) {
         .state_dir = paths_default_state_dir(),
         .devices = xstrdup("gpu"),
         .cache_mib = 512,
+        .share = SHARE_IDLE,
+        .watch_ns = NS_PER_SECOND * 60,
         .hunt.duration_ns = profile_default_duration_ns(PROFILE_HUNT),
         .fuzz = {.duration_ns = profile_default_duration_ns(PROFILE_FUZZ), .jobs = 2},
         .timing = {.interval_ns = NS_PER_SECOND * 15 * 60,

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "common/util/text.h"
+#include "common/model/share.h"
 #include "settings/listen_address.h"
 #include "settings/notify_settings.h"
 #include "settings/window.h"
@@ -37,6 +37,8 @@ typedef struct {
     char *label;
     Timing timing;
     DeepSettings deep;
+    ShareMode share;
+    int64_t watch_ns;                      /* between two readings of the counters; 0: never */
     int64_t timeout_ns, driver_timeout_ns; /* the first is 0 for each profile's own */
     int64_t expected_gpus;
     bool driver_faults_critical;
@@ -52,7 +54,7 @@ typedef struct Setting {
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 29 };
+enum { CONFIG_SETTING_COUNT = 31 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 /* Which settings to read. A running daemon keeps its old settings when its file gains an error, so the

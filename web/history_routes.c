@@ -4,6 +4,7 @@
 #include "db/days.h"
 #include "db/grid.h"
 #include "db/history.h"
+#include "db/readings.h"
 #include "db/replays.h"
 #include "db/run_list.h"
 #include "db/series.h"
@@ -113,6 +114,15 @@ static bool read_series(Sql *sql, AsyncQuery *query) {
 
 void history_routes_get_series(Request *request) {
     list(request, PARAM_DEVICE | PARAM_CHECK | PARAM_PROFILE | PARAM_PERIOD, read_series);
+}
+
+static bool read_readings(Sql *sql, AsyncQuery *query) {
+    Period period = period_of(query);
+    return readings_write(sql, &period, &query->body);
+}
+
+void history_routes_get_readings(Request *request) {
+    list(request, PARAM_DEVICE | PARAM_PERIOD, read_readings);
 }
 
 static bool read_grid(Sql *sql, AsyncQuery *query) {

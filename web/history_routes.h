@@ -10,4 +10,5 @@ void history_routes_find_incident(Request *request, const char *id);
 void history_routes_list_comparisons(Request *request);
 void history_routes_list_days(Request *request);
 void history_routes_get_series(Request *request);
+void history_routes_get_readings(Request *request);
 void history_routes_get_grid(Request *request);

@@ -112,6 +112,7 @@ static const Route routes[] = {
     {"/api/v1/comparisons", .get = history_routes_list_comparisons},
     {"/api/v1/days", .get = history_routes_list_days},
     {"/api/v1/series", .get = history_routes_get_series},
+    {"/api/v1/readings", .get = history_routes_get_readings},
     {"/api/v1/grid", .get = history_routes_get_grid},
     {"/api/v1/export.csv", .get = export_routes_get_csv},
     {"/api/v1/export.json", .get = export_routes_get_json},

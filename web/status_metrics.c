@@ -36,6 +36,8 @@ static const Reading rig_readings[] = {
     {.path = {"daemon", "database_set_aside"}, .label = "problem", .label_value = "database_set_aside"},
     {.path = {"daemon", "reload_failed"}, .label = "problem", .label_value = "reload_failed"},
     {.path = {"daemon", "unmatched_selector"}, .label = "problem", .label_value = "unmatched_selector"},
+    {.path = {"daemon", "kernel_log_unread"}, .label = "problem", .label_value = "kernel_log_unread"},
+    {.path = {"daemon", "counters_unread"}, .label = "problem", .label_value = "counters_unread"},
     {.path = {"daemon", "broken_drivers"}, .label = "problem", .label_value = "broken_drivers"},
     {.path = {"daemon", "stuck_workers"}, .label = "problem", .label_value = "stuck_workers"},
     {.path = {"daemon", "failing_notifiers"}, .label = "problem", .label_value = "failing_notifiers"},
@@ -63,6 +65,9 @@ static const Reading device_readings[] = {
      .scale = 1e-9},
     {"gpuvet_last_tested_timestamp_seconds", "When a whole run last tested the device.",
      .path = {"last_tested"}},
+    {"gpuvet_last_read_timestamp_seconds", "When the card's sensors were last read.", .path = {"last_read"}},
+    {"gpuvet_verified_operations_total", "Operations of the unit and matrix checks that were verified.",
+     .path = {"verified_operations"}},
 };
 
 /* A flag is 0 or 1, a list is its length, and a time is seconds since 1970. */
@@ -161,6 +166,14 @@ static void add_findings(PrometheusPage *page, const json_t *device) {
     prometheus_add(page, open, LABELS("device", id_of(device)));
 }
 
+static void add_signs(PrometheusPage *page, const json_t *device) {
+    const char *kind;
+    json_t *count;
+    json_object_foreach(json_object_get(device, "sign_counts"), kind, count) {
+        prometheus_add(page, json_number_value(count), LABELS("device", id_of(device), "kind", kind));
+    }
+}
+
 static void add_outcomes(PrometheusPage *page, const json_t *device) {
     const char *family;
     json_t *counts;
@@ -201,8 +214,7 @@ static const ExportedMetric *measure_metric(size_t measure) {
 
 static bool read_measure(size_t measure, const json_t *device, double *value) {
     if (measure < SENSOR_COUNT)
-        return read_number(json_object_get(json_object_get(json_object_get(device, "last_run"), "sensors"),
-                                           sensor_table[measure].name),
+        return read_number(json_object_get(json_object_get(device, "sensors"), sensor_table[measure].name),
                            value);
     *value = speed_in_list(&speed_metrics[measure - SENSOR_COUNT], json_object_get(device, "figures"));
     return *value > 0;
@@ -244,6 +256,7 @@ static const struct {
      add_faults},
     {"gpuvet_device_findings", "Driver bugs that generated kernels have found, and that are not fixed.",
      add_findings},
+    {"gpuvet_log_lines_total", "Lines of the kernel's log about the device, by their kind.", add_signs},
     {"gpuvet_checks", "Checks by their outcome in the last whole quick run.", add_outcomes},
     {"gpuvet_known_defects", "How many of the faults in gpuvet_checks are known defects.", add_known_defects},
     {"gpuvet_baseline_ratio", "The latest figure over the device's own baseline.", add_baseline_ratios},

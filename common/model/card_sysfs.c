@@ -1,5 +1,6 @@
 #include "common/model/card_sysfs.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,15 +61,28 @@ static char *find_folder(const char *address, int length, const char *ending) {
     return folder;
 }
 
+static char *find_card(const char *address) {
+    int length = (int)strlen(address);
+    char *folder = length ? find_folder(address, length, "") : NULL;
+    /* An MI300's partitions have functions that sysfs lacks. Function 0 is the whole card. */
+    return folder || !length ? folder : find_folder(address, length - 1, "0");
+}
+
+TextList card_sysfs_path(const char *address) {
+    char *folder = find_card(address);
+    TextList steps = {0}, path = {0};
+    text_list_split(&steps, folder ? folder : "", "/");
+    for (size_t i = 0; i < steps.count; i++)
+        if (fnmatch("????*:??:??.?", steps.items[i], 0) == 0)
+            text_list_add(&path, steps.items[i]);
+    text_list_clear(&steps);
+    free(folder);
+    return path;
+}
+
 void card_sysfs_identify(Device *device) {
     CardIdentity *card = &device->card;
-    int length = (int)strlen(device->pci);
-    if (!length)
-        return;
-    char *folder = find_folder(device->pci, length, "");
-    /* An MI300's partitions have functions that sysfs lacks. Function 0 is the whole card. */
-    if (!folder)
-        folder = find_folder(device->pci, length - 1, "0");
+    char *folder = find_card(device->pci);
     if (!folder)
         return;
     read_if_empty(folder, "serial_number", card->serial, sizeof card->serial);

@@ -3,5 +3,8 @@
 
 #include "common/model/device.h"
 
+/* The addresses of the bridges above a card, from the root down, and then its own. Empty if sysfs lacks it.
+ */
+TextList card_sysfs_path(const char *address);
 /* Fills the members of `device->card` that are still empty, from the card at its PCI address. */
 void card_sysfs_identify(Device *device);

@@ -40,6 +40,7 @@ static const char *const feature_names[] = {
     "out_of_order_queues",
     "linker",
     "spirv",
+    "beside_job",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)

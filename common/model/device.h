@@ -42,6 +42,7 @@ typedef enum {
     FEATURE_OUT_OF_ORDER_QUEUES = 1 << 26,
     FEATURE_LINKER = 1 << 27,
     FEATURE_SPIRV = 1 << 28,
+    FEATURE_BESIDE_JOB = 1 << 29, /* is tested beside another process, which long launches would delay */
 } Feature;
 
 /* The bits of CL_DEVICE_SVM_CAPABILITIES. */
@@ -52,7 +53,7 @@ typedef struct {
     uint64_t c_version; /* the newest OpenCL C, as 120, 200 or 300 */
     uint64_t compute_units, max_group_size, max_item_sizes[3];
     uint64_t global_memory, max_allocation, local_memory;
-    uint64_t free_memory;        /* at the start of deep or soak; 0 otherwise, or if unknown */
+    uint64_t free_memory;        /* what the run may use; 0 in a whole quick run, or if unknown */
     uint64_t compute_capability; /* NVIDIA's, as 75 or 90; 0 on other devices */
     uint64_t matrix_sub_group;   /* the sub-group size of Intel's matrix functions; 0 without them */
     uint64_t buffer_alignment;   /* a sub-buffer starts at a multiple of this many bytes */

@@ -81,6 +81,13 @@ json_t *run_counts_to_json(const RunCounts *counts) {
     return json;
 }
 
+RunCounts run_counts_from_json(const json_t *json) {
+    RunCounts counts = {.known = json_get_integer(json, "known", 0)};
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        counts.outcomes[outcome] = json_get_integer(json, outcome_name(outcome), 0);
+    return counts;
+}
+
 json_t *run_to_json(const Run *run, RunExtent extent) {
     json_t *json = json_pack("{so* so ss so so ss ss sI ss so}",               //
                              "id", run->id ? json_integer(run->id) : NULL,     //

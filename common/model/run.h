@@ -46,6 +46,7 @@ bool run_is_whole(const Run *run);
 
 void run_counts_add(RunCounts *counts, const Result *result);
 json_t *run_counts_to_json(const RunCounts *counts);
+RunCounts run_counts_from_json(const json_t *json);
 json_t *run_to_json(const Run *run, RunExtent extent);
 /* NULL unless the JSON is a run with results. The device gets only its id, its name, and its driver in
  * `platform`. */

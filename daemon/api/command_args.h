@@ -18,7 +18,7 @@ enum {
 typedef struct {
     char devices[512], profile[16], hold[65], reason[256], note[512], entry[64];
     TextList checks;
-    bool has_seed, undo;
+    bool has_seed, undo, force;
     uint64_t seed;
     int64_t incident, duration_ns; /* "duration" or "for" */
 } CommandArgs;

@@ -52,7 +52,7 @@ static bool read_trigger(const CommandCall *command, Task *task, Problem *proble
     *task = (Task){.kind = TASK_TRIGGER,
                    .seed = args->has_seed ? args->seed : random_fresh_seed(),
                    .duration_ns = args->duration_ns,
-                   .trigger.globs = args->checks};
+                   .trigger = {args->checks, args->force}};
     if (*args->profile && !profile_parse(args->profile, &task->profile, problem))
         return false;
     /* A quarantine's notice suggests a trigger with no profile, so that must work for a check of deep too. */
@@ -208,7 +208,7 @@ Answer command_run(Setup *setup, Scheduler *scheduler, const char *name, const j
     static const struct {
         const char *name, *members;
         Answer (*run)(CommandCall *command);
-    } commands[] = {{"trigger", "profile, devices, checks, seed, duration", trigger},
+    } commands[] = {{"trigger", "profile, devices, checks, seed, duration, force", trigger},
                     {"replay", "devices", replay},
                     {"pause", "hold, devices, for, reason", pause_devices},
                     {"resume", "hold", resume},

@@ -53,6 +53,8 @@ static json_t *activity_to_json(const Scheduler *scheduler, const DeviceVerdict 
         activity = "running";
         reason = schedule->task.kind == TASK_INCIDENT
                      ? json_sprintf("a rerun for incident %" PRId64, schedule->task.incident.incident)
+                 : schedule->task.kind == TASK_SLICE
+                     ? json_string("a slice beside another process")
                      : json_sprintf("a %s run", profile_name(schedule->task.profile));
     } else if (hold) {
         activity = "paused";
@@ -64,9 +66,21 @@ static json_t *activity_to_json(const Scheduler *scheduler, const DeviceVerdict 
     return json_pack("{ss so}", "activity", activity, "activity_reason", reason);
 }
 
-static json_t *notices_to_json(const Rig *rig, const RigDevice *device) {
+static json_t *reports_to_notices(const Rig *rig, const DeviceRecord *record, const CardUse *use) {
+    TextList notices = {0};
+    sign_history_add_notices(&record->signs, clock_wall_seconds(), &notices);
+    counters_add_notices(&record->counters, &notices);
+    if (rig->config->share && record->slices.are_wanted && use->in_use && share_obstacle(SHARE_ALWAYS, use))
+        *APPEND(notices.items, notices.count) =
+            xasprintf("it cannot be tested beside another process: %s", share_obstacle(SHARE_ALWAYS, use));
+    json_t *json = json_text_list(&notices);
+    text_list_clear(&notices);
+    return json;
+}
+
+static json_t *notices_to_json(const Rig *rig, const RigDevice *device, const CardUse *use) {
     const DeviceRecord *record = &device->record;
-    json_t *notices = json_array();
+    json_t *notices = reports_to_notices(rig, record, use);
     for (const Quarantine *each = record->quarantines; each < record->quarantines + record->quarantine_count;
          each++) {
         bool whole = text_equal(each->check, QUARANTINE_OPEN);
@@ -144,7 +158,7 @@ json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *en
     json_object_update_new(json, activity_to_json(scheduler, entry));
     json_object_set_new(json, "queued",
                         json_integer((json_int_t)schedule_of(scheduler, entry)->queued_count));
-    json_object_set_new(json, "notices", notices_to_json(rig, device));
+    json_object_set_new(json, "notices", notices_to_json(rig, device, &schedule_of(scheduler, entry)->use));
     json_object_set_new(json, "incident_count", json_integer((json_int_t)rig_incident_count(rig, device)));
     json_object_set_new(json, "incidents", incidents_to_json(rig, entry->device->id));
     json_object_set_new(json, "quarantines", device_record_quarantines_to_json(record));
@@ -152,6 +166,9 @@ json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *en
     json_object_set_new(json, "baselines", baselines_in_force(&record->baselines));
     json_object_update_new(json, latest_results_to_json(&record->latest));
     json_object_set_new(json, "verified_operations", json_real(record->verified_operations));
+    json_object_update_new(json, sign_history_to_json(&record->signs));
+    json_object_set_new(json, "sensors", sensors_to_json(&record->counters.last));
+    json_object_set_new(json, "last_read", time_to_json(record->counters.read_at));
     json_object_set_new(json, "last_seen", time_to_json(device->identity.last_seen));
     json_object_set_new(json, "last_tested", time_to_json(record->tested_at));
     json_object_set_new(json, "last_run",

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/health/slowness.h"
 #include "daemon/incidents/accept_defect.h"
 
 /* A zeroed answer if an open incident, or else devices, are named. */
@@ -110,12 +111,24 @@ static unsigned accept_incident(CommandCall *call, const Incident *incident, jso
     return 0;
 }
 
-/* Accepts the present speed of the devices that are named, or undoes that. Gives an array of their ids. */
+static bool accept_speed(CommandCall *call, RigDevice *device) {
+    Text words = {0};
+    bool is_slow = slowness_find(call->rig, device, &words);
+    free(words.bytes);
+    is_slow |= rig_accept_link(call->rig, device, call->now.wall);
+    if (is_slow)
+        device_record_accept_speed(&device->record);
+    return is_slow;
+}
+
+/* Accepts the present speed and link of the devices that are named, or undoes that. Gives an array of their
+ * ids. */
 static json_t *change_baselines(CommandCall *call) {
     json_t *ids = json_array();
     FOR_EACH_DEVICE(device, call->rig) {
         if (!*call->args.devices || !command_means(call, device) ||
-            !device_record_accept_speed(&device->record, call->args.undo))
+            !(call->args.undo ? device_record_undo_accept_speed(&device->record)
+                              : accept_speed(call, device)))
             continue;
         json_array_append_new(ids, json_string(device->identity.device.id));
         log_lines_add(&call->rig->log, (LogFields){.device = device->identity.device.id},
@@ -200,7 +213,7 @@ Answer incident_actions_accept(CommandCall *call) {
                                        : check_subject(call);
     if (refusal.status)
         return refusal;
-    json_t *accepted = json_array();
+    json_t *accepted = json_array(), *baselines = change_baselines(call);
     Problem problem = {"there is no open incident and nothing slow to accept"};
     unsigned failure = 0;
     const Incident *incident;
@@ -210,8 +223,7 @@ Answer incident_actions_accept(CommandCall *call) {
         failure = status ? status : failure;
     }
     rig_take_known_defects(call->rig, call->setup->defects, call->now.wall);
-    json_t *baselines = change_baselines(call),
-           *json = json_pack("{so so}", "accepted", accepted, "baselines", baselines);
+    json_t *json = json_pack("{so so}", "accepted", accepted, "baselines", baselines);
     size_t defects = json_array_size(accepted), speeds = json_array_size(baselines);
     if (defects || speeds)
         return answer_with(HTTP_OK, json, "accepted %zu known defect%s and the speed of %zu device%s%s%s",

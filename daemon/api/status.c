@@ -20,6 +20,10 @@ static json_t *problems_to_json(const Rig *rig, const NotifyQueue *queue) {
         json_array_append_new(problems, json_text(rig->selector_problem.text));
     if (*rig->wrong_checks.text)
         json_array_append_new(problems, json_text(rig->wrong_checks.text));
+    if (*rig->log_problem.text)
+        json_array_append_new(problems, json_text(rig->log_problem.text));
+    if (*rig->reading_problem.text)
+        json_array_append_new(problems, json_text(rig->reading_problem.text));
     if (*rig->reloading.text)
         json_array_append_new(problems, json_text(rig->reloading.text));
     for (size_t i = 0; i < rig->device_count; i++)
@@ -42,12 +46,14 @@ static json_t *daemon_to_json(const Rig *rig, const NotifyQueue *queue) {
     }
     for (size_t i = 0; i < rig->device_count; i++)
         stuck_workers += rig->devices[i].record.stuck_worker != 0;
-    return json_pack("{sb sI sb sb sb sI sI sI sI}",                            //
+    return json_pack("{sb sI sb sb sb sb sb sI sI sI sI}",                      //
                      "storage_failing", *rig->storage.text != '\0',             //
                      "lost_runs", (json_int_t)rig->lost_runs,                   //
                      "database_set_aside", rig->set_aside != NULL,              //
                      "reload_failed", *rig->reloading.text != '\0',             //
                      "unmatched_selector", *rig->selector_problem.text != '\0', //
+                     "kernel_log_unread", *rig->log_problem.text != '\0',       //
+                     "counters_unread", *rig->reading_problem.text != '\0',     //
                      "broken_drivers", (json_int_t)rig->driver_problems.count,  //
                      "stuck_workers", stuck_workers,                            //
                      "waiting_notifications", messages,                         //

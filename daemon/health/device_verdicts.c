@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/model/selector.h"
+#include "common/util/duration.h"
 
 /* If a known device was at that address, the card is shown or excluded as that device. */
 static bool is_accounted_for(const Rig *rig, const UnlistedGpu *card) {
@@ -48,6 +49,17 @@ DeviceVerdict *device_verdicts_list(const Rig *rig, int64_t now, size_t *count) 
             list[(*count)++] = (DeviceVerdict){&card->device, NULL, verdict_of_unlisted(card)};
     qsort(list, *count, sizeof *list, compare_worst_first);
     return list;
+}
+
+char *device_verdicts_describe_ok(const DeviceVerdict *list, size_t count) {
+    const DeviceVerdict *oldest = list;
+    for (const DeviceVerdict *each = list; each < list + count; each++)
+        oldest = each->verdict.untested_seconds > oldest->verdict.untested_seconds ? each : oldest;
+    return oldest->verdict.untested_seconds
+               ? xasprintf("all %zu devices are ok; %s was not tested for %s", count,
+                           device_label(oldest->device).text,
+                           duration_format_rounded(oldest->verdict.untested_seconds * NS_PER_SECOND).text)
+               : xasprintf("all %zu devices are ok", count);
 }
 
 int64_t device_verdicts_count_gpus(const DeviceVerdict *list, size_t count) {

@@ -16,11 +16,13 @@ static Verdict sum_up(const Rig *rig, const DeviceVerdict *list, size_t count) {
     while (alike < count && list[alike].verdict.state == worst->state)
         alike++;
     DeviceLabel label = device_label(list->device);
+    char *all_ok = device_verdicts_describe_ok(list, count);
     Verdict verdict = count == 1 ? verdict_new(worst->state, "%s is %s: %s", label.text, state, worst->reason)
                       : worst->state == STATE_OK
-                          ? verdict_new(STATE_OK, "all %zu devices are ok", count)
+                          ? verdict_new(STATE_OK, "%s", all_ok)
                           : verdict_new(worst->state, "%zu of %zu devices %s %s; %s: %s", alike, count,
                                         alike == 1 ? "is" : "are", state, label.text, worst->reason);
+    free(all_ok);
     verdict.incident = worst->incident;
     return verdict;
 }

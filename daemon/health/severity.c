@@ -34,8 +34,12 @@ static Health of_worst_device(const DeviceVerdict *list, size_t count) {
         worst = each->verdict.severity > worst->verdict.severity ? each : worst;
     }
     const Verdict *verdict = &worst->verdict;
-    if (count > 1 && verdict->severity == SEVERITY_OK)
-        return health_new(SEVERITY_OK, verdict->next, "all %zu devices are ok", count);
+    if (count > 1 && verdict->severity == SEVERITY_OK) {
+        char *all_ok = device_verdicts_describe_ok(list, count);
+        Health health = health_new(SEVERITY_OK, verdict->next, "%s", all_ok);
+        free(all_ok);
+        return health;
+    }
     char *others = alike > 1 ? xasprintf("%zu devices; ", alike) : xstrdup("");
     Health health =
         health_new(verdict->severity, verdict->next, "%s%s %s: %s", others, device_label(worst->device).text,

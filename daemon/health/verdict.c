@@ -7,6 +7,7 @@
 
 #include "common/util/clock.h"
 #include "common/util/duration.h"
+#include "daemon/health/slowness.h"
 
 /* A driver's bug may well spoil every check of a small selection. */
 enum { FEWEST_FAULTS_IF_UNUSABLE = 10 };
@@ -114,7 +115,10 @@ static char *describe_incident(const Rig *rig, const RigDevice *device, const In
     const SymptomFacts *worst = symptom_facts(incident_worst_symptom(incident, id));
     size_t symptoms = incident_open_symptom_count(incident, id), others = rig_incident_count(rig, device) - 1;
     Text words = {0};
-    text_printf(&words, "%s in %s: %s", outcome_name(worst->outcome), worst->check, worst->message);
+    if (worst->reported_action)
+        text_printf(&words, "%s: %s", worst->check, worst->message);
+    else
+        text_printf(&words, "%s in %s: %s", outcome_name(worst->outcome), worst->check, worst->message);
     if (summary->cause.is_settled)
         text_printf(&words, "; %s", summary->cause.reason);
     if (worst->state == SYMPTOM_RECURRING)
@@ -150,11 +154,12 @@ static Verdict failing(const Rig *rig, const RigDevice *device) {
     verdict.next = own_step.action > summary->next.action ? own_step : summary->next;
     const char *fault = summary->is_of_driver                    ? "driver fault"
                         : summary->severity != SEVERITY_CRITICAL ? "undiagnosed fault"
-                        : worst->outcome == OUTCOME_FAIL && !worst->reported_action
-                            ? "wrong answer"
-                            : outcome_name(worst->outcome);
-    snprintf(verdict.summary, sizeof verdict.summary, "%s%s%s", unusable ? unusable : fault,
-             unusable ? "" : " in ", unusable ? "" : worst->check);
+                        : worst->outcome == OUTCOME_FAIL         ? "wrong answer"
+                                                                 : outcome_name(worst->outcome);
+    if (unusable)
+        text_copy_line(verdict.summary, sizeof verdict.summary, unusable);
+    else if (!worst->reported_action)
+        snprintf(verdict.summary, sizeof verdict.summary, "%s in %s", fault, worst->check);
     return verdict;
 }
 
@@ -181,10 +186,9 @@ static Verdict stale(const DeviceRecord *record, int64_t limit, int64_t now) {
                : verdict;
 }
 
-Verdict verdict_of_device(const Rig *rig, const RigDevice *device, int64_t now) {
+static Verdict find_state(const Rig *rig, const RigDevice *device, int64_t limit, int64_t now) {
     const DeviceRecord *record = &device->record;
     const Device *own = &device->identity.device;
-    int64_t limit = stale_age(record, rig->config->timing.interval_ns);
     if (rig_incident_count(rig, device))
         return failing(rig, device);
     if (device->presence == PRESENCE_ABSENT)
@@ -215,12 +219,33 @@ Verdict verdict_of_device(const Rig *rig, const RigDevice *device, int64_t now) 
             rig, device,
             verdict_new(STATE_UNTESTED,
                         "its incidents are closed, but no run has passed since its last fault"));
-    char *slowness = baselines_slowness(&record->baselines);
+    Text slowness = {0};
+    Action action = slowness_find(rig, device, &slowness);
     Verdict verdict =
-        slowness ? calling_for(ACTION_CHECK_COOLING, own,
-                               with(verdict_new(STATE_SLOW, "%s", slowness),
-                                    "if that is as it should be, run 'gpuvet accept --devices %s'", own->id))
-                 : verdict_new(STATE_OK, "%s", record->summary);
-    free(slowness);
+        action ? calling_for(action, own,
+                             with(verdict_new(STATE_SLOW, "%s", slowness.bytes),
+                                  "if that is as it should be, run 'gpuvet accept --devices %s'", own->id))
+               : verdict_new(STATE_OK, "%s", record->summary);
+    free(slowness.bytes);
+    return verdict;
+}
+
+Verdict verdict_of_device(const Rig *rig, const RigDevice *device, int64_t now) {
+    const DeviceRecord *record = &device->record;
+    int64_t limit = stale_age(record, rig->config->timing.interval_ns), age = now - record->tested_at;
+    Verdict verdict = find_state(rig, device, limit, now);
+    /* Jobs and holds keep a device from going stale, so its state alone would hide how old it is. */
+    if (!record->tested_at || age <= limit || verdict.state < STATE_UNTESTED ||
+        age > INT64_MAX / NS_PER_SECOND)
+        return verdict;
+    char *gap = xasprintf("not tested for %s", duration_format_rounded(age * NS_PER_SECOND).text),
+         *summary = xasprintf("%s; %s", gap, verdict.summary),
+         *reason = xasprintf("%s; %s", gap, verdict.reason);
+    text_copy_line(verdict.summary, sizeof verdict.summary, summary);
+    text_copy_line(verdict.reason, sizeof verdict.reason, reason);
+    verdict.untested_seconds = age;
+    free(reason);
+    free(summary);
+    free(gap);
     return verdict;
 }

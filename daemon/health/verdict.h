@@ -11,6 +11,7 @@ typedef struct {
     Severity severity;
     NextStep next;
     const Incident *incident; /* the one that it rests on, or NULL */
+    int64_t untested_seconds; /* 0 unless jobs or holds have put off its test for long */
     char reason[1024];
     char summary[256]; /* the least that says what is so */
 } Verdict;

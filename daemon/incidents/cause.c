@@ -256,6 +256,13 @@ static Cause blame_card(const SymptomFacts *facts) {
 
 Cause cause_judge(const Symptom *symptom, const CauseEvidence *evidence, bool card_is_doubted) {
     const SymptomFacts *facts = symptom_facts(symptom);
+    /* Such a report often ends with the next test, so unless it calls for more, its message waits for that.
+     */
+    if (facts->is_doubt)
+        return (Cause){CAUSE_UNKNOWN, .is_settled = facts->reported_action != ACTION_WAIT,
+                       .reason = "the card has reported this, which is no proof of a fault",
+                       .accept_obstacle =
+                           "the card has reported it, and it ends once it is over and the card has passed"};
     if (facts->reported_action || facts->units.count)
         return blame_card(facts);
     const Device *device = cause_find_device(evidence, facts->device)->device;

@@ -52,11 +52,15 @@ static bool is_open_on(const Symptom *symptom, const char *device) {
     return symptom_is_open(symptom) && (!device || text_equal(symptom_facts(symptom)->device, device));
 }
 
+/* The lowest is the most serious. */
+static unsigned rank_of(const Symptom *symptom) {
+    return symptom_facts(symptom)->is_doubt ? OUTCOME_COUNT : symptom_facts(symptom)->outcome;
+}
+
 const Symptom *incident_worst_symptom(const Incident *incident, const char *device) {
     const Symptom *worst = NULL;
     for (const JudgedSymptom *each = incident->symptoms; each < incident->symptoms + incident->count; each++)
-        if (is_open_on(each->symptom, device) &&
-            (!worst || symptom_facts(each->symptom)->outcome < symptom_facts(worst)->outcome))
+        if (is_open_on(each->symptom, device) && (!worst || rank_of(each->symptom) < rank_of(worst)))
             worst = each->symptom;
     return worst;
 }
@@ -70,6 +74,8 @@ size_t incident_open_symptom_count(const Incident *incident, const char *device)
 
 static Severity severity_of(const JudgedSymptom *judged, Severity driver_severity) {
     const Cause *cause = &judged->cause;
+    if (symptom_facts(judged->symptom)->is_doubt)
+        return SEVERITY_WARNING;
     if (symptom_disables_device(judged->symptom))
         return SEVERITY_CRITICAL;
     if (cause_is_software(cause))
@@ -87,8 +93,10 @@ static NextStep wait_for(const char *what, const Device *device) {
 static NextStep next_step_for(const JudgedSymptom *judged, const Device *device, int64_t incident) {
     const SymptomFacts *facts = symptom_facts(judged->symptom);
     const Cause *cause = &judged->cause;
+    if (facts->reported_action == ACTION_WAIT)
+        return wait_for("the card to be tested, and to stop reporting this", device);
     if (facts->reported_action)
-        return next_step(facts->count > 1 ? ACTION_REPLACE : facts->reported_action, device, incident);
+        return next_step(facts->reported_action, device, incident);
     if (text_equal(facts->signature, SIGNATURE_MACHINE_DOWN))
         return next_step(ACTION_RESEAT, device, incident);
     if (symptom_disables_device(judged->symptom))

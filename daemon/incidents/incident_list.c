@@ -147,13 +147,16 @@ static void take_fault(IncidentList *list, const Observation *fault, const PassH
         (JudgedSymptom){.symptom = symptom_open(++list->last_serial, fault, keeps_coming_back, passes)});
 }
 
-static void take_pass(IncidentList *list, const Observation *pass, ClosedByPasses *history) {
+static void take_good_news(IncidentList *list, const Observation *pass, ClosedByPasses *history) {
     Cursor cursor = {0};
     FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, pass->device->id) {
         int64_t run = symptom_facts(judged->symptom)->run;
-        /* One bad run may open many symptoms, and ending them counts once. */
-        if (symptom_take_pass(judged->symptom, pass, judged->cause.is_shared) &&
-            (history->closed_run != run || !run))
+        bool has_ended = pass->kind == OBSERVED_PASS
+                             ? symptom_take_pass(judged->symptom, pass, judged->cause.is_shared)
+                             : symptom_take_card_news(judged->symptom, pass);
+        /* One bad run may open many symptoms, and one pass may end many. Either counts once. */
+        if (has_ended && !symptom_facts(judged->symptom)->is_doubt && (history->closed_run != run || !run) &&
+            (pass->kind == OBSERVED_PASS || history->closed_at != pass->at))
             *history = (ClosedByPasses){pass->at, history->closed_at, run};
     }
 }
@@ -162,10 +165,10 @@ void incident_list_take(IncidentList *list, const Observations *seen, PassHistor
                         ClosedByPasses *history) {
     for (const Observation *each = seen->items; each < seen->items + seen->count; each++) {
         pass_history_take(passes, each);
-        if (each->kind == OBSERVED_PASS)
-            take_pass(list, each, history);
-        else
+        if (each->kind == OBSERVED_FAULT || each->kind == OBSERVED_CARD_REPORT)
             take_fault(list, each, passes, history);
+        else
+            take_good_news(list, each, history);
     }
 }
 
@@ -209,6 +212,16 @@ void incident_list_end(IncidentList *list, int64_t id, const char *device, const
     }
 }
 
+void incident_list_end_report(IncidentList *list, const char *device, const Sign *sign, const char *note,
+                              int64_t now) {
+    Cursor cursor = {0};
+    FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, device) {
+        const SymptomFacts *facts = symptom_facts(judged->symptom);
+        if (text_equal(facts->check, sign->check) && text_equal(facts->variant, sign->variant))
+            symptom_end(judged->symptom, "cleared", note, now);
+    }
+}
+
 void incident_list_end_known(IncidentList *list, const KnownDefects *defects, const Device *device,
                              int64_t now) {
     Cursor cursor = {0};
@@ -225,6 +238,22 @@ static bool has_symptom(const IncidentList *list, const char *device,
             return true;
     }
     return false;
+}
+
+static bool is_no_wrong_answer(const JudgedSymptom *judged) {
+    return !symptom_is_wrong_answer(judged->symptom);
+}
+
+bool incident_list_has_crash(const IncidentList *list, const char *device) {
+    return has_symptom(list, device, is_no_wrong_answer);
+}
+
+static bool awaits_reset(const JudgedSymptom *judged) {
+    return symptom_awaits_reset(judged->symptom, ACTION_REBOOT);
+}
+
+bool incident_list_awaits_reset(const IncidentList *list, const char *device) {
+    return has_symptom(list, device, awaits_reset);
 }
 
 static bool casts_doubt_on_card(const JudgedSymptom *judged) {

@@ -23,6 +23,10 @@ size_t incident_list_count(const IncidentList *list, const char *device);
 const Incident *incident_list_find(const IncidentList *list, int64_t id);
 /* The device's most urgent one, or NULL. */
 const Incident *incident_list_worst(const IncidentList *list, const char *device);
+/* Whether the device has an open crash, timeout or error. */
+bool incident_list_has_crash(const IncidentList *list, const char *device);
+/* Whether it has a symptom that a reset or a reboot would mend. */
+bool incident_list_awaits_reset(const IncidentList *list, const char *device);
 /* What the last judgement asked for, most urgent first. */
 const Rerun *incident_list_reruns(const IncidentList *list, size_t *count);
 int64_t incident_list_last_id(const IncidentList *list);
@@ -39,6 +43,9 @@ void incident_list_take_rerun(IncidentList *list, const Rerun *rerun, const Run 
 /* Ends a device's symptoms in that incident, or with 0 in all. `how` is a word for programs. */
 void incident_list_end(IncidentList *list, int64_t id, const char *device, const char *how, const char *note,
                        int64_t now);
+/* Ends the device's symptom of that sign, as cleared. */
+void incident_list_end_report(IncidentList *list, const char *device, const Sign *sign, const char *note,
+                              int64_t now);
 /* Ends the device's symptoms whose every fault is now a known defect. */
 void incident_list_end_known(IncidentList *list, const KnownDefects *defects, const Device *device,
                              int64_t now);

@@ -1,6 +1,5 @@
 #include "daemon/incidents/observation.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "common/model/fuzz_result.h"
@@ -72,23 +71,32 @@ void observations_add_results(Observations *list, const Run *run) {
     }
 }
 
-void observations_add_ecc_errors(Observations *list, const Run *run, int64_t errors) {
-    Observation report = observation_in(run, OBSERVED_CARD_REPORT, "hardware.ecc");
-    report.action = ACTION_RESET;
+void observations_add_sign(Observations *list, const Device *device, Sign *sign, const Run *run) {
+    Observation report = observation_in(run ? run : &(Run){0},
+                                        sign->kind == SIGN_RESET    ? OBSERVED_RESET
+                                        : sign->course == SIGN_ENDS ? OBSERVED_REPORT_END
+                                                                    : OBSERVED_CARD_REPORT,
+                                        sign->check);
+    report.device = device;
+    report.at = sign->at;
+    report.action = sign->action;
+    report.is_doubt = sign->kind == SIGN_DOUBT;
+    report.lasts = sign->course != SIGN_ONCE;
     *APPEND(report.variants, report.variant_count) =
-        (VariantResult){.outcome = OUTCOME_FAIL,
-                        .signature = "uncorrectable",
-                        .message = xasprintf("the card has counted %" PRId64 " new uncorrectable ECC error%s",
-                                             errors, errors == 1 ? "" : "s")};
+        (VariantResult){.name = sign->variant,
+                        .outcome = OUTCOME_FAIL,
+                        .signature = *sign->variant ? "reported" : "uncorrectable",
+                        .message = sign->message};
     keep_unless_empty(list, report);
 }
 
+void observations_add_clean_test(Observations *list, const Run *run) {
+    *APPEND(list->items, list->count) = observation_in(run, OBSERVED_CLEAN_TEST, "");
+}
+
 void observations_clear(Observations *list) {
-    for (Observation *each = list->items; each < list->items + list->count; each++) {
-        if (each->kind == OBSERVED_CARD_REPORT)
-            free(each->variants->message);
-        free(each->variants);
-    }
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].variants);
     free(list->items);
     *list = (Observations){0};
 }

@@ -17,6 +17,8 @@ struct Symptom {
     int64_t passes;     /* since its last fault */
     bool wants_retry;   /* its first case should be run again */
     bool wants_hunt;    /* it has named a unit, and no hunt has looked at that yet */
+    bool is_reported;   /* the card still reports it */
+    bool was_reset;     /* since the card last reported it */
     bool unsaved;
 };
 
@@ -39,6 +41,10 @@ static const Field shown_fields[] = {FACT("device", device, TEXT),
                                      FIELD("passed_before", Symptom, passed_before, FLAG),
                                      FIELD("passes", Symptom, passes, INTEGER),
                                      {0}};
+static const Field report_fields[] = {FACT("is_doubt", is_doubt, FLAG),
+                                      FIELD("is_reported", Symptom, is_reported, FLAG),
+                                      FIELD("was_reset", Symptom, was_reset, FLAG),
+                                      {0}};
 static const Field end_fields[] = {
     FACT("at", ended_at, TIME), FACT("how", ended_how, TEXT), FACT("note", ended_note, TEXT), {0}};
 static const Field failed_fields[] = {FIELD("variant", FailedVariant, variant, TEXT),
@@ -61,6 +67,7 @@ Symptom *symptom_open(uint64_t serial, const Observation *fault, bool keeps_comi
     Symptom *symptom = xmalloc(sizeof *symptom);
     *symptom = (Symptom){.facts = {.serial = serial,
                                    .reported_action = fault->action,
+                                   .is_doubt = fault->is_doubt,
                                    .result = fault->result,
                                    .opened = fault->at,
                                    .run = fault->run,
@@ -81,6 +88,9 @@ Symptom *symptom_open(uint64_t serial, const Observation *fault, bool keeps_comi
     facts->state = symptom_is_wrong_answer(symptom) ? SYMPTOM_AWAITING_FIX
                    : keeps_coming_back              ? SYMPTOM_RECURRING
                                                     : SYMPTOM_AWAITING_PASSES;
+    /* Resets have mended this card too often. */
+    if (keeps_coming_back && symptom_awaits_reset(symptom, ACTION_REBOOT))
+        facts->reported_action = ACTION_REPLACE;
     if (facts->reported_action || !symptom_is_wrong_answer(symptom))
         facts->diagnosis.step = DIAGNOSIS_DONE;
     symptom_take_fault(symptom, fault, passes);
@@ -94,15 +104,15 @@ void symptom_free(Symptom *symptom) {
     free(symptom);
 }
 
-/* A check's wrong answers are one symptom. Its other faults end by variant, so each variant has its own.
- */
+/* A check's wrong answers are one symptom. Its other faults, and a card's reports, end by variant, so each
+ * variant has its own. */
 bool symptom_covers(const Symptom *symptom, const Observation *fault) {
     const SymptomFacts *facts = &symptom->facts;
     const char *variant = fault->variants->name;
     bool wrong_answer = observation_is_wrong_answer(fault);
     return text_equal(facts->device, fault->device->id) && text_equal(facts->check, fault->check) &&
            symptom_is_wrong_answer(symptom) == wrong_answer &&
-           (wrong_answer || text_equal(facts->variant, variant ? variant : ""));
+           ((wrong_answer && !fault->action) || text_equal(facts->variant, variant ? variant : ""));
 }
 
 static void add_failed_variant(Symptom *symptom, const VariantResult *fault, const char *case_hash,
@@ -145,6 +155,10 @@ static void move_to_driver(Symptom *symptom, const Device *device) {
 }
 
 void symptom_take_fault(Symptom *symptom, const Observation *fault, const PassHistory *passes) {
+    if (fault->lasts && symptom->is_reported)
+        return;
+    symptom->is_reported = fault->lasts;
+    symptom->was_reset = false;
     bool same_driver = is_under(symptom, fault->device);
     move_to_driver(symptom, fault->device);
     symptom->facts.irregular |= fault->did_not_repeat;
@@ -229,6 +243,29 @@ bool symptom_take_pass(Symptom *symptom, const Observation *pass, bool is_of_dri
     symptom->unsaved = true;
     if (++symptom->passes >= PASSES_TO_END_SYMPTOM && facts->state == SYMPTOM_AWAITING_PASSES)
         symptom_end(symptom, "passed", "its check and variant passed three times in a row", pass->at);
+    return !symptom_is_open(symptom);
+}
+
+bool symptom_awaits_reset(const Symptom *symptom, Action reset) {
+    const SymptomFacts *facts = &symptom->facts;
+    return !facts->is_doubt && !symptom->was_reset && facts->reported_action >= ACTION_RESET &&
+           facts->reported_action <= reset;
+}
+
+bool symptom_take_card_news(Symptom *symptom, const Observation *news) {
+    const SymptomFacts *facts = &symptom->facts;
+    if (news->kind == OBSERVED_REPORT_END && symptom_covers(symptom, news)) {
+        symptom->was_reset |= symptom_awaits_reset(symptom, ACTION_REBOOT);
+        symptom->is_reported = false;
+        symptom->unsaved = true;
+    } else if (news->kind == OBSERVED_RESET && symptom_awaits_reset(symptom, news->action)) {
+        symptom->was_reset = symptom->unsaved = true;
+    } else if (news->kind == OBSERVED_CLEAN_TEST && !symptom->is_reported && facts->is_doubt) {
+        symptom_end(symptom, "passed", "the card no longer reports it, and has passed since", news->at);
+    } else if (news->kind == OBSERVED_CLEAN_TEST && !symptom->is_reported && symptom->was_reset) {
+        symptom_end(symptom, "reset",
+                    "the card was reset or the machine rebooted, and the card has passed since", news->at);
+    }
     return !symptom_is_open(symptom);
 }
 
@@ -425,6 +462,7 @@ json_t *symptom_to_stored(const Symptom *symptom) {
                                                "case_hash", *each->case_hash ? each->case_hash : NULL,
                                                "earlier_driver", each->earlier_driver ? json_true() : NULL,
                                                "has_passed", each->has_passed ? json_true() : NULL));
+    json_object_update_new(json, fields_to_json(report_fields, symptom));
     /* The faults are copied, since the database's thread will read them. */
     json_object_update_new(
         json, json_pack("{sb so so so ss so?}", "wants_hunt", symptom->wants_hunt, "cases", cases, "faults",
@@ -451,6 +489,7 @@ Symptom *symptom_from_stored(uint64_t serial, const json_t *json) {
     SymptomFacts *facts = &symptom->facts;
     Problem ignored;
     fields_from_json(shown_fields, json, symptom);
+    fields_from_json(report_fields, json, symptom);
     fields_from_json(end_fields, end, symptom);
     outcome_parse(json_get_text(json, "outcome"), &facts->outcome);
     profile_parse(json_get_text_or_empty(json, "profile"), &facts->profile, &ignored);

@@ -14,7 +14,7 @@ typedef struct Symptom Symptom;
 
 /* What a symptom waits for. `clear` or a known defect ends it in any state. */
 typedef enum {
-    SYMPTOM_AWAITING_FIX,    /* a wrong answer or a card's report; a new driver may end the first */
+    SYMPTOM_AWAITING_FIX,    /* a wrong answer, which a new driver may end; or a card's report */
     SYMPTOM_AWAITING_PASSES, /* a crash, timeout or error, which passes in a row end */
     SYMPTOM_RECURRING,       /* the same, but such faults keep coming back, so passes do not end it */
     SYMPTOM_ENDED,
@@ -45,6 +45,7 @@ typedef struct {
     char case_hash[24]; /* of a generated kernel */
 
     Action reported_action; /* what the card's own report calls for; none for a check's fault */
+    bool is_doubt;          /* that report may not be the card's fault */
     UnitSet units;          /* the compute units that were wrong in any of its faults */
     FailedVariant *failed;
     size_t failed_count;
@@ -64,6 +65,10 @@ bool symptom_covers(const Symptom *symptom, const Observation *fault);
 void symptom_take_fault(Symptom *symptom, const Observation *fault, const PassHistory *passes);
 /* True if that pass ends it. */
 bool symptom_take_pass(Symptom *symptom, const Observation *pass, bool is_of_driver);
+/* Takes the end of a report, a reset or a clean test. True if that ends it. */
+bool symptom_take_card_news(Symptom *symptom, const Observation *news);
+/* Whether it is a card's report that that kind of reset would mend. */
+bool symptom_awaits_reset(const Symptom *symptom, Action reset);
 /* Before the observations of a whole run: unless that run tries its variant, it will ask for a retry. */
 void symptom_expect_retry(Symptom *symptom);
 /* `how` is one word for programs, and `note` is for people. */

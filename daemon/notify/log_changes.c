@@ -19,6 +19,8 @@ static LogLines list_warnings(const Rig *rig, int64_t now) {
         warn_of_rig(&warnings, rig->driver_problems.items[i]);
     warn_of_rig(&warnings, rig->storage.text);
     warn_of_rig(&warnings, rig->set_aside);
+    warn_of_rig(&warnings, rig->log_problem.text);
+    warn_of_rig(&warnings, rig->reading_problem.text);
     warn_of_rig(&warnings, rig->selector_problem.text);
     if (rig->lost.at)
         log_lines_warn(&warnings, (LogFields){0}, "records were lost: %s", rig->lost.reason);
@@ -65,7 +67,12 @@ void log_changes_run(const Rig *rig, const Run *run) {
                            result->message ? result->message : "no message");
     Verdict verdict = verdict_of_device(rig, device, clock_wall_seconds());
     LogFields fields = {.device = id, .run = run->id};
-    if (run_was_put_off(run))
+    if (run->details.slice && run_was_put_off(run))
+        log_lines_add(&lines, fields, "a slice on %s has run %zu check%s: %s", label.text,
+                      run->result_count - (size_t)run->counts.outcomes[OUTCOME_BUSY],
+                      text_plural(run->result_count - (size_t)run->counts.outcomes[OUTCOME_BUSY]),
+                      run->details.interrupted);
+    else if (run_was_put_off(run))
         log_lines_add(&lines, fields, "a %s run on %s is put off: %s", profile_name(run->profile), label.text,
                       *run->details.interrupted ? run->details.interrupted : device->record.busy);
     else

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "common/model/fuzz_result.h"
+#include "daemon/state/card_reports.h"
 
 /* The wall clock may jump, and a device may go stale, with no event to say so. */
 #define LONGEST_SLEEP_NS (30 * NS_PER_SECOND)
@@ -118,11 +119,43 @@ static Task take_rerun(Scheduler *scheduler, const RigDevice *device, int64_t no
     return (Task){0};
 }
 
+static bool allows_deep(const Config *config, const DeviceRecord *record) {
+    return record->tested_at &&
+           (config->deep.mode == DEEP_ALWAYS || (config->deep.mode == DEEP_AUTO && !*record->deep_risk));
+}
+
+/* Quick has checks of every part, and deep tests all the memory. */
+static Task take_proof(Scheduler *scheduler, const RigDevice *device, uint64_t seed, Moment now) {
+    const Config *config = scheduler->rig->config;
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    Profile profile = device->record.wants_deep_proof && allows_deep(config, &device->record) &&
+                              window_is_open(config->deep.window, now.wall)
+                          ? PROFILE_DEEP
+                          : PROFILE_QUICK;
+    if (!device->record.wants_proof || now.monotonic_ns < schedule->proof_at || must_wait(scheduler, profile))
+        return (Task){0};
+    /* A flood of signs must not keep the card under test. */
+    schedule->proof_at =
+        now.monotonic_ns + (config->watch_ns ? config->watch_ns : config->timing.interval_ns);
+    return (Task){TASK_PROOF, profile, .seed = seed};
+}
+
+/* A check that crashes or hangs the driver could take the other process with it. */
+static Task take_slice(Scheduler *scheduler, const RigDevice *device, uint64_t seed) {
+    const Rig *rig = scheduler->rig;
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    if (!schedule->may_slice || !rig->config->share || !device->record.slices.are_wanted ||
+        device->record.hung_runs || device_record_find_quarantine(&device->record, QUARANTINE_OPEN) ||
+        incident_list_has_crash(rig->incidents, device->identity.device.id))
+        return (Task){0};
+    schedule->may_slice = false;
+    return (Task){TASK_SLICE, PROFILE_QUICK, .seed = seed};
+}
+
 int64_t next_task_deep_time(const Rig *rig, const RigDevice *device, int64_t now) {
     const Config *config = rig->config;
     const DeviceRecord *record = &device->record;
-    if (config->deep.mode == DEEP_NEVER || (config->deep.mode == DEEP_AUTO && *record->deep_risk) ||
-        !record->tested_at || !rig_is_testable(device))
+    if (!allows_deep(config, record) || !rig_is_testable(device))
         return 0;
     uint64_t delay = hash_text((uint64_t)record->deep_at, device->identity.device.id) %
                      (uint64_t)(config->timing.jitter_ns / NS_PER_SECOND + 1);
@@ -194,14 +227,20 @@ bool next_task_assign(Scheduler *scheduler, RigDevice *device, uint64_t seed, Mo
     if (!task.kind && !schedule->last_was_quick)
         task = take_quick(scheduler, device, seed, now);
     if (!task.kind && may_do_extra_work(scheduler->rig, device))
+        task = take_proof(scheduler, device, seed, now);
+    if (!task.kind && may_do_extra_work(scheduler->rig, device))
         task = take_extra_work(scheduler, device, seed, now.wall);
     if (!task.kind)
         task = take_quick(scheduler, device, seed, now);
-    if (task.kind)
-        schedule->last_was_quick =
-            task.profile == PROFILE_QUICK && (task.kind == TASK_SCHEDULED || task.kind == TASK_DRIVER_CHANGE);
+    if (!task.kind)
+        task = take_slice(scheduler, device, seed);
+    if (!task.kind)
+        return false;
+    schedule->last_was_quick =
+        task.profile == PROFILE_QUICK && (task.kind == TASK_SCHEDULED || task.kind == TASK_DRIVER_CHANGE);
     schedule->task = task;
-    return task.kind;
+    card_reports_begin_run(device);
+    return true;
 }
 
 /* A time that has come already needs no timer: it waits for an event, such as the end of a run. */
@@ -219,6 +258,7 @@ int64_t next_task_wake_time(const Scheduler *scheduler, Moment now) {
     const Rig *rig = scheduler->rig;
     int64_t wake = now.monotonic_ns + LONGEST_SLEEP_NS;
     wake_by(&wake, scheduler->rounds.next_round_at, now);
+    wake_by(&wake, scheduler->rounds.retry_at, now);
     for (size_t i = 0; i < rig->holds.count; i++)
         if (rig->holds.items[i].until)
             wake_by(&wake, rig->holds.items[i].deadline_ns - now.slept_ns, now);
@@ -227,6 +267,8 @@ int64_t next_task_wake_time(const Scheduler *scheduler, Moment now) {
         wake_by_wall_time(&wake, next_task_deep_time(rig, device, now.wall), now);
         wake_by_wall_time(&wake, fuzz_time(rig, device, now.wall), now);
         wake_by_wall_time(&wake, hunt_time(rig, device, now.wall), now);
+        if (device->record.wants_proof)
+            wake_by(&wake, scheduler_of(scheduler, device)->proof_at, now);
         if (turn->waiting)
             wake_by(&wake, turn->due_at, now);
     }

@@ -49,6 +49,20 @@ void rounds_end_discovery(Rounds *rounds, int64_t now) {
     rounds->next_discovery_from = now + DISCOVERY_GAP_NS;
 }
 
+void rounds_plan_retry(Rounds *rounds, bool is_card_lacking, int64_t now) {
+    rounds->retry_gap_ns = is_card_lacking ? MIN(MAX(2 * rounds->retry_gap_ns, 2 * DISCOVERY_GAP_NS),
+                                                 2 * rounds->timing.interval_ns)
+                                           : 0;
+    rounds->retry_at = is_card_lacking ? now + rounds->retry_gap_ns : 0;
+}
+
+bool rounds_take_retry(Rounds *rounds, int64_t now) {
+    bool is_due = rounds->retry_at && now >= rounds->retry_at;
+    if (is_due)
+        rounds->retry_at = 0;
+    return is_due;
+}
+
 void rounds_await_discovery(Rounds *rounds, int64_t now) {
     rounds->next_round_at = rounds->next_discovery_from = now;
     rounds->next_jitter_ns = 0;

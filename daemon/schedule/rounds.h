@@ -17,6 +17,7 @@ typedef struct {
     int64_t next_round_at, next_jitter_ns; /* the time includes the jitter */
     bool discovering;
     int64_t next_discovery_from;
+    int64_t retry_at, retry_gap_ns; /* of a discovery between rounds; both 0 while no card is lacking */
 } Rounds;
 
 /* A zeroed turn has been in no round. */
@@ -42,6 +43,11 @@ bool rounds_begin(Rounds *rounds, int64_t now);
 /* False while a discovery is under way, and for a few seconds after. */
 bool rounds_begin_discovery(Rounds *rounds, int64_t now);
 void rounds_end_discovery(Rounds *rounds, int64_t now);
+/* After a complete discovery. A driver may be waiting for a service, such as NVIDIA's fabric manager, so
+ * while a card is lacking the drivers are asked again soon, and then less and less often. */
+void rounds_plan_retry(Rounds *rounds, bool is_card_lacking, int64_t now);
+/* True, once, when that is due. */
+bool rounds_take_retry(Rounds *rounds, int64_t now);
 /* While rounds are suspended: the next is due as soon as they are not, and with a discovery. */
 void rounds_await_discovery(Rounds *rounds, int64_t now);
 

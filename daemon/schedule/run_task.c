@@ -19,13 +19,15 @@ static json_t *list_quarantines(const DeviceRecord *record) {
 }
 
 /* The checks that the worker builds, of which a rerun runs only one. The caller clears the list. */
-static TextList list_checks(const Setup *setup, const Task *task) {
+static TextList list_checks(const Setup *setup, const DeviceRecord *record, const Task *task) {
     const TextList *configured = &setup->checks[task->profile];
     const RerunTarget *target = task_target(task);
     TextList checks = {0};
     Problem ignored; /* the globs were checked when the trigger was taken */
     if (task->kind == TASK_TRIGGER && task->trigger.globs.count)
         check_list_select(setup->catalogue, task->profile, &task->trigger.globs, &checks, &ignored);
+    else if (task->kind == TASK_SLICE)
+        checks = slices_remaining(&record->slices, configured);
     else if (task->kind == TASK_REPLAY && task->replay.built_with.count)
         checks = text_list_copy(&task->replay.built_with);
     else if (target && !text_list_has(configured, target->check))
@@ -41,7 +43,7 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
     if (task->kind == TASK_INCIDENT && target && task->profile == PROFILE_QUICK)
         task->profile = setup_first_profile(setup, target->check);
     const FuzzSettings *fuzz = &setup->config.fuzz;
-    TextList checks = list_checks(setup, task);
+    TextList checks = list_checks(setup, &device->record, task);
     json_t *avoid = list_quarantines(&device->record);
     char *case_folder = fuzz_cases_folder(setup->config.state_dir);
     schedule->findings_fail = fuzz->findings_fail;
@@ -61,6 +63,8 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
         .only_check = target ? target->check : NULL,
         .only_variant = target && *target->variant ? target->variant : NULL,
         .unoptimised = task_rerun_kind(task) == RERUN_UNOPTIMISED,
+        .ignore_use = task->kind == TASK_TRIGGER && task->trigger.force,
+        .share = task->kind == TASK_SLICE ? setup->config.share : SHARE_NEVER,
         .thorough = task->kind == TASK_REPLAY,
         .max_timeouts = MAX_TIMEOUTS_IN_RUN,
         .units = task->kind == TASK_INCIDENT ? task->incident.units : (UnitSet){.count = 0},

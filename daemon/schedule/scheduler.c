@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+#define PROOF_DELAY_NS (3 * NS_PER_SECOND)
+/* A process whose memory changes by more may be starting up, and about to take the rest. */
+#define STEADY_MEMORY (INT64_C(64) << 20)
 
 Scheduler scheduler_new(Rig *rig, const json_t *queued, uint64_t seed, Moment now) {
     Scheduler scheduler = {rig, rounds_new(rig->config->timing, seed, now.monotonic_ns),
@@ -123,6 +128,28 @@ void scheduler_start_afresh(Scheduler *scheduler, RigDevice *device, Moment now)
 void scheduler_retest_known_defects(Scheduler *scheduler, RigDevice *device, Moment now) {
     device_record_doubt_last_run(&device->record);
     rounds_hasten_turn(&scheduler_of(scheduler, device)->turn, now.monotonic_ns);
+}
+
+void scheduler_take_reading(Scheduler *scheduler, const Reading *reading, Moment now) {
+    RigDevice *device = rig_find(scheduler->rig, reading->device);
+    if (!device)
+        return;
+    rig_take_reading(scheduler->rig, device, &reading->sensors, now.wall);
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    const CardUse *before = &schedule->use, *use = &reading->use;
+    ShareMode share = scheduler->rig->config->share;
+    schedule->may_slice = use->in_use && !share_obstacle(share, before) && !share_obstacle(share, use) &&
+                          llabs(use->free_memory - before->free_memory) <= STEADY_MEMORY;
+    /* A run that a job has put off need not wait for the next round. */
+    if (*device->record.busy && !schedule->task.kind && use->is_known && !use->in_use &&
+        (before->in_use || device->record.wants_proof))
+        rounds_hasten_turn(&schedule->turn, now.monotonic_ns);
+    schedule->use = *use;
+}
+
+void scheduler_delay_proof(Scheduler *scheduler, const RigDevice *device, Moment now) {
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+    schedule->proof_at = MAX(schedule->proof_at, now.monotonic_ns + PROOF_DELAY_NS);
 }
 
 /* 1, 3, 7 and then 15 turns. */

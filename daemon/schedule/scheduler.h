@@ -5,6 +5,7 @@
 #include "daemon/schedule/task.h"
 #include "daemon/state/rig.h"
 #include "runner/run/runner.h"
+#include "runner/signs/reader.h"
 
 typedef struct {
     Turn turn;
@@ -12,6 +13,9 @@ typedef struct {
     bool last_was_quick;    /* its last task was a scheduled quick run */
     Task *queued;           /* triggers and replays, oldest first */
     size_t queued_count;
+    int64_t proof_at; /* the monotonic time from which a sign may get a run */
+    CardUse use;      /* at the last reading */
+    bool may_slice;   /* the last two readings allow it, and none has begun since */
 
     Task task;          /* from the start of a run until that is stored; else of the kind none */
     Runner *runner;     /* NULL while the run is being stored */
@@ -54,5 +58,9 @@ json_t *scheduler_queues_to_json(const Scheduler *scheduler);
 void scheduler_retest_known_defects(Scheduler *scheduler, RigDevice *device, Moment now);
 /* After its last incident was cleared: it is tested at once, and its past faults count no more. */
 void scheduler_start_afresh(Scheduler *scheduler, RigDevice *device, Moment now);
+/* Takes a reading between runs. Its device may have been forgotten. */
+void scheduler_take_reading(Scheduler *scheduler, const Reading *reading, Moment now);
+/* After a line of the kernel's log: the process that it names needs a moment to leave the card. */
+void scheduler_delay_proof(Scheduler *scheduler, const RigDevice *device, Moment now);
 /* Ends the device's task, and gives its run to the rig. */
 void scheduler_take_run(Scheduler *scheduler, const Run *run, Moment now);

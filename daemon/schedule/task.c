@@ -32,11 +32,13 @@ void task_label_run(const Task *task, RunDetails *details) {
     details->rerun = task_rerun_kind(task);
     details->reason = details->rerun                     ? RUN_REASON_RERUN
                       : task->kind == TASK_TRIGGER       ? RUN_REASON_TRIGGER
+                      : task->kind == TASK_PROOF         ? RUN_REASON_SIGN
                       : task->kind == TASK_DRIVER_CHANGE ? RUN_REASON_DRIVER_CHANGE
                                                          : RUN_REASON_SCHEDULE;
     details->incident = task->kind == TASK_INCIDENT ? task->incident.incident : 0;
     details->replayed = task->kind == TASK_REPLAY ? task->replay.result : 0;
-    details->partial = (task->kind == TASK_TRIGGER && task->trigger.globs.count) ||
+    details->partial = task->kind == TASK_SLICE ||
+                       (task->kind == TASK_TRIGGER && task->trigger.globs.count) ||
                        (!details->rerun && profile_has_duration(task->profile));
 }
 
@@ -56,6 +58,8 @@ json_t *task_to_json(const Task *task) {
     json_object_update_new(json, fields_to_json(fields, task));
     if (is_replay)
         json_object_update_new(json, fields_to_json(replay_fields, task));
+    else
+        json_object_set_new(json, "force", json_boolean(task->trigger.force));
     return json;
 }
 
@@ -66,6 +70,8 @@ Task task_from_json(const json_t *json) {
     fields_from_json(fields, json, &task);
     if (task.kind == TASK_REPLAY)
         fields_from_json(replay_fields, json, &task);
+    else
+        task.trigger.force = json_get_flag(json, "force");
     *(task.kind == TASK_REPLAY ? &task.replay.built_with : &task.trigger.globs) =
         json_get_text_list(json, "checks");
     return task;

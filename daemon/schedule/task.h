@@ -8,6 +8,8 @@ typedef enum {
     TASK_NONE,
     TASK_SCHEDULED,
     TASK_DRIVER_CHANGE, /* a scheduled quick run, on the seed of the last */
+    TASK_PROOF,         /* a whole run that a sign has asked for */
+    TASK_SLICE,         /* some checks of quick, beside another process */
     TASK_TRIGGER,
     TASK_REPLAY,       /* a stored result, which a user wants run again */
     TASK_INCIDENT,     /* a rerun that an incident asks for, which may be another device's */
@@ -29,6 +31,7 @@ typedef struct {
     union {
         struct {
             TextList globs; /* empty for the configured checks */
+            bool force;     /* it runs even beside another process */
         } trigger;
         struct {
             RerunTarget target;

@@ -28,8 +28,8 @@ static const Field fields[] = {
     FIELD("caveat", DeviceRecord, deep_risk, TEXT),
     FIELD("hang_streak", DeviceRecord, hung_runs, INTEGER),
     FIELD("stuck_worker", DeviceRecord, stuck_worker, INTEGER),
-    FIELD("has_ecc", DeviceRecord, has_ecc, FLAG),
-    FIELD("ecc_uncorrected", DeviceRecord, ecc_uncorrected, INTEGER),
+    FIELD("wants_proof", DeviceRecord, wants_proof, FLAG),
+    FIELD("wants_deep_proof", DeviceRecord, wants_deep_proof, FLAG),
     FIELD("casebook.closed_at", DeviceRecord, closed_by_passes.closed_at, TIME),
     FIELD("casebook.closed_before_at", DeviceRecord, closed_by_passes.closed_before_at, TIME),
     FIELD("casebook.closed_run", DeviceRecord, closed_by_passes.closed_run, INTEGER),
@@ -56,6 +56,7 @@ static void take_use(DeviceRecord *record, const Run *run) {
         text_copy_line(record->busy, sizeof record->busy,
                        reason                 ? reason
                        : run_was_put_off(run) ? why_busy(run)
+                       : run->details.slice   ? "another process is on the GPU, so it is tested in slices"
                                               : "");
     const Sharing *sharing = &run->details.sharing;
     if (sharing->is_known && !run_was_put_off(run))
@@ -66,31 +67,22 @@ static void take_use(DeviceRecord *record, const Run *run) {
                                               : "its use by other programs cannot be seen");
 }
 
-static void take_ecc(DeviceRecord *record, const Run *run, Observations *seen) {
-    double number = run->details.sensors.value[SENSOR_ECC_UNCORRECTED];
-    if (!run->details.sensors.has[SENSOR_ECC_UNCORRECTED] || number < 0 || number > 0x1p53)
-        return;
-    if (record->has_ecc && (int64_t)number > record->ecc_uncorrected)
-        observations_add_ecc_errors(seen, run, (int64_t)number - record->ecc_uncorrected);
-    record->has_ecc = true;
-    record->ecc_uncorrected = (int64_t)number;
-}
-
-static void summarise(DeviceRecord *record, const Run *run) {
-    const int64_t *counts = run->counts.outcomes;
+static void summarise(DeviceRecord *record, const Run *run, const RunCounts *all) {
+    const int64_t *counts = all->outcomes;
     Text words = {0};
     if (record->tested_nothing) {
         text_printf(&words, "the last run tested nothing: %s", first_message(run));
     } else {
         text_printf(&words, "%" PRId64 " check%s passed", counts[OUTCOME_PASS],
                     text_plural(counts[OUTCOME_PASS]));
+        if (run->details.slice)
+            text_add(&words, " beside another process");
         if (counts[OUTCOME_SKIP])
             text_printf(&words, ", %" PRId64 " skipped", counts[OUTCOME_SKIP]);
         if (counts[OUTCOME_BUSY])
             text_printf(&words, ", %" PRId64 " busy", counts[OUTCOME_BUSY]);
-        if (run->counts.known)
-            text_printf(&words, ", %" PRId64 " known defect%s", run->counts.known,
-                        text_plural(run->counts.known));
+        if (all->known)
+            text_printf(&words, ", %" PRId64 " known defect%s", all->known, text_plural(all->known));
     }
     text_copy_line(record->summary, sizeof record->summary, words.bytes);
     free(words.bytes);
@@ -158,7 +150,8 @@ static size_t count_new_timeouts(const Run *run) {
 static void take_whole_run(DeviceRecord *record, const Run *run, json_t *comparisons, LogLines *log) {
     record->tested_nothing = !run_tested_anything(run);
     record->had_fault = run_worst_fault(run);
-    summarise(record, run);
+    summarise(record, run, &run->counts);
+    slices_reset(&record->slices, false);
     if (run->profile == PROFILE_DEEP)
         record->deep_at = run->started;
     size_t timeouts = count_new_timeouts(run);
@@ -178,31 +171,61 @@ static void take_whole_run(DeviceRecord *record, const Run *run, json_t *compari
     take_snapshot(record, run, comparisons, log);
 }
 
-void device_record_take_run(DeviceRecord *record, const Run *run, Observations *seen, json_t *comparisons,
+/* The device is then as fresh as the oldest of the slices. */
+static void take_last_slice(DeviceRecord *record, const Run *run) {
+    const RunCounts *counts = &record->slices.counts;
+    int64_t faults = -counts->known;
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        faults += outcome_is_fault(outcome) ? counts->outcomes[outcome] : 0;
+    record->had_fault = faults > 0;
+    record->tested_nothing = !faults && !counts->known && !counts->outcomes[OUTCOME_PASS];
+    summarise(record, run, counts);
+    if (!record->tested_nothing) {
+        record->tested_at = record->slices.since;
+        record->excused = 0;
+        record->excused_since = record->slices.since;
+    }
+    slices_reset(&record->slices, false);
+}
+
+static void take_speeds(DeviceRecord *record, const Run *run) {
+    if (run_is_rerun(run) || run_was_put_off(run) || run->counts.outcomes[OUTCOME_BUSY] ||
+        run->details.contended)
+        return;
+    latest_results_take_speeds(&record->latest, run, run_is_whole(run) && run->profile == PROFILE_QUICK);
+    /* A CPU's speed says more of the machine's other work than of the device. */
+    if (run->device.type == DEVICE_CPU)
+        return;
+    baselines_learn(&record->baselines, run);
+    recent_speeds_take(&record->speeds, run);
+}
+
+bool device_record_take_run(DeviceRecord *record, const Run *run, Observations *seen, json_t *comparisons,
                             LogLines *log) {
     record->unsaved = true;
     record->applied_run = run->id ? run->id : record->applied_run;
     record->deep_at = record->deep_at ? record->deep_at : run->started;
     take_use(record, run);
-    take_ecc(record, run, seen);
     observations_add_results(seen, run);
     if (run->details.rerun != RERUN_UNOPTIMISED)
         fuzz_findings_take_run(&record->findings, run, log);
-    bool is_whole = run_is_whole(run);
     if (run->profile == PROFILE_FUZZ && !run_is_rerun(run) && !run_was_put_off(run))
         record->fuzzed_at = run->started;
     if (run->profile == PROFILE_HUNT && !run_is_rerun(run) && !run_was_put_off(run))
         record->hunted_at = run->started;
     for (size_t i = 0; i < run->result_count; i++)
         record->verified_operations += fmax(result_get_metric(&run->results[i], METRIC_OPERATIONS), 0);
-    if (is_whole)
+    take_speeds(record, run);
+    if (run->details.slice && record->slices.are_wanted && slices_take(&record->slices, run)) {
+        take_last_slice(record, run);
+        return true;
+    }
+    if (run_is_whole(run))
         take_whole_run(record, run, comparisons, log);
-    if (run_is_rerun(run) || run_was_put_off(run) || run->counts.outcomes[OUTCOME_BUSY])
-        return;
-    latest_results_take_speeds(&record->latest, run, is_whole && run->profile == PROFILE_QUICK);
-    /* A CPU's speed says more of the machine's other work than of the device. */
-    if (run->device.type != DEVICE_CPU)
-        baselines_learn(&record->baselines, run);
+    else if (run->profile == PROFILE_QUICK && run_was_put_off(run) && !run->details.paused &&
+             !run_is_rerun(run) && !run->details.partial)
+        record->slices.are_wanted = true;
+    return run_is_whole(run);
 }
 
 void device_record_set_stuck_worker(DeviceRecord *record, int64_t pid) {
@@ -225,8 +248,16 @@ void device_record_doubt_last_run(DeviceRecord *record) {
     record->unsaved = true;
 }
 
-bool device_record_accept_speed(DeviceRecord *record, bool undo) {
-    bool changed = undo ? baselines_undo_accept(&record->baselines) : baselines_accept(&record->baselines);
+void device_record_accept_speed(DeviceRecord *record) {
+    baselines_accept(&record->baselines);
+    recent_speeds_accept(&record->speeds);
+    record->unsaved = true;
+}
+
+bool device_record_undo_accept_speed(DeviceRecord *record) {
+    bool changed = baselines_undo_accept(&record->baselines);
+    changed |= recent_speeds_undo_accept(&record->speeds);
+    changed |= counters_accept_link(&record->counters, true);
     record->unsaved |= changed;
     return changed;
 }
@@ -301,6 +332,9 @@ void device_record_clear(DeviceRecord *record) {
     snapshot_clear(&record->snapshot);
     baselines_clear(&record->baselines);
     latest_results_clear(&record->latest);
+    slices_reset(&record->slices, false);
+    counters_clear(&record->counters);
+    sign_history_clear(&record->signs);
     fuzz_findings_clear(&record->findings);
     *record = (DeviceRecord){0};
 }
@@ -332,6 +366,10 @@ json_t *device_record_to_json(const DeviceRecord *record) {
     json_object_update_new(json, latest_results_to_json(&record->latest));
     json_object_set_new(json, "first_deaths",
                         quarantines_to_json(record->first_deaths, record->first_death_count));
+    json_object_update_new(json, json_pack("{so so so so}", "speeds", recent_speeds_to_json(&record->speeds),
+                                           "slices", slices_to_json(&record->slices), "counters",
+                                           counters_to_json(&record->counters), "log",
+                                           sign_history_to_stored(&record->signs)));
     json_object_set_new(json, "findings", fuzz_findings_to_json(&record->findings));
     return json;
 }
@@ -340,6 +378,10 @@ DeviceRecord device_record_from_json(const json_t *json) {
     DeviceRecord record = {.snapshot = snapshot_from_json(json_object_get(json, "reference")),
                            .baselines = baselines_from_json(json_object_get(json, "baselines")),
                            .latest = latest_results_from_json(json),
+                           .speeds = recent_speeds_from_json(json_object_get(json, "speeds")),
+                           .slices = slices_from_json(json_object_get(json, "slices")),
+                           .counters = counters_from_json(json_object_get(json, "counters")),
+                           .signs = sign_history_from_stored(json_object_get(json, "log")),
                            .findings = fuzz_findings_from_json(json_object_get(json, "findings"))};
     fields_from_json(fields, json, &record);
     record.quarantines =

@@ -5,6 +5,10 @@
 #include "daemon/incidents/incident_list.h"
 #include "daemon/state/driver_change.h"
 #include "daemon/state/latest_results.h"
+#include "daemon/state/recent_speeds.h"
+#include "daemon/state/sign_history.h"
+#include "daemon/state/slices.h"
+#include "runner/signs/counters.h"
 
 /* In place of a check: the machine went down while the device was being opened. */
 #define QUARANTINE_OPEN "open"
@@ -37,9 +41,8 @@ typedef struct {
     char deep_risk[128];   /* why a deep run could disturb other users, or empty */
     int64_t hung_runs;     /* runs in a row that gave up for their timeouts */
     int64_t stuck_worker;
-    double verified_operations; /* in all its runs */
-    bool has_ecc;
-    int64_t ecc_uncorrected;
+    double verified_operations;         /* in all its runs */
+    bool wants_proof, wants_deep_proof; /* a sign has asked for a test, and for one of all its memory */
 
     Quarantine *quarantines;
     size_t quarantine_count;
@@ -47,14 +50,19 @@ typedef struct {
     size_t first_death_count;
     RunSnapshot snapshot;
     Baselines baselines;
+    RecentSpeeds speeds;
     LatestResults latest;
+    Slices slices;
+    Counters counters;
+    SignHistory signs;
     ClosedByPasses closed_by_passes;
     FuzzFindings findings;
     bool unsaved;
 } DeviceRecord;
 
-/* Adds the run's observations to `seen`. After a driver change it also adds to the array `comparisons`. */
-void device_record_take_run(DeviceRecord *record, const Run *run, Observations *seen, json_t *comparisons,
+/* Adds the run's observations to `seen`. After a driver change it also adds to the array `comparisons`. True
+ * if every check has now run: in this run, or in the slices that it ends. */
+bool device_record_take_run(DeviceRecord *record, const Run *run, Observations *seen, json_t *comparisons,
                             LogLines *log);
 /* 0 for none. */
 void device_record_set_stuck_worker(DeviceRecord *record, int64_t pid);
@@ -64,8 +72,10 @@ void device_record_forget_faults(DeviceRecord *record);
 void device_record_excuse_faults(DeviceRecord *record);
 /* After a known defect was withdrawn, which may have excused a fault of its last run. */
 void device_record_doubt_last_run(DeviceRecord *record);
-/* Makes its present speed the usual one, or undoes that. False if there is nothing to change. */
-bool device_record_accept_speed(DeviceRecord *record, bool undo);
+/* Makes its present speed the usual one. */
+void device_record_accept_speed(DeviceRecord *record);
+/* False if no speed or link was accepted. */
+bool device_record_undo_accept_speed(DeviceRecord *record);
 
 /* Time spent busy or paused does not make a device stale. Call it whenever that may have changed. */
 void device_record_pause_stale_clock(DeviceRecord *record, bool busy_or_paused, int64_t now);

@@ -66,10 +66,7 @@ LatestResults latest_results_from_json(const json_t *json) {
     const char *name;
     json_t *item;
     json_object_foreach(json_object_get(json, "families"), name, item) {
-        RunCounts *counts = counts_for(&latest, name);
-        for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-            counts->outcomes[outcome] = json_get_integer(item, outcome_name(outcome), 0);
-        counts->known = json_get_integer(item, "known", 0);
+        *counts_for(&latest, name) = run_counts_from_json(item);
     }
     for (size_t i = 0; i < SPEED_METRIC_COUNT; i++)
         latest.speeds[i] = speed_in_list(&speed_metrics[i], json_object_get(json, "figures"));

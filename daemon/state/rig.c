@@ -5,6 +5,7 @@
 
 #include "common/model/selector.h"
 #include "common/util/clock.h"
+#include "daemon/state/card_reports.h"
 #include "daemon/state/identity.h"
 
 const Field lost_records_fields[] = {
@@ -17,11 +18,12 @@ static void keep_last_run(RigDevice *device, const Run *run) {
 
 static void record_run(Rig *rig, RigDevice *device, const Run *run) {
     Observations seen = {0};
-    device_record_take_run(&device->record, run, &seen, rig->comparisons, &rig->log);
+    bool completes_test = device_record_take_run(&device->record, run, &seen, rig->comparisons, &rig->log);
     if (run_is_whole(run))
         incident_list_expect_retries(rig->incidents, run->device.id);
     incident_list_take(rig->incidents, &seen, &device->passes, &device->record.closed_by_passes);
     observations_clear(&seen);
+    card_reports_take_run(device, rig->incidents, run, completes_test);
 }
 
 static void restore_device(Rig *rig, const DeviceHistory *history) {
@@ -61,6 +63,7 @@ Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *
                  .drivers = json_array(),
                  .comparisons = json_array(),
                  .forgotten = json_array(),
+                 .readings = json_array(),
                  .unsaved = true};
     fields_from_json(lost_records_fields, json_object_get(stored->settings, "lost"), &rig->lost);
     const char *survivors = stored->is_recovered
@@ -78,6 +81,7 @@ Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *
     }
     for (size_t i = 0; i < stored->device_count; i++) {
         restore_device(rig, &stored->devices[i]);
+        card_reports_take_boot(&rig->devices[i], rig->incidents, system->boot, now.wall);
         rig->devices[i].record.unsaved |= stored->is_recovered;
     }
     rig_judge_incidents(rig, now.wall);
@@ -87,6 +91,7 @@ Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *
 static void clear_device(RigDevice *device) {
     run_free(device->last_run);
     run_free(device->unstored_run);
+    free(device->deferred.items);
     pass_history_clear(&device->passes);
     device_record_clear(&device->record);
 }
@@ -108,6 +113,7 @@ void rig_close(Rig *rig) {
     log_lines_clear(&rig->log);
     json_decref(rig->comparisons);
     json_decref(rig->forgotten);
+    json_decref(rig->readings);
     free(rig);
 }
 
@@ -120,6 +126,24 @@ RigDevice *rig_find(const Rig *rig, const char *id) {
 
 bool rig_is_testable(const RigDevice *device) {
     return device->selected && device->presence == PRESENCE_FOUND;
+}
+
+bool rig_is_replaced(const Rig *rig, const RigDevice *device) {
+    FOR_EACH_DEVICE(other, rig) {
+        if (device->presence == PRESENCE_ABSENT && other->presence == PRESENCE_FOUND &&
+            text_equal(other->identity.device.pci, device->identity.device.pci))
+            return true;
+    }
+    return false;
+}
+
+bool rig_lacks_card(const Rig *rig) {
+    bool lacks = rig->no_device;
+    for (size_t i = 0; i < rig->device_count; i++)
+        lacks |= rig->devices[i].selected && rig->devices[i].presence == PRESENCE_ABSENT;
+    for (size_t i = 0; i < rig->unlisted_count; i++)
+        lacks |= selector_matches(rig->config->devices, &rig->unlisted[i].device);
+    return lacks;
 }
 
 const Hold *rig_hold_on(const Rig *rig, const RigDevice *device) {
@@ -155,6 +179,7 @@ static void identify_devices(Rig *rig, const Inventory *inventory, int64_t now) 
             index = rig->device_count;
             known[index] = identity_first(known, index, &inventory->devices[i], now);
             *APPEND(rig->devices, rig->device_count) = (RigDevice){0};
+            sign_history_begin_boot(&rig->devices[index].record.signs, rig->system.boot);
             rig->unsaved = true;
         } else {
             identity_update(&known[index], &inventory->devices[i], now);
@@ -305,6 +330,30 @@ void rig_take_run(Rig *rig, RigDevice *device, const Run *run, const Rerun *reru
     if (!run->id && run_worst_fault(run) && !rig->lost.at && *rig->storage.text)
         note_loss(rig, run->finished, "a run with a fault on %s could not be stored, so its evidence is gone",
                   device_label(&run->device).text);
+}
+
+void rig_take_reading(Rig *rig, RigDevice *device, const SensorReadings *sensors, int64_t now) {
+    SensorReadings charted = *sensors;
+    for (Sensor sensor = 0; sensor < SENSOR_COUNT; sensor++)
+        charted.has[sensor] &= sensor_table[sensor].is_charted;
+    json_t *json = sensors_to_json(&charted);
+    if (json_object_size(json)) {
+        json_array_append_new(rig->readings, json_pack("{ss sI sO}", "device", device->identity.device.id,
+                                                       "at", (json_int_t)now, "sensors", json));
+        card_reports_take_reading(device, rig->incidents, sensors, now);
+    }
+    json_decref(json);
+}
+
+bool rig_accept_link(Rig *rig, RigDevice *device, int64_t now) {
+    if (!counters_accept_link(&device->record.counters, false))
+        return false;
+    incident_list_end_report(rig->incidents, device->identity.device.id,
+                             &(Sign){.check = SIGN_CHECK_PCIE, .variant = SIGN_VARIANT_LINK},
+                             "its link was accepted as it is", now);
+    device->record.unsaved = true;
+    rig_judge_incidents(rig, now);
+    return true;
 }
 
 void rig_forget(Rig *rig, RigDevice *device, int64_t now) {

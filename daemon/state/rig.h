@@ -4,26 +4,10 @@
 
 #include "common/util/clock.h"
 #include "common/util/json_fields.h"
-#include "daemon/state/device_record.h"
 #include "daemon/state/holds.h"
-#include "db/records.h"
+#include "daemon/state/rig_device.h"
 #include "runner/discovery/unlisted.h"
 #include "settings/config.h"
-
-/* Unknown until the device's driver has answered for the first time. */
-typedef enum { PRESENCE_UNKNOWN, PRESENCE_FOUND, PRESENCE_ABSENT } Presence;
-
-typedef struct {
-    KnownDevice identity;
-    Run *last_run;     /* without its results, or NULL; never a rerun */
-    Run *unstored_run; /* the last that a user asked for and that could not be stored, or NULL */
-    DeviceRecord record;
-    PassHistory passes;
-    Presence presence;
-    bool selected;
-    bool in_virtual_machine; /* it is absent because a guest has its card, and is not selected meanwhile */
-    bool awaited;            /* its driver has yet to answer the discovery that is under way */
-} RigDevice;
 
 /* Which kernel is running, and which boot of it. */
 typedef struct {
@@ -60,12 +44,13 @@ typedef struct {
     Problem storage; /* why writes fail; empty while they succeed */
     bool is_copied;  /* the recovery copy has what the database lacks */
     size_t lost_runs;
-    char *set_aside;   /* says that a corrupt database was moved away at start; or NULL */
-    Problem reloading; /* why the last reload failed, or empty */
+    char *set_aside;                      /* says that a corrupt database was moved away at start; or NULL */
+    Problem reloading;                    /* why the last reload failed, or empty */
+    Problem log_problem, reading_problem; /* why the kernel's log or the counters cannot be read; or empty */
 
-    LogLines log;                    /* yet to be logged */
-    json_t *comparisons, *forgotten; /* arrays, yet to be stored */
-    bool unsaved;                    /* the list of devices, `accepted` or `lost` has changed */
+    LogLines log;                               /* yet to be logged */
+    json_t *comparisons, *forgotten, *readings; /* arrays, yet to be stored */
+    bool unsaved;                               /* the list of devices, `accepted` or `lost` has changed */
 } Rig;
 
 #define FOR_EACH_DEVICE(device, rig)                                                                         \
@@ -81,6 +66,10 @@ void rig_take_reload(Rig *rig, const Problem *failure);
 RigDevice *rig_find(const Rig *rig, const char *id);
 /* Selected and found. */
 bool rig_is_testable(const RigDevice *device);
+/* It is absent, and another card is at its address. */
+bool rig_is_replaced(const Rig *rig, const RigDevice *device);
+/* Whether a selected card is absent or unlisted, or no device is found at all. */
+bool rig_lacks_card(const Rig *rig);
 /* The first hold that covers it, or NULL. */
 const Hold *rig_hold_on(const Rig *rig, const RigDevice *device);
 /* True, with the problem set, if a term matches no device that was ever seen or is on the bus. */
@@ -95,6 +84,10 @@ void rig_note_virtual_machine(const Rig *rig, RigDevice *device, bool has_its_ca
 void rig_take_unlisted(Rig *rig, UnlistedGpu *gpus, size_t count);
 /* `rerun` is what an incident made the run for, or NULL. */
 void rig_take_run(Rig *rig, RigDevice *device, const Run *run, const Rerun *rerun);
+/* Takes a reading between runs. */
+void rig_take_reading(Rig *rig, RigDevice *device, const SensorReadings *sensors, int64_t now);
+/* Accepts a link that is too slow. False if the device has none. */
+bool rig_accept_link(Rig *rig, RigDevice *device, int64_t now);
 /* Brings the incidents up to date with their symptoms, the devices and the time. */
 void rig_judge_incidents(Rig *rig, int64_t now);
 /* Closes its incidents, and moves the later devices down. */

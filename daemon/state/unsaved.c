@@ -35,6 +35,8 @@ json_t *unsaved_take(Rig *rig) {
     set_unless_empty(changes, "incidents", incident_list_take_unsaved(rig->incidents));
     set_unless_empty(changes, "comparisons", rig->comparisons);
     set_unless_empty(changes, "forgotten", rig->forgotten);
+    set_unless_empty(changes, "readings", rig->readings);
+    rig->readings = json_array();
     rig->comparisons = json_array();
     rig->forgotten = json_array();
     return changes;

@@ -160,7 +160,8 @@ static void run_jobs(Campaign *campaign, size_t jobs, const char *cache_root) {
     CrashMarkerFile marker = marker_open(campaign->request->marker);
     marker_set(&marker, FUZZ_CHECK);
     fork_jobs(campaign, jobs, cache_root);
-    campaign->monitor = usage_monitor_open(campaign->options.device, campaign->request->ignore_use);
+    campaign->monitor =
+        usage_monitor_open(campaign->options.device, campaign->request->ignore_use, SHARE_NEVER);
     start_jobs(campaign);
     while (listen_to_jobs(campaign))
         if (campaign->is_open) {

@@ -84,9 +84,9 @@ void context_if_affordable(CaseContext *context, Case *test, unsigned power,
                            void (*fill)(Case *test, const CaseContext *context, unsigned power)) {
     enum { FIRST_POWER = 14, GROWTH = 6, TRIES = 2 };
     /* A launch that holds a GPU for long trips its watchdog; a CPU has none. */
-    bool has_display = drives_display(context->device);
+    int64_t short_ns = short_launch_ns(context->device);
     int64_t budget_ns = context->device->type == DEVICE_CPU ? 10 * NS_PER_SECOND
-                        : has_display                       ? FRAME_NS
+                        : short_ns                          ? short_ns
                                                             : 500 * NS_PER_MS;
     for (unsigned calibration_power = FIRST_POWER; calibration_power < power; calibration_power += GROWTH) {
         /* The first try may have waited for the compiler. */
@@ -104,16 +104,19 @@ void context_if_affordable(CaseContext *context, Case *test, unsigned power,
             best_ns > 20 * NS_PER_MS ? power - calibration_power : MIN(GROWTH, power - calibration_power);
         if (best_ns > budget_ns >> scale) {
             case_skip(test, "the device %s: one launch of 2^%u items would take about %s",
-                      has_display ? "drives a display" : "is too slow", power,
-                      duration_format_rounded(best_ns << (power - calibration_power)).text);
+                      !short_ns              ? "is too slow"
+                      : short_ns == FRAME_NS ? "drives a display"
+                                             : "is shared",
+                      power, duration_format_rounded(best_ns << (power - calibration_power)).text);
             return;
         }
     }
     fill(test, context, power);
 }
 
-bool drives_display(const Device *device) {
-    return device->limits.features & FEATURE_DISPLAY;
+int64_t short_launch_ns(const Device *device) {
+    uint32_t features = device->limits.features;
+    return features & FEATURE_BESIDE_JOB ? NS_PER_MS : features & FEATURE_DISPLAY ? FRAME_NS : 0;
 }
 
 const char *unless_c_2(const Device *device) {

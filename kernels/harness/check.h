@@ -134,8 +134,8 @@ Case *calibration_new(const Case *test);
 void context_if_affordable(CaseContext *context, Case *test, unsigned power,
                            void (*fill)(Case *test, const CaseContext *context, unsigned power));
 
-/* On such a device a launch should end within FRAME_NS. */
-bool drives_display(const Device *device);
+/* How soon a launch must end for the sake of a display or of another process; 0 if there is neither. */
+int64_t short_launch_ns(const Device *device);
 #define FRAME_NS (16 * NS_PER_MS)
 
 /* For Check.unsupported. */

@@ -9,6 +9,7 @@
 #include "common/case/check_file.h"
 #include "common/case/type.h"
 #include "kernels/sensors/device_keys.h"
+#include "kernels/sensors/kfd.h"
 
 /* From cl_nv_device_attribute_query and cl_amd_device_attribute_query; not every header has them. */
 enum { NV_PCI_BUS = 0x4008, NV_PCI_SLOT = 0x4009, NV_PCI_DOMAIN = 0x400a };
@@ -284,6 +285,8 @@ bool cl_devices_list(ClDeviceList *list, ClError *cl_error) {
         }
     }
     device_keys_assign(list->records, vendor_ids, list->count);
+    /* After the keys, since stored ids come from the address that the driver gives. */
+    kfd_mend_addresses(list->records, list->count);
     return true;
 }
 

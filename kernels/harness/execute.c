@@ -119,6 +119,7 @@ static bool run_steps(Execution *execution) {
     enter(execution, PHASE_PREPARE);
     if (!allocate_buffers(execution))
         return false;
+    usage_monitor_rest(monitor, test->buffer_count, 0);
     free(printf_capture_take());
     enter(execution, PHASE_LAUNCH);
     for (size_t i = 0; i < test->step_count; i++) {
@@ -126,6 +127,9 @@ static bool run_steps(Execution *execution) {
         usage_monitor_note(monitor, allocates ? ACTIVITY_ALLOCATING : ACTIVITY_WORKING);
         if (!steps_run_next(execution->steps, &execution->times[i], &execution->cl_error))
             return false;
+        const StepTime *time = &execution->times[i];
+        if (!test->steps[i]->unawaited)
+            usage_monitor_rest(monitor, 1, time->device_ns == UNMEASURED ? time->host_ns : time->device_ns);
     }
     usage_monitor_note(monitor, ACTIVITY_ALLOCATING);
     enter(execution, PHASE_READ);

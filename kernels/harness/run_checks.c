@@ -164,6 +164,8 @@ static void run_run_plan(const Session *session, RunPlan *run_plan, CrashMarkerF
     int64_t start_ns = clock_monotonic_ns();
     for (size_t i = 0; i < run_plan->variant_count; i++) {
         PlannedVariant *planned = &run_plan->variants[i];
+        if (i && planned[-1].check != planned->check)
+            usage_monitor_end_slice_if_due(session->monitor);
         if (!planned->skip_reason)
             marker_set(marker, planned->check->name);
         if (!run_variant(session, run_plan, pipeline, planned, start_ns)) {
@@ -214,7 +216,7 @@ void run_checks(const WorkerRequest *request, const Device *surveyed) {
     }
     CrashMarkerFile marker = marker_open(request->marker);
     marker_set(&marker, PHASE_OPEN);
-    UsageMonitor *monitor = usage_monitor_open(surveyed, request->ignore_use);
+    UsageMonitor *monitor = usage_monitor_open(surveyed, request->ignore_use, request->share);
     Session session;
     Result failure = result_new(first_check(request)->name, NULL);
     if (session_open(&session, device_strongest_key(surveyed), &failure)) {

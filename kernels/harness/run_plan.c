@@ -107,6 +107,8 @@ static void add_variant(RunPlan *run_plan, const Check *check, Variant *variant)
     planned->skip_reason = xstrdup(check->unsupported ? check->unsupported(run_plan->device) : NULL);
     if (!planned->skip_reason && lacking)
         planned->skip_reason = explain_lack(lacking);
+    if (!planned->skip_reason && check->timed && run_plan->device->limits.features & FEATURE_BESIDE_JOB)
+        planned->skip_reason = xstrdup("its timings would mean nothing beside another process");
     if (!planned->skip_reason)
         planned->skip_reason = xstrdup(reason_to_avoid(run_plan->request, planned));
     if (planned->skip_reason) {

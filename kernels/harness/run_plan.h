@@ -1,6 +1,7 @@
 /* The plan of one worker's run: the variants of its checks, and the programs that they need. */
 #pragma once
 
+#include "common/model/share.h"
 #include "kernels/harness/build.h"
 #include "kernels/harness/variant_selection.h"
 
@@ -29,6 +30,7 @@ typedef struct {
     UnitSet units;       /* those that a hunt is after */
     bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
     bool unoptimised, ignore_use;
+    ShareMode share; /* unless it is never, this is a slice beside another process */
     /* If set, only this check runs, and only this variant of it if one is named. The other checks are still
      * planned, so that shared programs have the same text as in a whole run. `first_variant` then counts
      * among the variants that run. */

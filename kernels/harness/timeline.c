@@ -35,10 +35,8 @@ static void *keep_sampling(void *argument) {
     pthread_mutex_lock(&timeline->lock);
     while (!timeline->stopping) {
         Sample *sample = APPEND(timeline->samples, timeline->count);
-        json_t *sensors = usage_monitor_sensors(timeline->monitor);
+        sample->readings = usage_monitor_sensors(timeline->monitor);
         sample->since_ns = clock_monotonic_ns() - timeline->start_ns;
-        sensors_update_from_json(&sample->readings, sensors);
-        json_decref(sensors);
         int64_t next_ns = clock_monotonic_ns() + timeline->interval_ns;
         pthread_cond_clockwait(&timeline->woken, &timeline->lock, CLOCK_MONOTONIC,
                                &(struct timespec){next_ns / NS_PER_SECOND, next_ns % NS_PER_SECOND});

@@ -14,16 +14,23 @@
 #include "kernels/sensors/other_users.h"
 
 #define INTERVAL_NS (NS_PER_SECOND / SAMPLES_PER_SECOND)
+/* What a command costs another process beside its own time, since the card must switch between the two. */
+#define SWITCH_NS (NS_PER_MS / 10)
+/* A slice takes one part in so many of the card's time. */
+static const int64_t share_divisors[SHARE_MODE_COUNT] = {[SHARE_IDLE] = 10, [SHARE_ALWAYS] = 200};
 
 struct UsageMonitor {
     CardReader card;
     bool ignore_use, has_no_readings;
+    ShareMode share;
+    int64_t opened_ns;
 
     pthread_mutex_t sample_lock; /* guards the members below, for the whole of a slow sample */
     pthread_cond_t woken;
     pthread_t thread;
     bool has_thread, stopping, contended;
     OtherUsers others;
+    Link best_link; /* a card slows its link between launches, so the best that was seen counts */
 
     pthread_mutex_t own_lock; /* never held for long, since every launch takes it */
     Activity activity;
@@ -84,12 +91,33 @@ CardTraits usage_monitor_traits(const UsageMonitor *monitor) {
     return monitor->card.traits;
 }
 
-json_t *usage_monitor_sensors(const UsageMonitor *monitor) {
+SensorReadings usage_monitor_sensors(const UsageMonitor *monitor) {
     return card_sensors(&monitor->card);
 }
 
+static void leave(UsageMonitor *monitor, const char *reason) {
+    text_copy_line(monitor->others.reason, sizeof monitor->others.reason, reason);
+    give_way(monitor);
+}
+
+void usage_monitor_rest(UsageMonitor *monitor, size_t commands, int64_t device_ns) {
+    if (!monitor || !monitor->share)
+        return;
+    int64_t ns = (device_ns + (int64_t)commands * SWITCH_NS) * (share_divisors[monitor->share] - 1);
+    usage_monitor_note(monitor, ACTIVITY_NONE);
+    events_send("rest", json_pack("{sI}", "ns", (json_int_t)ns));
+    nanosleep(&(struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND}, NULL);
+}
+
+void usage_monitor_end_slice_if_due(UsageMonitor *monitor) {
+    if (!monitor->share || clock_monotonic_ns() - monitor->opened_ns < SHARE_SLICE_SECONDS * NS_PER_SECOND)
+        return;
+    pthread_mutex_lock(&monitor->sample_lock);
+    leave(monitor, "another process is on the GPU, and the slice beside it is over");
+}
+
 uint64_t usage_monitor_spare_memory(const UsageMonitor *monitor) {
-    if (!monitor || monitor->ignore_use || monitor->card.traits.display)
+    if (!monitor || monitor->ignore_use || monitor->share || monitor->card.traits.display)
         return 0;
     int64_t bytes = card_free_memory(&monitor->card);
     return bytes > 0 ? (uint64_t)bytes : 0;
@@ -107,7 +135,20 @@ static OwnUsage take_own_use(UsageMonitor *monitor) {
 static UseEvidence sample_before(UsageMonitor *monitor) {
     CardUsage use = card_use(&monitor->card);
     monitor->has_no_readings = use.processes == UNKNOWN && use.used_memory == UNKNOWN && use.load == UNKNOWN;
+    if (monitor->share) {
+        const char *obstacle =
+            share_obstacle(monitor->share, &(CardUse){.exclusive = monitor->card.traits.exclusive,
+                                                      .free_memory = card_free_memory(&monitor->card),
+                                                      .load = use.load});
+        if (obstacle)
+            leave(monitor, obstacle);
+    }
     return other_users_sample_before(&monitor->others, &use);
+}
+
+static void sample_link(UsageMonitor *monitor) {
+    Link link = card_link(&monitor->card), *best = &monitor->best_link;
+    *best = (Link){MAX(best->generation, link.generation), MAX(best->width, link.width)};
 }
 
 /* With `sample_lock` held. */
@@ -115,8 +156,7 @@ static UseEvidence sample_during(UsageMonitor *monitor) {
     OwnUsage own = take_own_use(monitor);
     CardUsage use = card_use(&monitor->card);
     /* What was allocated while the card was being read may show in this sample or the next: it counts for
-
-     * * both. */
+     * both. */
     pthread_mutex_lock(&monitor->own_lock);
     account_for_activity(monitor);
     own.allocated |= monitor->own.allocated;
@@ -124,17 +164,25 @@ static UseEvidence sample_during(UsageMonitor *monitor) {
     UseEvidence evidence = other_users_sample_during(&monitor->others, &use, own);
     if (evidence == USE_CERTAIN)
         give_way(monitor);
+    if (monitor->share && card_free_memory(&monitor->card) < SHARE_ROOM / 2)
+        leave(monitor, "less than 1 GiB of the GPU's memory is free");
+    if (own.working_ns)
+        sample_link(monitor);
     return evidence;
 }
 
-UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use) {
+UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use, ShareMode share) {
     UsageMonitor *monitor = xmalloc(sizeof *monitor);
-    *monitor = (UsageMonitor){.ignore_use = ignore_use};
+    *monitor = (UsageMonitor){.ignore_use = ignore_use,
+                              .share = share,
+                              .contended = share != SHARE_NEVER,
+                              .opened_ns = clock_monotonic_ns(),
+                              .best_link = {UNKNOWN, UNKNOWN}};
     pthread_mutex_init(&monitor->sample_lock, NULL);
     pthread_mutex_init(&monitor->own_lock, NULL);
     pthread_cond_init(&monitor->woken, NULL);
-    card_open(&monitor->card, device);
-    monitor->others = other_users_new(monitor->card.traits);
+    card_open(&monitor->card, device, false);
+    monitor->others = other_users_new(monitor->card.traits, share);
 
     /* The loop is bounded because load and memory could alternate for ever, with neither lasting long enough
      * to confirm. */
@@ -144,7 +192,8 @@ UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use) {
         pause_between_samples();
         evidence = sample_before(monitor);
     }
-    report(monitor, !monitor->has_no_readings, card_sensors(&monitor->card));
+    SensorReadings sensors = card_sensors(&monitor->card);
+    report(monitor, !monitor->has_no_readings, sensors_to_json(&sensors));
     if (evidence != USE_NONE)
         give_way(monitor);
     events_send("idle_checked", json_object());
@@ -154,6 +203,11 @@ UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use) {
 void usage_monitor_add_limits(const UsageMonitor *monitor, Profile profile, DeviceLimits *limits) {
     if (monitor->card.traits.display)
         limits->features |= FEATURE_DISPLAY;
+    if (monitor->share) {
+        limits->features |= FEATURE_BESIDE_JOB;
+        limits->free_memory = SHARE_CASE_MEMORY;
+        return;
+    }
     /* Quick needs little memory, and its inputs should not depend on the moment. */
     int64_t bytes = profile == PROFILE_QUICK ? UNKNOWN : card_free_memory(&monitor->card);
     if (bytes != UNKNOWN)
@@ -195,7 +249,9 @@ void usage_monitor_explain_error(UsageMonitor *monitor, Result *result) {
         sample_during(monitor);
     else
         sample_before(monitor);
-    if (monitor->others.is_held) {
+    if (monitor->share && !monitor->others.is_held) {
+        leave(monitor, "the driver lacks resources beside another process");
+    } else if (monitor->others.is_held) {
         give_way(monitor);
         result_set(result, OUTCOME_BUSY, result->phase, NULL, "%s while %s", result->message,
                    monitor->others.reason);
@@ -218,10 +274,14 @@ static void stop_thread(UsageMonitor *monitor) {
 }
 
 void usage_monitor_finish(UsageMonitor *monitor) {
-    json_t *sensors = card_sensors(&monitor->card);
+    SensorReadings last = card_sensors(&monitor->card), sensors = {0};
     bool has_watched = monitor->has_thread;
     stop_thread(monitor);
-    events_send("card", json_pack("{so}", "sensors", sensors));
+    sample_link(monitor);
+    sensors_add(&sensors, SENSOR_PCIE_GENERATION, monitor->best_link.generation, 1);
+    sensors_add(&sensors, SENSOR_PCIE_WIDTH, monitor->best_link.width, 1);
+    sensors_update(&last, &sensors);
+    events_send("card", json_pack("{so}", "sensors", sensors_to_json(&last)));
     sample_during(monitor);
     /* One sample is enough here: waiting for another would only hold the GPU longer. */
     if (monitor->others.is_held)

@@ -1,4 +1,4 @@
-/* Returns devices ids that stay the same across a reboot, a reordering and a driver upgrade. */
+/* Gives devices ids that stay the same across a reboot, a reordering and a driver upgrade. */
 #pragma once
 
 #include "common/model/device.h"

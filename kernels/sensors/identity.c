@@ -7,13 +7,6 @@
 #include "common/model/card_sysfs.h"
 #include "kernels/sensors/card.h"
 
-static bool shares_address(const Device *devices, size_t count, size_t own) {
-    for (size_t i = 0; i < count; i++)
-        if (i != own && text_equal(devices[i].pci, devices[own].pci))
-            return true;
-    return false;
-}
-
 /* A module's number is its place on the baseboard. Cards in PCIe slots all give the same one. */
 static bool has_own_module(const Device *devices, const int64_t *modules, size_t count, size_t own) {
     for (size_t i = 0; i < count; i++)
@@ -26,13 +19,11 @@ void identity_read(Device *devices, size_t count) {
     int64_t *modules = xcalloc(count, sizeof *modules);
     for (size_t i = 0; i < count; i++) {
         CardReader reader;
-        card_open(&reader, &devices[i]);
+        card_open(&reader, &devices[i], false);
         modules[i] = reader.nvml ? nvml_module(reader.nvml) : UNKNOWN;
         if (reader.nvml)
             devices[i].card = nvml_identity(reader.nvml);
-        /* ROCm gives no PCI domain, so different cards can seem to share an address. It is better to give no
-         * serial number than a sibling's. */
-        if (reader.nvml || (reader.in_sysfs && !shares_address(devices, count, i)))
+        if (devices[i].type != DEVICE_CPU)
             card_sysfs_identify(&devices[i]);
         card_close(&reader);
     }

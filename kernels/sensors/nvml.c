@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "kernels/sensors/nvml_call.h"
+
 /* As in nvml.h, which is not needed to build. */
-enum { SUCCESS = 0, INSUFFICIENT_SIZE = 7 };
-enum { CORE_TEMPERATURE = 0, CORE_CLOCK = 0, MEMORY_CLOCK = 2 };
-enum { CORRECTED = 0, UNCORRECTED = 1, SINCE_LOADING = 0, OVER_LIFETIME = 1 };
+enum { INIT_WITHOUT_ATTACHING = 2 };
 
 typedef struct {
     unsigned pid;
@@ -28,43 +28,33 @@ enum { MAX_PROCESSES = 256 };
 /* Browsers and compositors are listed as computing too. One that holds more than this is taken for a job. */
 #define MOST_DESKTOP_MEMORY (1024ULL << 20)
 
-struct Nvml {
-    void *library, *card;
-    void *part; /* what the device is: the card, or a MIG instance; NULL if the instance was not found */
-};
-
 static void *find_handle(const Nvml *nvml, const char *function, const char *prefix, const char *key) {
     int (*find)(const char *, void **) = dlsym(nvml->library, function);
     char *name = xasprintf("%s%s", prefix, key);
     void *handle = NULL;
-    bool found = find && *key && find(name, &handle) == SUCCESS;
+    bool found = find && *key && find(name, &handle) == NVML_SUCCESS;
     free(name);
     return found ? handle : NULL;
-}
-
-static int64_t ask(const Nvml *nvml, const char *function) {
-    int (*get)(void *, unsigned *) = dlsym(nvml->library, function);
-    unsigned value = 0;
-    return get && get(nvml->card, &value) == SUCCESS ? value : UNKNOWN;
-}
-
-static int64_t ask_about(const Nvml *nvml, const char *function, int subject) {
-    int (*get)(void *, int, unsigned *) = dlsym(nvml->library, function);
-    unsigned value = 0;
-    return get && get(nvml->card, subject, &value) == SUCCESS ? value : UNKNOWN;
 }
 
 static bool is_partitioned(const Nvml *nvml) {
     int (*get)(void *, unsigned *, unsigned *) = dlsym(nvml->library, "nvmlDeviceGetMigMode");
     unsigned current = 0, pending = 0;
-    return get && get(nvml->card, &current, &pending) == SUCCESS && current;
+    return get && get(nvml->card, &current, &pending) == NVML_SUCCESS && current;
 }
 
-Nvml *nvml_open(const Device *device) {
+/* An ordinary start attaches every card, and so wakes those that sleep. */
+static bool start_library(void *library, bool spares_others) {
+    int (*start)(void) = dlsym(library, "nvmlInit_v2");
+    int (*start_with)(unsigned) = dlsym(library, "nvmlInitWithFlags");
+    return spares_others ? start_with && start_with(INIT_WITHOUT_ATTACHING) == NVML_SUCCESS
+                         : start && start() == NVML_SUCCESS;
+}
+
+Nvml *nvml_open(const Device *device, bool spares_others) {
     /* The library stays loaded: a worker is short-lived. */
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-    int (*start)(void) = library ? dlsym(library, "nvmlInit_v2") : NULL;
-    if (!start || start() != SUCCESS)
+    if (!library || !start_library(library, spares_others))
         return NULL;
     Nvml *nvml = xmalloc(sizeof *nvml);
     *nvml = (Nvml){.library = library};
@@ -78,6 +68,7 @@ Nvml *nvml_open(const Device *device) {
     /* Users of another MIG instance do not compete with this one. */
     nvml->part = is_partitioned(nvml) ? find_handle(nvml, "nvmlDeviceGetHandleByUUID", "MIG-", device->uuid)
                                       : nvml->card;
+    nvml->is_numa_node = nvml_ask(nvml, "nvmlDeviceGetNumaNodeId") != UNKNOWN;
     return nvml;
 }
 
@@ -91,12 +82,12 @@ void nvml_close(Nvml *nvml) {
 static void ask_text(const Nvml *nvml, const char *function, char *text, size_t size) {
     int (*get)(void *, char *, unsigned) = dlsym(nvml->library, function);
     char answer[128] = "";
-    if (get && get(nvml->card, answer, sizeof answer - 1) == SUCCESS)
+    if (get && get(nvml->card, answer, sizeof answer - 1) == NVML_SUCCESS)
         text_copy_line(text, size, answer);
 }
 
 CardIdentity nvml_identity(const Nvml *nvml) {
-    int64_t index = ask(nvml, "nvmlDeviceGetIndex");
+    int64_t index = nvml_ask(nvml, "nvmlDeviceGetIndex");
     CardIdentity card = {.has_index = index != UNKNOWN, .index = MAX(index, 0)};
     ask_text(nvml, "nvmlDeviceGetSerial", card.serial, sizeof card.serial);
     ask_text(nvml, "nvmlDeviceGetBoardPartNumber", card.board, sizeof card.board);
@@ -105,14 +96,14 @@ CardIdentity nvml_identity(const Nvml *nvml) {
 }
 
 int64_t nvml_module(const Nvml *nvml) {
-    return ask(nvml, "nvmlDeviceGetModuleId");
+    return nvml_ask(nvml, "nvmlDeviceGetModuleId");
 }
 
 /* Unlike the first version, this does not count what the driver reserves as used. */
 static bool measure_without_reserve(const Nvml *nvml, NvmlMemoryV2 *memory) {
     int (*get)(void *, NvmlMemoryV2 *) = dlsym(nvml->library, "nvmlDeviceGetMemoryInfo_v2");
     *memory = (NvmlMemoryV2){.version = (unsigned)sizeof *memory | 2U << 24};
-    return get && nvml->part && get(nvml->part, memory) == SUCCESS;
+    return get && nvml->part && get(nvml->part, memory) == NVML_SUCCESS;
 }
 
 static bool measure(const Nvml *nvml, NvmlMemory *memory) {
@@ -121,7 +112,7 @@ static bool measure(const Nvml *nvml, NvmlMemory *memory) {
         *memory = (NvmlMemory){newer.total, newer.free, newer.used};
     } else {
         int (*get)(void *, NvmlMemory *) = dlsym(nvml->library, "nvmlDeviceGetMemoryInfo");
-        if (!get || !nvml->part || get(nvml->part, memory) != SUCCESS)
+        if (!get || !nvml->part || get(nvml->part, memory) != NVML_SUCCESS)
             return false;
     }
     return memory->total <= INT64_MAX && MAX(memory->free, memory->used) <= memory->total;
@@ -129,8 +120,8 @@ static bool measure(const Nvml *nvml, NvmlMemory *memory) {
 
 CardTraits nvml_traits(const Nvml *nvml) {
     NvmlMemoryV2 memory;
-    return (CardTraits){.exclusive = ask(nvml, "nvmlDeviceGetComputeMode") > 0,
-                        .display = ask(nvml, "nvmlDeviceGetDisplayActive") > 0,
+    return (CardTraits){.exclusive = nvml_ask(nvml, "nvmlDeviceGetComputeMode") > 0,
+                        .display = nvml_ask(nvml, "nvmlDeviceGetDisplayActive") > 0,
                         .lists_this_process = true,
                         .idles_empty = measure_without_reserve(nvml, &memory)};
 }
@@ -138,7 +129,8 @@ CardTraits nvml_traits(const Nvml *nvml) {
 /* `kind` is "Compute" or "Graphics". Returns the count; if that is over MAX_PROCESSES, `list` is
  * not filled. */
 static int64_t list_processes(const Nvml *nvml, const char *kind, NvmlProcess list[MAX_PROCESSES]) {
-    for (int version = 3; nvml->part && version >= 2; version--) {
+    /* Version 2 comes first, since the records of version 3 have another size in drivers 535.43 to 535.86. */
+    for (int version = 2; nvml->part && version <= 3; version++) {
         char *function = xasprintf("nvmlDeviceGet%sRunningProcesses_v%d", kind, version);
         int (*get)(void *, unsigned *, NvmlProcess *) = dlsym(nvml->library, function);
         free(function);
@@ -146,7 +138,9 @@ static int64_t list_processes(const Nvml *nvml, const char *kind, NvmlProcess li
             continue;
         unsigned count = MAX_PROCESSES;
         int code = get(nvml->part, &count, list);
-        return code == SUCCESS ? count : code == INSUFFICIENT_SIZE ? MAX(count, MAX_PROCESSES + 1) : UNKNOWN;
+        return code == NVML_SUCCESS             ? count
+               : code == NVML_INSUFFICIENT_SIZE ? MAX(count, MAX_PROCESSES + 1)
+                                                : UNKNOWN;
     }
     return UNKNOWN;
 }
@@ -158,11 +152,12 @@ static bool is_desktop(const NvmlProcess *process, const NvmlProcess *drawing, i
     return false;
 }
 
-static int64_t read_load(const Nvml *nvml) {
+int64_t nvml_load(const Nvml *nvml) {
     int (*get)(void *, unsigned *) = dlsym(nvml->library, "nvmlDeviceGetUtilizationRates");
     unsigned core_and_memory[2] = {0};
-    return get && nvml->part == nvml->card && get(nvml->card, core_and_memory) == SUCCESS ? core_and_memory[0]
-                                                                                          : UNKNOWN;
+    return get && nvml->part == nvml->card && get(nvml->card, core_and_memory) == NVML_SUCCESS
+               ? core_and_memory[0]
+               : UNKNOWN;
 }
 
 CardUsage nvml_use(const Nvml *nvml) {
@@ -170,9 +165,11 @@ CardUsage nvml_use(const Nvml *nvml) {
     int64_t computing_count = list_processes(nvml, "Compute", computing),
             drawing_count = list_processes(nvml, "Graphics", drawing);
     NvmlMemory memory;
+    /* A card whose memory is a NUMA node keeps pages after their process has ended. */
     CardUsage use = {.processes = computing_count,
-                     .used_memory = measure(nvml, &memory) ? (int64_t)memory.used : UNKNOWN,
-                     .load = read_load(nvml),
+                     .used_memory =
+                         !nvml->is_numa_node && measure(nvml, &memory) ? (int64_t)memory.used : UNKNOWN,
+                     .load = nvml_load(nvml),
                      .has_graphics = drawing_count > 0};
     for (int64_t i = 0; computing_count <= MAX_PROCESSES && i < computing_count; i++)
         use.processes -= is_desktop(&computing[i], drawing, drawing_count);
@@ -182,25 +179,4 @@ CardUsage nvml_use(const Nvml *nvml) {
 int64_t nvml_free_memory(const Nvml *nvml) {
     NvmlMemory memory;
     return measure(nvml, &memory) ? (int64_t)memory.free : UNKNOWN;
-}
-
-static int64_t count_errors(const Nvml *nvml, int kind) {
-    int (*get)(void *, int, int, unsigned long long *) = dlsym(nvml->library, "nvmlDeviceGetTotalEccErrors");
-    unsigned long long count = 0;
-    bool known = get && (get(nvml->card, kind, OVER_LIFETIME, &count) == SUCCESS ||
-                         get(nvml->card, kind, SINCE_LOADING, &count) == SUCCESS);
-    return known && count <= INT64_MAX ? (int64_t)count : UNKNOWN;
-}
-
-void nvml_add_sensors(const Nvml *nvml, SensorReadings *sensors) {
-    sensors_add(sensors, SENSOR_CORE_CLOCK, ask_about(nvml, "nvmlDeviceGetClockInfo", CORE_CLOCK), 1);
-    sensors_add(sensors, SENSOR_MEMORY_CLOCK, ask_about(nvml, "nvmlDeviceGetClockInfo", MEMORY_CLOCK), 1);
-    sensors_add(sensors, SENSOR_TEMPERATURE, ask_about(nvml, "nvmlDeviceGetTemperature", CORE_TEMPERATURE),
-                1);
-    sensors_add(sensors, SENSOR_POWER, ask(nvml, "nvmlDeviceGetPowerUsage"), 1000);
-    sensors_add(sensors, SENSOR_POWER_LIMIT, ask(nvml, "nvmlDeviceGetEnforcedPowerLimit"), 1000);
-    sensors_add(sensors, SENSOR_PCIE_GENERATION, ask(nvml, "nvmlDeviceGetCurrPcieLinkGeneration"), 1);
-    sensors_add(sensors, SENSOR_PCIE_WIDTH, ask(nvml, "nvmlDeviceGetCurrPcieLinkWidth"), 1);
-    sensors_add(sensors, SENSOR_ECC_CORRECTED, count_errors(nvml, CORRECTED), 1);
-    sensors_add(sensors, SENSOR_ECC_UNCORRECTED, count_errors(nvml, UNCORRECTED), 1);
 }

@@ -6,8 +6,9 @@
 
 typedef struct Nvml Nvml;
 
-/* Returns NULL without the library, or if it does not know the card. */
-Nvml *nvml_open(const Device *device);
+/* Returns NULL without the library, or if it does not know the card. With `spares_others` it wakes no other
+ * card. */
+Nvml *nvml_open(const Device *device, bool spares_others);
 /* Accepts NULL. */
 void nvml_close(Nvml *nvml);
 /* All but the slot. */
@@ -17,4 +18,5 @@ int64_t nvml_module(const Nvml *nvml);
 CardTraits nvml_traits(const Nvml *nvml);
 CardUsage nvml_use(const Nvml *nvml);
 int64_t nvml_free_memory(const Nvml *nvml);
-void nvml_add_sensors(const Nvml *nvml, SensorReadings *sensors);
+/* In percent. */
+int64_t nvml_load(const Nvml *nvml);

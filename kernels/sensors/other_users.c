@@ -9,6 +9,8 @@
 
 /* An idle desktop at its lowest clocks shows up to about 40%. */
 enum { HEAVY_LOAD = 50 };
+/* A slice beside an idle process keeps the card at 10% or less. */
+enum { WAKING_LOAD = 25 };
 enum { SAMPLES_TO_CONFIRM = 2, LOADED_SAMPLES_DURING = 7 };
 /* A load reading covers up to a second and is up to a second old. After this many samples, an earlier
  * worker's load no longer shows. */
@@ -20,8 +22,8 @@ enum { LOADED_SAMPLES_BEFORE = PROTOCOL_LOOK_SECONDS * SAMPLES_PER_SECOND };
  * of heavy load. */
 #define NEGLIGIBLE_WORK_NS (200 * NS_PER_MS)
 
-OtherUsers other_users_new(CardTraits traits) {
-    return (OtherUsers){.traits = traits, .memory_before = UNKNOWN, .memory_floor = UNKNOWN};
+OtherUsers other_users_new(CardTraits traits, ShareMode share) {
+    return (OtherUsers){.traits = traits, .share = share, .memory_before = UNKNOWN, .memory_floor = UNKNOWN};
 }
 
 /* A desktop allocates memory at any time, so used memory then says nothing about other jobs. */
@@ -33,7 +35,8 @@ static UseEvidence weigh_sample(OtherUsers *others, int64_t processes, int64_t m
                                 size_t loaded_samples) {
     others->is_held = processes > 0 || memory >= JOB_MEMORY;
     others->samples_held = others->is_held ? others->samples_held + 1 : 0;
-    others->samples_loaded = load >= HEAVY_LOAD ? others->samples_loaded + 1 : 0;
+    others->samples_loaded =
+        load >= (others->share ? WAKING_LOAD : HEAVY_LOAD) ? others->samples_loaded + 1 : 0;
     char *reason = others->reason;
     size_t size = sizeof others->reason;
     if (processes > 1)
@@ -56,6 +59,10 @@ static UseEvidence weigh_sample(OtherUsers *others, int64_t processes, int64_t m
 UseEvidence other_users_sample_before(OtherUsers *others, const CardUsage *use) {
     bool is_absolute = others->traits.idles_empty && memory_tells(others, use);
     others->memory_before = use->used_memory;
+    if (others->share) {
+        others->residents = MAX(use->processes, 0);
+        return USE_NONE;
+    }
     /* With no context on the card, load is what an earlier process left behind, and not worth waiting out. */
     bool is_vacant = is_absolute && use->used_memory < LEAST_CONTEXT_MEMORY;
     others->working_ns[SAMPLES_REMEMBERED - 1] = is_vacant && use->load >= HEAVY_LOAD ? NS_PER_SECOND : 0;
@@ -89,7 +96,10 @@ UseEvidence other_users_sample_during(OtherUsers *others, const CardUsage *use, 
     others->saw_itself |=
         is_listed || (memory_tells(others, use) && use->load != UNKNOWN && others->memory_before != UNKNOWN &&
                       use->used_memory - others->memory_before >= LEAST_CONTEXT_MEMORY);
-    return weigh_sample(others, use->processes - (is_listed ? 1 + own.more_processes : 0),
-                        unexplained_memory(others, use, own), unexplained_load(others, use, own),
-                        LOADED_SAMPLES_DURING);
+    int64_t processes = use->processes - (is_listed ? 1 + own.more_processes : 0) - others->residents,
+            memory = unexplained_memory(others, use, own);
+    if (others->share)
+        return weigh_sample(others, processes, memory, others->share == SHARE_IDLE ? use->load : 0,
+                            SAMPLES_TO_CONFIRM);
+    return weigh_sample(others, processes, memory, unexplained_load(others, use, own), LOADED_SAMPLES_DURING);
 }

@@ -2,6 +2,7 @@
  * not even a clock. */
 #pragma once
 
+#include "common/model/share.h"
 #include "kernels/sensors/readings.h"
 
 enum { SAMPLES_PER_SECOND = 10, SAMPLES_REMEMBERED = 2 * SAMPLES_PER_SECOND };
@@ -21,6 +22,8 @@ typedef enum {
 
 typedef struct {
     CardTraits traits;
+    ShareMode share;
+    int64_t residents; /* the processes that a slice runs beside */
     bool has_context, saw_itself;
     int64_t memory_before, memory_floor;
     int64_t working_ns[SAMPLES_REMEMBERED];
@@ -29,7 +32,9 @@ typedef struct {
     char reason[128]; /* describes the last use that was seen */
 } OtherUsers;
 
-OtherUsers other_users_new(CardTraits traits);
+/* Unless `share` is never, the processes of the first sample count as users only once they change what they
+ * do. */
+OtherUsers other_users_new(CardTraits traits, ShareMode share);
 /* Call these SAMPLES_PER_SECOND times a second: the first until this process has a context, and the second
  * from then on. */
 UseEvidence other_users_sample_before(OtherUsers *others, const CardUsage *use);

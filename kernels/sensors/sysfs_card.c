@@ -30,28 +30,62 @@ int64_t sysfs_card_free_memory(const char *pci) {
     return total <= 0 || used == UNKNOWN ? UNKNOWN : MAX(total - used, 0);
 }
 
-/* amdgpu counts for each block of the chip, since it was loaded. */
-static int64_t count_errors(const char *pci, const char *kind) {
-    TextList blocks = sysfs_find(SYSFS_CARD "ras/*_err_count", pci);
-    int64_t sum = UNKNOWN;
+bool sysfs_card_is_asleep(const char *pci) {
+    char *status = sysfs_text(SYSFS_CARD "power/runtime_status", pci);
+    bool is_asleep = strncmp(status, "suspend", strlen("suspend")) == 0;
+    free(status);
+    return is_asleep;
+}
+
+bool sysfs_card_is_partitioned(const char *pci) {
+    char *mode = sysfs_text(SYSFS_CARD "current_compute_partition", pci);
+    bool is_partitioned = strstr(mode, "PX") && !strstr(mode, "SPX");
+    free(mode);
+    return is_partitioned;
+}
+
+/* amdgpu counts for each block of the chip, since it was loaded. Poisoned memory counts as deferred. */
+static void add_error_counts(const char *pci, SensorReadings *sensors) {
+    TextList blocks = sysfs_find(SYSFS_CARD "ras/aca_*", pci);
+    if (!blocks.count)
+        blocks = sysfs_find(SYSFS_CARD "ras/*_err_count", pci);
+    int64_t corrected = 0, uncorrected = 0;
+    /* A block that is being reset answers with a sentence. A sum without it would seem to rise later. */
+    bool is_whole = blocks.count;
     for (size_t i = 0; i < blocks.count; i++) {
         char *text = sysfs_text("%s", blocks.items[i]);
-        int64_t count = sysfs_field(text, kind);
-        if (count != UNKNOWN)
-            sum = MAX(sum, 0) + MIN(count, (int64_t)UINT32_MAX);
+        int64_t counts[] = {sysfs_field(text, "ce:"), sysfs_field(text, "ue:"), sysfs_field(text, "de:")};
+        is_whole &= counts[0] != UNKNOWN && counts[1] != UNKNOWN;
+        for (size_t kind = 0; kind < COUNT_OF(counts); kind++)
+            *(kind ? &uncorrected : &corrected) += MIN(MAX(counts[kind], 0), (int64_t)UINT32_MAX);
         free(text);
     }
     text_list_clear(&blocks);
-    return sum;
+    sensors_add(sensors, SENSOR_ECC_CORRECTED, is_whole ? corrected : UNKNOWN, 1);
+    sensors_add(sensors, SENSOR_ECC_UNCORRECTED, is_whole ? uncorrected : UNKNOWN, 1);
 }
 
-static int64_t link_generation(const char *pci) {
-    static const int64_t whole_gigatransfers[] = {2, 5, 8, 16, 32, 64, 128};
-    int64_t speed = sysfs_number(SYSFS_CARD "current_link_speed", pci);
-    for (size_t i = 0; i < COUNT_OF(whole_gigatransfers); i++)
-        if (speed == whole_gigatransfers[i])
-            return (int64_t)i + 1;
-    return UNKNOWN;
+/* One line for each page. */
+static int64_t count_bad_pages(const char *pci) {
+    TextList found = sysfs_find(SYSFS_CARD "ras/gpu_vram_bad_pages", pci);
+    char *pages = sysfs_text(SYSFS_CARD "ras/gpu_vram_bad_pages", pci);
+    int64_t count = found.count ? 0 : UNKNOWN;
+    for (const char *at = pages; (at = strstr(at, " : 0x")); at++)
+        count++;
+    free(pages);
+    text_list_clear(&found);
+    return count;
+}
+
+/* A card without an edge sensor, such as an MI300, has its junction's as the second. */
+static void add_temperature(const char *pci, int number, Sensor sensor, Sensor limit,
+                            SensorReadings *sensors) {
+    int64_t reading = sysfs_number(SYSFS_CARD "hwmon/hwmon*/temp%d_input", pci, number);
+    if (reading == UNKNOWN || sensors->has[sensor])
+        return;
+    int64_t most = sysfs_number(SYSFS_CARD "hwmon/hwmon*/temp%d_crit", pci, number);
+    sensors_add(sensors, sensor, reading, 1000);
+    sensors_add(sensors, limit, most ? most : UNKNOWN, 1000);
 }
 
 void sysfs_card_add_sensors(const char *pci, SensorReadings *sensors) {
@@ -61,8 +95,8 @@ void sysfs_card_add_sensors(const char *pci, SensorReadings *sensors) {
         const char *file;
         int64_t divisor;
     } files[] = {
-        {SENSOR_TEMPERATURE, "hwmon/hwmon*/temp1_input", 1000},
-        {SENSOR_TEMPERATURE, "hwmon/hwmon*/temp2_input", 1000},
+        {SENSOR_LOAD, "gpu_busy_percent", 1},
+        {SENSOR_PCIE_REPLAYS, "pcie_replay_count", 1},
         {SENSOR_POWER, "hwmon/hwmon*/power1_average", 1000000},
         {SENSOR_POWER, "hwmon/hwmon*/power1_input", 1000000},
         {SENSOR_POWER_LIMIT, "hwmon/hwmon*/power1_cap", 1000000},
@@ -75,10 +109,9 @@ void sysfs_card_add_sensors(const char *pci, SensorReadings *sensors) {
     for (size_t i = 0; i < COUNT_OF(files); i++)
         sensors_add(sensors, files[i].sensor, sysfs_number(SYSFS_CARD "%s", pci, files[i].file),
                     files[i].divisor);
-    sensors_add(sensors, SENSOR_ECC_CORRECTED, count_errors(pci, "ce:"), 1);
-    sensors_add(sensors, SENSOR_ECC_UNCORRECTED, count_errors(pci, "ue:"), 1);
-    sensors_add(sensors, SENSOR_PCIE_GENERATION, link_generation(pci), 1);
-    /* A GPU inside the processor has no link, and reports 0 or all ones. */
-    int64_t width = sysfs_number(SYSFS_CARD "current_link_width", pci);
-    sensors_add(sensors, SENSOR_PCIE_WIDTH, width >= 1 && width <= 32 ? width : UNKNOWN, 1);
+    add_temperature(pci, 1, SENSOR_TEMPERATURE, SENSOR_TEMPERATURE_LIMIT, sensors);
+    add_temperature(pci, 2, SENSOR_TEMPERATURE, SENSOR_TEMPERATURE_LIMIT, sensors);
+    add_temperature(pci, 3, SENSOR_MEMORY_TEMPERATURE, SENSOR_MEMORY_TEMPERATURE_LIMIT, sensors);
+    add_error_counts(pci, sensors);
+    sensors_add(sensors, SENSOR_REMAPPED, count_bad_pages(pci), 1);
 }

@@ -68,7 +68,7 @@ static void shrink_all(const WorkerRequest *request, const Device *surveyed, con
     CrashMarkerFile marker = marker_open(request->marker);
     marker_set(&marker, PHASE_OPEN);
     /* The run has only just ended, so its load would be mistaken for another job's. */
-    UsageMonitor *monitor = usage_monitor_open(surveyed, true);
+    UsageMonitor *monitor = usage_monitor_open(surveyed, true, SHARE_NEVER);
     Session session;
     Result failure = result_new("", NULL);
     bool usable = session_open(&session, device_strongest_key(surveyed), &failure);

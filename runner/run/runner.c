@@ -12,7 +12,7 @@ static json_t *list_known_crashes(const RunRequest *request) {
     json_t *crashes = json_array();
     for (size_t i = 0; request->profile == PROFILE_QUICK && i < request->checks->count; i++) {
         const char *check = request->checks->items[i];
-        if (!(request->named && text_list_has(request->named, check)))
+        if (request->share || !(request->named && text_list_has(request->named, check)))
             known_defects_list_crashes(request->defects, request->device, check, crashes);
     }
     return crashes;
@@ -66,6 +66,7 @@ static json_t *request_to_json(const RunRequest *request) {
                              "known_crashes", list_known_crashes(request),    //
                              "avoid", request->avoid ? json_deep_copy(request->avoid) : json_array());
     json_object_set_new(json, "marker", path_to_json(request->marker));
+    json_object_set_new(json, "share", json_string(share_mode_names[request->share]));
     json_object_set_new(json, "units", unit_set_to_json(&request->units));
     add_user_choices(json, request);
     if (request->profile == PROFILE_FUZZ)
@@ -93,7 +94,7 @@ static void deliver(pid_t stuck_worker, void *context) {
 /* Shrinking uses the device, so it is skipped if the device has hung or another job wants it. */
 static bool may_shrink(const Runner *runner) {
     return !runner->stuck_worker && !runner->interruption && !runner->timeouts &&
-           !*runner->run->details.interrupted &&
+           !*runner->run->details.interrupted && !runner->run->details.slice &&
            (runner->thorough || !json_object_get(runner->request_json, "only_check"));
 }
 
@@ -117,6 +118,7 @@ static void finish(Runner *runner, pid_t stuck_worker) {
     attribution_record_unattributed(runner);
     attribution_record_pending(runner);
     Run *run = runner->run;
+    bool is_complete = true;
     for (size_t i = 0; i < runner->checks.count; i++) {
         if (run->profile == PROFILE_FUZZ) {
             fuzz_results_add_to_run(&runner->variants[i], run);
@@ -128,8 +130,15 @@ static void finish(Runner *runner, pid_t stuck_worker) {
         /* A pass with the optimiser off does not show that a defect is fixed. */
         if (!json_is_true(json_object_get(runner->request_json, "unoptimised")))
             variant_results_note_fixed(&runner->variants[i], runner->defects, &run->device, &merged);
-        *APPEND(run->results, run->result_count) = merged;
+        is_complete &= merged.outcome != OUTCOME_BUSY;
+        if (run->details.slice && run->result_count && merged.outcome == OUTCOME_BUSY)
+            result_clear(&merged);
+        else
+            *APPEND(run->results, run->result_count) = merged;
     }
+    /* A slice has no timings that a job after its last check could have spoilt. */
+    if (run->details.slice && is_complete)
+        *run->details.interrupted = '\0';
     run->finished = clock_wall_seconds();
     run->wall_ns = clock_monotonic_ns() - runner->started_ns;
     run_summarise(run);
@@ -237,6 +246,7 @@ Runner *runner_open(sd_event *loop, const RunRequest *request, RunCallback *call
     runner->run->device = *request->device;
     runner->run->profile = request->profile;
     runner->run->seed = request->seed;
+    runner->run->details.slice = request->share != SHARE_NEVER;
     runner->run->started = clock_wall_seconds();
     start_worker(runner);
     return runner;

@@ -5,6 +5,7 @@
 #include <systemd/sd-event.h>
 
 #include "common/model/run.h"
+#include "common/model/share.h"
 #include "runner/defects/known_defects.h"
 #include "runner/run/fuzz_results.h"
 
@@ -26,6 +27,9 @@ typedef struct {
     bool unoptimised;      /* adds -cl-opt-disable to every build */
     unsigned max_timeouts; /* after this many (known defects apart), the other checks are skipped */
     bool ignore_use;       /* tests even though another process uses the GPU */
+    /* Unless it is never, the run is a slice beside another process: it ends early, and then has results only
+     * for the checks that it finished. */
+    ShareMode share;
     /* A file to which the worker syncs "open" and then each check's name, so that a machine crash can be
      * traced. */
     const char *marker;

@@ -146,6 +146,14 @@ static bool take_round(Runner *runner, const json_t *event) {
     return profile_has_duration(runner->run->profile);
 }
 
+static bool take_rest(Runner *runner, const json_t *event) {
+    int64_t ns = json_get_integer(event, "ns", -1);
+    if (!runner->run->details.slice || ns < 0 || ns > INT64_MAX / 4)
+        return false;
+    worker_set_deadline(runner->worker, runner->timeout_ns + ns);
+    return true;
+}
+
 static bool take_check_done(Runner *runner, const json_t *event) {
     if (!names_current_check(runner, event) || !runner->variants[runner->current].count)
         return false;
@@ -171,6 +179,7 @@ bool worker_events_take(const char *name, const json_t *event, void *context) {
         {"variant", true, take_variant},
         {"check_done", true, take_check_done},
         {"round", true, take_round},
+        {"rest", true, take_rest},
         {"context_lost", true, take_context_lost},
         {"idle_checked", false, take_idle_checked},
         {"input_log", true, take_input_log},

@@ -203,7 +203,7 @@ int main(int argc, char **argv) {
         !printf_capture_open() || !cl_devices_list(&list, &cl_error) || !list.count ||
         !session_open(&session, device_strongest_key(list.records), &failure))
         return 2;
-    session.monitor = usage_monitor_open(list.records, true);
+    session.monitor = usage_monitor_open(list.records, true, SHARE_NEVER);
     ReductionTest trial = {.session = &session, .lies = text_equal(argv[3], "lie")};
     for (int i = 4; i < argc; i++)
         if (catalogue_find(argv[i]))

@@ -15,7 +15,7 @@ static CardUsage use(int64_t processes, int64_t mebibytes, int64_t load) {
 
 /* How many such samples it takes to be certain. */
 static int samples_before(CardTraits traits, CardUsage seen) {
-    OtherUsers others = other_users_new(traits);
+    OtherUsers others = other_users_new(traits, SHARE_NEVER);
     int count = 1;
     while (other_users_sample_before(&others, &seen) != USE_CERTAIN && count < NEVER)
         count++;
@@ -30,7 +30,7 @@ static int samples_during(OtherUsers *others, CardUsage seen, OwnUsage own) {
 }
 
 static OtherUsers found_free(CardTraits traits, CardUsage seen) {
-    OtherUsers others = other_users_new(traits);
+    OtherUsers others = other_users_new(traits, SHARE_NEVER);
     assert_int_equal(other_users_sample_before(&others, &seen), USE_NONE);
     return others;
 }

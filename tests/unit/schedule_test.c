@@ -230,14 +230,15 @@ SIMULATED(hunts_come_at_their_interval_on_one_card_at_a_time, 2) {
     rig->config.hunt.interval_ns = SECONDS(DAY);
     for (int step = 0; step < 24 * 5 * 6 - 1; step++) {
         simulation_step(rig, 600);
-        assert_false(simulation_schedule(rig, 0)->task.profile == PROFILE_HUNT && simulation_schedule(rig, 1)->task.profile == PROFILE_HUNT);
+        assert_false(simulation_schedule(rig, 0)->task.profile == PROFILE_HUNT &&
+                     simulation_schedule(rig, 1)->task.profile == PROFILE_HUNT);
     }
     assert_int_equal(rig->cards[0].runs[PROFILE_HUNT] + rig->cards[1].runs[PROFILE_HUNT], 10);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(hunts_come_at_their_interval_on_one_card_at_a_time),
+        cmocka_unit_test(hunts_come_at_their_interval_on_one_card_at_a_time),
         cmocka_unit_test(a_window_is_read_or_refused),
         cmocka_unit_test(rounds_begin_at_once_and_do_not_drift),
         cmocka_unit_test(rounds_that_were_slept_through_become_one),

@@ -36,7 +36,7 @@ uint64_t sweep_size(const Device *device, Profile profile) {
 MemorySweep sweep_open(Case *test, CaseContext *context, uint64_t size) {
     MemorySweep sweep = {.test = test, .context = context, .local = context_group_size(context, 256)};
     uint64_t granule = sweep.local * VERIFY_RUN * PAIR;
-    uint64_t largest = drives_display(context->device) ? MAX_BLOCK_SIZE_WITH_DISPLAY : MAX_BLOCK_SIZE;
+    uint64_t largest = short_launch_ns(context->device) ? MAX_BLOCK_SIZE_WITH_DISPLAY : MAX_BLOCK_SIZE;
     sweep.block_count = MAX(1, howmany(size, MIN(largest, MAX(context->device->limits.max_allocation, MIB))));
     sweep.block_size = MAX(1, size / sweep.block_count / granule) * granule;
     sweep.blocks = case_alloc(test, sweep.block_count, sizeof(Buffer *));

@@ -3,9 +3,10 @@
 enum { GROWTH = 16, TRIES = 3 };
 
 int64_t launch_length_limit_ns(const Device *device) {
+    if (short_launch_ns(device))
+        return short_launch_ns(device);
     /* A device that shares the host's memory is as a rule a laptop's, whose display gpuvet may not see. */
-    return drives_display(device) || device->limits.features & FEATURE_SHARED_MEMORY ? FRAME_NS
-                                                                                     : 100 * NS_PER_MS;
+    return device->limits.features & FEATURE_SHARED_MEMORY ? FRAME_NS : 100 * NS_PER_MS;
 }
 
 /* Returns false if a calibration case failed. A launch that seems too slow for its successor may have waited

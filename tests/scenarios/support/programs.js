@@ -41,6 +41,7 @@ export function driversEnvironment(...libraries) {
         // The machine's own GPUs must not change a result.
         GPUVET_SYSFS: temporaryFolder(),
         GPUVET_SYSROOT: temporaryFolder(),
+        GPUVET_KERNEL_LOG: '/dev/null',
         // Shrinking a fault's case costs builds, and only the tests of evidence look at it.
         GPUVET_SHRINK: '0',
         // Kernels are compiled once for all scenarios and builds.

@@ -71,7 +71,7 @@ static uint64_t power_of_two_within(double limit, uint64_t lowest, uint64_t high
 static bool size_sweep(const Case *test, CaseContext *context, FloatSweep *sweep) {
     /* Some ranges of inputs take several times the mean, and a launch should still end within 100 ms,
      * or a frame. */
-    bool has_display = drives_display(context->device);
+    bool has_display = short_launch_ns(context->device);
     const int64_t timeable_ns = has_display ? FRAME_NS / CALIBRATION_GROWTH : NS_PER_MS;
     const double launch_ns = has_display ? 8e6 : 25e6,
                  total_ns = context->device->type == DEVICE_CPU ? 250e6 : 3e9;

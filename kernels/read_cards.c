@@ -1,0 +1,44 @@
+#include "kernels/read_cards.h"
+
+#include <stdlib.h>
+
+#include "kernels/harness/events.h"
+#include "kernels/sensors/card.h"
+#include "kernels/sensors/other_users.h"
+
+static void send_reading(CardReader *card) {
+    CardUsage usage = card_use(card);
+    OtherUsers others = other_users_new(card->traits, SHARE_NEVER);
+    CardUse use = {.is_known =
+                       usage.processes != UNKNOWN || usage.used_memory != UNKNOWN || usage.load != UNKNOWN,
+                   .in_use = other_users_sample_before(&others, &usage) != USE_NONE,
+                   .exclusive = card->traits.exclusive,
+                   .free_memory = card_free_memory(card),
+                   .load = usage.load};
+    SensorReadings sensors = card_sensors(card);
+    events_send("reading", json_pack("{ss so so}", "device", card->device.id, "use", card_use_to_json(&use),
+                                     "sensors", sensors_to_json(&sensors)));
+}
+
+void read_cards(const json_t *devices) {
+    size_t count = json_array_size(devices);
+    /* All stay open until the end, so that NVML starts only once. */
+    CardReader *cards = xcalloc(count, sizeof *cards);
+    bool *is_awake = xcalloc(count, sizeof *is_awake), any_sleeps = false;
+    for (size_t i = 0; i < count; i++) {
+        is_awake[i] = device_from_json(json_array_get(devices, i), &cards[i].device) &&
+                      !card_is_asleep(&cards[i].device);
+        any_sleeps |= !is_awake[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (is_awake[i]) {
+            Device device = cards[i].device;
+            card_open(&cards[i], &device, any_sleeps);
+            send_reading(&cards[i]);
+        }
+    events_send("read_all", json_object());
+    for (size_t i = 0; i < count; i++)
+        card_close(&cards[i]);
+    free(is_awake);
+    free(cards);
+}
