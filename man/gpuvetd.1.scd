@@ -24,6 +24,11 @@ A value follows its option after a space or *=*. Durations read 500ms, 90s, 15m,
 
 @REFERENCE@
 
+# ENVIRONMENT
+
+*GPUVET_KERNEL_LOG*
+	A file to follow in place of _/dev/kmsg_, with records in the same format.
+
 # SIGNALS
 
 *SIGHUP*

@@ -54,7 +54,7 @@ typedef struct Setting {
     size_t offset;
 } Setting;
 
-enum { CONFIG_SETTING_COUNT = 31 };
+enum { CONFIG_SETTING_COUNT = 33 };
 extern const Setting config_settings[CONFIG_SETTING_COUNT];
 
 /* Which settings to read. A running daemon keeps its old settings when its file gains an error, so the

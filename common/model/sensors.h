@@ -1,5 +1,5 @@
 /* The sensors of a card. To add one, give it a row here and in sensors.c, and read it in kernels/sensors/.
- * Runs, days, charts and metrics then have it; describe it in web/openapi.json too. */
+ * Runs, days, charts and metrics then have it; describe it in web/openapi.json and docs/monitoring.md too. */
 #pragma once
 
 #include "common/util/json.h"

@@ -162,8 +162,8 @@ tests:
         exp_alerts:
           - exp_labels: {instance: r1, device: b, state: slow, severity: warning}
             exp_annotations:
-              summary: b on r1 is slower than it used to be
-              description: Check its cooling and power. If that is as it should be, run `gpuvet accept --devices`.
+              summary: b on r1 is slow
+              description: "`gpuvet status` on the rig says in what. If that is as it should be, run `gpuvet accept --devices`."
               <<: *unnamed
       - {eval_time: 20m, alertname: GpuvetUntested}
       - eval_time: 65m
@@ -249,3 +249,38 @@ tests:
             exp_annotations:
               summary: Prometheus scrapes no rig
               description: The job gpuvet has no targets, so no other alert of gpuvet can fire.
+
+  - name: wear and heat are told early, and hot cards on three rigs are no driver's bug
+    interval: 1m
+    input_series:
+      - {series: 'gpuvet_device_info{instance="r1", device="a", driver="Acme 2", pci="0000:01:00.0"}', values: 1x40}
+      - {series: 'gpuvet_device_info{instance="r2", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_info{instance="r3", device="a", driver="Acme 2"}', values: 1x40}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="hardware.throttle", cause="unknown", severity="warning"}', values: 1x40}
+      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="hardware.throttle", cause="unknown", severity="warning"}', values: 1x40}
+      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="hardware.throttle", cause="unknown", severity="warning"}', values: 1x40}
+      - {series: 'gpuvet_remapped{instance="r1", device="a"}', values: 2x20 3x20}
+      - {series: 'gpuvet_remapped{instance="r2", device="a"}', values: 2x40}
+      - {series: 'gpuvet_temperature_celsius{instance="r1", device="a"}', values: 90x40}
+      - {series: 'gpuvet_temperature_limit_celsius{instance="r1", device="a", part="core"}', values: 92x40}
+      - {series: 'gpuvet_temperature_celsius{instance="r2", device="a"}', values: 80x40}
+      - {series: 'gpuvet_temperature_limit_celsius{instance="r2", device="a", part="core"}', values: 92x40}
+    alert_rule_test:
+      - {eval_time: 35m, alertname: GpuvetDriverFault}
+      - {eval_time: 15m, alertname: GpuvetMemoryWearing}
+      - eval_time: 35m
+        alertname: GpuvetMemoryWearing
+        exp_alerts:
+          - exp_labels: {instance: r1, device: a, severity: warning}
+            exp_annotations:
+              summary: a on r1 has taken more of its memory out of use
+              description: A card has few spare rows. Plan to replace it if this goes on.
+              card: "0000:01:00.0"
+      - eval_time: 35m
+        alertname: GpuvetRunningHot
+        exp_alerts:
+          - exp_labels: {instance: r1, device: a, severity: warning}
+            exp_annotations:
+              summary: a on r1 is within 3 °C of its limit
+              description: Check its fans and airflow.
+              card: "0000:01:00.0"

@@ -4,7 +4,7 @@ groups:
       # Each open fault that is not blamed on its card, with the driver that it shows under.
       - record: gpuvet:suspect_fault
         expr: >-
-          gpuvet_device_fault{cause!="card"}
+          gpuvet_device_fault{cause!="card", check!~"hardware\\..*"}
           * on (instance, device) group_left (driver) gpuvet_device_info
 
       # Those that are the driver's: a rig has shown that, or three rigs have them.
@@ -123,8 +123,8 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.device }} on {{ $labels.instance }} is slower than it used to be"
-          description: "Check its cooling and power. If that is as it should be, run `gpuvet accept --devices`."
+          summary: "{{ $labels.device }} on {{ $labels.instance }} is slow"
+          description: "`gpuvet status` on the rig says in what. If that is as it should be, run `gpuvet accept --devices`."
           action: *action
           card: *card
 
@@ -145,6 +145,29 @@ groups:
             {{ $labels.device }} on {{ $labels.instance }} has {{ $value | humanizePercentage }} of the usual speed of
             its model, {{ $labels.model }}
           description: "The query gpuvet:speed_over_model_median shows which figure. Check its cooling and power limit."
+          card: *card
+
+      # The daemon opens an incident for each of the next two once it is serious. These tell of it before that.
+      - alert: GpuvetMemoryWearing
+        expr: delta(gpuvet_remapped[1d]) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.device }} on {{ $labels.instance }} has taken more of its memory out of use"
+          description: "A card has few spare rows. Plan to replace it if this goes on."
+          card: *card
+
+      - alert: GpuvetRunningHot
+        expr: >-
+          gpuvet_temperature_celsius
+          >= on (instance, device) gpuvet_temperature_limit_celsius{part="core"} - 3
+          unless on (instance, device) gpuvet_device_missing == 1
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.device }} on {{ $labels.instance }} is within 3 °C of its limit"
+          description: "Check its fans and airflow."
           card: *card
 
       - alert: GpuvetRigSilent

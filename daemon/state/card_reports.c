@@ -45,7 +45,7 @@ void card_reports_take_reading(RigDevice *device, IncidentList *incidents, const
                                int64_t now) {
     Signs signs = {0};
     counters_take(&device->record.counters, sensors, false, now, &signs);
-    device->record.unsaved = true;
+    device->record.unsaved |= device->record.counters.read_at == now;
     apply_all(device, incidents, &signs, NULL);
 }
 

@@ -337,11 +337,10 @@ void rig_take_reading(Rig *rig, RigDevice *device, const SensorReadings *sensors
     for (Sensor sensor = 0; sensor < SENSOR_COUNT; sensor++)
         charted.has[sensor] &= sensor_table[sensor].is_charted;
     json_t *json = sensors_to_json(&charted);
-    if (json_object_size(json)) {
+    if (json_object_size(json))
         json_array_append_new(rig->readings, json_pack("{ss sI sO}", "device", device->identity.device.id,
                                                        "at", (json_int_t)now, "sensors", json));
-        card_reports_take_reading(device, rig->incidents, sensors, now);
-    }
+    card_reports_take_reading(device, rig->incidents, sensors, now);
     json_decref(json);
 }
 

@@ -11,7 +11,7 @@
 enum { SUCCESS = 0, INVALID_ARGUMENT = 2, NOT_SUPPORTED = 3, NOT_FOUND = 6, INSUFFICIENT_SIZE = 7 };
 enum { MIB = 1 << 20, TOTAL_MIB = 16384, RESERVED_MIB = 500, CONTEXT_MIB = 400 };
 /* Inside a container NVML reports the host's pids, which match no local process. */
-enum { FIRST_PID = 4000000 };
+enum { FIRST_PID = 4000000, MOST_CARDS = 8 };
 
 typedef struct {
     char pci[32], path[4096];
@@ -27,6 +27,13 @@ typedef struct {
     unsigned version;
     unsigned long long total, reserved, free, used;
 } Memory;
+
+typedef struct {
+    unsigned id, scope;
+    long long timestamp, latency;
+    int type, code;
+    unsigned value[2];
+} FieldValue;
 
 static int get_text(const Card *card, const char *key, char *text, unsigned size) {
     FILE *file = fopen(card->path, "re");
@@ -67,13 +74,20 @@ int nvmlInit_v2(void) {
     return getenv("GPUVET_FAKE_NVML") ? SUCCESS : NOT_FOUND;
 }
 
+int nvmlInitWithFlags(unsigned flags) {
+    enum { WITHOUT_ATTACHING = 2 };
+    return flags == WITHOUT_ATTACHING && getenv("GPUVET_FAKE_NVML") ? SUCCESS : INVALID_ARGUMENT;
+}
+
 int nvmlDeviceGetHandleByPciBusId_v2(const char *pci, Card **handle) {
-    /* A worker asks for one card at a time. */
-    static Card card;
-    snprintf(card.pci, sizeof card.pci, "%s", pci);
-    snprintf(card.path, sizeof card.path, "%s/%s", getenv("GPUVET_FAKE_NVML"), pci);
-    *handle = &card;
-    return access(card.path, R_OK) == 0 ? SUCCESS : NOT_FOUND;
+    static Card cards[MOST_CARDS];
+    Card *card = cards;
+    while (card < cards + MOST_CARDS - 1 && *card->pci && strcmp(card->pci, pci) != 0)
+        card++;
+    snprintf(card->pci, sizeof card->pci, "%s", pci);
+    snprintf(card->path, sizeof card->path, "%s/%s", getenv("GPUVET_FAKE_NVML"), pci);
+    *handle = card;
+    return access(card->path, R_OK) == 0 ? SUCCESS : NOT_FOUND;
 }
 
 /* The desktop's programs come first, and are in both lists. */
@@ -87,12 +101,20 @@ static int list(const Card *card, unsigned more, unsigned *count, Process *proce
     return *count > room ? INSUFFICIENT_SIZE : SUCCESS;
 }
 
-int nvmlDeviceGetComputeRunningProcesses_v3(const Card *card, unsigned *count, Process *processes) {
+int nvmlDeviceGetComputeRunningProcesses_v2(const Card *card, unsigned *count, Process *processes) {
     return list(card, get_or_zero(card, "processes") + has_context(card), count, processes);
 }
 
-int nvmlDeviceGetGraphicsRunningProcesses_v3(const Card *card, unsigned *count, Process *processes) {
+int nvmlDeviceGetGraphicsRunningProcesses_v2(const Card *card, unsigned *count, Process *processes) {
     return list(card, 0, count, processes);
+}
+
+/* As in drivers 535.43 to 535.86, whose records are 32 bytes long. */
+int nvmlDeviceGetComputeRunningProcesses_v3(const Card *card, unsigned *count, Process *processes) {
+    int code = nvmlDeviceGetComputeRunningProcesses_v2(card, count, processes);
+    for (size_t i = code == SUCCESS ? *count : 0; i-- > 0;)
+        memmove((char *)processes + 32 * i, &processes[i], sizeof *processes);
+    return code;
 }
 
 int nvmlDeviceGetMemoryInfo_v2(const Card *card, Memory *memory) {
@@ -118,9 +140,54 @@ int nvmlDeviceGetTemperature(const Card *card, int sensor, unsigned *celsius) {
 
 int nvmlDeviceGetTotalEccErrors(const Card *card, int kind, int over_lifetime, unsigned long long *count) {
     unsigned value = 0;
-    int code = get(card, kind ? "eccUncorrected" : "eccCorrected", &value);
-    *count = over_lifetime ? value : 0;
+    int code = get(card,
+                   !over_lifetime ? (kind ? "eccSinceReset" : "")
+                   : kind         ? "eccUncorrected"
+                                  : "eccCorrected",
+                   &value);
+    *count = value;
     return code;
+}
+
+int nvmlDeviceGetMaxClockInfo(const Card *card, int clock, unsigned *mhz) {
+    return get(card, clock == 2 ? "topMemoryMhz" : "topCoreMhz", mhz);
+}
+
+int nvmlDeviceGetTemperatureThreshold(const Card *card, int threshold, unsigned *celsius) {
+    return get(card, threshold == 1 ? "slowdownC" : threshold == 2 ? "memoryLimitC" : "", celsius);
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(const Card *card, unsigned long long *reasons) {
+    unsigned value = 0;
+    int code = get(card, "clockReasons", &value);
+    *reasons = value;
+    return code;
+}
+
+int nvmlDeviceGetRemappedRows(const Card *card, unsigned *corrected, unsigned *uncorrected, unsigned *pending,
+                              unsigned *failed) {
+    *corrected = 0;
+    *pending = get_or_zero(card, "remapPending");
+    *failed = get_or_zero(card, "remapFailed");
+    return get(card, "remappedRows", uncorrected);
+}
+
+int nvmlDeviceGetRetiredPages(const Card *card, int cause, unsigned *count,
+                              const unsigned long long *addresses) {
+    unsigned room = *count;
+    int code = addresses ? get(card, "retiredPages", count) : INVALID_ARGUMENT;
+    *count = cause ? *count : 0;
+    return code == SUCCESS && *count > room ? INSUFFICIENT_SIZE : code;
+}
+
+int nvmlDeviceGetFieldValues(const Card *card, int count, FieldValue *values) {
+    for (FieldValue *each = values; each < values + count; each++)
+        each->code = get(card,
+                         each->id == 82    ? "memoryC"
+                         : each->id == 230 ? "recoveryAction"
+                                           : "",
+                         &each->value[0]);
+    return SUCCESS;
 }
 
 int nvmlDeviceGetMigMode(const Card *card, unsigned *current, unsigned *pending) {
@@ -156,3 +223,9 @@ GETTER(nvmlDeviceGetPowerUsage, "powerW", 1000)
 GETTER(nvmlDeviceGetEnforcedPowerLimit, "powerLimitW", 1000)
 GETTER(nvmlDeviceGetCurrPcieLinkGeneration, "pcieGeneration", 1)
 GETTER(nvmlDeviceGetCurrPcieLinkWidth, "pcieWidth", 1)
+GETTER(nvmlDeviceGetMaxPcieLinkGeneration, "cardGeneration", 1)
+GETTER(nvmlDeviceGetMaxPcieLinkWidth, "cardWidth", 1)
+GETTER(nvmlDeviceGetPcieReplayCounter, "pcieReplays", 1)
+GETTER(nvmlDeviceGetNumaNodeId, "numaNode", 1)
+GETTER(nvmlDeviceGetNumGpuCores, "cores", 1)
+GETTER(nvmlDeviceGetMemoryBusWidth, "busBits", 1)

@@ -116,7 +116,7 @@ test('a trigger takes its profile, checks and seed, and a wrong one is refused w
         [{ checks: [1] }, 400, /checks: it must be text/],
         [{ checks: 'nothing' }, 400, /no check matches/],
         [{ seed: -1 }, 400, /seed: it must be a whole number/],
-        [{ duration: '1m' }, 400, /only the profiles soak and fuzz/],
+        [{ duration: '1m' }, 400, /only the profiles soak, hunt and fuzz/],
         [{ devices: 'x'.repeat(600) }, 400, /up to 511 bytes/],
         [{ devices: 'gpu' }, 404, /selects no device/],
     ];

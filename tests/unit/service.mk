@@ -20,6 +20,7 @@ service_tests = \
 	tests/unit/rig_test \
 	tests/unit/schedule_test \
 	tests/unit/schema_test \
+	tests/unit/signs_test \
 	tests/unit/case_files_test \
 	tests/unit/verdict_test
 check_PROGRAMS += $(service_tests)

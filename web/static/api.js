@@ -4,7 +4,7 @@ import { withQuery } from './routes.js';
 
 /** @import { Query } from "./routes.js" */
 /** @import { Check, Comparison, Device, FullResult, FullRun, Grid, Incident } from "./types.js" */
-/** @import { Period, Run, SeriesAnswer, Status } from "./types.js" */
+/** @import { Period, Run, Series, SeriesAnswer, Status } from "./types.js" */
 
 const ANSWER_MS = 8000;
 /** A pause answers only once the workers are gone. */
@@ -154,4 +154,9 @@ export function getGrid(device, period) {
 /** @param {Device} device @param {Period} period @param {string} [check] @returns {Promise<SeriesAnswer>} */
 export function getSeries(device, period, check) {
     return getCached(apiUrl('series', { ...periodQuery(device, period), check }), device.last_run?.id);
+}
+
+/** @param {Device} device @param {Period} period @returns {Promise<Series[]>} */
+export async function getReadings(device, period) {
+    return (await getCached(apiUrl('readings', periodQuery(device, period)), device.last_read)).series;
 }

@@ -38,6 +38,7 @@ export interface Run {
     replayed?: number;
     kernel?: string;
     interrupted?: string;
+    slice?: boolean;
     sensors?: Sensors;
 }
 
@@ -73,6 +74,9 @@ export interface Evidence {
     mismatches?: Mismatch[];
     mismatch_count?: number;
     wrong_bits?: string;
+    reached_units?: number[];
+    unreached_units?: number[];
+    slow_units?: number[];
     faults?: { variant: string | null; outcome: Outcome; signature: string | null; known: unknown }[];
     launch?: string;
     options?: string;
@@ -93,6 +97,7 @@ export interface Result {
     signature: string | null;
     known: { id: string; note: string | null } | null;
     message: string;
+    units: number[] | null;
     values_checked: number;
     build_ns: number | null;
     kernel_ns: number | null;
@@ -120,6 +125,7 @@ export interface Symptom {
     outcome: Outcome;
     message: string;
     devices: string[];
+    units?: number[] | null;
     result: number | null;
 }
 
@@ -173,7 +179,7 @@ export interface Incident extends Partial<NextStep> {
     cause: Cause | null;
     closed: { at: string; how: string; note: string | null; into?: number } | null;
     replays?: Replay[];
-    faults?: { run?: number; result?: number; device?: string; at: string; seed: string; message: string }[];
+    faults?: { run?: number; result?: number; device?: string; check?: string; at: string; seed: string; message: string }[];
 }
 
 export interface Finding {
@@ -210,6 +216,17 @@ export interface Baseline extends Figure {
     low: number;
 }
 
+export interface Sign {
+    at: string;
+    kind: string;
+    check: string;
+    variant: string;
+    message: string;
+    process: string | null;
+    pid: number | null;
+    count: number;
+}
+
 export interface Device extends NextStep {
     severity: string;
     id: string;
@@ -231,6 +248,10 @@ export interface Device extends NextStep {
     next_run: string | null;
     next_deep: string | null;
     last_run: Run | null;
+    last_read: string | null;
+    sensors: Sensors;
+    signs: Sign[];
+    verified_operations: number;
     baselines: Baseline[];
     figures?: Figure[];
     families?: Record<string, Counts>;

@@ -28,6 +28,24 @@ import { buildDir, faultLayer, poclEnvironment, temporaryFolder } from './progra
  * @property {boolean} [mig] NVIDIA
  * @property {boolean} [listEmpty] NVIDIA: no process is ever listed, as in some sandboxes
  * @property {boolean} [listRefused] NVIDIA
+ * @property {number} [eccSinceReset] this and the rest are NVIDIA's too
+ * @property {number} [remappedRows]
+ * @property {boolean} [remapPending]
+ * @property {boolean} [remapFailed]
+ * @property {number} [retiredPages]
+ * @property {number} [recoveryAction]
+ * @property {number} [clockReasons] NVML's bits
+ * @property {number} [slowdownC]
+ * @property {number} [memoryC]
+ * @property {number} [memoryLimitC]
+ * @property {number} [pcieReplays]
+ * @property {number} [cardGeneration]
+ * @property {number} [cardWidth]
+ * @property {number} [numaNode]
+ * @property {number} [cores]
+ * @property {number} [busBits]
+ * @property {number} [topCoreMhz]
+ * @property {number} [topMemoryMhz]
  *
  * @typedef {object} CardOptions
  * @property {'nvidia' | 'amd'} [vendor] NVIDIA's cards are read through NVML, and AMD's through sysfs

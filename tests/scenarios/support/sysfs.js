@@ -79,6 +79,10 @@ export function fakeBus(...cards) {
         fs.mkdirSync(devices, { recursive: true });
         fs.symlinkSync(path.join(root, folder), path.join(devices, '.new'));
         fs.renameSync(path.join(devices, '.new'), path.join(devices, pci));
+        bridges.forEach((bridge, depth) => {
+            const above = path.join(root, `sys/devices/${minor}`, ...bridges.slice(0, depth + 1));
+            if (!fs.existsSync(path.join(devices, bridge))) fs.symlinkSync(above, path.join(devices, bridge));
+        });
     };
 
     cards.forEach(add);

@@ -18,10 +18,11 @@ const RUN_FIELDS = [
             ['quick', 'quick: every family, in seconds'],
             ['deep', 'deep: every variant and all free memory'],
             ['soak', 'soak: sustained load'],
+            ['hunt', 'hunt: rare faults of single units'],
             ['fuzz', 'fuzz: generated kernels'],
         ],
     },
-    { name: 'duration', label: 'Duration', example: '10m', when: ({ profile }) => ['soak', 'fuzz'].includes(profile) },
+    { name: 'duration', label: 'Duration', example: '10m', when: ({ profile }) => !['quick', 'deep'].includes(profile) },
 ];
 
 /** @param {Device} [device] */

@@ -42,7 +42,7 @@ function lastRun(run, now) {
     if (!run) return 'never';
     const when = relativeTime(run.finished, now);
     // A run that could not be stored has no id, and so no page.
-    const words = element('span', {}, when, run.profile !== 'quick' && ` (${run.profile})`);
+    const words = element('span', {}, when, run.slice ? ' (a slice)' : run.profile !== 'quick' && ` (${run.profile})`);
     return element('span.last-run', {}, run.id ? link(runUrl(run.id), words) : words, tally(run.counts));
 }
 
@@ -115,7 +115,7 @@ function findingsLine({ id, findings = [] }) {
 
 /** @param {Device} device @param {Run[]} history @param {string} now */
 export function card(device, history, now) {
-    const { id, name, state, reason, driver, last_run: last } = device;
+    const { id, name, state, reason, driver } = device;
     const heading = element('h3', {}, element('a.quiet', { href: deviceUrl(id) }, name));
     const identity = element(
         'p.identity',
@@ -135,7 +135,7 @@ export function card(device, history, now) {
         element(
             'div.foot',
             { 'data-key': 'foot' },
-            gauges(sensorReadings(last?.sensors).slice(0, 3)),
+            gauges(sensorReadings(device.sensors).slice(0, 3)),
             facts(scheduleFacts(device, now)),
             runStrip(history, now),
         ),

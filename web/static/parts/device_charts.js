@@ -1,16 +1,18 @@
 // A device's charts: its speed and sensors, or the times and metrics of one check.
 
-import { getSeries } from '../api.js';
+import { getReadings, getSeries } from '../api.js';
 import { element } from '../dom.js';
 import { figureName, inWords } from '../format.js';
 import { changedUrl, parseRoute } from '../routes.js';
 import { chartFigure, loadCharts } from './chart.js';
-import { periodUrl } from './period.js';
+import { DAY_MS, periodUrl } from './period.js';
 import { chooser, emptyState } from './widgets.js';
 
 /** @import { Check, Device, Period, Route } from "../types.js" */
 
-/** @typedef {{check?: string, name: string, title: string}} Wish */
+/** @typedef {{check?: string, name: string, title: string, onlyIfAny?: boolean}} Wish */
+
+const READINGS_KEPT_MS = 7 * DAY_MS;
 
 /** @type {Wish[]} */
 const RUN_CHARTS = [
@@ -18,6 +20,14 @@ const RUN_CHARTS = [
     { name: 'temperature_c', title: 'Temperature' },
     { name: 'power_w', title: 'Power' },
     { name: 'core_mhz', title: 'Core clock' },
+    { name: 'memory_temperature_c', title: 'Memory temperature' },
+    { name: 'load_percent', title: 'Load' },
+    { name: 'pcie_width', title: 'PCIe lanes' },
+    { name: 'hardware_slowdown', title: 'Hardware slowdown', onlyIfAny: true },
+    { name: 'ecc_corrected', title: 'Corrected ECC errors', onlyIfAny: true },
+    { name: 'ecc_uncorrected', title: 'Uncorrectable ECC errors', onlyIfAny: true },
+    { name: 'remapped', title: 'Remapped rows or pages', onlyIfAny: true },
+    { name: 'pcie_replays', title: 'PCIe replays', onlyIfAny: true },
 ];
 
 /** @type {Record<string, string>} */
@@ -54,13 +64,19 @@ function zoom(from, to) {
 export async function timingCharts(device, period, chosenCheck) {
     const library = loadCharts();
     const wanted = chosenCheck ? await chartsOfCheck(device, period, chosenCheck) : usualCharts(device);
-    const answers = await Promise.all(wanted.map(({ check }) => getSeries(device, period, check)));
+    // The readings between runs show more of a sensor than the runs do, but are not kept as long.
+    const hasReadings = !chosenCheck && device.last_read && Date.parse(device.last_read) - period.from <= READINGS_KEPT_MS;
+    const [readings, answers] = await Promise.all([
+        hasReadings ? getReadings(device, period) : [],
+        Promise.all(wanted.map(({ check }) => getSeries(device, period, check))),
+    ]);
     const Dygraph = await library;
     if (!Dygraph)
         return emptyState('This build has no charts', 'Install libjs-dygraphs, then configure and build again.');
-    const figures = wanted.flatMap(({ check, name, title }, index) => {
+    const figures = wanted.flatMap(({ check, name, title, onlyIfAny }, index) => {
         const answer = answers[index];
-        const series = answer.series.find((each) => each.name === name && each.points.length);
+        const series = [...(check ? [] : readings), ...answer.series].find((each) => each.name === name && each.points.length);
+        if (onlyIfAny && !series?.points.some(([, , , most]) => most > 0)) return [];
         const baseline = device.baselines.find((each) => each.check === check && each.metric === name);
         return series ? chartFigure({ title, series, answer, baseline, period, zoom }, Dygraph) : [];
     });

@@ -17,6 +17,7 @@ const CLOSINGS = {
     forgotten: 'device forgotten',
     driver: 'fixed by a new driver',
     passed: 'passed again',
+    reset: 'mended by a reset',
 };
 
 /** @param {NonNullable<Incident["closed"]>} closed */
@@ -41,9 +42,14 @@ export function incidentWords(incident) {
     return more > 0 ? `${first}, and ${plural(more, 'more symptom')}` : first;
 }
 
-/** The hardware family's symptoms are the card's own reports, not checks. @param {Incident | Symptom} symptom */
+/** The hardware family's symptoms are the card's own reports, not checks. @param {string} check */
+export function isReport(check) {
+    return familyOf(check) === 'hardware';
+}
+
+/** @param {Incident | Symptom} symptom */
 export function symptomWords({ check, outcome }) {
-    return familyOf(check) === 'hardware' ? 'was reported by the card' : outcomeWords(outcome);
+    return isReport(check) ? 'was reported by the card' : outcomeWords(outcome);
 }
 
 /** The label that gives an incident its colour. @param {Incident} incident */

@@ -1,7 +1,7 @@
 // One device: its state, what is wrong with it, and its history.
 
 import { apiUrl, getChecks, getComparisons, getGrid, getHistory, getIncidents } from '../api.js';
-import { getRuns, periodQuery } from '../api.js';
+import { getRun, getRuns, periodQuery } from '../api.js';
 import { element } from '../dom.js';
 import { FAULTS } from '../format.js';
 import { withQuery } from '../routes.js';
@@ -16,6 +16,8 @@ import { findingTable, holdNotice, incidentTable, openIncident } from '../parts/
 import { DAY_MS, namedPeriod, periodControls, suitablePeriod } from '../parts/period.js';
 import { runStrip, runTable } from '../parts/runs.js';
 import { byModel, siblingTable } from '../parts/siblings.js';
+import { signSection } from '../parts/signs.js';
+import { unitSection } from '../parts/unit_grid.js';
 import { checkChooser, timingCharts } from '../parts/device_charts.js';
 import { breadcrumbs, cardFacts, code, download, emptyState, errorView, facts, link, notice } from '../parts/widgets.js';
 import { orWarning, section, placeOf, toolbar, verdict } from '../parts/widgets.js';
@@ -65,7 +67,7 @@ function summary(device, history, now) {
         { 'data-key': 'summary' },
         identity,
         element('div.activity', {}, schedule, runStrip(history, now)),
-        gauges(sensorReadings(device.last_run?.sensors)),
+        gauges(sensorReadings(device.sensors)),
     );
 }
 
@@ -154,11 +156,12 @@ export async function deviceView(status, route) {
     if (!device) return errorView('No such device', `The daemon watches no device with the id ${route.id}.`);
     // The sections that read the same database say so if it fails.
     const recent = getHistory(device).catch(() => []);
-    const [history, timeline, incidents, comparisons] = await Promise.all([
+    const [history, timeline, incidents, comparisons, wholeRun] = await Promise.all([
         recent,
         overTime(status, device, route, recent),
         incidentSection(status, device),
         comparisonSection(status, device),
+        device.families_run && device.verified_operations ? getRun(device.families_run).catch(() => null) : null,
     ]);
     const hold = holdOn(status, device);
     const runs = runTable(history.slice(0, LISTED.runs), now, 'Driver.name.optional', (run) => run.device.driver);
@@ -179,6 +182,8 @@ export async function deviceView(status, route) {
                       findingTable(device.findings, now),
                   )
                 : null,
+            unitSection(device, wholeRun),
+            signSection(device, now),
             ...timeline,
             incidents,
             comparisons,

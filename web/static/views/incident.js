@@ -6,7 +6,7 @@ import { formatCount, formatRelative, formatTime, inWords } from '../format.js';
 import { answerLines, causeBox, nextStep } from '../parts/advice.js';
 import { cardReportLink } from '../parts/card_report.js';
 import { acceptObstacle, closingWords, incidentButtons, incidentDevices } from '../parts/incidents.js';
-import { incidentLabel, incidentWords, openIncidents, symptomsOf, symptomWords } from '../parts/incidents.js';
+import { incidentLabel, incidentWords, isReport, openIncidents, symptomsOf, symptomWords } from '../parts/incidents.js';
 import { replaySection } from '../parts/replays.js';
 import { box, breadcrumbs, code, deviceLink, facts, link, relativeTime, scroller } from '../parts/widgets.js';
 import { fullTime, loadErrorView, section, table, verdict } from '../parts/widgets.js';
@@ -76,12 +76,12 @@ function symptomSection(status, incident) {
 
 /** @param {Status} status @param {Incident} incident */
 function faultSection(status, { faults = [], devices = [], count }) {
-    const rows = faults.map(({ result, device, at, seed, message }, key) => ({
+    const rows = faults.map(({ result, device, check = '', at, seed, message }, key) => ({
         key,
         cells: [
-            result ? link(resultUrl(result), `Result ${result}`) : 'not stored',
+            result ? link(resultUrl(result), `Result ${result}`) : isReport(check) ? check : 'not stored',
             element('div.check', {}, message, device && devices.length > 1 && deviceLink(status, device)),
-            code(seed),
+            !isReport(check) && code(seed),
             relativeTime(at, status.now),
         ],
     }));
