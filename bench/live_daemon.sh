@@ -1,6 +1,8 @@
 #!/bin/bash
 # What bench/sharing and bench/resident share: a daemon on the machine's one GPU, a job beside it, and a table's rows.
 scratch=$(mktemp -d)
+# One cache for all daemons, so that only the first waits for the compiler.
+export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$scratch} CUDA_CACHE_PATH=${CUDA_CACHE_PATH:-$scratch/nvidia}
 daemon='' job='' missed=0
 trap 'kill $job $daemon 2>/dev/null; wait; rm -rf "$scratch"' EXIT
 

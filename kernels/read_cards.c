@@ -24,21 +24,15 @@ void read_cards(const json_t *devices) {
     size_t count = json_array_size(devices);
     /* All stay open until the end, so that NVML starts only once. */
     CardReader *cards = xcalloc(count, sizeof *cards);
-    bool *is_awake = xcalloc(count, sizeof *is_awake), any_sleeps = false;
     for (size_t i = 0; i < count; i++) {
-        is_awake[i] = device_from_json(json_array_get(devices, i), &cards[i].device) &&
-                      !card_is_asleep(&cards[i].device);
-        any_sleeps |= !is_awake[i];
-    }
-    for (size_t i = 0; i < count; i++)
-        if (is_awake[i]) {
-            Device device = cards[i].device;
-            card_open(&cards[i], &device, any_sleeps);
+        Device device;
+        if (device_from_json(json_array_get(devices, i), &device) && !card_is_asleep(&device)) {
+            card_open(&cards[i], &device);
             send_reading(&cards[i]);
         }
+    }
     events_send("read_all", json_object());
     for (size_t i = 0; i < count; i++)
         card_close(&cards[i]);
-    free(is_awake);
     free(cards);
 }

@@ -210,8 +210,8 @@ const Setting config_settings[CONFIG_SETTING_COUNT] = {
     {"schedule", "deep_window", "deep-window", "HH:MM-HH:MM",
      "The local time in which deep runs start (any).", //
      &window_kind, offsetof(Config, deep.window)},
-    {"schedule", "share", "share", "WHEN",
-     "When to test beside another process: never, idle or always (idle).", //
+    {"schedule", "share", "share", "never|idle|always",
+     "When to test beside another process (idle).", //
      &share_kind, offsetof(Config, share)},
     {"schedule", "watch_interval", "watch-interval", "DURATION",
      "Time between two readings of the cards' counters, or never (1m).", //

@@ -181,7 +181,7 @@ UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use, ShareMod
     pthread_mutex_init(&monitor->sample_lock, NULL);
     pthread_mutex_init(&monitor->own_lock, NULL);
     pthread_cond_init(&monitor->woken, NULL);
-    card_open(&monitor->card, device, false);
+    card_open(&monitor->card, device);
     monitor->others = other_users_new(monitor->card.traits, share);
 
     /* The loop is bounded because load and memory could alternate for ever, with neither lasting long enough

@@ -1,5 +1,6 @@
 #include "kernels/sensors/card.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "common/model/card_sysfs.h"
@@ -18,17 +19,23 @@ static void find_folder(const Device *device, char *folder, size_t size) {
 bool card_is_asleep(const Device *device) {
     char folder[sizeof device->pci];
     find_folder(device, folder, sizeof folder);
-    return *folder && sysfs_card_is_asleep(folder);
+    bool is_asleep = *folder && sysfs_card_is_asleep(folder);
+    /* NVML wakes all of NVIDIA's cards as it starts. */
+    TextList cards = sysfs_find("bus/pci/drivers/nvidia/*:*");
+    for (size_t i = 0; text_equal(device->platform_key, "nvidia") && i < cards.count; i++)
+        is_asleep |= sysfs_card_is_asleep(basename(cards.items[i]));
+    text_list_clear(&cards);
+    return is_asleep;
 }
 
-void card_open(CardReader *card, const Device *device, bool spares_others) {
+void card_open(CardReader *card, const Device *device) {
     *card = (CardReader){.device = *device, .kfd = {UNKNOWN, UNKNOWN}};
     if (device->type == DEVICE_CPU)
         return;
     find_folder(device, card->folder, sizeof card->folder);
     int64_t vendor = *card->folder ? sysfs_number(SYSFS_CARD "vendor", card->folder) : UNKNOWN;
     if (text_equal(device->platform_key, "nvidia") || vendor == NVIDIA_VENDOR_ID)
-        card->nvml = nvml_open(device, spares_others);
+        card->nvml = nvml_open(device);
     if (card->nvml) {
         card->traits = nvml_traits(card->nvml);
     } else if (*card->folder) {

@@ -19,11 +19,10 @@ typedef struct {
     DrmClients clients;
 } CardReader;
 
-/* Whether reading the card would wake it. */
+/* Whether reading the card would wake it or another. */
 bool card_is_asleep(const Device *device);
-/* Loads no OpenCL driver. For a CPU, or a card that no source knows, every reading is UNKNOWN. With
- * `spares_others` it wakes no other card. */
-void card_open(CardReader *card, const Device *device, bool spares_others);
+/* Loads no OpenCL driver. For a CPU, or a card that no source knows, every reading is UNKNOWN. */
+void card_open(CardReader *card, const Device *device);
 void card_close(CardReader *card);
 CardUsage card_use(CardReader *card);
 /* In bytes. */

@@ -19,7 +19,7 @@ void identity_read(Device *devices, size_t count) {
     int64_t *modules = xcalloc(count, sizeof *modules);
     for (size_t i = 0; i < count; i++) {
         CardReader reader;
-        card_open(&reader, &devices[i], false);
+        card_open(&reader, &devices[i]);
         modules[i] = reader.nvml ? nvml_module(reader.nvml) : UNKNOWN;
         if (reader.nvml)
             devices[i].card = nvml_identity(reader.nvml);

@@ -7,8 +7,6 @@
 #include "kernels/sensors/nvml_call.h"
 
 /* As in nvml.h, which is not needed to build. */
-enum { INIT_WITHOUT_ATTACHING = 2 };
-
 typedef struct {
     unsigned pid;
     unsigned long long used_memory; /* all ones if unknown */
@@ -43,18 +41,11 @@ static bool is_partitioned(const Nvml *nvml) {
     return get && get(nvml->card, &current, &pending) == NVML_SUCCESS && current;
 }
 
-/* An ordinary start attaches every card, and so wakes those that sleep. */
-static bool start_library(void *library, bool spares_others) {
-    int (*start)(void) = dlsym(library, "nvmlInit_v2");
-    int (*start_with)(unsigned) = dlsym(library, "nvmlInitWithFlags");
-    return spares_others ? start_with && start_with(INIT_WITHOUT_ATTACHING) == NVML_SUCCESS
-                         : start && start() == NVML_SUCCESS;
-}
-
-Nvml *nvml_open(const Device *device, bool spares_others) {
+Nvml *nvml_open(const Device *device) {
     /* The library stays loaded: a worker is short-lived. */
     void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-    if (!library || !start_library(library, spares_others))
+    int (*start)(void) = library ? dlsym(library, "nvmlInit_v2") : NULL;
+    if (!start || start() != NVML_SUCCESS)
         return NULL;
     Nvml *nvml = xmalloc(sizeof *nvml);
     *nvml = (Nvml){.library = library};

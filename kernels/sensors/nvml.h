@@ -6,9 +6,8 @@
 
 typedef struct Nvml Nvml;
 
-/* Returns NULL without the library, or if it does not know the card. With `spares_others` it wakes no other
- * card. */
-Nvml *nvml_open(const Device *device, bool spares_others);
+/* Returns NULL without the library, or if it does not know the card. */
+Nvml *nvml_open(const Device *device);
 /* Accepts NULL. */
 void nvml_close(Nvml *nvml);
 /* All but the slot. */

@@ -74,11 +74,6 @@ int nvmlInit_v2(void) {
     return getenv("GPUVET_FAKE_NVML") ? SUCCESS : NOT_FOUND;
 }
 
-int nvmlInitWithFlags(unsigned flags) {
-    enum { WITHOUT_ATTACHING = 2 };
-    return flags == WITHOUT_ATTACHING && getenv("GPUVET_FAKE_NVML") ? SUCCESS : INVALID_ARGUMENT;
-}
-
 int nvmlDeviceGetHandleByPciBusId_v2(const char *pci, Card **handle) {
     static Card cards[MOST_CARDS];
     Card *card = cards;

@@ -52,7 +52,7 @@ describe('a rig with a good card and a bad one', () => {
             ...card(1),
             ...{ state: 'ok', reason: '1 check passed', activity: 'idle', activity_reason: null, progress: null },
             ...{ incidents: [], incident_count: 0, quarantines: [], findings: [], baselines: [], next_deep: null },
-            ...{ verified_operations: 0, action: 'none', advice: null, command: null },
+            ...{ verified_operations: 0, sensors: {}, last_read: null, signs: [], sign_counts: { note: 0, program: 0, doubt: 0, fault: 0, reset: 0 }, action: 'none', advice: null, command: null },
             ...{ severity: 'ok', missing: false, queued: 0, figures: [], families_run: lastRun.id },
         });
         assert.deepEqual(families, { barrier: lastRun.counts });

@@ -27,18 +27,20 @@ static const Device large_gpu = {
                .compute_capability = 90,
                .buffer_alignment = 512,
                .svm = SVM_COARSE,
-               .features = UINT32_MAX & ~(uint32_t)(FEATURE_SHARED_MEMORY | FEATURE_GROUP_COLLECTIVES | FEATURE_BESIDE_JOB)}};
-static const Device small_gpu = {.type = DEVICE_GPU,
-                                 .limits = {.c_version = 300,
-                                            .compute_units = 1,
-                                            .max_group_size = 64,
-                                            .max_item_sizes = {64, 32, 4},
-                                            .global_memory = 256 * MIB,
-                                            .max_allocation = 64 * MIB,
-                                            .local_memory = 32768,
-                                            .buffer_alignment = 128,
-                                            .svm = SVM_COARSE | SVM_FINE | SVM_SYSTEM | SVM_ATOMICS,
-                                            .features = UINT32_MAX & ~(uint32_t)(FEATURE_SHARED_MEMORY | FEATURE_BESIDE_JOB)}};
+               .features = UINT32_MAX & ~(uint32_t)(FEATURE_SHARED_MEMORY | FEATURE_GROUP_COLLECTIVES |
+                                                    FEATURE_BESIDE_JOB)}};
+static const Device small_gpu = {
+    .type = DEVICE_GPU,
+    .limits = {.c_version = 300,
+               .compute_units = 1,
+               .max_group_size = 64,
+               .max_item_sizes = {64, 32, 4},
+               .global_memory = 256 * MIB,
+               .max_allocation = 64 * MIB,
+               .local_memory = 32768,
+               .buffer_alignment = 128,
+               .svm = SVM_COARSE | SVM_FINE | SVM_SYSTEM | SVM_ATOMICS,
+               .features = UINT32_MAX & ~(uint32_t)(FEATURE_SHARED_MEMORY | FEATURE_BESIDE_JOB)}};
 
 static const PlannedVariant *current;
 
