@@ -47,7 +47,7 @@ test('the example file and the help agree with the defaults', async () => {
     const help = (await execute(gpuvetd, ['--help'], env)).stdout;
     // These have no one default: it follows from the install, the state directory or the profile.
     const varying = ['--state-dir', '/s', '--known-defects', temporaryFolder(), '--check', '*'];
-    varying.push('--token-file', '/s/token', '--timeout', '2m');
+    varying.push('--token-file', '/s/token', '--timeout', '2m', '--check-dir', temporaryFolder(), '--label', 'x');
     const defaults = await settings('/dev/null', ...varying);
     assert.equal(await settings(configFile(example.replace(/^#(?=\w+ =)/gm, '')), ...varying), defaults);
     const keys = [...defaults.matchAll(/(?<=^\[(\w+)\]$[^[]*)^\w+(?= =)/gm)];

@@ -143,6 +143,7 @@ describe('the OpenAPI document', () => {
         const lately = new Date(Date.now() - 86400_000).toISOString();
         for (const period of ['', `&from=${lately}&to=2100-01-01`]) {
             const resolution = period ? 'run' : 'day';
+            await get(`readings?device=${id}${period}`);
             for (const route of ['grid?', 'series?profile=quick&', `series?check=${CHEAP_CHECK}&`]) {
                 const answer = await get(`${route}device=${id}${period}`);
                 assert.deepEqual([answer.resolution, (answer.rows ?? answer.series).length > 0], [resolution, true], route);

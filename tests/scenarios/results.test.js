@@ -44,7 +44,8 @@ describe('a wrong answer on one card of two', () => {
         layer.change({ devices, faults });
         const run = await daemon.runNow({ devices: 'Card 2' });
         [incident] = (await daemon.deviceWhen((device) => device.incidents[0]?.cause)).incidents;
-        bad = await daemon.get(`results/${run.results[1].id}`);
+        // The status has the cause a moment before the database does.
+        await eventually(async () => (bad = await daemon.get(`results/${run.results[1].id}`)).cause);
     });
     after(() => daemon.stop());
 

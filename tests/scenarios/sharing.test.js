@@ -34,6 +34,7 @@ for (const vendor of VENDORS) {
         assert.deepEqual(run.sensors, {
             temperature_c: 41,
             power_limit_w: 300,
+            load_percent: 30,
             core_mhz: 1800,
             memory_mhz: 1200,
             ecc_corrected: 7,

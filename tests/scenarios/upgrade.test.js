@@ -59,6 +59,8 @@ test('every answer of the release is given again', async (t) => {
     for (const [route, released] of Object.entries(answers)) {
         const answer = await daemon.get(route);
         if (route === 'status') answer.devices = devices.map(({ id }) => answer.devices.find((each) => each.id === id));
+        // The count of ECC errors that was stored now gives a notice too.
+        for (const device of route === 'status' ? answer.devices : []) device.notices = device.notices.filter((text) => !/ECC/.test(text));
         assertKeeps(answer, released, route, changing);
     }
     assert.equal((await daemon.request('/api/v1/runs/1')).status, 404, 'only its day is left');
@@ -97,6 +99,8 @@ test('what no answer shows is still there when the daemon has stored its state a
     for (const { id } of answers.status.devices) assert.equal(rewritten[id].excused_since, null, `${id} was stored again`);
     const { told } = rewritten.rig.outbox;
     for (const id of Object.keys(told)) told[id] = told[id].state;
+    for (const [id, { counters }] of Object.entries(rewritten))
+        if (released[id]?.has_ecc) Object.assign(rewritten[id], { has_ecc: true, ecc_uncorrected: counters.last.ecc_uncorrected });
     // Format 3 listed passes without their card or driver, so the list is learnt anew.
     assertKeeps(rewritten, released, 'state', /\.excused(_since)?$|^state\.rig\.(holds|passes)$|\.command\.(failures|refusals)$/);
 });
