@@ -200,6 +200,13 @@ static void add_sizes(FileWriter *writer, const char *key, const uint64_t *sizes
         text_printf(&writer->out, " %" PRIu64, d < dimensions ? sizes[d] : 0);
 }
 
+static bool is_output(const Case *test, const Buffer *buffer) {
+    for (size_t i = 0; i < test->comparison_count; i++)
+        if (test->comparisons[i]->buffer == buffer)
+            return true;
+    return buffer->guarded || buffer->initial.kind == DATA_NONE;
+}
+
 static void add_test(FileWriter *writer, const Step *step) {
     const Range *range = &step->range;
     text_printf(&writer->out, "\n[test]\nkernel_name: %s", step->kernel);
@@ -214,9 +221,11 @@ static void add_test(FileWriter *writer, const Step *step) {
         add_sizes(writer, "global_offset", range->offset, range->dimensions);
     for (size_t i = 0; i < step->argument_count; i++) {
         const Argument *argument = &step->arguments[i];
+        /* Each argument gets a buffer of its own, which makes no difference to an input. */
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (argument->buffer && step->arguments[earlier].buffer == argument->buffer)
-                writer->obstacle = "it passes one buffer twice";
+            if (argument->buffer && step->arguments[earlier].buffer == argument->buffer &&
+                is_output(writer->test, argument->buffer))
+                writer->obstacle = "it passes one output twice";
         if (argument->kind == ARGUMENT_BUFFER)
             add_buffer(writer, i, argument->buffer);
         else if (argument->kind == ARGUMENT_SAMPLER)

@@ -10,9 +10,11 @@ void variant_free(Variant *variant) {
     free(variant);
 }
 
-static Plan plan_profile(const Plan *empty, Profile profile) {
-    Plan plan = *empty;
+static Plan plan_profile(const Plan *model, Profile profile) {
+    Plan plan = *model;
     plan.profile = profile;
+    plan.variants = NULL;
+    plan.variant_count = 0;
     if (plan.check->plan)
         plan.check->plan(&plan);
     if (!plan.variant_count)
@@ -53,18 +55,18 @@ json_t *variant_selection_plan(const VariantSelection *selection, Plan *plan) {
     bool needs_rarer = plan->profile == PROFILE_QUICK &&
                        (names || variant_patterns_match(&selection->selected, check, NULL));
     Plan own = plan_profile(plan, plan->profile),
-         rarer = needs_rarer ? plan_profile(plan, PROFILE_DEEP) : *plan;
-    size_t rarer_count = 0;
+         rarer = needs_rarer ? plan_profile(plan, PROFILE_DEEP) : (Plan){0};
     for (size_t i = 0; i < rarer.variant_count; i++)
-        if (has_variant(&own, rarer.variants[i]->name))
+        if (has_variant(&own, rarer.variants[i]->name)) {
             variant_free(rarer.variants[i]);
-        else
-            rarer.variants[rarer_count++] = rarer.variants[i];
-    for (size_t i = 0; i < own.variant_count + rarer_count; i++) {
-        bool is_own = i < own.variant_count;
-        Variant *variant = is_own ? own.variants[i] : rarer.variants[i - own.variant_count];
-        keep_or_free(plan, names, variant, classify(selection, check, variant->name, is_own));
-    }
+            rarer.variants[i] = NULL;
+        }
+    for (size_t i = 0; i < own.variant_count; i++)
+        keep_or_free(plan, names, own.variants[i], classify(selection, check, own.variants[i]->name, true));
+    for (size_t i = 0; i < rarer.variant_count; i++)
+        if (rarer.variants[i])
+            keep_or_free(plan, names, rarer.variants[i],
+                         classify(selection, check, rarer.variants[i]->name, false));
     free(own.variants);
     free(rarer.variants);
     if (!plan->variant_count)

@@ -79,6 +79,15 @@ test('a fault of a file is shrunk, can be a known defect, and is written as a fi
     assert.equal((await runChecks(layer.env, [], file, ...withDefects(entry))).status, 0);
 });
 
+test('a real fault of a built-in check, which passes one input as several arguments, is written as a file', async () => {
+    const reports = folderWith({ 'none.ini': '' });
+    const options = ['--expect', `${reports}/none.ini`, '--report', reports];
+    const { runs } = await runChecks(oclgrindEnvironment(), ['arithmetic.saturated_nan'], ...options);
+    const folder = path.join(reports, runs[0].device.id, 'arithmetic.saturated_nan');
+    const { results: [again] } = await runChecks(oclgrindEnvironment(), [], '--check-dir', folder, '--check', 'custom');
+    assertVerdict(again, 'fail', 'unexplained', /expected 0/);
+});
+
 test('the daemon runs the folder beside its configuration as it was at the last reload', async (context) => {
     const home = folderWith({ 'gpuvet.ini': '[tests]\nlabel = build 7\n' });
     const folder = path.join(home, 'checks.d');

@@ -61,7 +61,8 @@ static void expect_contents(Case *test, const Buffer *buffer, const FileArgument
         expected->first = out->first;
         expected->count = out->value_count;
     }
-    for (size_t i = 0; i < (expected->count ? expected->count : out->length * out->width); i++) {
+    size_t count = out->contents == CONTENTS_PART ? out->value_count : out->length * out->width;
+    for (size_t i = 0; i < count; i++) {
         size_t index = out->first + place_of(out, i);
         FileValue value = widen(out, out->values[i % out->value_count]);
         if (allows_anything(out))
