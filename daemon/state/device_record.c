@@ -128,13 +128,13 @@ static void take_snapshot(DeviceRecord *record, const Run *run, json_t *comparis
         if (run->seed != record->snapshot.seed)
             return;
         json_t *comparison = snapshot_compare(&record->snapshot, run);
-        json_array_append_new(comparisons, comparison);
         log_lines_add(
             log, (LogFields){.device = run->device.id, .run = run->id},
             "%s has a new driver or kernel; checks newly failing: %zu, fixed: %zu, newly skipped: %zu",
             device_label(&run->device).text, json_array_size(json_object_get(comparison, "newly_failing")),
             json_array_size(json_object_get(comparison, "fixed")),
             json_array_size(json_object_get(comparison, "newly_skipped")));
+        json_array_append_new(comparisons, comparison);
     }
     snapshot_clear(&record->snapshot);
     record->snapshot = snapshot_of(run);
