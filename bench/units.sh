@@ -3,7 +3,7 @@
 # Measures the search for rare faults of one compute unit, and the verified load.
 
 # What each check gets of ten minutes of hunt on an H100, which has 25 variants and gives the first two shares.
-hunt_share=23s
+hunt_share_seconds=23
 
 bad_unit() {
 	echo $(($(device_field limits.compute_units) * 7 / 12))
@@ -66,17 +66,18 @@ measure_rare_deep() {
 	add_rare_rows deep 26 "$(jq -s 'map(.[0]) | add // 0' "$scratch/deep")" "$(jq -s 'map(.[1]) | add // 0' "$scratch/deep")"
 }
 
-# One check's share of the time stands for the whole ten minutes.
+# One check's share stands for the ten minutes, and five seconds of it give the rate of results.
 measure_rare_hunt() {
-	local flags=(--profile hunt --duration "$hunt_share" --check unit.fp32) rarity
+	local flags=(--profile hunt --check unit.fp32) rarity
 	use_cache on
-	gpuvet_run "${flags[@]}" && sample results '.metrics | .operations.value / .units.value / 6 / 1e9' &&
+	gpuvet_run "${flags[@]}" --duration 5s &&
+		sample results ".metrics | .operations.value / .units.value / 6 / 5 * $hunt_share_seconds / 1e9" &&
 		sample power .metrics.mean_power.value || return
 	# A fault that strikes three times on average is found in 19 hunts of 20.
 	rarity=$(jq '. * 1e9 / 3 | log2 | floor' "$scratch/results.series")
 	table_add results 'ten minutes of `hunt`: results of each FP32 operation on each unit' billion
 	table_add power '`hunt`: mean power' W
-	rare_run "rarity=$rarity operation=2" "${flags[@]}" || return
+	rare_run "rarity=$rarity operation=2" "${flags[@]}" --duration "${hunt_share_seconds}s" || return
 	caught_operations | jq length >"$scratch/caught.series"
 	table_add caught "ten minutes of \`hunt\`: \`fma\` caught at one wrong result in 2^$rarity" operations at-least 1
 }
