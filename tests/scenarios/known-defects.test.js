@@ -48,6 +48,13 @@ test("NVIDIA's entry for offsets that are cut to 32 bits does not cover ids that
     assert.deepEqual([other.status, other.result(OFFSET).variant], [1, '1d-across-2^31']);
 });
 
+test("NVIDIA's entry for saturated NaNs does not cover one that goes from float to int", async () => {
+    const layer = faultLayer({ devices: [{ platform: 'NVIDIA CUDA' }], faults: ['convert_nan_to_minimum'] });
+    const report = await runChecks(layer.env, ['arithmetic.saturated_nan']);
+    assertVerdict(report.result('arithmetic.saturated_nan'), 'fail', 'nan_to_limit');
+    assert.equal(report.status, 1);
+});
+
 test('another wrong answer in the same check still counts', async () => {
     const layer = faultLayer({ faults: ['signed_32_bit_id'] });
     const defects = withDefects(entry(NARROW_IDS));
