@@ -10,7 +10,7 @@ list_planted_faults() {
 	}' "$here/../tests/catalogue/faults.js"
 }
 
-# Only a wrong answer counts: a crash or a failed build may be the planted code's own.
+# Only a wrong answer counts: a crash or an error may be the planted code's own.
 planted_verdict() {
 	jq -r '[.runs[0].results[] | select(.outcome == "fail").known.id]
 		| if any(. == null) then "caught" elif any(. == "unadvertised") then "unadvertised" else "missed" end' "$scratch/run.json"
