@@ -22,7 +22,8 @@ typedef struct {
     ExitStatus (*refuse)(const char *problem, Text *out);
 } Command;
 
-extern const Command backup_command, checks_command, devices_command, run_command, status_command;
+extern const Command backup_command, checks_command, devices_command, qualify_command, run_command,
+    status_command;
 extern const Command accept_command, acknowledge_command, clear_command, forget_command, history_command,
     pause_command, resume_command, trigger_command;
 extern const Command compare_command, export_command, health_command, notify_post_command,

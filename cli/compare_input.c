@@ -1,41 +1,9 @@
 #include "cli/compare_input.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
+#include "cli/json_file.h"
 #include "common/model/run.h"
 
 #define WHAT_TO_GIVE "give the output of `gpuvet run --json` or of /api/v1/runs/ID"
-#define MAX_BYTES ((size_t)COMPARE_MAX_MIB << 20)
-
-static bool read_bytes(const char *path, Text *bytes, Problem *problem) {
-    FILE *file = fopen(path, "re");
-    char block[65536];
-    for (size_t size; file && bytes->length <= MAX_BYTES && (size = fread(block, 1, sizeof block, file));)
-        text_append(bytes, block, size);
-    int error = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (error)
-        return problem_set(problem, "%s; check its path and permissions", strerror(error));
-    if (bytes->length > MAX_BYTES)
-        return problem_set(problem, "it is larger than %d MiB; check that it is the right file",
-                           COMPARE_MAX_MIB);
-    return bytes->length || problem_set(problem, "it is empty; " WHAT_TO_GIVE);
-}
-
-static json_t *parse(const Text *bytes, Problem *problem) {
-    static const char mark[] = "\xef\xbb\xbf";
-    size_t skipped = strncmp(bytes->bytes, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    json_error_t error;
-    json_t *json = json_loadb(bytes->bytes + skipped, bytes->length - skipped, 0, &error);
-    if (!json && (json_error_code(&error) == json_error_invalid_utf8 || strlen(bytes->bytes) < bytes->length))
-        problem_set(problem, "it is not UTF-8; save it as UTF-8, or convert it with iconv");
-    else if (!json)
-        problem_set(problem, "line %d is not JSON (%s); " WHAT_TO_GIVE, error.line, error.text);
-    return json;
-}
 
 static json_t *find_runs(json_t *json, Problem *problem) {
     json_t *runs = json_is_array(json) ? json : json_object_get(json, "runs");
@@ -98,11 +66,8 @@ static bool check_runs(const json_t *runs, Problem *problem) {
 }
 
 json_t *compare_input_read(const char *path, Problem *problem) {
-    Text bytes = {0};
-    text_add(&bytes, "");
-    json_t *json = read_bytes(path, &bytes, problem) ? parse(&bytes, problem) : NULL;
+    json_t *json = json_file_read(path, WHAT_TO_GIVE, problem);
     json_t *runs = json ? find_runs(json, problem) : NULL;
-    free(bytes.bytes);
     json_t *file =
         runs ? json_pack("{so sO*}", "runs", runs, "untested", json_object_get(json, "untested")) : NULL;
     json_decref(json);

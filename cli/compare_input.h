@@ -4,7 +4,7 @@
 #include "common/util/json.h"
 #include "common/util/problem.h"
 
-enum { COMPARE_MAX_MIB = 64, COMPARE_MAX_RUNS = 256 };
+enum { COMPARE_MAX_RUNS = 256 };
 
 /* Gives {"runs"}, with the file's "untested" if it has that. run_from_json accepts each run, and each has a
  * device id of its own. NULL after a problem. */

@@ -120,6 +120,7 @@ static CURL *prepare(const HttpClient *client, const char *route) {
 /* Sends the request and parses the answer. Frees the handle and the body. */
 static CURLcode perform(CURL *curl, Text *body, HttpReply *reply) {
     CURLcode code = curl_easy_perform(curl);
+    reply->was_refused = code == CURLE_COULDNT_CONNECT;
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply->status);
     if (code == CURLE_OK && body->length)
         reply->json = json_loadb(body->bytes, body->length, 0, NULL);

@@ -13,6 +13,7 @@ typedef struct HttpClient HttpClient;
 typedef struct {
     long status;        /* HTTP's; 0 if nothing answered */
     json_t *json;       /* for the caller to release, after a failure too; may be NULL */
+    bool was_refused;   /* nothing listens at that address */
     bool no_such_route; /* gpuvetd answered, but has no such route */
     Problem cause;      /* after a failed get or post: the problem without its remedy */
 } HttpReply;

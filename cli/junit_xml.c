@@ -5,25 +5,12 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/format/markup.h"
 #include "common/util/clock.h"
-
-/* Of what text_clean lets through, XML forbids only U+FFFE and U+FFFF. */
-static void add_escaped(Text *out, const char *string, bool in_attribute) {
-    char *clean = text_clean(string, strlen(string));
-    for (char *at = clean; *at; at++) {
-        if (strncmp(at, "\xef\xbf\xbe", 3) == 0 || strncmp(at, "\xef\xbf\xbf", 3) == 0)
-            at[2] = '\xbd';
-        if (strchr(in_attribute ? "<>&\"\n\t" : "<>&", *at))
-            text_printf(out, "&#%d;", *at);
-        else
-            text_append(out, at, 1);
-    }
-    free(clean);
-}
 
 void junit_xml_add_attribute(Text *out, const char *name, const char *value) {
     text_printf(out, " %s=\"", name);
-    add_escaped(out, value, true);
+    markup_add(out, value, true);
     text_add(out, "\"");
 }
 
@@ -63,7 +50,7 @@ void junit_xml_add_case(JunitGroup *suite, JunitCase test) {
     if (test.kind == CASE_FAILURE || test.kind == CASE_ERROR)
         junit_xml_add_attribute(out, "type", test.type);
     text_add(out, ">");
-    add_escaped(out, test.details ? test.details : "", false);
+    markup_add(out, test.details ? test.details : "", false);
     text_printf(out, "</%s>\n    </testcase>\n", elements[test.kind]);
 }
 

@@ -21,6 +21,7 @@ gpuvet_SOURCES = \
 	cli/hold_commands.c \
 	cli/http_client.c cli/http_client.h \
 	cli/incident_commands.c \
+	cli/json_file.c cli/json_file.h \
 	cli/junit.c cli/junit.h \
 	cli/junit_xml.c cli/junit_xml.h \
 	cli/local_checks.c cli/local_checks.h \
@@ -31,6 +32,9 @@ gpuvet_SOURCES = \
 	cli/options.c cli/options.h \
 	cli/output_file.c cli/output_file.h \
 	cli/progress.c cli/progress.h \
+	cli/qualify_command.c \
+	cli/qualify_local.c cli/qualify_local.h \
+	cli/qualify_output.c cli/qualify_output.h \
 	cli/repeat_flags.c cli/repeat_flags.h \
 	cli/replay_command.c \
 	cli/report_command.c \

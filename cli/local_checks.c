@@ -1,6 +1,7 @@
 #include "cli/local_checks.h"
 
 #include "common/util/log.h"
+#include "common/util/paths.h"
 #include "runner/run/check_files.h"
 #include "runner/run/check_list.h"
 
@@ -23,6 +24,25 @@ ExitStatus local_checks_open(LocalChecks *checks, const Options *options, Proble
     checks->catalogue = check_files_list(checks->files, built_in);
     json_decref(built_in);
     return EXIT_OK;
+}
+
+KnownDefects *local_checks_open_defects(const LocalChecks *checks, const Options *options, Problem *problem) {
+    const Config *config = &checks->config;
+    if (options->expect || options->write_expectations)
+        return known_defects_open_expectations(options->expect, problem);
+    TextList folders = {0};
+    if (options->state_dir || config->state_dir)
+        text_list_add(&folders, options->state_dir ? options->state_dir : config->state_dir);
+    else
+        paths_list_state_dirs(&folders);
+    KnownDefects *defects = known_defects_open(options->known_defects, problem);
+    for (size_t i = 0; defects && i < folders.count; i++)
+        if (!known_defects_add_accepted(defects, folders.items[i], problem)) {
+            known_defects_close(defects);
+            defects = NULL;
+        }
+    text_list_clear(&folders);
+    return defects;
 }
 
 void local_checks_clear(LocalChecks *checks) {

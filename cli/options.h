@@ -7,12 +7,12 @@
 /* Zeroed, it stands for no flags. */
 typedef struct {
     bool help, force, json, has_seed, wait, incidents, comparisons, anonymous, junit, reduce_hangs, undo;
-    bool bisect, list;
+    bool bisect, list, local;
     TextList checks, check_files, variants, excluded;
     const char *check_dir, *build_options, *label, *expect, *write_expectations, *json_file, *junit_file;
     Text devices; /* every --devices, joined by commas */
     const char *known_defects, *url, *config, *state_dir, *token_file, *file;
-    const char *hold, *reason, *note, *outcome, *state, *entry;
+    const char *hold, *reason, *note, *outcome, *state, *entry, *against;
     const char *format, *from, *to, *old_file, *new_file, *output, *report;
     int64_t run, incident, limit, before, jobs, result; /* positive, or 0 */
     Profile profile;
@@ -21,6 +21,7 @@ typedef struct {
 } Options;
 
 /* Each is a Flag without its help, as in {FLAG_JSON, "Print JSON."}. */
+#define FLAG_AGAINST "against", "FILE", value_read_borrowed, offsetof(Options, against)
 #define FLAG_ANONYMOUS "anonymous", NULL, value_read_presence, offsetof(Options, anonymous)
 #define FLAG_BEFORE "before", "NUMBER", options_read_number, offsetof(Options, before)
 #define FLAG_BISECT "bisect", NULL, value_read_presence, offsetof(Options, bisect)
@@ -53,6 +54,7 @@ typedef struct {
 #define FLAG_LABEL "label", "TEXT", options_read_label, offsetof(Options, label)
 #define FLAG_LIMIT "limit", "NUMBER", options_read_number, offsetof(Options, limit)
 #define FLAG_LIST "list", NULL, value_read_presence, offsetof(Options, list)
+#define FLAG_LOCAL "local", NULL, value_read_presence, offsetof(Options, local)
 #define FLAG_MAX_AGE "max-age", "DURATION", value_read_duration, offsetof(Options, max_age_ns)
 #define FLAG_NEW "new", "FILE", value_read_borrowed, offsetof(Options, new_file)
 #define FLAG_NOTE "note", "TEXT", value_read_borrowed, offsetof(Options, note)

@@ -9,7 +9,6 @@
 #include "common/model/fuzz_result.h"
 #include "common/model/variant_pattern.h"
 #include "common/util/log.h"
-#include "common/util/paths.h"
 #include "common/util/random.h"
 #include "runner/run/check_list.h"
 
@@ -65,26 +64,6 @@ static ExitStatus test_devices(const Options *options, const LocalChecks *local,
     device_selection_clear(&selection);
     event_loop_close(loop);
     return refused ? EXIT_USAGE : reported ? EXIT_OK : EXIT_NO_ANSWER;
-}
-
-/* With those that `gpuvet accept` gave to a daemon on this machine, unless the user's expectations replace
- * all. */
-static KnownDefects *open_defects(const Options *options, const Config *config, Problem *problem) {
-    if (options->expect || options->write_expectations)
-        return known_defects_open_expectations(options->expect, problem);
-    TextList folders = {0};
-    if (options->state_dir || config->state_dir)
-        text_list_add(&folders, options->state_dir ? options->state_dir : config->state_dir);
-    else
-        paths_list_state_dirs(&folders);
-    KnownDefects *defects = known_defects_open(options->known_defects, problem);
-    for (size_t i = 0; defects && i < folders.count; i++)
-        if (!known_defects_add_accepted(defects, folders.items[i], problem)) {
-            known_defects_close(defects);
-            defects = NULL;
-        }
-    text_list_clear(&folders);
-    return defects;
 }
 
 static bool check_flags(const Options *options, Problem *problem) {
@@ -168,7 +147,7 @@ static ExitStatus run_checks(const Options *options, Text *out) {
     ExitStatus status = local_checks_open(&local, options, &problem);
     if (status == EXIT_OK && !(select_checks(options, &local, &named, &checks, &problem) &&
                                (!options->report || report_folder_make(options->report, &problem)) &&
-                               (defects = open_defects(options, &local.config, &problem)) &&
+                               (defects = local_checks_open_defects(&local, options, &problem)) &&
                                run_output_check_files(options, &problem)))
         status = EXIT_USAGE;
     if (status != EXIT_OK) {

@@ -16,6 +16,7 @@ libcommon_a_SOURCES = \
 	common/format/device_text.c common/format/device_text.h \
 	common/format/display.c common/format/display.h \
 	common/format/incident_text.c common/format/incident_text.h \
+	common/format/markup.c common/format/markup.h \
 	common/format/next_step_text.c common/format/next_step_text.h \
 	common/format/status_table.c common/format/status_table.h \
 	common/format/table.c common/format/table.h \

@@ -5,6 +5,7 @@ libdaemon_a_SOURCES = \
 	daemon/api/deferred_replies.c daemon/api/deferred_replies.h \
 	daemon/api/device_status.c daemon/api/device_status.h \
 	daemon/api/incident_actions.c daemon/api/incident_actions.h \
+	daemon/api/qualify.c daemon/api/qualify.h \
 	daemon/api/replay.c daemon/api/replay.h \
 	daemon/api/status.c daemon/api/status.h \
 	daemon/cleanup.c daemon/cleanup.h \
@@ -32,6 +33,7 @@ libdaemon_a_SOURCES = \
 	daemon/notify/sender.c daemon/notify/sender.h \
 	daemon/persist.c daemon/persist.h \
 	daemon/schedule/next_task.c daemon/schedule/next_task.h \
+	daemon/schedule/qualifying.c daemon/schedule/qualifying.h \
 	daemon/schedule/rounds.c daemon/schedule/rounds.h \
 	daemon/schedule/run_task.c daemon/schedule/run_task.h \
 	daemon/schedule/scheduler.c daemon/schedule/scheduler.h \

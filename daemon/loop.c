@@ -12,10 +12,12 @@
 #include "daemon/notify/sender.h"
 #include "daemon/persist.h"
 #include "daemon/schedule/next_task.h"
+#include "daemon/schedule/qualifying.h"
 #include "daemon/schedule/run_task.h"
 #include "daemon/state/fuzz_cases.h"
 #include "daemon/watcher.h"
 #include "runner/discovery/pci.h"
+#include "runner/qualify/monitor.h"
 
 enum { TIMER_ACCURACY_US = 1000 };
 #define FIRST_CLEANUP_NS (60 * NS_PER_SECOND)
@@ -33,6 +35,7 @@ struct Loop {
     LoggedState logged;
     Sender *sender;
     Watcher *watcher;
+    QualifyMonitor *monitor; /* while a qualification is under way */
     CrashMarkers markers;
     TextList old_markers; /* of earlier boots, to be removed once their quarantines are stored */
     WorkQueue *cleanup;
@@ -52,6 +55,9 @@ static void on_event(void *context) {
 static void on_write(Run *run, void *context) {
     Loop *loop = context;
     if (run) {
+        const RigDevice *device = rig_find(loop->rig, run->device.id);
+        if (scheduler_of(loop->scheduler, device)->task.kind == TASK_QUALIFY)
+            qualifying_take_run(loop->scheduler, device, run, moment_now());
         scheduler_take_run(loop->scheduler, run, moment_now());
         log_changes_run(loop->rig, run);
         run_free(run);
@@ -148,9 +154,23 @@ static void advance_device(Loop *loop, RigDevice *device, Moment now) {
         char *reason = xasprintf("paused by the hold '%s'", hold->name);
         run_task_interrupt(schedule, reason);
         free(reason);
+    } else if (qualifying_interruption(loop->scheduler, device)) {
+        run_task_interrupt(schedule, qualifying_interruption(loop->scheduler, device));
     }
     if (!loop->trimming && next_task_assign(loop->scheduler, device, random_fresh_seed(), now))
         run_task_start(schedule, device, loop->parts.setup, &loop->markers, loop->events, on_run, loop);
+}
+
+static void advance_qualification(Loop *loop, Moment now) {
+    Qualification *qualification = loop->scheduler->qualification;
+    if (qualification && !loop->monitor)
+        loop->monitor =
+            qualify_monitor_open(loop->events, qualification, loop->parts.qualifying_log, on_event, loop);
+    if (!qualifying_advance(loop->scheduler, now))
+        return;
+    qualify_monitor_close(loop->monitor);
+    loop->monitor = NULL;
+    qualifying_end(loop->scheduler, now);
 }
 
 static void on_trimmed(void *context) {
@@ -163,7 +183,7 @@ static bool is_idle(const Loop *loop) {
     for (size_t i = 0; i < loop->rig->device_count; i++)
         if (loop->scheduler->devices[i].task.kind)
             return false;
-    return !loop->discovery && !loop->persister.saving;
+    return !loop->discovery && !loop->persister.saving && !loop->monitor;
 }
 
 static void advance_storage(Loop *loop, Moment now) {
@@ -205,6 +225,7 @@ void loop_advance(Loop *loop) {
         return;
     catch_up_on_suspend(loop);
     next_task_prepare(loop->scheduler, now);
+    advance_qualification(loop, now);
     advance_rounds(loop, now.monotonic_ns);
     /* Each round starts at another device, so that two devices of one card take turns. */
     for (size_t i = 0; i < rig->device_count; i++)
@@ -310,6 +331,7 @@ void loop_stop(Loop *loop) {
     discovery_close(loop->discovery);
     loop->discovery = NULL;
     watcher_close(loop->watcher);
+    qualify_monitor_close(loop->monitor);
     stop_runners(loop);
     sender_close(loop->sender);
     persist_finish(&loop->persister, loop->events);

@@ -15,7 +15,7 @@ typedef struct {
     Database *database;
     Scheduler *scheduler;
     NotifyQueue *queue;
-    KernelLog *kernel_log;
+    KernelLog *kernel_log, *qualifying_log; /* both are opened at the start, while the daemon may do so */
     bool is_recovered; /* the rig came from the recovery copy, so the database may lack its devices */
     /* Called after every change, once the work that follows from it has begun. */
     void (*on_change)(void *context);

@@ -31,7 +31,7 @@ enum { EXIT_USAGE = 2 };
 
 typedef struct {
     Setup setup;
-    KernelLog *kernel_log;
+    KernelLog *kernel_log, *qualifying_log;
     sd_event *events;
     StateDir *state_dir;
     char *state_path, *cache_path;
@@ -224,8 +224,9 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
                        .revision = give_revision,
                        .token = setup->token};
     LoopParts parts = {
-        setup,          daemon->state_path, daemon->cache_path,   daemon->database, &daemon->scheduler,
-        &daemon->queue, daemon->kernel_log, daemon->is_recovered, on_change,        daemon};
+        setup,          daemon->state_path, daemon->cache_path,     daemon->database,     &daemon->scheduler,
+        &daemon->queue, daemon->kernel_log, daemon->qualifying_log, daemon->is_recovered, on_change,
+        daemon};
     daemon->server = server_open(daemon->events, listener, &backend, problem);
     daemon->loop = daemon->server ? loop_open(daemon->events, &parts, problem) : NULL;
     return daemon->loop;
@@ -247,6 +248,7 @@ static void close_parts(Daemon *daemon) {
     free(daemon->cache_path);
     sd_event_unref(daemon->events);
     kernel_log_close(daemon->kernel_log);
+    kernel_log_close(daemon->qualifying_log);
     setup_clear(&daemon->setup);
 }
 
@@ -282,6 +284,7 @@ static int act(Daemon *daemon, DaemonMode mode, Problem *problem) {
     }
     block_signals();
     daemon->kernel_log = kernel_log_open();
+    daemon->qualifying_log = kernel_log_open();
     drop_log_capability();
     Setup *setup = &daemon->setup;
     if (!setup_read_defects(setup, problem))

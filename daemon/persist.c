@@ -9,7 +9,8 @@
 static json_t *take_settings(Scheduler *scheduler, NotifyQueue *queue) {
     Rig *rig = scheduler->rig;
     rig->holds.unsaved = rig->unsaved = scheduler->unsaved = false;
-    return json_pack("{so so so so so}", "holds", holds_to_stored(&rig->holds, rig->system.boot), "outbox",
+    return json_pack("{so* so so so so so}", "qualification", json_deep_copy(rig->qualification), "holds",
+                     holds_to_stored(&rig->holds, rig->system.boot), "outbox",
                      notify_queue_begin_storing(queue), "queued", scheduler_queues_to_json(scheduler),
                      "accepted", json_deep_copy(rig->accepted), "lost",
                      fields_to_json(lost_records_fields, &rig->lost));

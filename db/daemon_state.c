@@ -84,6 +84,15 @@ static void store_comparison(Sql *sql, json_t *comparison) {
     free(key);
 }
 
+static void store_qualification(Sql *sql, json_t *qualification) {
+    const json_t *summary = json_object_get(qualification, "summary");
+    Statement replace = sql_prepare(sql, "REPLACE INTO qualifications (id, json, record) VALUES (?, ?, ?)");
+    sql_bind_integer(&replace, json_get_integer(summary, "id", 0));
+    sql_bind_json(&replace, summary);
+    sql_bind_json(&replace, json_object_get(qualification, "record"));
+    sql_run(&replace);
+}
+
 static void store_settings(Sql *sql, const json_t *settings) {
     Statement replace = sql_prepare(sql, "REPLACE INTO settings (id, json) VALUES (1, ?)");
     sql_bind_json(&replace, settings);
@@ -115,6 +124,7 @@ void daemon_state_write(Sql *sql, json_t *changes) {
                     json_object_get(changes, "passes"));
     apply_each(sql, json_object_get(changes, "incidents"), store_incident);
     apply_each(sql, json_object_get(changes, "comparisons"), store_comparison);
+    apply_each(sql, json_object_get(changes, "qualifications"), store_qualification);
     apply_each(sql, json_object_get(changes, "readings"), readings_store);
     json_object_foreach(json_object_get(changes, "pins"), key, runs) pin_runs(sql, key, runs);
     if (settings)
@@ -228,4 +238,17 @@ bool daemon_state_list_incidents(Sql *sql, const RunFilter *filter, json_t **lis
 
 bool daemon_state_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list) {
     return list_records(sql, "comparisons", "comparison", "device = ? AND", "", filter, list);
+}
+
+bool daemon_state_list_qualifications(Sql *sql, const RunFilter *filter, json_t **list) {
+    return list_records(sql, "qualifications", "qualification", "", "", filter, list);
+}
+
+bool daemon_state_find_qualification(Sql *sql, int64_t id, json_t **record) {
+    sql_begin(sql, SQL_READ_ONLY);
+    Statement row = sql_prepare(sql, "SELECT id, record FROM qualifications WHERE id = ?");
+    sql_bind_integer(&row, id);
+    *record = sql_step(&row) ? read_record(&row, "qualification") : NULL;
+    sql_finish(&row);
+    return sql_end_answer(sql, record);
 }

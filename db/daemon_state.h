@@ -1,5 +1,5 @@
-/* Stores the daemon's own records: its record of each device (the table `memories`), incidents, comparisons
- * and settings. On false, `sql` holds the cause. */
+/* Stores the daemon's own records: its record of each device (the table `memories`), incidents,
+ * comparisons, qualifications and settings. On false, `sql` holds the cause. */
 #pragma once
 
 #include "db/records.h"
@@ -22,3 +22,7 @@ bool daemon_state_list_incidents(Sql *sql, const RunFilter *filter, json_t **lis
 bool daemon_state_find_incident(Sql *sql, int64_t id, json_t **incident);
 /* {"comparisons": [...]}, newest first. */
 bool daemon_state_list_comparisons(Sql *sql, const RunFilter *filter, json_t **list);
+/* {"qualifications": [...]}, newest first, as summaries. The filter has no device. */
+bool daemon_state_list_qualifications(Sql *sql, const RunFilter *filter, json_t **list);
+/* Sets `*record` to NULL if there is none. */
+bool daemon_state_find_qualification(Sql *sql, int64_t id, json_t **record);

@@ -35,6 +35,7 @@ void database_store_run(Database *database, Run *run, WriteCallback *callback, v
  *   "recovery"     {"devices", "incidents", "last_incident", "settings"}: see recovery.h
  *   "comparisons"  [{"device", "run"}], whose runs are pinned
  *   "readings"     [{"device", "at", "sensors"}]
+ *   "qualifications" [{"summary", "record"}], each replacing the one of its id
  *   "pins"         {KEY: [RUN]}, each replacing the key's earlier runs; a pinned run keeps all its cases
  *   "settings"     an object, replacing the earlier one
  *   "forgotten"    [DEVICE], each losing its memory, and not loaded until it is sighted again */

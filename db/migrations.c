@@ -253,6 +253,8 @@ static const char to_format_4[] =
     "  sensors TEXT NOT NULL,\n"
     "  PRIMARY KEY (at, device)\n"
     ") WITHOUT ROWID;\n"
+    /* Kept for good. `json` is the summary, which `record` has with each card's details. */
+    "CREATE TABLE qualifications (id INTEGER PRIMARY KEY, json TEXT NOT NULL, record TEXT NOT NULL);\n"
     /* Which recovery copy the database has kept up with: see db/recovery.h. */
     "CREATE TABLE generation (id INTEGER PRIMARY KEY CHECK (id = 1), number INTEGER NOT NULL);\n";
 

@@ -69,10 +69,12 @@ bool request_read(const json_t *json, WorkerRequest *request, Device *device, Pr
     request->fuzz = json_object_get(json, "fuzz");
     request->case_folder = read_path(json_object_get(request->fuzz, "case_folder"));
     request->marker = read_path(json_object_get(json, "marker"));
+    if (!profile_parse(profile, &request->profile, problem))
+        return false;
+    request->has_duration = profile_has_duration(request->profile) || json_get_flag(json, "repeats");
     return read_skip_rules(json_object_get(json, "avoid"), false, request, problem) &&
            read_skip_rules(json_object_get(json, "known_crashes"), true, request, problem) &&
-           read_checks(json, request, problem) && profile_parse(profile, &request->profile, problem) &&
-           random_parse_seed(seed, &request->seed, problem);
+           read_checks(json, request, problem) && random_parse_seed(seed, &request->seed, problem);
 }
 
 void request_clear(WorkerRequest *request) {

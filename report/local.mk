@@ -10,13 +10,19 @@ libreport_a_SOURCES = \
 	report/markdown.c \
 	report/markdown_parts.c report/markdown_parts.h \
 	report/markdown_text.c report/markdown_text.h \
+	report/plot.c report/plot.h \
+	report/qualification_page.c \
 	report/report.h \
 	report/reproducer.c \
 	report/template.c report/template.h
 nodist_libreport_a_SOURCES = generated/report_templates.c
 REPORT_LIBS = libreport.a
 
-REPORT_TEMPLATES = report/templates/card.md.in report/templates/report.md.in report/templates/reproducer.c.in
+REPORT_TEMPLATES = \
+	report/templates/card.md.in \
+	report/templates/qualification.html.in \
+	report/templates/report.md.in \
+	report/templates/reproducer.c.in
 EXTRA_DIST += $(REPORT_TEMPLATES)
 CLEANFILES += generated/report_templates.c
 generated/report_templates.c: $(REPORT_TEMPLATES) scripts/embed Makefile

@@ -1,4 +1,4 @@
-/* The files that describe a fault to a vendor. All functions but the last read a subject: a result as
+/* The files that describe a fault to a vendor. All functions but the last two read a subject: a result as
  * /api/v1/results/ID gives it, with its `evidence.case`. Any member may be missing. The caller frees the
  * text. */
 #pragma once
@@ -20,3 +20,5 @@ char *report_markdown(const json_t *subject, bool anonymous);
 /* What a vendor asks for with a returned card. Its subject is what card_history_read gives, with "host",
  * "version" and "now"; the device may have the members that it has in the status. */
 char *report_card(const json_t *subject, bool anonymous);
+/* One HTML page that loads nothing, from the record of a qualification. */
+char *report_qualification_page(const json_t *record);

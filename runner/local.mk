@@ -11,6 +11,13 @@ librunner_a_SOURCES = \
 	runner/process/spawn.c runner/process/spawn.h \
 	runner/process/unkillable.c runner/process/unkillable.h \
 	runner/process/worker.c runner/process/worker.h \
+	runner/qualify/card.c \
+	runner/qualify/internal.h \
+	runner/qualify/judge.c \
+	runner/qualify/monitor.c runner/qualify/monitor.h \
+	runner/qualify/qualification.c runner/qualify/qualification.h \
+	runner/qualify/record.c \
+	runner/qualify/reference.c runner/qualify/reference.h \
 	runner/run/attribution.c \
 	runner/run/check_files.c runner/run/check_files.h \
 	runner/run/check_list.c runner/run/check_list.h \

@@ -412,7 +412,9 @@ static bool locates_daemon(const IniEntry *entry) {
     const Setting *setting = find_setting(entry);
     return setting && text_equal(entry->section, setting->section) &&
            (setting->offset == offsetof(Config, listen) || setting->offset == offsetof(Config, token_file) ||
-            setting->offset == offsetof(Config, state_dir) || setting->offset == offsetof(Config, check_dir));
+            setting->offset == offsetof(Config, state_dir) ||
+            setting->offset == offsetof(Config, check_dir) ||
+            setting->offset == offsetof(Config, expected_gpus));
 }
 
 static bool on_entry(const IniEntry *entry, void *context, Problem *problem) {

@@ -62,8 +62,7 @@ extern const Setting config_settings[CONFIG_SETTING_COUNT];
 typedef enum {
     CONFIG_EVERYTHING,
     CONFIG_NOTIFY,   /* that section */
-    CONFIG_LOCATION, /* listen, token_file, state_dir and check_dir; a wrong value is skipped with a warning
-                      */
+    CONFIG_LOCATION, /* what the command needs too; a wrong value is skipped with a warning */
 } ConfigScope;
 
 Config config_defaults(void);

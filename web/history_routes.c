@@ -1,5 +1,7 @@
 #include "web/history_routes.h"
 
+#include <stdlib.h>
+
 #include "db/daemon_state.h"
 #include "db/days.h"
 #include "db/grid.h"
@@ -8,6 +10,7 @@
 #include "db/replays.h"
 #include "db/run_list.h"
 #include "db/series.h"
+#include "report/report.h"
 #include "web/async_query.h"
 
 enum { PAGED = PARAM_DEVICE | PARAM_LIMIT | PARAM_BEFORE_ID };
@@ -25,8 +28,7 @@ static void list(Request *request, unsigned parameters, HistoryReader *work) {
         async_query_start(request, &query);
 }
 
-static void find(Request *request, const char *id, const char *noun, HistoryReader *work) {
-    AsyncQuery query = {.work = work};
+static void find(Request *request, const char *id, const char *noun, AsyncQuery query) {
     problem_set(&query.not_found, "there is no %s with that id; /api/v1/%ss lists them", noun, noun);
     if (url_params_parse_id(id, &query.id))
         async_query_start(request, &query);
@@ -55,7 +57,7 @@ static bool read_run(Sql *sql, AsyncQuery *query) {
 }
 
 void history_routes_find_run(Request *request, const char *id) {
-    find(request, id, "run", read_run);
+    find(request, id, "run", (AsyncQuery){.work = read_run});
 }
 
 static bool read_incidents(Sql *sql, AsyncQuery *query) {
@@ -78,7 +80,7 @@ static bool read_incident(Sql *sql, AsyncQuery *query) {
 }
 
 void history_routes_find_incident(Request *request, const char *id) {
-    find(request, id, "incident", read_incident);
+    find(request, id, "incident", (AsyncQuery){.work = read_incident});
 }
 
 static bool read_comparisons(Sql *sql, AsyncQuery *query) {
@@ -132,4 +134,45 @@ static bool read_grid(Sql *sql, AsyncQuery *query) {
 
 void history_routes_get_grid(Request *request) {
     list(request, PARAM_DEVICE | PARAM_PERIOD, read_grid);
+}
+
+static bool read_qualifications(Sql *sql, AsyncQuery *query) {
+    json_t *json;
+    bool read = daemon_state_list_qualifications(sql, &query->params.filter, &json);
+    async_query_set_json(query, json);
+    return read;
+}
+
+void history_routes_list_qualifications(Request *request) {
+    list(request, PARAM_LIMIT | PARAM_BEFORE_ID, read_qualifications);
+}
+
+static bool read_qualification(Sql *sql, AsyncQuery *query) {
+    json_t *json;
+    bool read = daemon_state_find_qualification(sql, query->id, &json);
+    async_query_set_json(query, json);
+    return read;
+}
+
+void history_routes_find_qualification(Request *request, const char *id) {
+    find(request, id, "qualification", (AsyncQuery){.work = read_qualification});
+}
+
+static bool read_qualification_page(Sql *sql, AsyncQuery *query) {
+    json_t *json;
+    bool read = daemon_state_find_qualification(sql, query->id, &json);
+    char *page = json ? report_qualification_page(json) : NULL;
+    if (page)
+        text_add(&query->body, page);
+    free(page);
+    json_decref(json);
+    return read;
+}
+
+/* A download, since the content security policy forbids the styles that the page holds. */
+void history_routes_get_qualification_page(Request *request, const char *id) {
+    find(request, id, "qualification",
+         (AsyncQuery){.work = read_qualification_page,
+                      .content_type = "text/html; charset=utf-8",
+                      .file_name = "qualification.html"});
 }

@@ -34,6 +34,10 @@ typedef enum {
 #define LEFT_OUT_EXCLUDED "excluded"
 #define LEFT_OUT_UNREACHED "unreached"
 
+/* Metrics of the checks that go over the device's memory. */
+#define METRIC_MEMORY_TESTED "memory_tested"
+#define METRIC_MEMORY_COVERAGE "coverage"
+
 /* Metrics of the checks that compare compute units. */
 #define METRIC_OPERATIONS "operations"
 #define METRIC_UNITS "units"

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/model/fuzz_result.h"
 #include "common/util/clock.h"
 #include "common/util/random.h"
 
@@ -48,6 +49,18 @@ void run_summarise(Run *run) {
                    : run->counts.outcomes[OUTCOME_PASS] ? OUTCOME_PASS
                    : run->counts.outcomes[OUTCOME_BUSY] ? OUTCOME_BUSY
                                                         : OUTCOME_SKIP;
+}
+
+bool run_has_known_crash(const Run *run) {
+    for (const Result *result = run->results; result < run->results + run->result_count; result++) {
+        if (result_is_of_finding(result) && outcome_is_fault(result->outcome) &&
+            result->outcome != OUTCOME_FAIL)
+            return true;
+        for (size_t i = 0; i < result->variant_count; i++)
+            if (result->variants[i].known_id && result->variants[i].outcome != OUTCOME_FAIL)
+                return true;
+    }
+    return false;
 }
 
 bool run_tested_anything(const Run *run) {

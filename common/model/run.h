@@ -36,6 +36,8 @@ void run_free(Run *run);
 void run_summarise(Run *run);
 /* The worst fault that is no known defect, or NULL. */
 const Result *run_worst_fault(const Run *run);
+/* A known defect or a fuzzer's finding crashed or hung, which the driver may have logged. */
+bool run_has_known_crash(const Run *run);
 /* False if every check was skipped or found the device busy. */
 bool run_tested_anything(const Run *run);
 /* Another job or a hold stopped it early, or kept most of its checks from running. */

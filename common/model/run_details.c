@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const char *const reason_names[RUN_REASON_COUNT] = {
-    NULL, "schedule", "driver_change", "trigger", "rerun", "machine_down", "sign"};
+    NULL, "schedule", "driver_change", "trigger", "rerun", "machine_down", "sign", "qualification"};
 static const char *const rerun_names[RERUN_KIND_COUNT] = {NULL,         "repeat", "unoptimised", "sibling",
                                                           "new_driver", "retry",  "replay",      "hunt"};
 
@@ -63,6 +63,7 @@ json_t *run_details_to_json(const RunDetails *details) {
     set_if(json, "step", details->rerun, json_text(rerun_names[details->rerun]));
     set_if(json, "partial", details->partial, json_true());
     set_if(json, "slice", details->slice, json_true());
+    set_if(json, "resumed", details->resumed, json_true());
     set_if(json, "findings_fail", details->findings_fail, json_true());
     set_if(json, "paused", details->paused, json_true());
     return json;
@@ -76,6 +77,7 @@ RunDetails run_details_from_json(const json_t *json) {
                           .replayed = json_get_integer(json, "replayed", 0),
                           .partial = json_get_flag(json, "partial"),
                           .slice = json_get_flag(json, "slice"),
+                          .resumed = json_get_flag(json, "resumed"),
                           .findings_fail = json_get_flag(json, "findings_fail")};
     text_copy_line(details.kernel, sizeof details.kernel, json_get_text_or_empty(json, "kernel"));
     text_copy_line(details.interrupted, sizeof details.interrupted,

@@ -13,6 +13,7 @@ typedef enum {
     RUN_REASON_RERUN,        /* of one check, so it says nothing of the whole device */
     RUN_REASON_MACHINE_DOWN, /* recorded for a run during which the machine went down */
     RUN_REASON_SIGN,         /* the card or the kernel's log gave a reason to test it */
+    RUN_REASON_QUALIFICATION,
     RUN_REASON_COUNT,
 } RunReason;
 
@@ -53,6 +54,7 @@ typedef struct {
     int64_t incident, replayed; /* what a rerun was for: an incident's id or a result's, else 0 */
     bool partial;               /* it was not asked to run every scheduled check */
     bool slice;                 /* it ran some checks of quick beside another process */
+    bool resumed;               /* it ran the checks of quick that holds had kept earlier runs from */
     bool findings_fail;         /* the setting of that name at the time of the run */
 } RunDetails;
 

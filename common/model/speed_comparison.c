@@ -4,8 +4,6 @@
 
 #include "common/model/run_diff.h"
 
-enum { WRITE_BANDWIDTH, READ_BANDWIDTH, FP32, FP64, TO_DEVICE, TO_HOST };
-
 /* A card at its power limit may hold only half its top clock. Transfers also depend on the host's memory, and
  * a slot may have half the lanes of the next. */
 #define RATED_SHARE 0.4
@@ -27,12 +25,12 @@ bool speed_is_comparable(const Device *a, const Device *b) {
 
 /* 0 if the sensors give none. */
 static double rating_of(const SensorReadings *sensors, size_t speed) {
-    if (speed <= READ_BANDWIDTH)
+    if (speed <= SPEED_READ)
         return sensors_get(sensors, SENSOR_RATED_BANDWIDTH);
     /* Only drivers that are known to use the link well give ratings. A lane of generation 3 moves 1 GB/s. */
-    if (speed >= TO_DEVICE && sensors->has[SENSOR_RATED_FLOPS] && sensors->has[SENSOR_PCIE_GENERATION])
+    if (speed >= SPEED_TO_DEVICE && sensors->has[SENSOR_RATED_FLOPS] && sensors->has[SENSOR_PCIE_GENERATION])
         return sensors_get(sensors, SENSOR_PCIE_WIDTH) * exp2(sensors->value[SENSOR_PCIE_GENERATION] - 3);
-    return speed == FP32 ? sensors_get(sensors, SENSOR_RATED_FLOPS) : 0;
+    return speed == SPEED_FP32 ? sensors_get(sensors, SENSOR_RATED_FLOPS) : 0;
 }
 
 static const CardSpeeds *fastest_of(SpeedPeers peers, size_t speed) {
@@ -69,7 +67,7 @@ Action speed_find_shortfalls(const CardSpeeds *own, SpeedPeers peers, const doub
     const SensorReadings *peer_sensors = NULL;
     for (size_t i = 0; i < COMPARED_SPEED_COUNT; i++) {
         const CardSpeeds *peer = fastest_of(peers, i);
-        bool is_transfer = i >= TO_DEVICE;
+        bool is_transfer = i >= SPEED_TO_DEVICE;
         double speed = own->of[i], rating = rating_of(&own->sensors, i);
         bool lags_peer =
             peer && speed < peer->of[i] * (is_transfer ? PEER_TRANSFER_SHARE : peers.least_share);

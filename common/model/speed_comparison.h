@@ -5,7 +5,15 @@
 #include "common/model/speed_metrics.h"
 
 /* The first so many of speed_metrics: the judged ones, and the two rates of host transfers. */
-enum { COMPARED_SPEED_COUNT = 6 };
+enum {
+    SPEED_WRITE,
+    SPEED_READ,
+    SPEED_FP32,
+    SPEED_FP64,
+    SPEED_TO_DEVICE,
+    SPEED_TO_HOST,
+    COMPARED_SPEED_COUNT
+};
 
 typedef struct {
     double of[COMPARED_SPEED_COUNT]; /* 0 if it was not measured */

@@ -76,8 +76,14 @@ static bool read_member(const char *key, const json_t *value, CommandArgs *args,
         return read_text(value, args->note, sizeof args->note, problem);
     if (text_equal(key, "entry"))
         return read_text(value, args->entry, sizeof args->entry, problem);
-    if (text_equal(key, "undo") || text_equal(key, "force")) {
-        *(text_equal(key, "undo") ? &args->undo : &args->force) = json_is_true(value);
+    if (text_equal(key, "against"))
+        return (args->against = value);
+    bool *flag = text_equal(key, "undo")    ? &args->undo
+                 : text_equal(key, "force") ? &args->force
+                 : text_equal(key, "stop")  ? &args->stop
+                                            : NULL;
+    if (flag) {
+        *flag = json_is_true(value);
         return json_is_boolean(value) || problem_set(problem, "it must be true or false");
     }
     if (text_equal(key, "incident"))

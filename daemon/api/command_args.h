@@ -18,7 +18,8 @@ enum {
 typedef struct {
     char devices[512], profile[16], hold[65], reason[256], note[512], entry[64];
     TextList checks;
-    bool has_seed, undo, force;
+    bool has_seed, undo, force, stop;
+    const json_t *against; /* part of the body */
     uint64_t seed;
     int64_t incident, duration_ns; /* "duration" or "for" */
 } CommandArgs;

@@ -7,6 +7,7 @@
 
 #include "common/util/clock.h"
 #include "daemon/api/incident_actions.h"
+#include "daemon/api/qualify.h"
 #include "daemon/api/replay.h"
 #include "runner/run/check_list.h"
 
@@ -210,6 +211,7 @@ Answer command_run(Setup *setup, Scheduler *scheduler, const char *name, const j
         Answer (*run)(CommandCall *command);
     } commands[] = {{"trigger", "profile, devices, checks, seed, duration, force", trigger},
                     {"replay", "devices", replay},
+                    {"qualify", "devices, duration, note, against, checks, stop", qualify_command_run},
                     {"pause", "hold, devices, for, reason", pause_devices},
                     {"resume", "hold", resume},
                     {"clear", "incident, devices, note", incident_actions_clear},

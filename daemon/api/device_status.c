@@ -53,6 +53,8 @@ static json_t *activity_to_json(const Scheduler *scheduler, const DeviceVerdict 
         activity = "running";
         reason = schedule->task.kind == TASK_INCIDENT
                      ? json_sprintf("a rerun for incident %" PRId64, schedule->task.incident.incident)
+                 : schedule->task.kind == TASK_QUALIFY
+                     ? json_sprintf("the step %s of a qualification", schedule->task.qualify.step)
                  : schedule->task.kind == TASK_SLICE
                      ? json_string("a slice beside another process")
                      : json_sprintf("a %s run", profile_name(schedule->task.profile));

@@ -8,6 +8,7 @@
 #include "common/util/clock.h"
 #include "daemon/api/device_status.h"
 #include "daemon/health/rig_verdict.h"
+#include "daemon/schedule/qualifying.h"
 
 static json_t *problems_to_json(const Rig *rig, const NotifyQueue *queue) {
     json_t *problems = json_text_list(&rig->driver_problems);
@@ -95,6 +96,7 @@ static json_t *rig_to_json(const StatusSources *sources, const DeviceVerdict *li
     json_object_set_new(json, "accepted", accepted_to_json(rig, sources->setup));
     json_object_set_new(json, "lost_records",
                         rig->lost.at ? fields_to_json(lost_records_fields, &rig->lost) : json_null());
+    json_object_set_new(json, "qualification", qualifying_summary(sources->scheduler, moment_now()));
     json_object_set(json, "drivers", rig->drivers);
     json_object_set_new(json, "daemon", daemon_to_json(rig, queue));
     json_object_set_new(json, "health", health_to_json(rig, list, count));

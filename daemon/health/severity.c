@@ -75,6 +75,9 @@ Health health_of_rig(const Rig *rig, const DeviceVerdict *list, size_t count) {
             SEVERITY_UNKNOWN,
             wait_for("Find out what was lost, and then acknowledge the loss.", "gpuvet acknowledge"),
             "records were lost: %s", rig->lost.reason);
+    if (rig_is_qualifying(rig))
+        return health_new(SEVERITY_UNKNOWN, wait_for("Wait for the qualification to end.", ""),
+                          "the rig is being qualified");
     if (gpus < expected || awaits_drivers(rig, list, count))
         return health_new(SEVERITY_UNKNOWN, wait_for("Wait for the drivers to list their devices.", ""), "%s",
                           holds_find(&rig->holds, NULL)

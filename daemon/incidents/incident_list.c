@@ -222,6 +222,26 @@ void incident_list_end_report(IncidentList *list, const char *device, const Sign
     }
 }
 
+void incident_list_add_failures(const IncidentList *list, const char *device, TextList *checks,
+                                UnitSet *units) {
+    Cursor cursor = {0};
+    FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, device) {
+        text_list_add(checks, symptom_facts(judged->symptom)->check);
+        unit_set_add_all(units, &symptom_facts(judged->symptom)->units);
+    }
+}
+
+void incident_list_end_qualified(IncidentList *list, const Device *device, const PassHistory *passes,
+                                 bool ends_reports, const char *note, int64_t now) {
+    Cursor cursor = {0};
+    FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, device->id) {
+        if (symptom_facts(judged->symptom)->reported_action
+                ? ends_reports && !symptom_is_still_reported(judged->symptom)
+                : symptom_has_passed_in(judged->symptom, passes, device))
+            symptom_end(judged->symptom, "qualified", note, now);
+    }
+}
+
 void incident_list_end_known(IncidentList *list, const KnownDefects *defects, const Device *device,
                              int64_t now) {
     Cursor cursor = {0};

@@ -27,6 +27,9 @@ const Incident *incident_list_worst(const IncidentList *list, const char *device
 bool incident_list_has_crash(const IncidentList *list, const char *device);
 /* Whether it has a symptom that a reset or a reboot would mend. */
 bool incident_list_awaits_reset(const IncidentList *list, const char *device);
+/* Adds the checks and the compute units of the device's open symptoms. */
+void incident_list_add_failures(const IncidentList *list, const char *device, TextList *checks,
+                                UnitSet *units);
 /* What the last judgement asked for, most urgent first. */
 const Rerun *incident_list_reruns(const IncidentList *list, size_t *count);
 int64_t incident_list_last_id(const IncidentList *list);
@@ -46,6 +49,10 @@ void incident_list_end(IncidentList *list, int64_t id, const char *device, const
 /* Ends the device's symptom of that sign, as cleared. */
 void incident_list_end_report(IncidentList *list, const char *device, const Sign *sign, const char *note,
                               int64_t now);
+/* After the device has passed a qualification: ends the symptoms whose every variant is among its `passes`,
+ * and with `ends_reports` what the card has reported. */
+void incident_list_end_qualified(IncidentList *list, const Device *device, const PassHistory *passes,
+                                 bool ends_reports, const char *note, int64_t now);
 /* Ends the device's symptoms whose every fault is now a known defect. */
 void incident_list_end_known(IncidentList *list, const KnownDefects *defects, const Device *device,
                              int64_t now);

@@ -427,6 +427,21 @@ bool symptom_is_wrong_answer(const Symptom *symptom) {
     return symptom->facts.outcome == OUTCOME_FAIL;
 }
 
+bool symptom_is_still_reported(const Symptom *symptom) {
+    return symptom->is_reported;
+}
+
+bool symptom_has_passed_in(const Symptom *symptom, const PassHistory *passes, const Device *device) {
+    const SymptomFacts *facts = &symptom->facts;
+    DriverName driver = device_driver(device);
+    for (const FailedVariant *each = facts->failed; each < facts->failed + facts->failed_count; each++)
+        if (!pass_history_has(passes, driver.text, facts->profile, facts->check, each->variant) &&
+            !(facts->profile == PROFILE_QUICK &&
+              pass_history_has(passes, driver.text, PROFILE_DEEP, facts->check, each->variant)))
+            return false;
+    return facts->failed_count;
+}
+
 bool symptom_disables_device(const Symptom *symptom) {
     return known_defects_is_at_opening(symptom->facts.signature) ||
            text_equal(symptom->facts.signature, SIGNATURE_MACHINE_DOWN);

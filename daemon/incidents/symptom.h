@@ -93,6 +93,9 @@ void symptom_note_sibling_wanted(Symptom *symptom, bool is_wanted);
 const SymptomFacts *symptom_facts(const Symptom *symptom);
 bool symptom_is_open(const Symptom *symptom);
 bool symptom_is_wrong_answer(const Symptom *symptom);
+bool symptom_is_still_reported(const Symptom *symptom);
+/* Whether each of its variants is among `passes`, in a profile that is as hard as its own. */
+bool symptom_has_passed_in(const Symptom *symptom, const PassHistory *passes, const Device *device);
 /* The device could not be opened, or took the machine down. Whatever the cause, no job should get it. */
 bool symptom_disables_device(const Symptom *symptom);
 /* It has come back on every occasion so far, and there have been enough of those. */

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "common/model/fuzz_result.h"
+#include "daemon/schedule/qualifying.h"
 #include "daemon/state/card_reports.h"
 
 /* The wall clock may jump, and a device may go stale, with no event to say so. */
@@ -63,7 +64,8 @@ static bool must_wait(const Scheduler *scheduler, Profile profile) {
 /* A card with a stuck worker gets no run that could find it free again, so it is not taken for busy. */
 static bool is_excused(const Scheduler *scheduler, const RigDevice *device) {
     return (*device->record.busy && !card_is(scheduler, device, is_stuck)) ||
-           rig_hold_on(scheduler->rig, device) || card_is(scheduler, device, is_in_long_run);
+           rig_hold_on(scheduler->rig, device) || card_is(scheduler, device, is_in_long_run) ||
+           qualifying_includes(scheduler, device);
 }
 
 void next_task_prepare(Scheduler *scheduler, Moment now) {
@@ -93,6 +95,8 @@ static Task take_quick(Scheduler *scheduler, const RigDevice *device, uint64_t s
     if (!rounds_take_turn(&schedule->turn, now.monotonic_ns) ||
         device_record_find_quarantine(&device->record, QUARANTINE_OPEN))
         return (Task){0};
+    if (slices_want_resuming(&device->record.slices))
+        return (Task){.kind = TASK_RESUME, .seed = seed};
     const RunSnapshot *snapshot = &device->record.snapshot;
     if (snapshot_is_outdated(snapshot, &device->identity.device, scheduler->rig->system.kernel))
         return (Task){.kind = TASK_DRIVER_CHANGE, .seed = snapshot->seed};
@@ -218,10 +222,8 @@ static Task take_extra_work(Scheduler *scheduler, const RigDevice *device, uint6
     return task.kind ? task : take_long_run(scheduler, device, fuzz, fuzz_time(rig, device, now), now);
 }
 
-bool next_task_assign(Scheduler *scheduler, RigDevice *device, uint64_t seed, Moment now) {
-    if (!may_work(scheduler->rig, device) || card_is(scheduler, device, is_in_use))
-        return false;
-    DeviceSchedule *schedule = scheduler_of(scheduler, device);
+static Task take_usual_work(Scheduler *scheduler, RigDevice *device, uint64_t seed, Moment now) {
+    const DeviceSchedule *schedule = scheduler_of(scheduler, device);
     Task task = take_queued(scheduler, device);
     /* When both are due, quick runs and the others take turns, so that neither starves. */
     if (!task.kind && !schedule->last_was_quick)
@@ -232,12 +234,20 @@ bool next_task_assign(Scheduler *scheduler, RigDevice *device, uint64_t seed, Mo
         task = take_extra_work(scheduler, device, seed, now.wall);
     if (!task.kind)
         task = take_quick(scheduler, device, seed, now);
-    if (!task.kind)
-        task = take_slice(scheduler, device, seed);
+    return task.kind ? task : take_slice(scheduler, device, seed);
+}
+
+bool next_task_assign(Scheduler *scheduler, RigDevice *device, uint64_t seed, Moment now) {
+    if (!may_work(scheduler->rig, device) || card_is(scheduler, device, is_in_use))
+        return false;
+    Task task = qualifying_includes(scheduler, device) ? qualifying_take_task(scheduler, device)
+                                                       : take_usual_work(scheduler, device, seed, now);
     if (!task.kind)
         return false;
+    DeviceSchedule *schedule = scheduler_of(scheduler, device);
     schedule->last_was_quick =
-        task.profile == PROFILE_QUICK && (task.kind == TASK_SCHEDULED || task.kind == TASK_DRIVER_CHANGE);
+        task.profile == PROFILE_QUICK &&
+        (task.kind == TASK_SCHEDULED || task.kind == TASK_DRIVER_CHANGE || task.kind == TASK_RESUME);
     schedule->task = task;
     card_reports_begin_run(device);
     return true;

@@ -26,7 +26,9 @@ static TextList list_checks(const Setup *setup, const DeviceRecord *record, cons
     Problem ignored; /* the globs were checked when the trigger was taken */
     if (task->kind == TASK_TRIGGER && task->trigger.globs.count)
         check_list_select(setup->catalogue, task->profile, &task->trigger.globs, &checks, &ignored);
-    else if (task->kind == TASK_SLICE)
+    else if (task->kind == TASK_QUALIFY)
+        checks = text_list_copy(&task->qualify.checks);
+    else if (task->kind == TASK_SLICE || task->kind == TASK_RESUME)
         checks = slices_remaining(&record->slices, configured);
     else if (task->kind == TASK_REPLAY && task->replay.built_with.count)
         checks = text_list_copy(&task->replay.built_with);
@@ -67,7 +69,10 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
         .share = task->kind == TASK_SLICE ? setup->config.share : SHARE_NEVER,
         .thorough = task->kind == TASK_REPLAY,
         .max_timeouts = MAX_TIMEOUTS_IN_RUN,
-        .units = task->kind == TASK_INCIDENT ? task->incident.units : (UnitSet){.count = 0},
+        .units = task->kind == TASK_INCIDENT  ? task->incident.units
+                 : task->kind == TASK_QUALIFY ? task->qualify.units
+                                              : (UnitSet){.count = 0},
+        .repeats = task->kind == TASK_QUALIFY && task->qualify.repeats,
         .marker = schedule->marker,
         .fuzz = {fuzz->jobs, 0, case_folder, target ? target->case_hash : 0, fuzz->reduces_hangs},
         .avoid = avoid};

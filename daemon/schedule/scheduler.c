@@ -38,12 +38,14 @@ static void clear_device(DeviceSchedule *schedule) {
     free(schedule->queued);
     task_clear(&schedule->task);
     free(schedule->marker);
+    pass_history_clear(&schedule->qualifying_passes);
 }
 
 void scheduler_clear(Scheduler *scheduler) {
     for (size_t i = 0; scheduler->rig && i < scheduler->rig->device_count; i++)
         clear_device(&scheduler->devices[i]);
     free(scheduler->devices);
+    qualification_close(scheduler->qualification);
     *scheduler = (Scheduler){0};
 }
 

@@ -13,9 +13,10 @@ typedef struct {
     bool last_was_quick;    /* its last task was a scheduled quick run */
     Task *queued;           /* triggers and replays, oldest first */
     size_t queued_count;
-    int64_t proof_at; /* the monotonic time from which a sign may get a run */
-    CardUse use;      /* at the last reading */
-    bool may_slice;   /* the last two readings allow it, and none has begun since */
+    int64_t proof_at;              /* the monotonic time from which a sign may get a run */
+    CardUse use;                   /* at the last reading */
+    bool may_slice;                /* the last two readings allow it, and none has begun since */
+    PassHistory qualifying_passes; /* of the qualification under way */
 
     Task task;          /* from the start of a run until that is stored; else of the kind none */
     Runner *runner;     /* NULL while the run is being stored */
@@ -28,8 +29,9 @@ typedef struct {
 typedef struct {
     Rig *rig;
     Rounds rounds;
-    DeviceSchedule *devices; /* one for each of the rig's */
-    bool unsaved;            /* a queue has changed */
+    DeviceSchedule *devices;      /* one for each of the rig's */
+    Qualification *qualification; /* the one under way, or NULL: see qualifying.h */
+    bool unsaved;                 /* a queue has changed */
 } Scheduler;
 
 /* `queued` is from scheduler_queues_to_json, or NULL. */

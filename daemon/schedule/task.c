@@ -32,12 +32,15 @@ void task_label_run(const Task *task, RunDetails *details) {
     details->rerun = task_rerun_kind(task);
     details->reason = details->rerun                     ? RUN_REASON_RERUN
                       : task->kind == TASK_TRIGGER       ? RUN_REASON_TRIGGER
+                      : task->kind == TASK_QUALIFY       ? RUN_REASON_QUALIFICATION
                       : task->kind == TASK_PROOF         ? RUN_REASON_SIGN
                       : task->kind == TASK_DRIVER_CHANGE ? RUN_REASON_DRIVER_CHANGE
                                                          : RUN_REASON_SCHEDULE;
     details->incident = task->kind == TASK_INCIDENT ? task->incident.incident : 0;
     details->replayed = task->kind == TASK_REPLAY ? task->replay.result : 0;
-    details->partial = task->kind == TASK_SLICE ||
+    details->resumed = task->kind == TASK_RESUME;
+    details->partial = task->kind == TASK_SLICE || task->kind == TASK_RESUME ||
+                       (task->kind == TASK_QUALIFY && !task->qualify.is_whole) ||
                        (task->kind == TASK_TRIGGER && task->trigger.globs.count) ||
                        (!details->rerun && profile_has_duration(task->profile));
 }
@@ -91,5 +94,7 @@ void task_clear(Task *task) {
         text_list_clear(&task->trigger.globs);
     if (task->kind == TASK_REPLAY)
         text_list_clear(&task->replay.built_with);
+    if (task->kind == TASK_QUALIFY)
+        text_list_clear(&task->qualify.checks);
     *task = (Task){0};
 }

@@ -3,6 +3,7 @@
 
 #include "common/util/clock.h"
 #include "daemon/incidents/rerun.h"
+#include "runner/qualify/qualification.h"
 
 typedef enum {
     TASK_NONE,
@@ -10,6 +11,8 @@ typedef enum {
     TASK_DRIVER_CHANGE, /* a scheduled quick run, on the seed of the last */
     TASK_PROOF,         /* a whole run that a sign has asked for */
     TASK_SLICE,         /* some checks of quick, beside another process */
+    TASK_RESUME,        /* the rest of quick, after holds have cut its runs short */
+    TASK_QUALIFY,
     TASK_TRIGGER,
     TASK_REPLAY,       /* a stored result, which a user wants run again */
     TASK_INCIDENT,     /* a rerun that an incident asks for, which may be another device's */
@@ -41,6 +44,7 @@ typedef struct {
         } replay;
         Rerun incident;
         RerunTarget finding;
+        QualifyRun qualify;
     };
 } Task;
 

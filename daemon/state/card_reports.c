@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "common/model/fuzz_result.h"
-
 #define WORKER_NAME "gpuvet-worker"
 enum { MOST_DEFERRED = 32 };
 /* A driver may log a hang, and reset the card, some time after the worker has gone. */
@@ -93,22 +91,10 @@ void card_reports_begin_run(RigDevice *device) {
     device->has_newer_sign = false;
 }
 
-static bool has_known_crash(const Run *run) {
-    for (const Result *result = run->results; result < run->results + run->result_count; result++) {
-        if (result_is_of_finding(result) && outcome_is_fault(result->outcome) &&
-            result->outcome != OUTCOME_FAIL)
-            return true;
-        for (size_t i = 0; i < result->variant_count; i++)
-            if (result->variants[i].known_id && result->variants[i].outcome != OUTCOME_FAIL)
-                return true;
-    }
-    return false;
-}
-
 void card_reports_take_run(RigDevice *device, IncidentList *incidents, const Run *run, bool completes_test) {
     DeviceRecord *record = &device->record;
     device->is_running = false;
-    if (has_known_crash(run)) {
+    if (run_has_known_crash(run)) {
         device->known_crash_at = run->finished;
         device->deferred.count = 0;
     }
@@ -117,8 +103,8 @@ void card_reports_take_run(RigDevice *device, IncidentList *incidents, const Run
     counters_take(&record->counters, &run->details.sensors, run_is_whole(run) && run_tested_anything(run),
                   run->finished, &signs);
     apply_all(device, incidents, &signs, run);
-    if (device->has_newer_sign && run->details.slice)
-        slices_reset(&record->slices, true);
+    if (device->has_newer_sign && (run->details.slice || run->details.paused))
+        slices_reset(&record->slices, run->details.slice);
     /* The schedule gives a sign a quick run only where deep is not allowed. */
     bool is_thorough =
         run->profile == PROFILE_DEEP || run->details.reason == RUN_REASON_SIGN || run->details.slice;

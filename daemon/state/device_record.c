@@ -216,14 +216,20 @@ bool device_record_take_run(DeviceRecord *record, const Run *run, Observations *
     for (size_t i = 0; i < run->result_count; i++)
         record->verified_operations += fmax(result_get_metric(&run->results[i], METRIC_OPERATIONS), 0);
     take_speeds(record, run);
-    if (run->details.slice && record->slices.are_wanted && slices_take(&record->slices, run)) {
+    bool is_scheduled =
+        run->details.reason == RUN_REASON_SCHEDULE || run->details.reason == RUN_REASON_DRIVER_CHANGE;
+    bool adds_up = run->details.slice ? record->slices.are_wanted
+                   : run->details.resumed
+                       ? slices_want_resuming(&record->slices)
+                       : run->profile == PROFILE_QUICK && run->details.paused && is_scheduled;
+    if (adds_up && slices_take(&record->slices, run)) {
         take_last_slice(record, run);
         return true;
     }
     if (run_is_whole(run))
         take_whole_run(record, run, comparisons, log);
     else if (run->profile == PROFILE_QUICK && run_was_put_off(run) && !run->details.paused &&
-             !run_is_rerun(run) && !run->details.partial)
+             !run_is_rerun(run) && (!run->details.partial || run->details.resumed))
         record->slices.are_wanted = true;
     return run_is_whole(run);
 }

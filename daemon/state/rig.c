@@ -1,5 +1,6 @@
 #include "daemon/state/rig.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "common/util/clock.h"
 #include "daemon/state/card_reports.h"
 #include "daemon/state/identity.h"
+#include "runner/qualify/qualification.h"
 
 const Field lost_records_fields[] = {
     FIELD("at", LostRecords, at, TIME), FIELD("reason", LostRecords, reason, TEXT), {0}};
@@ -51,6 +53,32 @@ PRINTF_LIKE(3, 4) static void note_loss(Rig *rig, int64_t now, const char *forma
     free(reason);
 }
 
+void rig_keep_qualification(Rig *rig, json_t *summary, json_t *record) {
+    json_decref(rig->qualification);
+    rig->qualification = summary;
+    rig->unsaved = true;
+    json_array_append_new(rig->qualifications,
+                          json_pack("{so so}", "summary", json_deep_copy(summary), "record",
+                                    record ? record : json_deep_copy(summary)));
+    log_lines_add(&rig->log, (LogFields){0}, "qualification %" PRId64 ": %s: %s",
+                  json_get_integer(summary, "id", 0), json_get_text_or_empty(summary, "state"),
+                  json_get_text_or_empty(summary, "reason"));
+}
+
+bool rig_is_qualifying(const Rig *rig) {
+    return text_equal(json_get_text(rig->qualification, "state"), QUALIFY_RUNNING);
+}
+
+static void restore_qualification(Rig *rig, const json_t *summary) {
+    rig->qualification = json_is_object(summary) ? json_deep_copy(summary) : NULL;
+    if (!rig_is_qualifying(rig))
+        return;
+    json_object_update_new(rig->qualification,
+                           json_pack("{ss ss}", "state", QUALIFY_INCOMPLETE, "reason",
+                                     "the daemon was stopped, or the machine went down, before its end"));
+    rig_keep_qualification(rig, json_incref(rig->qualification), NULL);
+}
+
 Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *stored, Moment now) {
     json_t *accepted = json_object_get(stored->settings, "accepted");
     Rig *rig = xmalloc(sizeof *rig);
@@ -64,8 +92,10 @@ Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *
                  .comparisons = json_array(),
                  .forgotten = json_array(),
                  .readings = json_array(),
+                 .qualifications = json_array(),
                  .unsaved = true};
     fields_from_json(lost_records_fields, json_object_get(stored->settings, "lost"), &rig->lost);
+    restore_qualification(rig, json_object_get(stored->settings, "qualification"));
     const char *survivors = stored->is_recovered
                                 ? "open incidents and holds were recovered, but the history is gone"
                                 : "its incidents, holds and history are gone";
@@ -114,6 +144,8 @@ void rig_close(Rig *rig) {
     json_decref(rig->comparisons);
     json_decref(rig->forgotten);
     json_decref(rig->readings);
+    json_decref(rig->qualifications);
+    json_decref(rig->qualification);
     free(rig);
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     IncidentList *incidents;
     json_t *accepted; /* by the id of each entry that `accept` wrote: {"incident", "at", "devices"} */
     LostRecords lost;
+    json_t *qualification; /* the summary of the last, as it began or ended; or NULL */
 
     json_t *drivers;
     TextList driver_problems;
@@ -48,9 +49,9 @@ typedef struct {
     Problem reloading;                    /* why the last reload failed, or empty */
     Problem log_problem, reading_problem; /* why the kernel's log or the counters cannot be read; or empty */
 
-    LogLines log;                               /* yet to be logged */
-    json_t *comparisons, *forgotten, *readings; /* arrays, yet to be stored */
-    bool unsaved;                               /* the list of devices, `accepted` or `lost` has changed */
+    LogLines log;                                                /* yet to be logged */
+    json_t *comparisons, *forgotten, *readings, *qualifications; /* arrays, yet to be stored */
+    bool unsaved; /* the list of devices, `accepted`, `lost` or `qualification` has changed */
 } Rig;
 
 #define FOR_EACH_DEVICE(device, rig)                                                                         \
@@ -96,5 +97,8 @@ void rig_forget(Rig *rig, RigDevice *device, int64_t now);
 void rig_take_known_defects(Rig *rig, const KnownDefects *defects, int64_t now);
 void rig_note_accepted(Rig *rig, const char *entry, int64_t incident, const char *device, int64_t now);
 void rig_undo_accepted(Rig *rig, const char *entry);
+/* Takes both. Without a record, the summary is stored in its place. */
+void rig_keep_qualification(Rig *rig, json_t *summary, json_t *record);
+bool rig_is_qualifying(const Rig *rig);
 /* False if no records are lost. */
 bool rig_acknowledge_loss(Rig *rig);

@@ -2,8 +2,10 @@
 
 #include "common/util/json_fields.h"
 
-static const Field fields[] = {
-    FIELD("are_wanted", Slices, are_wanted, FLAG), FIELD("since", Slices, since, TIME), {0}};
+static const Field fields[] = {FIELD("are_wanted", Slices, are_wanted, FLAG),
+                               FIELD("since", Slices, since, TIME),
+                               FIELD("paused_runs", Slices, paused_runs, INTEGER),
+                               {0}};
 
 bool slices_take(Slices *slices, const Run *slice) {
     for (const Result *result = slice->results; result < slice->results + slice->result_count; result++)
@@ -12,7 +14,12 @@ bool slices_take(Slices *slices, const Run *slice) {
             text_list_add(&slices->done, result->check);
             run_counts_add(&slices->counts, result);
         }
-    return !*slice->details.interrupted;
+    slices->paused_runs += slice->details.paused && !slice->details.slice;
+    return slice->details.slice ? !*slice->details.interrupted : !run_was_put_off(slice);
+}
+
+bool slices_want_resuming(const Slices *slices) {
+    return slices->paused_runs >= 2;
 }
 
 TextList slices_remaining(const Slices *slices, const TextList *checks) {

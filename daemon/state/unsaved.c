@@ -36,6 +36,8 @@ json_t *unsaved_take(Rig *rig) {
     set_unless_empty(changes, "comparisons", rig->comparisons);
     set_unless_empty(changes, "forgotten", rig->forgotten);
     set_unless_empty(changes, "readings", rig->readings);
+    set_unless_empty(changes, "qualifications", rig->qualifications);
+    rig->qualifications = json_array();
     rig->readings = json_array();
     rig->comparisons = json_array();
     rig->forgotten = json_array();
@@ -51,6 +53,10 @@ void unsaved_restore(Rig *rig, const json_t *changes) {
             json_array_append(rig->forgotten, id);
     }
     rig->unsaved |= json_object_get(changes, "settings") != NULL;
+    /* The older go first, so that the record of an end replaces that of its beginning. */
+    json_t *qualifications = json_object_get(changes, "qualifications");
+    for (i = json_array_size(qualifications); i-- > 0;)
+        json_array_insert_new(rig->qualifications, 0, json_deep_copy(json_array_get(qualifications, i)));
     json_array_extend(rig->comparisons, json_object_get(changes, "comparisons"));
     FOR_EACH_DEVICE(device, rig) {
         device->record.unsaved |=

@@ -24,12 +24,12 @@ Rounds rounds_open(const RunPlan *run_plan, const PlannedVariant *planned, const
     if (request->profile == PROFILE_HUNT)
         length_ns = share_of_hunt(run_plan, planned, run_start_ns + request->duration_ns - now);
     return (Rounds){run_plan, planned, now + length_ns,
-                    profile_has_duration(request->profile) ? timeline_open(monitor, length_ns) : NULL};
+                    request->has_duration ? timeline_open(monitor, length_ns) : NULL};
 }
 
 bool rounds_continue(const Rounds *rounds) {
     Profile profile = rounds->run_plan->request->profile;
-    if (profile_has_duration(profile))
+    if (rounds->run_plan->request->has_duration)
         return clock_monotonic_ns() < rounds->end_ns;
     unsigned count = rounds->run_plan->device->type == DEVICE_CPU ? DEEP_ROUNDS_ON_CPU : DEEP_ROUNDS;
     return profile == PROFILE_DEEP && rounds->planned->check->hunts && rounds->planned->round + 1 < count;

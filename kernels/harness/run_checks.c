@@ -121,7 +121,7 @@ static void build_and_run(VariantRun *run, Pipeline *pipeline) {
     uint64_t first_digest = planned->digest;
     while (result->outcome == OUTCOME_PASS && rounds_continue(&rounds)) {
         planned->round++;
-        if (profile_has_duration(run->run_plan->request->profile))
+        if (run->run_plan->request->has_duration)
             events_send("round", json_object());
         run_round(run, pipeline);
     }

@@ -26,9 +26,10 @@ typedef struct {
     size_t first_variant;      /* of the first check: an earlier worker ran those before it */
     SkipRule *skip_rules;
     size_t skip_rule_count;
-    int64_t duration_ns; /* of a soak or a hunt */
-    UnitSet units;       /* those that a hunt is after */
-    bool isolate;        /* share no program and overlap nothing, so that a crash has one possible cause */
+    int64_t duration_ns;
+    bool has_duration; /* it is a soak or a hunt, or each variant repeats as in a soak */
+    UnitSet units;     /* those that a hunt is after */
+    bool isolate;      /* share no program and overlap nothing, so that a crash has one possible cause */
     bool unoptimised, ignore_use;
     ShareMode share; /* unless it is never, this is a slice beside another process */
     /* If set, only this check runs, and only this variant of it if one is named. The other checks are still

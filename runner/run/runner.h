@@ -38,6 +38,7 @@ typedef struct {
      * `only_check` shrinks nothing on the device. */
     bool thorough;
     UnitSet units; /* the units that a hunt is after: a check that does not reach them all is a skip */
+    bool repeats;  /* each variant runs again and again for `duration_ns`, as in a soak */
     FuzzRequest fuzz;
     const json_t *files;                 /* the user's own checks: see check_files.h */
     const TextList *selected, *excluded; /* variants: see common/model/variant_pattern.h */

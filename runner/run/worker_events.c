@@ -143,7 +143,7 @@ static bool take_context_lost(Runner *runner, const json_t *event) {
 static bool take_round(Runner *runner, const json_t *event) {
     (void)event;
     worker_set_deadline(runner->worker, runner->timeout_ns);
-    return profile_has_duration(runner->run->profile);
+    return profile_has_duration(runner->run->profile) || json_get_flag(runner->request_json, "repeats");
 }
 
 static bool take_rest(Runner *runner, const json_t *event) {

@@ -18,8 +18,8 @@ struct KernelLog {
     const char *path;
     int file;
     Problem problem;
-    LogTable *table;
-    Text line; /* a file, unlike the device, may end in the middle of one */
+    LogTable *table; /* NULL until the first read */
+    Text line;       /* a file, unlike the device, may end in the middle of one */
 };
 
 static void note_failure(KernelLog *log) {
@@ -38,7 +38,7 @@ static void open_file(KernelLog *log) {
 KernelLog *kernel_log_open(void) {
     const char *path = getenv("GPUVET_KERNEL_LOG");
     KernelLog *log = xmalloc(sizeof *log);
-    *log = (KernelLog){.path = path && *path ? path : "/dev/kmsg", .table = log_table_open()};
+    *log = (KernelLog){.path = path && *path ? path : "/dev/kmsg"};
     open_file(log);
     return log;
 }
@@ -48,7 +48,8 @@ void kernel_log_close(KernelLog *log) {
         return;
     if (log->file >= 0)
         close(log->file);
-    log_table_close(log->table);
+    if (log->table)
+        log_table_close(log->table);
     free(log->line.bytes);
     free(log);
 }
@@ -107,6 +108,8 @@ bool kernel_log_read(KernelLog *log, LogCallback *callback, void *context) {
         open_file(log);
     if (log->file < 0)
         return false;
+    if (!log->table)
+        log->table = log_table_open();
     if (was_truncated(log->file))
         kernel_log_rewind(log);
     log->problem = (Problem){0};

@@ -1,5 +1,7 @@
 #include "kernels/checks/memory/sweep.h"
 
+#include "common/model/result.h"
+
 #define MIB (UINT64_C(1) << 20)
 #define NOWHERE UINT64_MAX
 enum { WORD = 8, PAIR = 16, SAMPLE_SIZE = 1024, SAMPLES = 16 };
@@ -19,6 +21,9 @@ static uint64_t pattern_at(const Pattern *pattern, uint64_t address) {
     return pattern->inverted ? ~values[pattern->kind] : values[pattern->kind];
 }
 
+/* What the driver may need for kernels and its own tables while a sweep holds the rest. */
+#define DRIVER_RESERVE (1024 * MIB)
+
 uint64_t sweep_size(const Device *device, Profile profile) {
     const DeviceLimits *limits = &device->limits;
     bool deep = profile == PROFILE_DEEP;
@@ -28,7 +33,9 @@ uint64_t sweep_size(const Device *device, Profile profile) {
     if (limits->features & FEATURE_SHARED_MEMORY)
         return MIN(limits->global_memory / 32, 128 * MIB) * (deep ? 4 : 1);
     /* Where nothing says what is free, half is a guess that leaves room for a desktop. */
-    uint64_t available = limits->free_memory ? limits->free_memory / 10 * 9 : limits->global_memory / 2;
+    uint64_t available = limits->free_memory
+                             ? limits->free_memory - MIN(limits->free_memory / 10, DRIVER_RESERVE)
+                             : limits->global_memory / 2;
     /* The tally and the samples count towards quick's 512 MiB. */
     return deep ? available : MIN(available / 2, 510 * MIB);
 }
@@ -110,7 +117,7 @@ void sweep_close(MemorySweep *sweep) {
         for (uint64_t word = 0; word < page->count; word++)
             expect_value(expected, word, pattern_at(&sweep->held, address + word * WORD));
     }
-    case_metric(sweep->test, "memory_tested", (double)total / MIB, "MiB");
-    case_metric(sweep->test, "coverage",
+    case_metric(sweep->test, METRIC_MEMORY_TESTED, (double)total / MIB, "MiB");
+    case_metric(sweep->test, METRIC_MEMORY_COVERAGE,
                 100.0 * (double)total / (double)sweep->context->device->limits.global_memory, "%");
 }

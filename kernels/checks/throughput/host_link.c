@@ -2,6 +2,7 @@
 #include "kernels/checks/memory/sweep.h"
 
 enum { PIECES = 6, WARM_UP_PIECES = 1, LAUNCHES = 250, WARM_UP_LAUNCHES = 50, LARGEST_PIECE = 4 << 20 };
+enum { DEEP_TRIPS = 64 };
 
 static void make_transfers(Case *test, CaseContext *context) {
     size_t piece = MIN(LARGEST_PIECE, sweep_size(context->device, PROFILE_QUICK) / 8) / 4 * 4,
@@ -12,6 +13,15 @@ static void make_transfers(Case *test, CaseContext *context) {
     Buffer *returned = case_output(test, "back on the host", TYPE_UINT, count);
     sent->initial = numbers;
     sent->on_host = sent->pinned = returned->on_host = returned->pinned = true;
+
+    /* These keep the link busy for longer than the host takes to verify. Each trip goes on with the data of
+     * the one before, so that no error is overwritten. */
+    size_t trips = context->profile == PROFILE_DEEP && context->device->type != DEVICE_CPU ? DEEP_TRIPS : 0;
+    Buffer *under_way = trips ? case_scratch(test, "under way", TYPE_UINT, count) : NULL;
+    for (size_t i = 0; i < trips; i++) {
+        case_transfer(test, (Transfer){.from = sent, .to = under_way, .size = PIECES * piece});
+        case_transfer(test, (Transfer){.from = under_way, .to = sent, .size = PIECES * piece});
+    }
 
     const Buffer *route[] = {sent, on_device, returned};
     for (size_t leg = 0; leg < 2; leg++) {
