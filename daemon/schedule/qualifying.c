@@ -8,7 +8,8 @@
 
 static bool add_found_card(const Rig *rig, Qualification *qualification, const RigDevice *device,
                            Problem *problem) {
-    QualifyHistory history = {.accepted_link = device->record.counters.accepted_link,
+    QualifyHistory history = {.best_link = device->record.counters.best_link,
+                              .accepted_link = device->record.counters.accepted_link,
                               .accepted_speeds = device->record.speeds.accepted};
     incident_list_add_failures(rig->incidents, device->identity.device.id, &history.failed_checks,
                                &history.failed_units);

@@ -20,7 +20,7 @@ Card card_new(const Device *device, const QualifyHistory *history) {
                  .runs = json_array(),
                  .timeline = json_array(),
                  .log = json_array(),
-                 .counters.accepted_link = history->accepted_link};
+                 .counters = {.best_link = history->best_link, .accepted_link = history->accepted_link}};
     if (history->accepted_speeds)
         memcpy(card.accepted_speeds, history->accepted_speeds, sizeof card.accepted_speeds);
     return card;

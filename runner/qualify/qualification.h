@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     TextList failed_checks; /* they are run at full size too */
     UnitSet failed_units;   /* a check that does not reach them is a skip */
-    Link accepted_link;
+    Link best_link, accepted_link;
     const double *accepted_speeds;
 } QualifyHistory;
 

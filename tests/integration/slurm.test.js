@@ -1,8 +1,9 @@
 /** contrib/slurm, run by the real slurmd. */
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import test from 'node:test';
 import { card, startDaemon } from '../scenarios/support/daemon.js';
-import { faultLayer } from '../scenarios/support/programs.js';
+import { CHEAP_CHECK, execute, faultLayer, gpuvet, temporaryFolder } from '../scenarios/support/programs.js';
 import { Cluster } from './support/slurm.js';
 
 test('a node', async (t) => {
@@ -18,12 +19,12 @@ test('a node', async (t) => {
     const holds = async () => (await daemon.get('status')).holds.map((/** @type {any} */ hold) => hold.name).sort();
     const atRest = () =>
         daemon.statusWhen((status) => status.devices.every((/** @type {any} */ each) => each.activity !== 'running' && !each.queued));
-    /** @returns {Promise<string[]>} the device and profile of each triggered run that was made to its end */
-    const triggered = async () => {
-        await atRest();
-        const runs = (await daemon.get('runs')).runs.filter((/** @type {any} */ run) => run.cause === 'trigger' && !run.paused);
-        return runs.map((/** @type {any} */ run) => `${run.device.name} ${run.profile}`).sort();
-    };
+    const heldDevices = async () => (await daemon.get('status')).holds.map((/** @type {any} */ hold) => hold.devices);
+    const lastRuns = async () => (await atRest()).devices.map((/** @type {any} */ each) => each.last_run.id);
+    /** @param {...string} flags */
+    const qualify = (...flags) =>
+        execute(gpuvet, ['qualify', '--url', daemon.url, '--token-file', `${daemon.stateDir}/token`, '--config', '/dev/null',
+            '--output', temporaryFolder(), '--check', CHEAP_CHECK, ...flags]);
     /** @param {Parameters<typeof layer.change>[0]} plan for the survey that follows */
     const changeRig = async (plan) => {
         await daemon.command('pause', {});
@@ -31,24 +32,46 @@ test('a node', async (t) => {
         await daemon.command('resume', {});
     };
 
-    await t.test('is held while any job runs, and tested when the last has ended', async () => {
+    await t.test('is held while any job runs, and not tested after the last unless that is due', async () => {
+        const before = await lastRuns();
         const [first, second] = await Promise.all([cluster.startJob(), cluster.startJob()]);
         await cluster.runScript('health-check');
         assert.deepEqual(await holds(), [`slurm-${first.id}`, `slurm-${second.id}`].sort());
-        assert.ok((await daemon.get('status')).holds.every((/** @type {any} */ hold) => hold.until && !hold.devices));
+        assert.ok((await daemon.get('status')).holds.every((/** @type {any} */ hold) => hold.until && hold.devices === 'all'));
         await first.end();
-        assert.deepEqual([await holds(), await triggered()], [[`slurm-${second.id}`], []]);
+        assert.deepEqual(await holds(), [`slurm-${second.id}`]);
         await second.end();
-        assert.deepEqual([await holds(), await triggered()], [[], ['Card 1 quick', 'Card 2 quick']]);
+        assert.deepEqual([await holds(), await lastRuns()], [[], before]);
     });
 
-    await t.test("has only the job's GPUs held and tested, if they are named", async () => {
+    await t.test("has only the job's GPUs held, if they are named", async () => {
         cluster.watch(daemon, `GPUVET_GPUS='${devices[1].pci} ${devices[0].pci}'`);
         const [withGpu, without] = await Promise.all([cluster.startJob('--gres=gpu:1'), cluster.startJob()]);
-        const status = await daemon.get('status');
-        assert.deepEqual(status.holds.map((/** @type {any} */ hold) => [hold.name, hold.devices]), [[`slurm-${withGpu.id}`, devices[1].pci]]);
+        assert.deepEqual([await holds(), await heldDevices()], [[`slurm-${withGpu.id}`], [devices[1].pci]]);
         await Promise.all([withGpu.end(), without.end()]);
-        assert.deepEqual([await holds(), await triggered()], [[], ['Card 1 quick', 'Card 2 quick', 'Card 2 quick']]);
+        assert.deepEqual(await holds(), []);
+        cluster.watch(daemon);
+    });
+
+    await t.test('has its GPUs counted by address under AutoDetect, and no Slurm command in a prolog or epilog', async () => {
+        const folder = temporaryFolder();
+        for (const name of ['scontrol', 'squeue', 'sinfo']) fs.writeFileSync(`${folder}/${name}`, `#!/bin/sh\ntouch ${folder}/called\n`, { mode: 0o755 });
+        const [low, high] = [`0000${devices[0].pci.toUpperCase()}`, devices[1].pci];
+        for (const [gres, gpus, held] of [
+            ['autodetect=nvml # all\n', `${high} ${low}`, low],
+            ['#AutoDetect=nvml\nAutoDetect=off\n', `${high} ${low}`, high],
+            ['AutoDetect=nvml\nNodeName=node2 AutoDetect=off\n', `${high} ${low}`, `${low},${high}`],
+            ['AutoDetect=rsmi\n', `${devices[1].uuid} ${low}`, 'all'],
+        ]) {
+            fs.writeFileSync(`${folder}/gres.conf`, gres);
+            // The health check runs meanwhile with the same settings, and must not lift this job's hold.
+            const own = `SLURM_CONF=${folder}/slurm.conf PATH=${folder}:$PATH`;
+            cluster.watch(daemon, `GPUVET_GPUS='${gpus}'\n[ -n "$SLURM_JOB_ID" ] || exit 0\n${own}`);
+            await cluster.runScript('prolog', { SLURM_JOB_ID: '77', SLURM_JOB_GPUS: '0' });
+            assert.equal((await daemon.get('status')).holds.find((/** @type {any} */ hold) => hold.name === 'slurm-77').devices, held, gres);
+            await cluster.runScript('epilog', { SLURM_JOB_ID: '77', SLURM_JOB_GPUS: '0' });
+        }
+        assert.ok(!fs.existsSync(`${folder}/called`));
         cluster.watch(daemon);
     });
 
@@ -79,7 +102,7 @@ test('a node', async (t) => {
         }
         assert.doesNotMatch(cluster.said(), /did not answer in time/, "the scripts' limit comes long before gpuvet's own");
         assert.match(cluster.said(), /the prolog failed or ran out of time, so job 999 may have no hold/);
-        await cluster.runScript('epilog', { SLURM_JOB_ID: '998' });
+        await cluster.runScript('health-check');
         await daemon.statusWhen((status) => !status.holds.length);
         await atRest();
     });
@@ -115,11 +138,31 @@ test('a node', async (t) => {
         assert.deepEqual(await cluster.node(), drained);
     });
 
+    await t.test('returns once it has been qualified with a note, unless a person drained it', async () => {
+        const { stateDir } = daemon;
+        daemon = await startDaemon(t, { env: layer.env, stateDir });
+        cluster.watch(daemon);
+        await daemon.statusWhen((status) => status.drivers[0]?.state === 'ok');
+        assert.equal((await qualify('--note', 'reseated')).status, 1);
+        layer.change({ devices });
+        assert.equal((await qualify()).status, 0);
+        await cluster.runScript('health-check');
+        assert.equal((await cluster.node()).state, 'IDLE+DRAIN');
+        assert.equal((await qualify('--note', 'new riser')).status, 0);
+        await cluster.nodeWhen(({ state }) => state === 'IDLE');
+
+        await cluster.update('State=DRAIN', 'Reason=new fans');
+        assert.equal((await qualify('--note', 'new fans')).status, 0);
+        await cluster.runScript('health-check');
+        assert.deepEqual(await cluster.node(), { state: 'IDLE+DRAIN', reason: 'new fans' });
+        await cluster.update('State=RESUME');
+    });
+
     await t.test('takes jobs with a driver bug that was always there', async () => {
         daemon = await startDaemon(t, { env: faultLayer({ devices, faults: ['optimiser_bug'] }).env });
         await daemon.deviceWhen((device) => device.incidents[0]?.cause);
+        await daemon.statusWhen(({ health }) => health.severity === 'warning');
         cluster.watch(daemon);
-        await cluster.nodeWhen(({ state }) => state === 'IDLE');
         await cluster.runScript('health-check');
         assert.deepEqual([(await daemon.get('status')).state, await cluster.node()], ['failing', { state: 'IDLE', reason: '' }]);
     });

@@ -78,3 +78,18 @@ test('with share = never a card says how long it has gone untested, and a forced
     assert.deepEqual([run.outcome, run.contended], ['pass', true]);
     assert.equal((await daemon.deviceWhen(() => true)).reason, '1 check passed');
 });
+
+test('runs that holds keep cutting short add up', async (t) => {
+    const gpu = fakeCard({ faults: [{ name: 'hang', only: 'local_exchange' }] });
+    const daemon = await startDaemon(t, { env: gpu.env, checks: [OTHER_CHEAP_CHECK, CHEAP_CHECK] });
+    for (const isLast of [false, true]) {
+        await daemon.deviceWhen(({ progress }) => progress?.check === CHEAP_CHECK);
+        await daemon.command('pause', { devices: 'all' });
+        if (isLast) gpu.change({ faults: [] });
+        await daemon.command('resume', {});
+    }
+    const { reason, last_run: run } = await daemon.deviceWhen(({ state }) => state === 'ok');
+    const { results } = await daemon.get(`runs/${run.id}`);
+    assert.deepEqual([reason, run.resumed, results.map(({ check }) => check)], ['2 checks passed', true, [CHEAP_CHECK]]);
+    assert.equal((await daemon.runNow()).results.length, 2);
+});

@@ -123,6 +123,15 @@ describe('the OpenAPI document', () => {
         await post('accept', { devices: 'all' }, 409);
     });
 
+    it('fits a qualification', async () => {
+        const { id } = await post('qualifications', { checks: [CHEAP_CHECK, 'throughput.transfer'], duration: '10ms', note: 'ok' }, 202);
+        await post('qualifications', {}, 409);
+        await get('status');
+        await eventually(async () => (await get(`qualifications/${id}`)).finished);
+        for (const route of ['status', 'qualifications', `qualifications/${id}/report.html`, 'runs?limit=3']) await get(route);
+        await rest();
+    });
+
     it('fits a new driver, a known defect, a missing card and old days', async () => {
         const { stateDir } = api.daemon;
         await api.daemon.stop();

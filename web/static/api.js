@@ -4,7 +4,7 @@ import { withQuery } from './routes.js';
 
 /** @import { Query } from "./routes.js" */
 /** @import { Check, Comparison, Device, FullResult, FullRun, Grid, Incident } from "./types.js" */
-/** @import { Period, Run, Series, SeriesAnswer, Status } from "./types.js" */
+/** @import { Period, Qualification, Run, Series, SeriesAnswer, Status } from "./types.js" */
 
 const ANSWER_MS = 8000;
 /** A pause answers only once the workers are gone. */
@@ -73,9 +73,9 @@ export function clearCache() {
  * may be stored just after the status shows it.
  * @param {Status} status
  */
-function recordsRevision({ devices, now }) {
+function recordsRevision({ devices, qualification, now }) {
     const signs = devices.map((device) => [device.last_run?.id, device.activity, device.incidents]);
-    return JSON.stringify([signs, Math.floor(Date.parse(now) / RECORDS_MAX_AGE_MS)]);
+    return JSON.stringify([signs, qualification?.id, qualification?.state, Math.floor(Date.parse(now) / RECORDS_MAX_AGE_MS)]);
 }
 
 /** @returns {Promise<Status>} */
@@ -126,6 +126,16 @@ export function getIncident(status, id) {
 /** @param {Status} status @param {Query} query @returns {Promise<Comparison[]>} */
 export async function getComparisons(status, query) {
     return (await getCached(apiUrl('comparisons', query), recordsRevision(status))).comparisons;
+}
+
+/** @param {Status} status @param {Query} query @returns {Promise<Qualification[]>} */
+export async function getQualifications(status, query) {
+    return (await getCached(apiUrl('qualifications', query), recordsRevision(status))).qualifications;
+}
+
+/** @param {Status} status @param {string} id @returns {Promise<Qualification>} */
+export function getQualification(status, id) {
+    return getCached(apiUrl(`qualifications/${id}`), recordsRevision(status));
 }
 
 /** @param {Status} status @returns {Promise<Check[]>} */

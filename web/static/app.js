@@ -7,8 +7,9 @@ import { errorView } from './parts/widgets.js';
 import { parseRoute } from './routes.js';
 import { deviceView } from './views/device.js';
 import { incidentView } from './views/incident.js';
-import { acceptedView, comparisonsView, incidentsView, runsView, siblingsView } from './views/lists.js';
+import { acceptedView, comparisonsView, incidentsView, qualificationsView, runsView, siblingsView } from './views/lists.js';
 import { overview } from './views/overview.js';
+import { qualificationView } from './views/qualification.js';
 import { resultView } from './views/result.js';
 import { runView } from './views/run.js';
 
@@ -26,6 +27,8 @@ const VIEWS = {
     incidents: incidentsView,
     incident: incidentView,
     accepted: acceptedView,
+    qualifications: qualificationsView,
+    qualification: qualificationView,
     siblings: siblingsView,
     comparisons: comparisonsView,
     unknown: () => errorView('No such page', 'The overview leads to every device, incident and run.'),

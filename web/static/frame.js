@@ -7,7 +7,7 @@ import { tokenButton } from './parts/dialog.js';
 import { badge, icon } from './parts/badges.js';
 import { openIncidents } from './parts/incidents.js';
 import { code } from './parts/widgets.js';
-import { OVERVIEW_URL } from './routes.js';
+import { OVERVIEW_URL, QUALIFICATIONS_URL } from './routes.js';
 import { currentTheme, switchTheme } from './theme.js';
 
 /** @import { Shown } from "./types.js" */
@@ -17,6 +17,7 @@ const NAVIGATION = [
     { name: 'Incidents', href: '#/incidents', views: ['incidents', 'incident'] },
     { name: 'Accepted', href: '#/accepted', views: ['accepted'] },
     { name: 'Runs', href: '#/runs', views: ['runs', 'run', 'result'] },
+    { name: 'Qualify', href: QUALIFICATIONS_URL, views: ['qualifications', 'qualification'] },
     { name: 'Siblings', href: '#/siblings', views: ['siblings'] },
     { name: 'Driver changes', href: '#/comparisons', views: ['comparisons'] },
 ];

@@ -15,6 +15,8 @@ const PATHS = [
     ['incidents', '/incidents'],
     ['incident', `/incidents/${NUMBER}`],
     ['accepted', '/accepted'],
+    ['qualifications', '/qualifications'],
+    ['qualification', `/qualifications/${NUMBER}`],
     ['siblings', '/siblings'],
     ['comparisons', '/comparisons'],
 ];
@@ -26,6 +28,12 @@ export function withQuery(path, query = {}) {
 }
 
 export const OVERVIEW_URL = '#/';
+export const QUALIFICATIONS_URL = '#/qualifications';
+
+/** @param {number} id */
+export function qualificationUrl(id) {
+    return `${QUALIFICATIONS_URL}/${id}`;
+}
 
 /** @param {string} id @param {Query} [query] */
 export function deviceUrl(id, query) {

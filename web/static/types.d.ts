@@ -259,7 +259,40 @@ export interface Device extends NextStep {
     findings?: Finding[];
 }
 
+/** A summary lacks the optional members. */
+export interface QualifiedCard extends NextStep {
+    device: Run['device'];
+    passed: boolean | null;
+    reason: string | null;
+    failures?: string[];
+    remarks?: string[];
+    covered?: Record<'passed' | 'skipped' | 'known' | 'memory_mib' | 'memory_percent' | 'units', number> & {
+        units_reached: number | null;
+    };
+    speeds?: { name: string; unit: string; value: number }[];
+    runs?: { step: string; id: number | null }[];
+    timeline?: Record<string, number>[];
+}
+
+export interface Qualification {
+    id: number;
+    state: 'running' | 'passed' | 'failed' | 'incomplete';
+    reason: string;
+    started: string;
+    wall_ns: number;
+    duration_ns: number;
+    note: string | null;
+    checks: string[];
+    against: { host: string } | null;
+    steps: { name: string }[];
+    gaps: string[];
+    closed_incidents: number[];
+    open_incidents: number[];
+    cards: QualifiedCard[];
+}
+
 export interface Status extends NextStep {
+    qualification: Qualification | null;
     health: { severity: string };
     accepted: Accepted[];
     lost_records: { at: string; reason: string } | null;
@@ -339,6 +372,8 @@ export interface Route {
         | 'incidents'
         | 'incident'
         | 'accepted'
+        | 'qualifications'
+        | 'qualification'
         | 'siblings'
         | 'comparisons'
         | 'unknown';

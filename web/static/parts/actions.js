@@ -43,6 +43,37 @@ export function runButton(device) {
     });
 }
 
+/** @param {Device[]} devices */
+export function qualifyButton(devices) {
+    /** @type {[string, string][]} */
+    const each = devices.map((device) => [device.id, subject(device)]);
+    return actionButton({
+        verb: 'Qualify',
+        icon: 'play',
+        title: 'Qualify this node',
+        explanation:
+            'The cards are tested together, at full load and with all their free memory. With a note, those that pass lose the incidents that were put to the test.',
+        route: 'qualifications',
+        body: {},
+        fields: [
+            { name: 'devices', label: 'Cards', choices: [['', 'All'], ...each] },
+            { name: 'duration', label: 'Duration (optional)', example: '10m' },
+            { name: 'note', label: 'What was repaired (optional)', example: 'Swapped the riser' },
+        ],
+    });
+}
+
+export function stopQualifyingButton() {
+    return actionButton({
+        verb: 'Stop',
+        icon: 'pause',
+        title: 'Stop the qualification',
+        explanation: 'No card passes then.',
+        route: 'qualifications',
+        body: { stop: true },
+    });
+}
+
 /** @param {FullResult} result @param {Device[]} devices */
 export function replayButton({ id, check, run }, devices) {
     const ownFirst = [...devices].sort((a, b) => Number(b.id === run.device.id) - Number(a.id === run.device.id));

@@ -39,6 +39,9 @@ const UNKNOWN = { tone: 'neutral', sign: 'question' };
 const APPEARANCES = {
     ok: GOOD,
     pass: GOOD,
+    passed: GOOD,
+    failed: BAD,
+    running: { tone: 'neutral', sign: 'play' },
     fixed: GOOD,
     failing: BAD,
     fault: BAD,

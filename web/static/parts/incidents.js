@@ -13,6 +13,7 @@ import { code, deviceLink, link, notice, relativeTime, table, toolbar } from './
 /** @type {Record<string, string>} */
 const CLOSINGS = {
     cleared: 'cleared',
+    qualified: 'closed by a qualification',
     known: 'now a known defect',
     forgotten: 'device forgotten',
     driver: 'fixed by a new driver',

@@ -1,9 +1,10 @@
-// The views that span the rig: runs, incidents, accepted defects, driver changes and siblings.
+// The views that span the rig: runs, incidents, accepted defects, qualifications, driver changes and siblings.
 
-import { apiUrl, getComparisons, getIncidents, getRuns } from '../api.js';
+import { apiUrl, getComparisons, getIncidents, getQualifications, getRuns } from '../api.js';
 import { element } from '../dom.js';
 import { formatTime, plural } from '../format.js';
-import { undoButton } from '../parts/actions.js';
+import { qualifyButton, undoButton } from '../parts/actions.js';
+import { badge } from '../parts/badges.js';
 import { comparisonList } from '../parts/comparisons.js';
 import { legend } from '../parts/families.js';
 import { incidentTable } from '../parts/incidents.js';
@@ -25,7 +26,7 @@ import {
     table,
     toolbar,
 } from '../parts/widgets.js';
-import { changedUrl, incidentUrl } from '../routes.js';
+import { changedUrl, incidentUrl, qualificationUrl } from '../routes.js';
 
 /** @import { Child } from "../dom.js" */
 /** @import { Route, Status, View } from "../types.js" */
@@ -147,6 +148,22 @@ export function acceptedView(status) {
             ? scroller('Accepted defects', table(headings, rows))
             : emptyState('Nothing has been accepted', "An incident that is surely the driver's has an Accept button."),
     );
+}
+
+/** @param {Status} status @param {Route} route */
+export async function qualificationsView(status, route) {
+    const query = { before: route.query.before, limit: PAGE_LENGTH + 1 };
+    const list = await paged(route, 'The qualifications', getQualifications(status, query), (qualifications) => {
+        const rows = qualifications.map(({ id, state, reason, note, started }) => ({
+            key: id,
+            cells: [link(qualificationUrl(id), `${id}`), badge(state), reason, note ?? '–', relativeTime(started, status.now)],
+        }));
+        return rows.length
+            ? scroller('Qualifications', table(['Number', 'State', 'Result.name', 'Note.name.optional', 'Began.number'], rows))
+            : emptyState('No qualifications yet', 'Run one after a repair, a swap or a delivery.');
+    });
+    const controls = [status.qualification?.state !== 'running' && qualifyButton(status.devices)];
+    return listView('Qualifications', 'Whether this node may take jobs, with a record to keep.', controls, list);
 }
 
 /** @param {Status} status @param {Route} route */

@@ -11,8 +11,8 @@ import { holdNotice, incidentWords, lostRecordsNotice, openIncidents } from '../
 import { appearance, sign } from '../parts/badges.js';
 import { runTable } from '../parts/runs.js';
 import { code, deviceLink, emptyState, link, section, placeOf, table } from '../parts/widgets.js';
-import { toolbar, verdict, warning } from '../parts/widgets.js';
-import { incidentUrl } from '../routes.js';
+import { notice, toolbar, verdict, warning } from '../parts/widgets.js';
+import { incidentUrl, qualificationUrl } from '../routes.js';
 
 /** @import { Device, Status, View } from "../types.js" */
 
@@ -52,6 +52,12 @@ function rigStep(status) {
         { ...status, severity: status.health.severity },
         needy.length === 1 && deviceLink(status, needy[0].id),
     );
+}
+
+/** @param {Status} status */
+function qualifyingNotice({ qualification }) {
+    if (qualification?.state !== 'running') return null;
+    return notice('neutral', 'play', link(qualificationUrl(qualification.id), `Qualification ${qualification.id} is under way`));
 }
 
 /** @param {Status} status */
@@ -118,6 +124,7 @@ export async function overview(status) {
         content: [
             banner,
             rigStep(status),
+            qualifyingNotice(status),
             lostRecordsNotice(status),
             ...status.problems.filter((problem) => !status.reason.includes(problem)).map((problem) => warning(problem)),
             ...status.holds.map((hold) => holdNotice(hold, status.now)),
