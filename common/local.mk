@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libcommon.a
 libcommon_a_SOURCES = \
 	common/case/case.c common/case/case.h \
+	common/case/build_method.c common/case/build_method.h \
 	common/case/case_files.c common/case/case_files.h \
 	common/case/case_json.c common/case/case_json.h \
 	common/case/case_reader.c \

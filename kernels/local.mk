@@ -24,6 +24,8 @@ include kernels/checks/arithmetic/float/local.mk
 include kernels/checks/barrier/local.mk
 include kernels/checks/compiler/local.mk
 include kernels/checks/memory/local.mk
+include kernels/checks/image/local.mk
+include kernels/checks/runtime/local.mk
 include kernels/checks/throughput/local.mk
 include kernels/checks/fuzz/local.mk
 include kernels/fuzzer/local.mk

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/case/build_method.h"
 #include "report/c_data.h"
 #include "report/c_memory.h"
 #include "report/c_text.h"
@@ -271,13 +272,27 @@ static const Comparison *find_printed(const Case *test) {
     return NULL;
 }
 
+static void add_build(Text *out, const Case *test) {
+    static const char *const calls[BUILD_METHOD_COUNT] = {
+        [BUILD_FROM_SOURCE] = "build(",
+        [BUILD_RELOADED] = "build_from_binary(",
+        [BUILD_LINKED] = "build_in_parts(AS_OBJECTS, ",
+        [BUILD_LINKED_LIBRARY] = "build_in_parts(AS_LIBRARY, ",
+        [BUILD_LINKED_HEADER] = "build_in_parts(AS_HEADER, ",
+        [BUILD_LINKED_RELOADED] = "build_in_parts(AS_BINARIES, ",
+        [BUILD_SPIRV] = "build_from_spirv(\"" SPIRV_MARK "\", ",
+    };
+    text_printf(out, "    enter(\"build\");\n    %s%s);\n    enter(\"run\");\n", calls[build_method_of(test->options)],
+                test->shared_source ? "shares_program ? shared_source : source" : "source");
+}
+
 void c_add_case(Text *out, const Case *test) {
     Writer writer = {.out = out, .test = test, .names.items = xcalloc(test->buffer_count, sizeof(char *))};
     const Comparison *printed = find_printed(test);
-    if (*test->source || test->step_count == 0)
-        text_add(out, !*test->source        ? "    /* Opening the device is all that it takes. */\n"
-                      : test->shared_source ? "    build(shares_program ? shared_source : source);\n"
-                                            : "    build(source);\n");
+    if (*test->source)
+        add_build(out, test);
+    else if (!test->step_count)
+        text_add(out, "    /* Opening the device is all that it takes. */\n");
     if (strstr(test->source, HOPPER_MARK))
         text_add(out, "    rebuild_for_hopper(\"" HOPPER_MARK "\");\n");
     for (size_t i = 0; i < test->buffer_count; i++) {

@@ -41,6 +41,7 @@ static const char *const feature_names[] = {
     "linker",
     "spirv",
     "beside_job",
+    "depth_images",
 };
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)

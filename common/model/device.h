@@ -43,6 +43,7 @@ typedef enum {
     FEATURE_LINKER = 1 << 27,
     FEATURE_SPIRV = 1 << 28,
     FEATURE_BESIDE_JOB = 1 << 29, /* is tested beside another process, which long launches would delay */
+    FEATURE_DEPTH_IMAGES = 1 << 30,
 } Feature;
 
 /* The bits of CL_DEVICE_SVM_CAPABILITIES. */

@@ -6,6 +6,7 @@
 
 #include "common/case/case.h"
 #include "common/util/clock.h"
+#include "kernels/harness/build_methods.h"
 #include "kernels/harness/hopper_target.h"
 #include "kernels/harness/source.h"
 
@@ -106,11 +107,8 @@ void build_units(const Session *session, SourceUnit *const *units, size_t count)
     char *joined = count > 1 ? joined_source(units, count) : NULL;
     const char *source = joined ? joined : units[0]->standalone;
     ClError cl_error = {0};
-    cl_int code;
-    cl_program program = clCreateProgramWithSource(session->context, 1, &source, NULL, &code);
-    bool created = cl_succeeded(&cl_error, "clCreateProgramWithSource", code);
-    bool built = created &&
-                 CALL(&cl_error, clBuildProgram, program, 1, &session->handle, units[0]->options, NULL, NULL);
+    cl_program program = build_by_method(session, source, units[0]->options, &cl_error);
+    bool created = program != NULL, built = !cl_error.call;
     if (built && strstr(source, HOPPER_MARK))
         built = hopper_target_rebuild(session, &program, units[0]->options, &cl_error);
     free(joined);

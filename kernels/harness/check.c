@@ -119,6 +119,10 @@ int64_t short_launch_ns(const Device *device) {
     return features & FEATURE_BESIDE_JOB ? NS_PER_MS : features & FEATURE_DISPLAY ? FRAME_NS : 0;
 }
 
+const char *unless_c_1_2(const Device *device) {
+    return device->limits.c_version < 120 ? "the device lacks OpenCL C 1.2 or later" : NULL;
+}
+
 const char *unless_c_2(const Device *device) {
     return device->limits.c_version < 200 ? "the device lacks OpenCL C 2.0 or later" : NULL;
 }

@@ -139,6 +139,7 @@ int64_t short_launch_ns(const Device *device);
 #define FRAME_NS (16 * NS_PER_MS)
 
 /* For Check.unsupported. */
+const char *unless_c_1_2(const Device *device);
 const char *unless_c_2(const Device *device);
 
 uint64_t round_up(uint64_t value, uint64_t multiple);

@@ -148,6 +148,8 @@ static void query_runtime(cl_device_id device, const TextList *abilities, unsign
         limits->features |= FEATURE_IMAGES;
         if (text_list_has(abilities, "cl_khr_3d_image_writes"))
             limits->features |= FEATURE_3D_IMAGE_WRITES;
+        if (text_list_has(abilities, "cl_khr_depth_images"))
+            limits->features |= FEATURE_DEPTH_IMAGES;
         if (limits->c_version == 200 || text_list_has(abilities, "__opencl_c_read_write_images"))
             limits->features |= FEATURE_READ_WRITE_IMAGES;
     }

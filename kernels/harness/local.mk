@@ -1,6 +1,7 @@
 libharness_a_SOURCES += \
 	kernels/harness/buffers.c kernels/harness/buffers.h \
 	kernels/harness/build.c kernels/harness/build.h \
+	kernels/harness/build_methods.c kernels/harness/build_methods.h \
 	kernels/harness/callbacks.c kernels/harness/callbacks.h \
 	kernels/harness/check.c kernels/harness/check.h \
 	kernels/harness/cl_devices.c kernels/harness/cl_devices.h \

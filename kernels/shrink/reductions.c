@@ -230,8 +230,8 @@ bool cut_list(Case *test) {
 /* Kernels are free of races, so without atomics no group sees another's work. A kernel that never asks for
  * the number of groups then behaves the same with fewer, and each element ends up right or untouched. */
 LaunchCuts cut_launch_options(const Case *test) {
-    static const char *const whole_launch[] = {"global_size", "num_groups", "global_linear", "atom",
-                                               "volatile",    "printf",     "asm",           NULL};
+    static const char *const whole_launch[] = {
+        "global_size", "num_groups", "global_linear", "atom", "volatile", "printf", "asm", "spirv", NULL};
     static const char *const position[] = {"group_id", "global_offset", NULL};
     static const char *const group[] = {"local", "group", "barrier", NULL};
     const Comparison *comparison = only_comparison(test);

@@ -1,6 +1,7 @@
 libchecks_a_SOURCES += \
 	kernels/checks/indexing/beyond_32_bits.c \
 	kernels/checks/indexing/checks.def \
+	kernels/checks/indexing/dimension_loops.c \
 	kernels/checks/indexing/dimensions.c \
 	kernels/checks/indexing/guards.c \
 	kernels/checks/indexing/ids.c \
@@ -11,6 +12,7 @@ libchecks_a_SOURCES += \
 	kernels/checks/indexing/work_items.c kernels/checks/indexing/work_items.h
 KERNEL_FILES += \
 	kernels/checks/indexing/beyond_32_bits.cl \
+	kernels/checks/indexing/dimension_loops.cl \
 	kernels/checks/indexing/dimensions.cl \
 	kernels/checks/indexing/guards.cl \
 	kernels/checks/indexing/large_buffer.cl \

@@ -6,6 +6,7 @@ libchecks_a_SOURCES += \
 	kernels/checks/support/host_cl.h \
 	kernels/checks/support/host_run.c kernels/checks/support/host_run.h \
 	kernels/checks/support/launch_length.c kernels/checks/support/launch_length.h \
+	kernels/checks/support/mirror.c kernels/checks/support/mirror.h \
 	kernels/checks/support/operands.c kernels/checks/support/operands.h \
 	kernels/checks/support/streams.c kernels/checks/support/streams.h
 KERNEL_FILES += \

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "kernels/checks/arithmetic/float/functions.h"
 #include "kernels/checks/arithmetic/float/op_kernel.h"
 
@@ -51,6 +53,41 @@ const Check arithmetic_math = {
         "and give the prescribed results for special values. The quick profile takes a few of them.",
     .source = "arithmetic/float/operations.cl",
     .plan = plan_math,
+    .make = op_batch_make,
+};
+
+/* These take a number apart, or give a second result through a pointer. */
+static bool is_part_function(const FloatFunction *function) {
+    for (const FloatFunction *part = part_functions; part->name; part++)
+        if (part == function)
+            return true;
+    return function->code && strchr(function->code, '&');
+}
+
+/* A CPU's library has code of its own for each width. A GPU's repeats the scalar code, which is slow to
+ * build. */
+static void plan_denormals(Plan *plan) {
+    enum { KERNEL_FUNCTIONS = 24 };
+    for (size_t w = 0; w < VECTOR_WIDTH_COUNT; w++)
+        for (Type type = TYPE_HALF; type <= TYPE_DOUBLE; type++) {
+            OpKernel kernel = {.width = vector_widths[w], .in_shard = true, .inputs = INPUTS_DENORMALS};
+            for (size_t i = 0; function_at(i); i++) {
+                if (plan->device->type == DEVICE_CPU || is_part_function(function_at(i)))
+                    add_function(&kernel, function_at(i), type);
+                if (kernel.operation_count == KERNEL_FUNCTIONS || !function_at(i + 1))
+                    op_kernel_plan(&kernel, plan);
+            }
+        }
+}
+
+const Check arithmetic_math_denormals = {
+    .name = "arithmetic.math_denormals",
+    .description = "The math built-ins and their second results are right for denormals at every vector "
+                   "width. On a GPU it takes only those "
+                   "that take a number apart or have a second result, such as frexp.",
+    .source = "arithmetic/float/operations.cl",
+    .from = PROFILE_DEEP,
+    .plan = plan_denormals,
     .make = op_batch_make,
 };
 

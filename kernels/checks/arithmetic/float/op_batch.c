@@ -199,6 +199,8 @@ void op_batch_make(Case *test, CaseContext *context) {
     size_t spread = 0;
     if (context->variant->number == INPUTS_EDGES) {
         operands_add_edges(&operands, types, op_batch_arity(batch));
+    } else if (context->variant->number == INPUTS_DENORMALS) {
+        operands_add_denormals(&operands, types, op_batch_arity(batch));
     } else if (context->variant->number == INPUTS_NANS) {
         operands_add_nans(&operands, types[0]);
     } else {

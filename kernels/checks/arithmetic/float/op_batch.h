@@ -6,7 +6,7 @@
 
 /* Edges are a variant of their own, of one shape on every device, so that a known defect can match
  * by hash. */
-typedef enum { INPUTS_EDGES = 1, INPUTS_RANDOM = 2, INPUTS_NANS = 4 } Inputs;
+typedef enum { INPUTS_EDGES = 1, INPUTS_RANDOM = 2, INPUTS_NANS = 4, INPUTS_DENORMALS = 8 } Inputs;
 
 typedef struct {
     const char *name;

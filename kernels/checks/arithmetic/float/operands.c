@@ -144,6 +144,28 @@ void operands_add_edges(OperandList *list, const Type types[MAX_OPERANDS], unsig
     }
 }
 
+/* Every third value is an ordinary one, since a vector's lanes may take one path together. The count is odd,
+ * so that a value meets other lanes as the list repeats. */
+void operands_add_denormals(OperandList *list, const Type types[MAX_OPERANDS], unsigned arity) {
+    enum { COUNT = 47 };
+    static const double ordinary[] = {0.75, 1.5, -0.375, 3, 0.625};
+    int fraction_bits = format_of(types[0]).precision - 1;
+    uint64_t values[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        uint64_t top = UINT64_C(1) << i * (size_t)fraction_bits / (COUNT - 1);
+        values[i] = i % 3 == 2 ? type_from_double(types[0], ordinary[i % COUNT_OF(ordinary)])
+                               : top | (random_mix(i) & (top - 1)) | (i % 2 ? format_sign(types[0]) : 0);
+    }
+    for (size_t i = 0; i < COUNT; i++) {
+        uint64_t whole = (uint64_t)((int64_t)(i % 7) - 3) & type_mask(TYPE_INT);
+        add(list, values[i],
+            arity < 2                 ? 0
+            : type_is_float(types[1]) ? values[(i + 10) % COUNT]
+                                      : whole,
+            arity < 3 ? 0 : values[(i + 23) % COUNT]);
+    }
+}
+
 void operands_add_nans(OperandList *list, Type type) {
     uint64_t quiet = type_from_double(type, NAN) & ~format_sign(type);
     add_both_signs(list, type, quiet);

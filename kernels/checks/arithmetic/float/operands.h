@@ -18,6 +18,8 @@ typedef struct {
 /* The same on every call. With more than one operand, their edge values are crossed. */
 void operands_add_edges(OperandList *list, const Type types[MAX_OPERANDS], unsigned arity);
 void operands_add_nans(OperandList *list, Type type);
+/* Fixed denormals of every magnitude, among ordinary values. */
+void operands_add_denormals(OperandList *list, const Type types[MAX_OPERANDS], unsigned arity);
 void operands_add_random(OperandList *list, const Type types[MAX_OPERANDS], unsigned arity, size_t count,
                          Random *random);
 /* The bits, unless they are a signalling NaN. */
