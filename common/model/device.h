@@ -81,6 +81,9 @@ typedef struct {
     DeviceType type;
     CardIdentity card;
     DeviceLimits limits;
+    /* By ImageAccess, ImageShape and ChannelOrder: a bit for each ChannelType that it lacks. Only an open
+     * device can be asked, so this is zero elsewhere. It shortens a plan, and changes no case. */
+    uint16_t absent_formats[3][6][17];
 } Device;
 
 typedef struct {

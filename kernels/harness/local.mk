@@ -14,6 +14,7 @@ libharness_a_SOURCES += \
 	kernels/harness/execute.c kernels/harness/execute.h \
 	kernels/harness/fingerprint.c kernels/harness/fingerprint.h \
 	kernels/harness/hopper_target.c kernels/harness/hopper_target.h \
+	kernels/harness/image_formats.c kernels/harness/image_formats.h \
 	kernels/harness/input_log.c kernels/harness/input_log.h \
 	kernels/harness/memory_buffer.c \
 	kernels/harness/memory_host.c \

@@ -2,67 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/harness/image_formats.h"
 #include "kernels/harness/memory_kind.h"
 
-static const struct {
-    cl_mem_object_type type;
-    cl_device_info limits[3];
-} shapes[IMAGE_SHAPE_COUNT] = {
-    {CL_MEM_OBJECT_IMAGE1D, {CL_DEVICE_IMAGE2D_MAX_WIDTH}},
-    {CL_MEM_OBJECT_IMAGE1D_BUFFER, {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE}},
-    {CL_MEM_OBJECT_IMAGE1D_ARRAY, {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE}},
-    {CL_MEM_OBJECT_IMAGE2D, {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT}},
-    {CL_MEM_OBJECT_IMAGE2D_ARRAY,
-     {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE}},
-    {CL_MEM_OBJECT_IMAGE3D,
-     {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH}},
-};
-
-static cl_image_format format_of(const Image *image) {
-    static const cl_channel_order orders[ORDER_COUNT] = {
-        CL_R,    CL_A,         CL_RG,        CL_RA,    CL_RGB,  CL_RGBx,  CL_RGBA,  CL_BGRA, CL_ARGB,
-        CL_ABGR, CL_INTENSITY, CL_LUMINANCE, CL_DEPTH, CL_sRGB, CL_sRGBx, CL_sRGBA, CL_sBGRA};
-    static const cl_channel_type types[CHANNEL_TYPE_COUNT] = {
-        CL_SNORM_INT8,      CL_SNORM_INT16,     CL_UNORM_INT8,       CL_UNORM_INT16,
-        CL_HALF_FLOAT,      CL_FLOAT,           CL_SIGNED_INT8,      CL_SIGNED_INT16,
-        CL_SIGNED_INT32,    CL_UNSIGNED_INT8,   CL_UNSIGNED_INT16,   CL_UNSIGNED_INT32,
-        CL_UNORM_SHORT_565, CL_UNORM_SHORT_555, CL_UNORM_INT_101010, CL_UNORM_INT_101010_2};
-    return (cl_image_format){orders[image->format.order], types[image->format.type]};
-}
-
-static const cl_mem_flags access_flags[ACCESS_COUNT] = {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY,
-                                                        CL_MEM_READ_WRITE};
-
-static bool has_format(const Session *session, const Image *image) {
-    enum { MAX_FORMATS = 1024 };
-    cl_image_format wanted = format_of(image), formats[MAX_FORMATS];
-    cl_mem_flags flags =
-        image->access == ACCESS_READ_WRITE ? CL_MEM_KERNEL_READ_AND_WRITE : access_flags[image->access];
-    cl_uint count = 0;
-    clGetSupportedImageFormats(session->context, flags, shapes[image->shape].type, MAX_FORMATS, formats,
-                               &count);
-    for (cl_uint i = 0; i < count && i < MAX_FORMATS; i++)
-        if (formats[i].image_channel_order == wanted.image_channel_order &&
-            formats[i].image_channel_data_type == wanted.image_channel_data_type)
-            return true;
-    return false;
-}
-
 static char *lack(const Session *session, const Buffer *buffer) {
-    const Image *image = &buffer->image;
-    if (!(session->device.limits.features & FEATURE_IMAGES))
-        return xstrdup("the device lacks images");
-    if (!has_format(session, image))
-        return xasprintf("the device lacks %s %s images of CL_%s and CL_%s",
-                         image_access_names[image->access], image_shape_names[image->shape],
-                         channel_order_names[image->format.order], channel_type_names[image->format.type]);
-    for (unsigned d = 0; d < image_dimensions(image->shape); d++) {
-        size_t limit = 0;
-        clGetDeviceInfo(session->handle, shapes[image->shape].limits[d], sizeof limit, &limit, NULL);
-        if (image->size[d] > limit)
-            return xasprintf("needs an image of size %zu, and the device allows %zu", image->size[d], limit);
-    }
-    return NULL;
+    return image_formats_lack(session->handle, &session->device, &buffer->image);
 }
 
 /* Pixels in host memory. */
@@ -123,8 +67,8 @@ static bool open_image(Allocation *allocation, ClError *cl_error) {
         allocation->whole = clCreateBuffer(context, CL_MEM_READ_WRITE, allocation->size, NULL, &code);
     if (!cl_succeeded(cl_error, "clCreateBuffer", code))
         return false;
-    cl_image_format format = format_of(image);
-    cl_image_desc description = {.image_type = shapes[image->shape].type,
+    ImageCodes codes = image_formats_codes(image);
+    cl_image_desc description = {.image_type = codes.type,
                                  .image_width = image->size[0],
                                  .image_height = image->shape >= IMAGE_2D ? image->size[1] : 0,
                                  .image_depth = image->shape == IMAGE_3D ? image->size[2] : 0,
@@ -135,7 +79,7 @@ static bool open_image(Allocation *allocation, ClError *cl_error) {
                                  .image_slice_pitch = takes_pointer ? slice_pitch_of(image, initial) : 0,
                                  .buffer = allocation->whole};
     allocation->payload =
-        clCreateImage(context, access_flags[image->access] | memory_origin_flags(buffer->origin), &format,
+        clCreateImage(context, codes.access | memory_origin_flags(buffer->origin), &codes.format,
                       &description, takes_pointer ? initial.start : NULL, &code);
     return cl_succeeded(cl_error, "clCreateImage", code) &&
            (takes_pointer || buffer->initial.kind == DATA_NONE || write_initial(allocation, cl_error));

@@ -4,6 +4,7 @@
 
 #include "common/model/protocol.h"
 #include "kernels/harness/cl_devices.h"
+#include "kernels/harness/image_formats.h"
 
 enum { MIN_GUARD_SIZE = 4096 };
 
@@ -45,8 +46,10 @@ static bool create_queue(Session *session, ClError *cl_error) {
 bool session_open(Session *session, const char *key, Result *failure) {
     *session = (Session){0};
     ClError cl_error = {0};
-    if (find_device(session, key, &cl_error) && create_queue(session, &cl_error))
+    if (find_device(session, key, &cl_error) && create_queue(session, &cl_error)) {
+        image_formats_ask(session->context, &session->device);
         return true;
+    }
     if (cl_error.code == CL_DEVICE_NOT_AVAILABLE)
         result_set(failure, OUTCOME_BUSY, PHASE_OPEN, NULL, "the device is held by another process");
     else

@@ -14,7 +14,7 @@ static void add_format(Plan *plan, Image image) {
 static void plan(Plan *plan) {
     static const ImageFormat common[] = {FORMAT(RGBA, UNORM_INT8), FORMAT(RGBA, SNORM_INT8),
                                          FORMAT(RGBA, HALF_FLOAT)};
-    plan_formats(plan, common, COUNT_OF(common), add_format);
+    plan_formats(plan, ACCESS_WRITE_ONLY, common, COUNT_OF(common), add_format);
 }
 
 static void add_fill(Case *test, CaseContext *context, Comparison *expected, PixelBox box) {

@@ -80,6 +80,8 @@ double pixels_value(const Buffer *image, size_t pixel, unsigned component) {
     uint64_t bits = channel_bits(image, pixel, channel);
     if (type_is_float(image->type))
         return type_to_double(image->type, bits);
+    if (image_colour_type(format) != TYPE_FLOAT)
+        return (double)type_extend(image->type, bits);
     double value = fmax(-1, (double)type_extend(image->type, bits) / scale_of(format, channel));
     return is_srgb(format, component) ? from_srgb(value) : value;
 }
@@ -106,14 +108,12 @@ void pixels_expect_read(Case *test, const CaseContext *context, Comparison *comp
                         const Buffer *image, size_t pixel, unsigned component) {
     ImageFormat format = image->image.format;
     Channel channel = channel_of(format, component);
+    double value = pixels_value(image, pixel, component);
     bool is_constant = pixel == BORDER || !channel.bits;
     if (image_colour_type(format) != TYPE_FLOAT) {
-        expect_value(comparison, index,
-                     is_constant ? constant_value(format, pixel, component)
-                                 : (uint64_t)type_extend(image->type, channel_bits(image, pixel, channel)));
+        expect_value(comparison, index, (uint64_t)(int64_t)value);
         return;
     }
-    double value = pixels_value(image, pixel, component);
     if (is_constant || type_is_float(image->type)) {
         expect_between(test, comparison, index, float_bits(value), float_bits(value));
         allow_flushing(test, comparison, index, value);
@@ -169,6 +169,15 @@ void pixels_draw_colour(CaseContext *context, ImageFormat format, bool beyond, u
     }
 }
 
+static bool is_truncated(const FaultModel *model, const Mismatch *mismatch) {
+    (void)model;
+    const Buffer *image = mismatch->comparison->buffer;
+    if (image->kind != BUFFER_IMAGE)
+        return false;
+    float value = (float)type_to_double(TYPE_FLOAT, buffer_get(mismatch->comparison->operands[0], mismatch->index));
+    return (float)type_extend(image->type, mismatch->actual) == truncf(value * (float)type_highest(image->type));
+}
+
 Comparison *pixels_expect_image(Case *test, const Buffer *image) {
     Comparison *comparison = case_expect(test, image);
     ChannelType type = image->image.format.type;
@@ -181,6 +190,8 @@ Comparison *pixels_expect_image(Case *test, const Buffer *image) {
         given->on_host = true;
         comparison->operands[0] = given;
     }
+    if (type <= CHANNEL_UNORM_INT16)
+        case_model(test, (FaultModel){"truncated_colour", "the value was rounded towards zero, and may be off by only 0.6", .explains = is_truncated});
     return comparison;
 }
 

@@ -14,7 +14,7 @@ extern const char *const component_names[COMPONENTS];
 void pixels_randomise(Buffer *image, CaseContext *context);
 /* Whether the format holds the component, which otherwise reads as 0, or as 1 if it is alpha. */
 bool pixels_have(ImageFormat format, unsigned component);
-/* The exact value of a component, in an image that is read as floats. */
+/* The exact value of a component. */
 double pixels_value(const Buffer *image, size_t pixel, unsigned component);
 /* Expects element `index` of a buffer of the image's colour type to be a read of that component. */
 void pixels_expect_read(Case *test, const CaseContext *context, Comparison *comparison, size_t index,

@@ -60,7 +60,7 @@ static void add_format(Plan *plan, Image image) {
 
 static void plan(Plan *plan) {
     static const ImageFormat common[] = {FORMAT(RGBA, UNORM_INT8)};
-    plan_formats(plan, common, COUNT_OF(common), add_format);
+    plan_formats(plan, ACCESS_READ_ONLY, common, COUNT_OF(common), add_format);
 }
 
 static void make(Case *test, CaseContext *context) {

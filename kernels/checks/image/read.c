@@ -64,7 +64,7 @@ static void add_format(Plan *plan, Image image) {
 }
 
 static void plan_read(Plan *plan) {
-    plan_formats(plan, common_formats, COUNT_OF(common_formats), add_format);
+    plan_formats(plan, ACCESS_READ_ONLY, common_formats, COUNT_OF(common_formats), add_format);
 }
 
 static void make_read(Case *test, CaseContext *context) {
@@ -103,7 +103,7 @@ static void add_bordered_format(Plan *plan, Image image) {
 }
 
 static void plan_border(Plan *plan) {
-    plan_formats(plan, common_formats, COUNT_OF(common_formats), add_bordered_format);
+    plan_formats(plan, ACCESS_READ_ONLY, common_formats, COUNT_OF(common_formats), add_bordered_format);
 }
 
 static void make_border(Case *test, CaseContext *context) {

@@ -45,14 +45,14 @@ static void plan_filter(Plan *plan, const ImageFormat *formats, size_t count, bo
 }
 
 static void plan_nearest(Plan *plan) {
-    static const ImageFormat formats[] = {FORMAT(RGBA, UNORM_INT8), FORMAT(R, FLOAT),
+    static const ImageFormat formats[] = {FORMAT(RGBA, UNORM_INT8), FORMAT(RGBA, FLOAT),
                                           FORMAT(RGBA, SIGNED_INT16)};
     plan_filter(plan, formats, COUNT_OF(formats), false);
 }
 
 static void plan_linear(Plan *plan) {
     static const ImageFormat formats[] = {FORMAT(RGBA, UNORM_INT8), FORMAT(RGBA, FLOAT),
-                                          FORMAT(R, HALF_FLOAT)};
+                                          FORMAT(RGBA, HALF_FLOAT)};
     plan_filter(plan, formats, COUNT_OF(formats), true);
 }
 
@@ -121,8 +121,32 @@ static double filtered(const Buffer *image, const Tap taps[3], unsigned componen
     return sum;
 }
 
+/* What each component of each sample would be if the driver took the layer for a normalised coordinate. */
+typedef struct {
+    double values[SAMPLES][COMPONENTS], tolerance;
+} Prediction;
+
+static bool has_normalised_layer(const FaultModel *model, const Mismatch *mismatch) {
+    const Prediction *prediction = model->context;
+    Type type = mismatch->comparison->buffer->type;
+    double actual = type == TYPE_FLOAT ? type_to_double(type, mismatch->actual)
+                                       : (double)type_extend(type, mismatch->actual);
+    double predicted = prediction->values[mismatch->item % SAMPLES][mismatch->field];
+    return actual == predicted || fabs(actual - predicted) <= prediction->tolerance ||
+           (isnan(actual) && isnan(predicted));
+}
+
+static void predict_normalised_layer(const Buffer *image, Tap taps[3], double values[COMPONENTS]) {
+    unsigned last = image_dimensions(image->image.shape) - 1;
+    int64_t layers = (int64_t)image->image.size[last];
+    taps[last].pixels[0] =
+        address(ADDRESS_CLAMP_TO_EDGE, llrint(taps[last].coordinate * (double)layers), layers);
+    for (unsigned component = 0; component < COMPONENTS; component++)
+        values[component] = filtered(image, taps, component);
+}
+
 static void add_sample(Case *test, CaseContext *context, const Buffer *image, Buffer *const coordinates[3],
-                       Comparison *expected, size_t item) {
+                       Comparison *expected, size_t item, Prediction *prediction) {
     Sampler sampler = ((const ImageVariant *)context->variant->data)->sampler;
     unsigned dimensions = image_dimensions(image->image.shape);
     Tap taps[3] = {{0}};
@@ -144,6 +168,8 @@ static void add_sample(Case *test, CaseContext *context, const Buffer *image, Bu
         expect_between(test, expected, index, type_from_double(TYPE_FLOAT, value - FILTER_TOLERANCE),
                        type_from_double(TYPE_FLOAT, value + FILTER_TOLERANCE));
     }
+    if (prediction)
+        predict_normalised_layer(image, taps, prediction->values[item]);
 }
 
 static void repeat_samples(Buffer *const coordinates[3], const Comparison *expected) {
@@ -174,8 +200,16 @@ static void make(Case *test, CaseContext *context) {
         coordinates[d] = case_input(test, (const char *[]){"s", "t", "r"}[d], TYPE_FLOAT, items);
         expected->operands[d] = d < image_dimensions(image->image.shape) ? coordinates[d] : NULL;
     }
+    Prediction *prediction = NULL;
+    if (sampler.normalized && image_is_array(image->image.shape)) {
+        prediction = case_alloc(test, 1, sizeof *prediction);
+        prediction->tolerance = sampler.linear ? FILTER_TOLERANCE : 0x1p-22;
+        case_model(test, (FaultModel){"normalised_layer",
+                                      "an array's layer must not be taken for a normalised coordinate",
+                                      has_normalised_layer, .context = prediction});
+    }
     for (size_t item = 0; item < SAMPLES; item++)
-        add_sample(test, context, image, coordinates, expected, item);
+        add_sample(test, context, image, coordinates, expected, item, prediction);
     repeat_samples(coordinates, expected);
     const Argument arguments[] = {ARG_BUFFER(expected->buffer), ARG_BUFFER(image),
                                   ARG_BUFFER(coordinates[0]),   ARG_BUFFER(coordinates[1]),

@@ -39,19 +39,28 @@ Variant *plan_image_commands(Plan *plan, const char *prefix, ImageVariant given)
     return variant;
 }
 
-void plan_formats(Plan *plan, const ImageFormat *common, size_t common_count,
+/* Every device must have the plainest format, so one that lacks it shows as a skip. */
+static bool is_planned(const Device *device, Image image) {
+    ImageFormat format = image.format;
+    if (format.order == ORDER_RGBA && format.type == CHANNEL_UNORM_INT8)
+        return true;
+    return image_format_is_valid(format) &&
+           !(device->absent_formats[image.access][image.shape][format.order] >> format.type & 1) &&
+           (format.order != ORDER_DEPTH || image.shape == IMAGE_2D || image.shape == IMAGE_2D_ARRAY);
+}
+
+void plan_formats(Plan *plan, ImageAccess access, const ImageFormat *common, size_t common_count,
                   void (*add)(Plan *plan, Image image)) {
     if (plan->profile == PROFILE_QUICK) {
         for (size_t i = 0; i < common_count; i++)
-            add(plan, (Image){.shape = IMAGE_2D, .format = common[i]});
+            add(plan, (Image){.shape = IMAGE_2D, .format = common[i], .access = access});
         return;
     }
     for (ImageShape shape = 0; shape < IMAGE_SHAPE_COUNT; shape++)
         for (ChannelOrder order = 0; order < ORDER_COUNT; order++)
             for (ChannelType type = 0; type < CHANNEL_TYPE_COUNT; type++)
-                if (image_format_is_valid((ImageFormat){order, type}) &&
-                    (order != ORDER_DEPTH || shape == IMAGE_2D || shape == IMAGE_2D_ARRAY))
-                    add(plan, (Image){.shape = shape, .format = {order, type}});
+                if (is_planned(plan->device, (Image){shape, {order, type}, .access = access}))
+                    add(plan, (Image){shape, {order, type}, .access = access});
 }
 
 Image variant_image(CaseContext *context, ImageAccess access) {
@@ -106,6 +115,15 @@ static bool is_absent_alpha_of_zero(const FaultModel *model, const Mismatch *mis
     return mismatch->field == ALPHA && mismatch->actual == 0;
 }
 
+/* PoCL's value for a format that it has no code for. It ignores writes to such an image. */
+static bool is_placeholder(const FaultModel *model, const Mismatch *mismatch) {
+    (void)model;
+    const Buffer *buffer = mismatch->comparison->buffer;
+    return mismatch->actual == (buffer->kind == BUFFER_IMAGE ? buffer_get(buffer, mismatch->index)
+                                                             : type_from_double(TYPE_FLOAT, 234)) ||
+           (buffer->kind != BUFFER_IMAGE && is_absent_alpha_of_zero(model, mismatch));
+}
+
 Comparison *expect_colours(Case *test, const Buffer *image, size_t items) {
     ImageFormat format = image->image.format;
     size_t components = format.order == ORDER_DEPTH ? 1 : COMPONENTS;
@@ -115,5 +133,9 @@ Comparison *expect_colours(Case *test, const Buffer *image, size_t items) {
     if (!pixels_have(format, ALPHA))
         case_model(test, (FaultModel){"alpha_of_zero", "a format without alpha must give an alpha of 1",
                                       .explains = is_absent_alpha_of_zero});
+    if (format.type == CHANNEL_HALF_FLOAT)
+        case_model(test, (FaultModel){"placeholder_colour",
+                                      "the driver lists the format, but reads 234 from every pixel",
+                                      .explains = is_placeholder});
     return comparison;
 }

@@ -18,8 +18,9 @@ typedef struct {
 Variant *plan_image(Plan *plan, const char *prefix, ImageVariant given);
 /* The same for a check that launches no kernel: its variants share the program of image.read. */
 Variant *plan_image_commands(Plan *plan, const char *prefix, ImageVariant given);
-/* Calls `add` for every format in every shape; in `quick`, for the common formats in 2D. */
-void plan_formats(Plan *plan, const ImageFormat *common, size_t common_count,
+/* Calls `add` for every format in every shape that the device has; in `quick`, for the common formats in 2D.
+ */
+void plan_formats(Plan *plan, ImageAccess access, const ImageFormat *common, size_t common_count,
                   void (*add)(Plan *plan, Image image));
 
 /* The variant's image, with a small odd size if it has none. */

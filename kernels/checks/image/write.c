@@ -16,7 +16,7 @@ static void add_written(Plan *plan, Image image) {
 static void plan_write(Plan *plan) {
     static const ImageFormat common[] = {FORMAT(RGBA, UNORM_INT8), FORMAT(RGBA, HALF_FLOAT),
                                          FORMAT(R, FLOAT)};
-    plan_formats(plan, common, COUNT_OF(common), add_written);
+    plan_formats(plan, ACCESS_WRITE_ONLY, common, COUNT_OF(common), add_written);
 }
 
 /* image.write has the conversions, so the other shapes need only one format of each type of colour. */
@@ -34,7 +34,7 @@ static void add_exchanged(Plan *plan, Image image) {
 
 static void plan_read_write(Plan *plan) {
     static const ImageFormat common[] = {FORMAT(RGBA, UNORM_INT8)};
-    plan_formats(plan, common, COUNT_OF(common), add_exchanged);
+    plan_formats(plan, ACCESS_READ_WRITE, common, COUNT_OF(common), add_exchanged);
 }
 
 /* As in the kernel. */

@@ -208,6 +208,9 @@ static const Line halves[] = {
     {0},
 };
 
+/* Only this variant compares what printf returns, so that a wrong result hides no wrong format. */
+static const Line result[] = {{"%d", "1 * i", "1"}, {0}};
+
 typedef struct {
     const char *name;
     const Line *lines;
@@ -217,6 +220,7 @@ typedef struct {
 /* `quick` takes only the first. */
 static const Topic topics[] = {
     {"percent", percents, 0},
+    {"result", result, 0},
     {"integers", integers, 0},
     {"integer-flags", integer_flags, 0},
     {"integer-corners", integer_corners, 0},
@@ -269,13 +273,14 @@ static void add_line(TextList *lines, size_t number, const char *forms) {
 
 static void make(Case *test, CaseContext *context) {
     const Line *lines = context->variant->data;
-    Buffer *failures = case_output(test, "calls that did not return 0", TYPE_INT, 1);
-    case_launch(test, "print_lines", range_1d(1, 1), ARG_BUFFER(failures), ARG_UINT(1),
+    Buffer *returned = case_output(test, "printf's result", TYPE_INT, 1);
+    case_launch(test, "print_lines", range_1d(1, 1), ARG_BUFFER(returned), ARG_UINT(1),
                 ARG_UINT(type_from_double(TYPE_FLOAT, 1)));
     Comparison *printed = case_expect_printed(test);
     for (size_t i = 0; lines[i].format; i++)
         add_line(&printed->lines, i, lines[i].expected);
-    expect_value(case_expect(test, failures), 0, 0);
+    if (lines == result)
+        expect_value(case_expect(test, returned), 0, 0);
 }
 
 const Check runtime_printf = {

@@ -1,9 +1,9 @@
-// LINES prints one line for each of the variant's formats. Multiplying by `i`, `f` and the like keeps the
-// compiler from formatting a value itself.
-#define LINE(number, format, ...) failures += printf("gpuvet: " #number " [" format "]\n", __VA_ARGS__) != 0;
+// LINES prints one line for each of the variant's formats. Multiplying by `i` or `f` keeps the compiler from
+// formatting a value itself.
+#define LINE(number, format, ...) result = printf("gpuvet: " #number " [" format "]\n", __VA_ARGS__);
 
 kernel void print_lines(global int *out, int i, float f) {
-    int failures = 0;
+    int result;
     LINES
-    out[0] = failures;
+    out[0] = result;
 }

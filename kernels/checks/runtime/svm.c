@@ -72,6 +72,7 @@ const Check runtime_svm_atomics = {
     .name = "runtime.svm_atomics",
     .description = "The host and a kernel add to the same counters at once, and no addition is lost.",
     .source = "runtime/svm_atomics.cl",
+    .build_may_fail = true, /* in OpenCL C 3.0 the scope that includes the host is optional even then */
     .newest_language = true,
     .from = PROFILE_DEEP,
     .unsupported = unless_atomics,
