@@ -282,7 +282,8 @@ static void add_build(Text *out, const Case *test) {
         [BUILD_LINKED_RELOADED] = "build_in_parts(AS_BINARIES, ",
         [BUILD_SPIRV] = "build_from_spirv(\"" SPIRV_MARK "\", ",
     };
-    text_printf(out, "    enter(\"build\");\n    %s%s);\n    enter(\"run\");\n", calls[build_method_of(test->options)],
+    text_printf(out, "    enter(\"build\");\n    %s%s);\n    enter(\"run\");\n",
+                calls[build_method_of(test->options)],
                 test->shared_source ? "shares_program ? shared_source : source" : "source");
 }
 

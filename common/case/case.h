@@ -188,6 +188,8 @@ struct FaultModel {
     uint32_t tally_bit; /* the bit that rules it out in a tally; 0 if it explains no tally */
     /* Optional: the model applies only if the case has exactly this many mismatches. */
     uint64_t (*expected_count)(const FaultModel *model);
+    /* In place of `explains`, for a case that compares only printed lines. */
+    bool (*explains_line)(const char *actual, const char *expected);
 };
 
 typedef struct {

@@ -316,7 +316,9 @@ void compare_printed(Comparer *comparer, const Comparison *comparison, const cha
                                   json_pack("{ss ss so so}", "where", "printed text", "type", "text",
                                             "expected", json_text(expected), "actual", json_text(actual)));
         comparer->wrong++;
-        refute_all(comparer);
+        for (FaultModel *model = comparer->models; model < comparer->models + comparer->model_count; model++)
+            if (!model->explains_line || !model->explains_line(actual, expected))
+                model->name = NULL;
     }
     text_list_clear(&unexpected);
     text_list_clear(&missing);

@@ -11,6 +11,7 @@ import { runChecks } from '../scenarios/support/runs.js';
  * @property {boolean} [onOclgrind] in place of PoCL
  * @property {number} [seed] one whose shard meets it, where not all do
  * @property {boolean} [races] it needs a driver that runs two groups at once
+ * @property {string} [variant] a glob for the few that need to run
  * @property {string} [profile] where `quick` on a CPU cannot meet it
  *
  * @typedef {[name: string, meaning: string, more?: Partial<PlantedFault>]} Row
@@ -48,6 +49,7 @@ const faultsByCheck = {
         ['z_group_count_clamped', 'No more than 65,535 groups run in z'],
         ['split_launch_shows', 'Group ids in y start again after 65,535'],
     ],
+    'indexing.dimension_loops': [['dimension_taken_for_zero', 'A dimension that is a loop counter is taken for 0']],
     'indexing.linear_ids': [['linear_id_with_offset', 'get_global_linear_id includes the offset', POCL_7]],
     'indexing.linear_index': [
         ['index_through_float', 'An index passes through a float'],
@@ -166,6 +168,9 @@ const faultsByCheck = {
     ],
     'arithmetic.geometry': [['dot_drops_lane_3', 'dot on float4 leaves out the last lane']],
     'arithmetic.math': [['fract_reaches_one', 'fract of a tiny negative float is 1', SHARD_OF_FRACT]],
+    'arithmetic.math_denormals': [
+        ['vector_frexp_flushes', 'frexp on vectors takes a denormal for 0', { variant: 'frexp_exponent-float2' }],
+    ],
 
     'memory.own_address': [
         ['aliased_addresses', 'Two words 2 MiB apart are one'],
@@ -211,6 +216,46 @@ const faultsByCheck = {
         ['unmap_loses_last_byte', 'The last byte written to a mapping is lost'],
         ['initial_contents_lost', 'CL_MEM_COPY_HOST_PTR copies nothing'],
     ],
+
+    'image.read': [['bgra_is_rgba', 'Red and blue change places in a BGRA image']],
+    'image.border': [['border_is_edge', 'A read outside an image gives the nearest pixel, and not the border']],
+    'image.write': [['image_write_scaled_by_254', 'A colour is stored as 254/255 of its value']],
+    'image.read_write': [['image_write_overtakes_read', 'A read gives the pixel that a later write stores']],
+    'image.nearest': [['repeat_is_mirrored', 'A repeating sampler mirrors']],
+    'image.linear': [['linear_is_nearest', 'A linear sampler takes the nearest pixel']],
+    'image.queries': [['image_height_is_width', 'get_image_height gives the width']],
+    'image.large': [['image_coordinate_12_bits', 'A column number is cut to 12 bits', { variant: '8192x3*' }]],
+    'image.updates': [['stale_image', 'A kernel still sees the pixels from before a copy', { variant: '2d-*' }]],
+    'image.fill': [['image_fill_loses_last_row', 'A fill of an image loses its last row']],
+    'image.transfers': [
+        ['image_read_ignores_pitch', "Reading an image ignores the host's pitch"],
+        ['image_copy_ignores_origin', "A copy between images starts at the source's corner"],
+        ['image_map_ignores_column', 'A mapping of an image starts at its first column', { variant: '*-mapped-3d-*' }],
+        ['new_image_ignores_pitch', "An image made from the host's memory ignores its pitch", { variant: '*-copied-2d-*' }],
+    ],
+
+    'runtime.sub_buffers': [['sub_buffer_starts_at_page', "A sub-buffer's origin is rounded down to 4 KiB"]],
+    'runtime.rectangles': [
+        ['rectangle_within_first_row_only', 'A box within one buffer copies one row of each slice', { variant: 'buffer-*' }],
+    ],
+    'runtime.fills': [['fill_pattern_16_bytes', 'A fill repeats only the first 16 bytes of its pattern']],
+    'runtime.maps': [['discarding_map_aligns_down', 'A mapping that discards rounds its offset down to 64 bytes']],
+    'runtime.svm': [
+        ['svm_copy_loses_odd_byte', 'A copy of SVM of odd size loses its last byte', { variant: 'coarse-*' }],
+        ['svm_fill_pattern_16_bytes', 'A fill of SVM repeats only 16 bytes of its pattern', { variant: 'coarse-*' }],
+    ],
+    'runtime.svm_pointers': [['svm_address_aligned_down', "A host's address is rounded down to 8 bytes"]],
+    'runtime.svm_atomics': [['svm_cache_overwrites_host', "The device's cache overwrites what the host added", POCL_7]],
+    'runtime.user_events': [['only_first_event_awaited', 'A launch waits for only the first of its events']],
+    'runtime.callbacks': [['callback_at_once', 'A callback comes as soon as it is set']],
+    'runtime.release_in_callback': [['callback_twice', 'Each callback comes twice', POCL_7]],
+    'runtime.two_queues': [['only_user_events_awaited', "A launch does not wait for other commands' events"]],
+    'runtime.out_of_order': [['barrier_is_marker', 'A barrier holds back no later command', { variant: 'barriers' }]],
+    'runtime.link': [['static_functions_merged', 'Static functions of one name become one', { variant: 'library' }]],
+    'runtime.binary': [['binary_loses_constants', 'A binary loses its constant table', { variant: 'executable' }]],
+    'runtime.spirv': [['spirv_shift_loses_sign', 'OpShiftRightArithmetic shifts in zeros', POCL_7]],
+    'runtime.printf': [['printf_keeps_both_percents', 'printf writes %% as it stands']],
+    'runtime.struct_arguments': [['struct_argument_loses_tail', 'A struct argument loses its last four bytes']],
 };
 
 /** @type {PlantedFault[]} */
@@ -233,12 +278,21 @@ function layerFor(fault, planted) {
 /**
  * @param {PlantedFault} fault
  * @param {string[]} checks
+ * @returns {string[]} the flags that select its variants, where a run has its check alone
+ */
+export function narrowing(fault, checks) {
+    return fault.variant && checks.includes(fault.check) ? ['--variant', `${fault.check}:${fault.variant}`] : [];
+}
+
+/**
+ * @param {PlantedFault} fault
+ * @param {string[]} checks
  * @param {string[]} [flags]
  * @returns {Promise<{report: Report, fired: boolean}>}
  */
 export async function runUnder(fault, checks, flags = []) {
     const layer = layerFor(fault, [fault.name]);
-    const report = await runChecks(layer.env, checks, '--seed', SEED, ...flags);
+    const report = await runChecks(layer.env, checks, '--seed', SEED, ...narrowing(fault, checks), ...flags);
     return { report, fired: layer.notes().includes(fault.name) };
 }
 
@@ -252,8 +306,8 @@ const healthyRuns = new Map();
  * @returns {Promise<Report>}
  */
 export function runWithout(fault, checks) {
-    const key = [Boolean(fault.needsPocl7), Boolean(fault.onOclgrind), ...checks].join();
-    const run = healthyRuns.get(key) ?? runChecks(layerFor(fault, []).env, checks, '--seed', SEED);
+    const key = [Boolean(fault.needsPocl7), Boolean(fault.onOclgrind), ...checks, ...narrowing(fault, checks)].join();
+    const run = healthyRuns.get(key) ?? runChecks(layerFor(fault, []).env, checks, '--seed', SEED, ...narrowing(fault, checks));
     healthyRuns.set(key, run);
     return run;
 }

@@ -11,6 +11,10 @@ cl_mem argument_output(void) {
     return output;
 }
 
+void argument_forget_output(void) {
+    output = NULL;
+}
+
 /* The latest buffers, since nothing else tells a handle from an 8-byte value. */
 static cl_mem buffers[BUFFERS_KEPT];
 
@@ -21,7 +25,10 @@ cl_mem argument_note_buffer(cl_mem buffer) {
 
 static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                                 const void *region, cl_int *code) {
-    return argument_note_buffer(driver->clCreateSubBuffer(parent, flags, type, region, code));
+    cl_buffer_region own = *(const cl_buffer_region *)region;
+    if (own.origin % 4096 && plan_fires("sub_buffer_starts_at_page", NULL))
+        own.origin -= own.origin % 4096;
+    return argument_note_buffer(driver->clCreateSubBuffer(parent, flags, type, &own, code));
 }
 
 static bool is_buffer(const void *value, size_t size) {
@@ -48,6 +55,8 @@ static void distort_value(cl_uchar *bytes, size_t size, cl_uint index, const cha
         memcpy(bytes, (cl_uchar[]){bytes[1], bytes[0]}, 2);
     if (size > 32 && plan_fires("argument_32_bytes", name))
         memset(bytes + 32, 0, size - 32);
+    if (size > 16 && plan_fires("struct_argument_loses_tail", name))
+        memset(bytes + size - 4, 0, 4);
     if (index >= 16 && plan_fires("late_argument_lost", name))
         memset(bytes, 0, size);
 }

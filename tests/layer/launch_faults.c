@@ -9,6 +9,8 @@ typedef struct {
     cl_uint dimensions;
     size_t offset[3], global[3];
     size_t local[3]; /* zeros if the driver chooses */
+    cl_uint wait_count;
+    const cl_event *waits;
 } LaunchCall;
 
 /* Whether a launch has been enqueued since the host last waited for the queue. */
@@ -16,7 +18,8 @@ static bool launch_pending;
 
 static cl_int enqueue(const LaunchCall *launch, cl_event *event) {
     return driver->clEnqueueNDRangeKernel(launch->queue, launch->kernel, launch->dimensions, launch->offset,
-                                          launch->global, launch->local[0] ? launch->local : NULL, 0, NULL,
+                                          launch->global, launch->local[0] ? launch->local : NULL,
+                                          launch->wait_count, launch->wait_count ? launch->waits : NULL,
                                           event);
 }
 
@@ -101,7 +104,9 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
         return driver->clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
     launch_pending = true;
 
-    LaunchCall launch = {.queue = queue, .kernel = kernel, .dimensions = dimensions};
+    LaunchCall launch = {.queue = queue, .kernel = kernel, .dimensions = dimensions, .waits = waits};
+    bool runs_at_once;
+    launch.wait_count = event_faults_waits(wait_count, waits, &runs_at_once);
     for (cl_uint d = 0; d < dimensions; d++) {
         launch.offset[d] = offset ? offset[d] : 0;
         launch.global[d] = global[d];
@@ -115,6 +120,9 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
     if (plan_fires("repeated_launch", name))
         enqueue(&launch, NULL);
     cl_int code = enqueue(&launch, event);
+    if (runs_at_once)
+        driver->clFinish(queue);
+    svm_note_launch(queue, name);
     size_t items = 1;
     for (cl_uint d = 0; d < dimensions; d++)
         items *= global[d];
@@ -127,6 +135,7 @@ static cl_int enqueue_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint d
 static cl_int finish(cl_command_queue queue) {
     launch_pending = false;
     cl_int code = driver->clFinish(queue);
+    svm_note_finish();
     timing_wait();
     return code;
 }

@@ -79,6 +79,10 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, 
     mapping_faults_install(&calls);
     memory_faults_install(&calls);
     timing_faults_install(&calls);
+    image_faults_install(&calls);
+    svm_faults_install(&calls);
+    event_faults_install(&calls);
+    binary_faults_install(&calls);
     cl_uint own_entries = sizeof calls / sizeof(void *);
     *num_entries_ret = num_entries < own_entries ? num_entries : own_entries;
     *layer_dispatch_ret = &calls;

@@ -2,6 +2,7 @@
 check_PROGRAMS += tests/layer/faults.so
 tests_layer_faults_so_SOURCES = \
 	tests/layer/argument_faults.c \
+	tests/layer/binary_faults.c \
 	tests/layer/compiler/atomic_faults.c \
 	tests/layer/compiler/collective_faults.c \
 	tests/layer/compiler/conversion_faults.c \
@@ -12,6 +13,8 @@ tests_layer_faults_so_SOURCES = \
 	tests/layer/compiler/miscompilations.h \
 	tests/layer/compiler/targeted_faults.c \
 	tests/layer/disguise.c \
+	tests/layer/event_faults.c \
+	tests/layer/image_faults.c \
 	tests/layer/launch_faults.c \
 	tests/layer/layer.c \
 	tests/layer/layer.h \
@@ -21,6 +24,7 @@ tests_layer_faults_so_SOURCES = \
 	tests/layer/plan.h \
 	tests/layer/rectangle_faults.c \
 	tests/layer/source_faults.c \
+	tests/layer/svm_faults.c \
 	tests/layer/timing_faults.c \
 	tests/layer/transfer_faults.c \
 	tests/layer/unit_faults.c

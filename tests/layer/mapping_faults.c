@@ -23,6 +23,8 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                         cl_event *event, cl_int *code) {
     if (flags == CL_MAP_READ && offset % 64 && plan_fires("map_aligns_down", NULL))
         offset -= offset % 64;
+    if (flags == CL_MAP_WRITE_INVALIDATE_REGION && plan_fires("discarding_map_aligns_down", NULL))
+        offset -= offset % 64;
     cl_uchar *start = driver->clEnqueueMapBuffer(queue, buffer, blocking, flags, offset, size, wait_count,
                                                  waits, event, code);
     if (start && blocking && flags == CL_MAP_WRITE) {

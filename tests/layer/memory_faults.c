@@ -63,6 +63,11 @@ static bool is_optimised(cl_kernel kernel) {
 void memory_faults_strike(cl_command_queue queue, cl_mem output, cl_kernel kernel) {
     KernelName name = name_of(kernel);
     const char *kernel_name = name.text;
+    cl_mem_object_type type = 0;
+    if (output)
+        driver->clGetMemObjectInfo(output, CL_MEM_TYPE, sizeof type, &type, NULL);
+    if (type != CL_MEM_OBJECT_BUFFER)
+        return;
     Memory memory = {.queue = queue};
     size_t size = 0;
     driver->clGetMemObjectInfo(output, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &memory.whole, NULL);

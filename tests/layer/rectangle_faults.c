@@ -35,6 +35,8 @@ static cl_int copy_rectangle(cl_command_queue queue, cl_mem from, cl_mem to, con
     memcpy(extent, region, sizeof extent);
     if (extent[1] > 1 && plan_fires("rectangle_loses_last_row", NULL))
         extent[1]--;
+    if (from == to && plan_fires("rectangle_within_first_row_only", NULL))
+        extent[1] = 1;
     if (extent[2] > 1 && from_slice_pitch && plan_fires("rectangle_ignores_slice_pitch", NULL))
         from_slice_pitch = 0;
     return driver->clEnqueueCopyBufferRect(queue, from, to, from_origin, to_origin, extent, from_row_pitch,

@@ -174,8 +174,10 @@ static bool is_truncated(const FaultModel *model, const Mismatch *mismatch) {
     const Buffer *image = mismatch->comparison->buffer;
     if (image->kind != BUFFER_IMAGE)
         return false;
-    float value = (float)type_to_double(TYPE_FLOAT, buffer_get(mismatch->comparison->operands[0], mismatch->index));
-    return (float)type_extend(image->type, mismatch->actual) == truncf(value * (float)type_highest(image->type));
+    float value =
+        (float)type_to_double(TYPE_FLOAT, buffer_get(mismatch->comparison->operands[0], mismatch->index));
+    return (float)type_extend(image->type, mismatch->actual) ==
+           truncf(value * (float)type_highest(image->type));
 }
 
 Comparison *pixels_expect_image(Case *test, const Buffer *image) {
@@ -191,7 +193,9 @@ Comparison *pixels_expect_image(Case *test, const Buffer *image) {
         comparison->operands[0] = given;
     }
     if (type <= CHANNEL_UNORM_INT16)
-        case_model(test, (FaultModel){"truncated_colour", "the value was rounded towards zero, and may be off by only 0.6", .explains = is_truncated});
+        case_model(test, (FaultModel){"truncated_colour",
+                                      "the value was rounded towards zero, and may be off by only 0.6",
+                                      .explains = is_truncated});
     return comparison;
 }
 

@@ -106,9 +106,23 @@ static void plan_border(Plan *plan) {
     plan_formats(plan, ACCESS_READ_ONLY, common_formats, COUNT_OF(common_formats), add_bordered_format);
 }
 
+static bool is_border_for_absent_layer(const FaultModel *model, const Mismatch *mismatch) {
+    const Image *image = model->context;
+    unsigned last = image_dimensions(image->shape) - 1;
+    Type type = mismatch->comparison->buffer->type;
+    uint64_t one = type == TYPE_FLOAT ? type_from_double(type, 1) : 1;
+    return buffer_get(mismatch->comparison->operands[last], mismatch->item) >= image->size[last] &&
+           (mismatch->actual == 0 || (mismatch->field == ALPHA && mismatch->actual == one));
+}
+
 static void make_border(Case *test, CaseContext *context) {
     Buffer *image = random_image(test, context);
     add_read(test, context, image, image, 128, choose_near_edges, true);
+    if (image_is_array(image->image.shape))
+        case_model(test,
+                   (FaultModel){"layer_not_clamped",
+                                "a layer beyond the array must give the nearest one, and not the border",
+                                is_border_for_absent_layer, .context = &image->image});
 }
 
 const Check image_border = {
@@ -167,25 +181,30 @@ const Check image_large = {
     .make = make_large,
 };
 
+/* Several drivers cannot copy to an image that has a buffer, which image.transfers shows. */
 static void plan_updates(Plan *plan) {
     for (ImageShape shape = 0; shape < IMAGE_SHAPE_COUNT; shape++)
-        add_format(plan, (Image){.shape = shape, .format = FORMAT(RGBA, UNSIGNED_INT8)});
+        if (shape != IMAGE_1D_BUFFER)
+            add_format(plan, (Image){.shape = shape, .format = FORMAT(RGBA, UNSIGNED_INT8)});
 }
 
 static void make_updates(Case *test, CaseContext *context) {
     Buffer *image = random_image(test, context);
     size_t items = MAX(image_pixels(&image->image), context_group_count(context) * IMAGE_GROUP);
     add_read(test, context, image, image, items, choose_each, false);
+    PixelBox whole = {.size = {image->image.size[0], image->image.size[1], image->image.size[2]}};
     for (int on_host = 0; on_host < 2; on_host++) {
-        Buffer *source = context_random_input(context, test, "new pixels", image->type, image->count);
-        source->on_host = on_host;
-        PixelBox whole = {.size = {image->image.size[0], image->image.size[1], image->image.size[2]}};
-        Transfer moved = {
-            .from = source, .from_pitch = image_row_size(&image->image), .from_height = whole.size[1]};
+        Buffer *source = case_image(test, "new pixels", image->image);
+        pixels_randomise(source, context);
+        Transfer moved = {0};
+        set_source_box(&moved, source, whole);
         set_target_box(&moved, image, whole);
+        Buffer contents = *source;
+        /* The same bytes, but in the host's memory. */
+        if (on_host)
+            *source = (Buffer){source->name,  source->number,  source->type,
+                               source->count, source->initial, .on_host = true};
         case_transfer(test, moved)->unawaited = !on_host;
-        Buffer contents = *image;
-        contents.initial = source->initial;
         add_read(test, context, image, &contents, items, choose_each, false);
     }
 }

@@ -97,7 +97,7 @@ static Tap draw_tap(CaseContext *context, Sampler sampler, int64_t size) {
 static Tap draw_layer(CaseContext *context, int64_t layers) {
     int64_t index = draw_between(context, -1, layers);
     size_t layer = address(ADDRESS_CLAMP_TO_EDGE, index, layers);
-    return (Tap){(double)index + (double)draw_between(context, -3, 3) / 8, 0, {layer, layer}};
+    return (Tap){(double)index + (double)(8 * draw_between(context, -3, 3) + 1) / 64, 0, {layer, layer}};
 }
 
 /* Bit d of `corner` picks the second pixel in dimension d. */

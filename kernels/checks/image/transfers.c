@@ -30,13 +30,14 @@ static const Method methods[] = {
     {"write-mapped-allocated", END_HOST, .mapped = true, .origin = ORIGIN_ALLOCATED},
 };
 
+/* Each shape has one size of pixel, and the two common shapes have the smallest and the largest too. */
 static void plan(Plan *plan) {
     enum { IN_QUICK = 3 };
     static const ImageFormat formats[] = {FORMAT(RGBA, UNSIGNED_INT8), FORMAT(R, UNSIGNED_INT8),
                                           FORMAT(RGBA, UNSIGNED_INT32)};
     for (size_t m = 0; m < COUNT_OF(methods); m++)
         for (ImageShape shape = 0; shape < IMAGE_SHAPE_COUNT; shape++)
-            for (size_t f = 0; f < COUNT_OF(formats); f++)
+            for (size_t f = 0; f < (shape == IMAGE_2D || shape == IMAGE_3D ? COUNT_OF(formats) : 1); f++)
                 if ((plan->profile != PROFILE_QUICK || (m < IN_QUICK && shape == IMAGE_2D && !f)) &&
                     (shape != IMAGE_1D_BUFFER || methods[m].origin == ORIGIN_WRITTEN))
                     plan_image_commands(
@@ -95,6 +96,9 @@ static void add_copies(Case *test, CaseContext *context, const Buffer *from, con
         target[d] = half && !d ? half : to->image.size[d];
         both[d] = MIN(source[d], target[d]);
     }
+    /* OpenCL does not say that rows may become the layers of a 1D array. */
+    if (from->image.shape != to->image.shape && to->image.shape == IMAGE_1D_ARRAY)
+        both[1] = 1;
     for (size_t i = 0; i < BOXES; i++) {
         Transfer moved = {0};
         PixelBox box = draw_box(context, both);

@@ -157,7 +157,7 @@ static const Line pointers[] = {
 
 static const Line char_vectors[] = {
     {"%v2hhd", "(char2)(-128, 127) * (char)i", "-128,127"},
-    {"%v3hhu %d", "(uchar3)(1, 128, 255) * (uchar)i, 4 * i", "1,128,255 4"},
+    {"%v3hhu", "(uchar3)(1, 128, 255) * (uchar)i", "1,128,255"},
     {"%#v4hhx", "(uchar4)(250, 251, 252, 253) * (uchar)i", "0xfa,0xfb,0xfc,0xfd"},
     {"%v16hhX", "(uchar16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) * (uchar)i",
      "0,1,2,3,4,5,6,7,8,9,A,B,C,D,E,F"},
@@ -166,31 +166,27 @@ static const Line char_vectors[] = {
 
 static const Line short_vectors[] = {
     {"%v2hi", "(short2)(-32768, 32767) * (short)i", "-32768,32767"},
-    {"%v3ho %d", "(ushort3)(8, 64, 65535) * (ushort)i, 4 * i", "10,100,177777 4"},
+    {"%v3ho", "(ushort3)(8, 64, 65535) * (ushort)i", "10,100,177777"},
     {"%03v8hu", "(ushort8)(1, 2, 3, 4, 50, 60, 700, 8000) * (ushort)i", "001,002,003,004,050,060,700,8000"},
     {0},
 };
 
 static const Line int_vectors[] = {
     {"%+v2hld", "(int2)(-70000, 70000) * i", "-70000,+70000"},
-    {"%d %v3hlu %d", "1 * i, (uint3)(2, 3, 4000000000u) * (uint)i, 5 * i", "1 2,3,4000000000 5"},
-    {"%-3v4hlx|", "(uint4)(1, 16, 256, 4096) * (uint)i", "1  ,10 ,100,1000|"},
-    {"%v16hld", "(int16)(0, -1, 2, -3, 4, -5, 6, -7, 8, -9, 10, -11, 12, -13, 14, -15) * i",
-     "0,-1,2,-3,4,-5,6,-7,8,-9,10,-11,12,-13,14,-15"},
+    {"%v3hlu", "(uint3)(2, 3, 4000000000u) * (uint)i", "2,3,4000000000"},
+    {"%-3v4hlx", "(uint4)(1, 16, 256, 4096) * (uint)i", "1  ,10 ,100,1000"},
     {0},
 };
 
 static const Line long_vectors[] = {
     {"%v2ld", "(long2)(-9000000000L, 9000000000L) * i", "-9000000000,9000000000"},
-    {"%v3lx %d", "(ulong3)(1, 0x100000000UL, 0xffffffffffffffffUL) * (ulong)i, 4 * i",
-     "1,100000000,ffffffffffffffff 4"},
-    {"%v8lu", "(ulong8)(1, 2, 3, 4, 5, 6, 7, 8000000000UL) * (ulong)i", "1,2,3,4,5,6,7,8000000000"},
+    {"%v3lx", "(ulong3)(1, 0x100000000UL, 0xffffffffffffffffUL) * (ulong)i", "1,100000000,ffffffffffffffff"},
     {0},
 };
 
 static const Line float_vectors[] = {
     {"%v2hlf", "(float2)(0.5f, -2.25f) * f", "0.500000,-2.250000"},
-    {"%.1v3hle %d", "(float3)(1.0f, 20.0f, 0.5f) * f, 4 * i", "1.0e+00,2.0e+01,5.0e-01 4"},
+    {"%.1v3hle", "(float3)(1.0f, 20.0f, 0.5f) * f", "1.0e+00,2.0e+01,5.0e-01"},
     {"%5.2v4hlf", "(float4)(1.0f, 2.0f, 3.0f, 40.0f) * f", " 1.00, 2.00, 3.00,40.00"},
     {"%v8hlg", "(float8)(1.0f, 2.0f, 3.0f, 4.0f, 5.0f, 6.0f, 7.0f, 8.5f) * f", "1,2,3,4,5,6,7,8.5"},
     {0},
@@ -198,13 +194,27 @@ static const Line float_vectors[] = {
 
 static const Line double_vectors[] = {
     {"%.10v2lf", "(double2)(1.0000000001, -2.5) * f", "1.0000000001,-2.5000000000"},
-    {"%v3lG %d", "(double3)(1e100, 2.0, 3e-100) * f, 4 * i", "1E+100,2,3E-100 4"},
+    {"%v3lG", "(double3)(1e100, 2.0, 3e-100) * f", "1E+100,2,3E-100"},
+    {0},
+};
+
+static const Line wide_vectors[] = {
+    {"%v16hld", "(int16)(0, -1, 2, -3, 4, -5, 6, -7, 8, -9, 10, -11, 12, -13, 14, -15) * i",
+     "0,-1,2,-3,4,-5,6,-7,8,-9,10,-11,12,-13,14,-15"},
+    {"%v8lu", "(ulong8)(1, 2, 3, 4, 5, 6, 7, 8000000000UL) * (ulong)i", "1,2,3,4,5,6,7,8000000000"},
+    {0},
+};
+
+static const Line vectors_in_text[] = {
+    {"%v2hld", "(int2)(1, 2) * i", "1,2"},
+    {"%v3hhu %d %.1v3hlf %d", "(uchar3)(1, 2, 3) * (uchar)i, 4 * i, (float3)(5.0f, 6.0f, 7.0f) * f, 8 * i",
+     "1,2,3 4 5.0,6.0,7.0 8"},
     {0},
 };
 
 static const Line halves[] = {
     {"%.2v4hf", "(half4)(0.5f, -1.25f, 3.0f, 1024.0f) * (half)f", "0.50,-1.25,3.00,1024.00"},
-    {"%g %d", "(half)(0.75f * f), 2 * i", "0.75 2"},
+    {"%g", "(half)(0.75f * f)", "0.75"},
     {0},
 };
 
@@ -215,36 +225,39 @@ typedef struct {
     const char *name;
     const Line *lines;
     uint32_t needs;
+    bool is_bare; /* a driver that loses the text around a vector still has the vector's own form tested */
 } Topic;
 
 /* `quick` takes only the first. */
 static const Topic topics[] = {
-    {"percent", percents, 0},
-    {"result", result, 0},
-    {"integers", integers, 0},
-    {"integer-flags", integer_flags, 0},
-    {"integer-corners", integer_corners, 0},
-    {"lengths", lengths, 0},
-    {"longs", longs, FEATURE_INT64},
-    {"fixed", fixed, 0},
-    {"exponents", exponents, 0},
-    {"general", general, 0},
-    {"float-flags", float_flags, 0},
-    {"hexadecimal", hexadecimal, 0},
-    {"not-finite", not_finite, 0},
-    {"doubles", doubles, FEATURE_FP64},
-    {"halves", halves, FEATURE_FP16},
-    {"characters", characters, 0},
-    {"strings", strings, 0},
-    {"empty-strings", empty_strings, 0},
-    {"pointers", pointers, 0},
-    {"spare-arguments", spare_arguments, 0},
-    {"char-vectors", char_vectors, 0},
-    {"short-vectors", short_vectors, 0},
-    {"int-vectors", int_vectors, 0},
-    {"long-vectors", long_vectors, FEATURE_INT64},
-    {"float-vectors", float_vectors, 0},
-    {"double-vectors", double_vectors, FEATURE_FP64},
+    {"percent", percents, 0, false},
+    {"result", result, 0, false},
+    {"integers", integers, 0, false},
+    {"integer-flags", integer_flags, 0, false},
+    {"integer-corners", integer_corners, 0, false},
+    {"lengths", lengths, 0, false},
+    {"longs", longs, FEATURE_INT64, false},
+    {"fixed", fixed, 0, false},
+    {"exponents", exponents, 0, false},
+    {"general", general, 0, false},
+    {"float-flags", float_flags, 0, false},
+    {"hexadecimal", hexadecimal, 0, false},
+    {"not-finite", not_finite, 0, false},
+    {"doubles", doubles, FEATURE_FP64, false},
+    {"halves", halves, FEATURE_FP16, true},
+    {"characters", characters, 0, false},
+    {"strings", strings, 0, false},
+    {"empty-strings", empty_strings, 0, false},
+    {"pointers", pointers, 0, false},
+    {"spare-arguments", spare_arguments, 0, false},
+    {"char-vectors", char_vectors, 0, true},
+    {"short-vectors", short_vectors, 0, true},
+    {"int-vectors", int_vectors, 0, true},
+    {"long-vectors", long_vectors, FEATURE_INT64, true},
+    {"float-vectors", float_vectors, 0, true},
+    {"double-vectors", double_vectors, FEATURE_FP64, true},
+    {"wide-vectors", wide_vectors, FEATURE_INT64, true},
+    {"vectors-in-text", vectors_in_text, 0, false},
 };
 
 static void plan(Plan *plan) {
@@ -254,8 +267,9 @@ static void plan(Plan *plan) {
         variant->needs = topics[i].needs;
         text_add(&variant->preamble, "#define LINES");
         for (const Line *line = topics[i].lines; line->format; line++)
-            text_printf(&variant->preamble, " \\\n    LINE(%td, \"%s\", %s)", line - topics[i].lines,
-                        line->format, line->arguments);
+            text_printf(&variant->preamble, " \\\n    %sLINE(%td, \"%s\", %s)",
+                        topics[i].is_bare ? "BARE_" : "", line - topics[i].lines, line->format,
+                        line->arguments);
         text_add(&variant->preamble, "\n");
     }
 }
@@ -271,6 +285,16 @@ static void add_line(TextList *lines, size_t number, const char *forms) {
     free(whole.bytes);
 }
 
+static bool has_other_numbers(const char *actual, const char *expected) {
+    static const char digits[] = "-0123456789";
+    for (;; actual++, expected++) {
+        actual += strspn(actual, digits);
+        expected += strspn(expected, digits);
+        if (*actual != *expected || !*actual)
+            return *actual == *expected;
+    }
+}
+
 static void make(Case *test, CaseContext *context) {
     const Line *lines = context->variant->data;
     Buffer *returned = case_output(test, "printf's result", TYPE_INT, 1);
@@ -279,6 +303,9 @@ static void make(Case *test, CaseContext *context) {
     Comparison *printed = case_expect_printed(test);
     for (size_t i = 0; lines[i].format; i++)
         add_line(&printed->lines, i, lines[i].expected);
+    if (lines == wide_vectors)
+        case_model(test, (FaultModel){"stray_numbers", "the line has the right form, but other numbers",
+                                      .explains_line = has_other_numbers});
     if (lines == result)
         expect_value(case_expect(test, returned), 0, 0);
 }

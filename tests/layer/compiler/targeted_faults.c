@@ -19,6 +19,17 @@ const Miscompilation targeted_miscompilations[] = {
      "out[index - first] = convert_float_rtz(index);"},
     {"ignored_early_return", "if (index >= end)", .replacement = "if (index > end)"},
     {"ignored_bounds", "if (first + j < ELEMENTS)", .replacement = "if (first + j <= ELEMENTS)"},
+    {"dimension_taken_for_zero", "position[d] = COORDINATE(d);", .replacement = "position[d] = COORDINATE(0);"},
+    {"border_is_edge", "CLK_ADDRESS_CLAMP |", .replacement = "CLK_ADDRESS_CLAMP_TO_EDGE |"},
+    {"image_coordinate_12_bits", "(int, x[item],", .replacement = "(int, x[item] & 0xfff,"},
+    {"image_write_scaled_by_254", "colours[item]);", .replacement = "colours[item] * (T)254 / (T)255);"},
+    {"image_write_overtakes_read", "COLOUR old =", .replacement = "WRITE(image, PLACE, colours[item]); COLOUR old ="},
+    {"image_height_is_width", "get_image_height(", .replacement = "get_image_width("},
+    {"svm_address_aligned_down", "(uintptr_t)addresses[item]", .replacement = "(uintptr_t)(addresses[item] & ~7ul)"},
+    {"static_functions_merged", "return value * 3;", .replacement = "return value + 1;"},
+    {"printf_keeps_both_percents", "%%", .replacement = "%%%%"},
+    {"vector_frexp_flushes", "(frexp(A, &whole), whole)", .replacement =
+     "(frexp(select((VECTOR(T))0, A, isnormal(A)), &whole), whole)"},
     {"xor_is_or", " ^ ", .replacement = " | "},
     {"syntax_error", "", .prefix = "#error <b>\"planted\"</b> \xff\n"},
     /* Clang escapes a wrong byte in a message, but not in a file's name. */

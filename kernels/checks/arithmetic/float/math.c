@@ -56,12 +56,12 @@ const Check arithmetic_math = {
     .make = op_batch_make,
 };
 
-/* These take a number apart, or give a second result through a pointer. */
-static bool is_part_function(const FloatFunction *function) {
-    for (const FloatFunction *part = part_functions; part->name; part++)
-        if (part == function)
+static bool takes_number_apart(const FloatFunction *function) {
+    static const char *const prefixes[] = {"frexp", "modf", "fract", "ldexp", "logb", "ilogb"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(function->name, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
-    return function->code && strchr(function->code, '&');
+    return false;
 }
 
 /* A CPU's library has code of its own for each width. A GPU's repeats the scalar code, which is slow to
@@ -72,7 +72,7 @@ static void plan_denormals(Plan *plan) {
         for (Type type = TYPE_HALF; type <= TYPE_DOUBLE; type++) {
             OpKernel kernel = {.width = vector_widths[w], .in_shard = true, .inputs = INPUTS_DENORMALS};
             for (size_t i = 0; function_at(i); i++) {
-                if (plan->device->type == DEVICE_CPU || is_part_function(function_at(i)))
+                if (plan->device->type == DEVICE_CPU || takes_number_apart(function_at(i)))
                     add_function(&kernel, function_at(i), type);
                 if (kernel.operation_count == KERNEL_FUNCTIONS || !function_at(i + 1))
                     op_kernel_plan(&kernel, plan);
@@ -83,8 +83,7 @@ static void plan_denormals(Plan *plan) {
 const Check arithmetic_math_denormals = {
     .name = "arithmetic.math_denormals",
     .description = "The math built-ins and their second results are right for denormals at every vector "
-                   "width. On a GPU it takes only those "
-                   "that take a number apart or have a second result, such as frexp.",
+                   "width. On a GPU it takes only those that take a number apart, such as frexp.",
     .source = "arithmetic/float/operations.cl",
     .from = PROFILE_DEEP,
     .plan = plan_denormals,
