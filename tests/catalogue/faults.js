@@ -26,6 +26,10 @@ const RACES = { races: true };
 const WIDTH_4 = { seed: 2 };
 const SHARD_OF_FRACT = { seed: 0 };
 
+/** The checks here that `quick` lacks. */
+const DEEP_CHECKS =
+    /^(arithmetic\.math_denormals|image\.(read_write|queries|large|updates)|runtime\.(?!sub_buffers|printf|struct_arguments))/;
+
 /** @type {Record<string, Row[]>} */
 const faultsByCheck = {
     'indexing.ids': [
@@ -220,17 +224,17 @@ const faultsByCheck = {
     'image.read': [['bgra_is_rgba', 'Red and blue change places in a BGRA image']],
     'image.border': [['border_is_edge', 'A read outside an image gives the nearest pixel, and not the border']],
     'image.write': [['image_write_scaled_by_254', 'A colour is stored as 254/255 of its value']],
-    'image.read_write': [['image_write_overtakes_read', 'A read gives the pixel that a later write stores']],
+    'image.read_write': [['image_write_overtakes_read', 'A read gives the pixel that a later write stores', { variant: '2d-rgba-float' }]],
     'image.nearest': [['repeat_is_mirrored', 'A repeating sampler mirrors']],
     'image.linear': [['linear_is_nearest', 'A linear sampler takes the nearest pixel']],
-    'image.queries': [['image_height_is_width', 'get_image_height gives the width']],
+    'image.queries': [['image_height_is_width', 'get_image_height gives the width', { variant: '2d-rgba-float' }]],
     'image.large': [['image_coordinate_12_bits', 'A column number is cut to 12 bits', { variant: '8192x3*' }]],
     'image.updates': [['stale_image', 'A kernel still sees the pixels from before a copy', { variant: '2d-*' }]],
     'image.fill': [['image_fill_loses_last_row', 'A fill of an image loses its last row']],
     'image.transfers': [
         ['image_read_ignores_pitch', "Reading an image ignores the host's pitch"],
         ['image_copy_ignores_origin', "A copy between images starts at the source's corner"],
-        ['image_map_ignores_column', 'A mapping of an image starts at its first column', { variant: '*-mapped-3d-*' }],
+        ['image_map_ignores_column', 'A mapping of an image starts at its first column', { variant: 'read-mapped-3d-*' }],
         ['new_image_ignores_pitch', "An image made from the host's memory ignores its pitch", { variant: '*-copied-2d-*' }],
     ],
 
@@ -246,9 +250,9 @@ const faultsByCheck = {
     ],
     'runtime.svm_pointers': [['svm_address_aligned_down', "A host's address is rounded down to 8 bytes"]],
     'runtime.svm_atomics': [['svm_cache_overwrites_host', "The device's cache overwrites what the host added", POCL_7]],
-    'runtime.user_events': [['only_first_event_awaited', 'A launch waits for only the first of its events']],
-    'runtime.callbacks': [['callback_at_once', 'A callback comes as soon as it is set']],
-    'runtime.release_in_callback': [['callback_twice', 'Each callback comes twice', POCL_7]],
+    'runtime.user_events': [['only_first_event_awaited', 'A launch waits for only the first of its events', { variant: 'launch' }]],
+    'runtime.callbacks': [['callback_at_once', 'A callback comes as soon as it is set', { variant: 'complete' }]],
+    'runtime.release_in_callback': [['callback_twice', 'Each callback comes twice', { ...POCL_7, variant: 'user-event' }]],
     'runtime.two_queues': [['only_user_events_awaited', "A launch does not wait for other commands' events"]],
     'runtime.out_of_order': [['barrier_is_marker', 'A barrier holds back no later command', { variant: 'barriers' }]],
     'runtime.link': [['static_functions_merged', 'Static functions of one name become one', { variant: 'library' }]],
@@ -260,7 +264,7 @@ const faultsByCheck = {
 
 /** @type {PlantedFault[]} */
 export const plantedFaults = Object.entries(faultsByCheck).flatMap(([check, rows]) =>
-    rows.map(([name, meaning, more]) => ({ name, meaning, check, ...more })),
+    rows.map(([name, meaning, more]) => ({ name, meaning, check, ...(DEEP_CHECKS.test(check) && { profile: 'deep' }), ...more })),
 );
 
 /** @typedef {import('../scenarios/support/runs.js').Report} Report */
@@ -278,10 +282,12 @@ function layerFor(fault, planted) {
 /**
  * @param {PlantedFault} fault
  * @param {string[]} checks
- * @returns {string[]} the flags that select its variants, where a run has its check alone
+ * @returns {string[]} the flags that select its profile and variants, where a run has its check alone
  */
 export function narrowing(fault, checks) {
-    return fault.variant && checks.includes(fault.check) ? ['--variant', `${fault.check}:${fault.variant}`] : [];
+    if (!checks.includes(fault.check)) return [];
+    const profile = DEEP_CHECKS.test(fault.check) ? ['--profile', 'deep'] : [];
+    return fault.variant ? [...profile, '--variant', `${fault.check}:${fault.variant}`] : profile;
 }
 
 /**

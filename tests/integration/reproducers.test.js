@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { plantedFaults } from '../catalogue/faults.js';
+import { narrowing, plantedFaults } from '../catalogue/faults.js';
 import {
     CHEAP_CHECK,
     OTHER_CHEAP_CHECK,
@@ -102,6 +102,17 @@ const SAMPLE = [
     'rectangle_ignores_slice_pitch',
     'map_aligns_down',
     'initial_contents_lost',
+    'linear_is_nearest',
+    'image_fill_loses_last_row',
+    'image_map_ignores_column',
+    'new_image_ignores_pitch',
+    'sub_buffer_starts_at_page',
+    'svm_copy_loses_odd_byte',
+    'svm_address_aligned_down',
+    'callback_at_once',
+    'barrier_is_marker',
+    'static_functions_merged',
+    'spirv_shift_loses_sign',
 ];
 const wanted = process.env.GPUVET_TEST_FAULTS?.split(',') ?? SAMPLE;
 const concurrency = Math.min(os.availableParallelism(), 4);
@@ -113,9 +124,11 @@ describe('wrong answers', { concurrency }, () => {
         { name: 'flipped_bit', check: 'compiler.reversed_guard', meaning: '' },
         { name: 'blind_tally', check: 'throughput.memory_bandwidth', meaning: '' },
     ];
-    for (const { name, check, needsPocl7, seed, profile } of faults) {
+    for (const fault of faults) {
+        const { name, check, needsPocl7, seed, profile } = fault;
         test(`${name} in ${check}`, { skip: needsPocl7 && withoutPocl7 }, async () => {
             const flags = [...(seed === undefined ? [] : ['--seed', `${seed}`]), '--profile', profile ?? 'quick'];
+            flags.push(...narrowing(fault, [check]));
             const base = needsPocl7 ? pocl7Environment() : poclEnvironment();
             const found = await find({ faults: [name] }, check, { flags, base });
             assert.equal(found.result.outcome, 'fail');

@@ -245,6 +245,18 @@ static void release_launches(Scene *scene) {
     open_gate(scene, gate);
 }
 
+/* Call it before the last command. */
+static void predict_unfinished(Case *test, const Buffer *to) {
+    const uint8_t *before = mirror_target(test, to);
+    const Comparison *const *comparison = (const Comparison *const *)test->comparisons;
+    while ((*comparison)->buffer != to)
+        comparison++;
+    uint64_t *values = case_predict(test, *comparison, "finish_too_early",
+                                    "clFinish returned before the last command had run");
+    for (size_t i = 0; i < to->count; i++)
+        values[i] = type_load(to->type, before, i);
+}
+
 /* Any buffer may be mixed into any other. Each command waits for the last ones that used its buffers. */
 static void add_graph(Scene *scene, const QueueKind queues[2]) {
     enum { COMMANDS = 24 };
@@ -252,6 +264,8 @@ static void add_graph(Scene *scene, const QueueKind queues[2]) {
     for (size_t i = 0; i < COMMANDS; i++) {
         size_t to = i ? context_between(scene->context, 0, BUFFERS - 1) : 0;
         size_t from = (to + context_between(scene->context, 1, BUFFERS - 1)) % BUFFERS;
+        if (i + 1 == COMMANDS)
+            predict_unfinished(scene->test, scene->buffers[to]);
         Step *step = i % 3 < 2
                          ? add_launch(scene, to, from, NULL)
                          : mirror_transfer(scene->test, (Transfer){scene->buffers[from], scene->buffers[to],
