@@ -97,11 +97,6 @@ static bool has_nan_operand(const FaultModel *model, const Mismatch *mismatch) {
     return false;
 }
 
-static bool has_denormal_operand(const FaultModel *model, const Mismatch *mismatch) {
-    FloatMismatch wrong = wrong_of(model, mismatch);
-    return format_is_denormal(wrong.operation.operands[0], wrong.operands[0]);
-}
-
 /* Adds the ways in which drivers are known to get floating point wrong. */
 static void add_models(Case *test, const OpBatch *batch, uint32_t features) {
     static const FaultModel saturated_nan = {"nan_to_limit", "NaN became the end of a range, and not 0",
@@ -195,9 +190,6 @@ void op_batch_launch(Case *test, const CaseContext *context, const OperandList *
                 ARG_BUFFER(inputs[inputs[1] ? 1 : 0]), ARG_BUFFER(inputs[inputs[2] ? 2 : 0]), ARG_UINT(items),
                 ARG_UINT(batch->first));
     add_models(test, batch, context->device->limits.features);
-    if (context->variant->number == INPUTS_DENORMALS)
-        case_model(test, (FaultModel){"denormal_operand", "only results for a denormal are wrong",
-                                      has_denormal_operand, .context = test->models[0].context});
 }
 
 void op_batch_make(Case *test, CaseContext *context) {
