@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/case/build_method.h"
 #include "common/case/case_json.h"
 #include "common/case/check_file.h"
 #include "report/anonymous.h"
@@ -255,6 +256,8 @@ static const char *find_obstacle(const json_t *subject, const Case *test) {
         return "it is not one launch of a kernel";
     if (strstr(test->source, "!*/") || strstr(test->source, HOPPER_MARK) || strpbrk(test->options, "#\\*\n"))
         return "its source or its options have a mark that the format cannot keep";
+    if (build_method_of(test->options) != BUILD_FROM_SOURCE)
+        return "its program is not built from one source";
     if (test->may_be_refused)
         return "a correct driver may refuse its launch";
     if (text_equal(json_get_text(subject, "outcome"), "fail") && !test->comparison_count)

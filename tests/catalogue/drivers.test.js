@@ -90,6 +90,8 @@ const drivers = [
             'indexing.dimension_out_of_range': 'size_of_zero',
             'indexing.literal_dimension_out_of_range': 'size_of_zero',
             'compiler.literal_abs_diff': 'unwritten',
+            'image.read': 'alpha_of_zero',
+            'image.border': 'alpha_of_zero',
             'barrier.nested_return': 'unexplained',
         },
         crashes: ['barrier.joined_tail', 'barrier.large_private_array'],
@@ -106,6 +108,8 @@ const drivers = [
             'barrier.untaken_barrier': 'unexplained',
             'barrier.first_trip_only': 'unexplained',
             'barrier.stale_private_load': 'unexplained',
+            'image.read': 'alpha_of_zero',
+            'image.border': 'alpha_of_zero',
         },
         crashes: ['barrier.joined_tail', 'barrier.large_private_array', 'barrier.falling_into_loop'],
         unsupported: ['collective.sub_group_relative_shuffle', 'unit.fp16'],
@@ -114,8 +118,12 @@ const drivers = [
         name: 'Rusticl 22.3',
         env: rusticl,
         skip: await unlessRelease(rusticl, /"22\.3\./),
-        bugs: { 'arithmetic.saturated_nan': 'nan_to_limit', 'compiler.long_loop': 'loop_cut_short' },
-        crashes: ['indexing.literal_dimension_out_of_range'],
+        bugs: {
+            'arithmetic.saturated_nan': 'nan_to_limit',
+            'compiler.long_loop': 'loop_cut_short',
+            'runtime.printf': 'unexplained',
+        },
+        crashes: ['indexing.literal_dimension_out_of_range', 'runtime.struct_arguments'],
         unsupported: [
             ...WORK_GROUP_CHECKS,
             ...SUB_GROUP_CHECKS,
@@ -151,6 +159,37 @@ for (const { name, env, skip, bugs, crashes, unsupported } of drivers) {
         assert.equal(report.status, 0);
     });
 }
+
+/** The checks of `deep` that share one small kernel, or launch none. */
+const COMMAND_CHECKS = [
+    'image.fill',
+    'image.transfers',
+    ...['sub_buffers', 'rectangles', 'fills', 'maps', 'user_events', 'callbacks', 'release_in_callback', 'two_queues', 'out_of_order'].map(
+        (name) => `runtime.${name}`,
+    ),
+];
+
+/** @type {Record<string, string[]>} */
+const COMMAND_DEFECTS = {
+    'PoCL 3.1': ['pocl-fill-truncates', 'pocl-image-of-buffer', 'pocl-rectangle-in-sub-buffer', 'pocl-release-in-callback'],
+    'PoCL 7.1': ['pocl-fill-truncates'],
+    'Rusticl 22.3': ['rusticl-image-of-buffer'],
+};
+
+for (const { name, env, skip } of drivers) {
+    test(`the commands and events of ${name} have their known defects and no others`, { skip }, async () => {
+        const report = await runChecks(env, COMMAND_CHECKS, '--seed', SEED, '--profile', 'deep');
+        assert.deepEqual(newFaults(report), []);
+        const seen = report.results.flatMap((result) => result.evidence.faults ?? []).map((fault) => fault.known);
+        for (const id of COMMAND_DEFECTS[name]) assert.ok(seen.includes(id), `${id} did not show`);
+    });
+}
+
+test('PoCL 7.1 fails a kernel that loops over the dimensions', { skip: withoutPocl7 }, async () => {
+    const result = (await runChecks(pocl7Environment(), ['indexing.dimension_loops'])).result('indexing.dimension_loops');
+    assertVerdict(result, 'error', 'error:clFinish:-1');
+    assert.equal(result.known?.id, 'pocl-dimension-in-loop');
+});
 
 test('PoCL 3.1 overflows a small stack with the values kept across a barrier', { skip: withoutPocl3 }, async () => {
     const args = ['run', '--json', '--seed', SEED, '--devices', 'all', '--check', 'barrier.private_values'];

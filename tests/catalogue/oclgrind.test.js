@@ -70,6 +70,12 @@ test('the kernels in which items share memory are clean in all their variants', 
     assertClean(await examine(oclgrind, checks, '--profile', 'deep'), 45);
 });
 
+test('the kernels of images and of the runtime are clean in all their variants', async () => {
+    // Oclgrind cannot link, and its clFlush waits for commands that a user event holds back.
+    const checks = ['image', 'runtime.sub_buffers', 'runtime.printf', 'runtime.struct_arguments', 'indexing.dimension_loops'];
+    assertClean(await examine(oclgrind, checks, '--profile', 'deep'), 11);
+});
+
 test('the kernels that compare compute units are clean', async () => {
     assertClean(await examine(oclgrind, ['unit']), 10);
 });

@@ -15,12 +15,15 @@ import {
 const SEED = process.env.GPUVET_TEST_SEED ?? '1';
 /** Each costs a build, so CI takes one of each check. */
 const VARIANTS = process.env.GPUVET_TEST_VARIANTS ?? '1';
+/** These have kinds of memory and of steps that `quick` lacks. */
+const FROM_DEEP = ['image.updates', 'runtime.rectangles', 'runtime.maps', 'runtime.svm_pointers', 'runtime.callbacks'];
 /** Much like another check, and so cut only once that variable is set. */
 const TWINS = [
     /^collective\.(all|scan|local_reduce|chain|behind_guard|unadvertised_.*|atomic_(local|c11_(global|contention)))$/,
     /^collective\.sub_group_(enqueued_count|reduce|relative_shuffle|ballot_readings|chain|behind_guard)$/,
     /^arithmetic\.(long_mad_sat|integer_built_ins|float_literals|math)$/,
     /^unit\.(?!caches)/,
+    /^image\.(border|linear)$/,
     /^memory\.(own_address|walking_bit)$/,
     /^indexing\.(many_groups|guards|literal_dimension_out_of_range)$/,
 ];
@@ -49,7 +52,7 @@ test('cut cases pass on a correct driver', { skip: withoutPocl7 }, async () => {
     // The shapes of control flow share one maker, and some crash PoCL; the sizes beyond 32 bits take seconds.
     const alike = /^barrier\.(?!both_arms|local_exchange|global_exchange)|^compiler\.(?!layout|swizzles|switches)/;
     const spared = [alike, /^indexing.*32_bits|^throughput/, ...(process.env.GPUVET_TEST_VARIANTS ? [] : TWINS)];
-    const checks = quick.filter((name) => !spared.some((pattern) => pattern.test(name)));
+    const checks = [...quick.filter((name) => !spared.some((pattern) => pattern.test(name))), ...FROM_DEEP];
     const halves = [0, 1].map((half) => checks.filter((_, i) => i % 2 === half));
     const lines = (await Promise.all(halves.map((half) => tryCuts('honest', half, pocl7Environment())))).flat();
     // On a CPU, kernels that ignore their groups have groups of one already.

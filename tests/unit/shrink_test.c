@@ -54,8 +54,36 @@ static void add_every_kind(void) {
     text_list_add(&case_expect_printed(test)->lines, PRINTED_MARK " \"1\"");
 }
 
+/* Buffers 4 to 8, and steps 3 to 8. */
+static void add_images_and_events(void) {
+    Buffer *image = case_image(
+        test, "image",
+        (Image){IMAGE_2D_ARRAY, {ORDER_RG, CHANNEL_HALF_FLOAT}, .size = {5, 4, 3}, .row_padding = 2});
+    Buffer *values = case_output(test, "values", TYPE_UINT, 8),
+           *addresses = case_input(test, "addresses", TYPE_ULONG, 2);
+    values->kind = addresses->kind = BUFFER_COARSE_SVM;
+    addresses->points_into = values;
+    Buffer *part = case_part(test, "part", test->buffers[1], 128, 8),
+           *seen = case_output(test, "seen", TYPE_INT, 3);
+    seen->on_host = true;
+    Step *gate = case_event_step(test, STEP_USER_EVENT, NULL);
+    Step *launch = case_launch(test, "k", range_1d(1, 1), ARG_BUFFER(part), ARG_BUFFER(image),
+                               ARG_BUFFER(addresses), ARG_SAMPLER(((Sampler){ADDRESS_REPEAT, true, true})));
+    step_wait_for(test, launch, gate);
+    launch->queue = QUEUE_SECOND;
+    launch->unawaited = true;
+    Step *callback = case_event_step(test, STEP_CALLBACK, launch);
+    callback->transfer = (Transfer){.to = seen, .size = sizeof(CallbackRecord)};
+    callback->called_at = STATUS_RUNNING;
+    case_event_step(test, STEP_SIGNAL, gate)->unawaited = false;
+    case_transfer(test, (Transfer){image, test->buffers[2], 24, 0, 8, .rows = 2, .from_pitch = 20,
+                                   .to_pitch = 9, .slices = 2, .from_height = 4, .to_height = 2});
+    case_event_step(test, STEP_MARKER, NULL)->unawaited = false;
+}
+
 TEST(a_case_survives_json) {
     add_every_kind();
+    add_images_and_events();
     Problem problem;
     json_t *json = case_to_json(test);
     Case *again = case_from_json(json, &problem);
@@ -100,12 +128,31 @@ TEST(a_damaged_case_is_refused) {
         {"steps", 0, "arguments", "[{\"value\": \"abc\"}]"},
         {"steps", 1, "to", "99"},
         {"steps", 2, "to", "2"},
+        {"buffers", 4, "count", "119"},
+        {"buffers", 4, "image", "{}"},
+        {"buffers", 4, "type", "\"short\""},
+        {"buffers", 5, "kind", "\"part\""},
+        {"buffers", 6, "points_into", "0"},
+        {"buffers", 7, "parent", "7"},
+        {"buffers", 7, "parent_offset", "256"},
+        {"steps", 4, "waits", "[4]"},
+        {"steps", 4, "waits", "[3, 3, 3, 3, 3]"},
+        {"steps", 4, "arguments", "[{\"addressing\": \"WRAP\"}]"},
+        {"steps", 5, "size", "4"},
+        {"steps", 5, "to", "1"},
+        {"steps", 6, "waits", "[4]"},
+        {"steps", 7, "from_offset", "16"},
+        {"steps", 7, "from_offset", "26"},
+        {"steps", 7, "from_pitch", "16"},
+        {"steps", 7, "to", "5"},
+        {"steps", 7, "adds", "true"},
         {"comparisons", 0, "first", "64"},
         {"comparisons", 0, "fields", "[\"a\", \"b\", \"c\"]"},
         {"comparisons", 0, "upper", "null"},
         {"comparisons", 2, "buffer", "0"},
     };
     add_every_kind();
+    add_images_and_events();
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
         Problem problem;
         json_t *json = case_to_json(test);
@@ -177,6 +224,32 @@ TEST(dataflow_keeps_what_reaches_the_window) {
     assert_true(dataflow_cut_buffers(test));
     assert_int_equal(host->count, 50);
     assert_int_equal(in->count, 100);
+}
+
+TEST(dataflow_follows_a_sub_buffer_in_its_parent) {
+    Buffer *whole = numbered_input("whole", TYPE_UINT, 64), *in = numbered_input("in", TYPE_UINT, 8);
+    Buffer *early = case_part(test, "early", whole, 0, 8), *late = case_part(test, "late", whole, 128, 8);
+    case_fill(test, early, 0, 32, "x", 1);
+    case_fill(test, whole, 140, 4, "y", 1);
+    case_launch(test, "k", range_1d(8, 4), ARG_BUFFER(late), ARG_BUFFER(in));
+    cut_window(case_expect(test, whole), 33, 34);
+    assert_true(dataflow_cut_steps(test));
+    assert_int_equal(test->step_count, 2);
+    assert_ptr_equal(test->steps[0]->transfer.to, whole);
+    assert_int_equal(test->buffer_count, 3);
+    assert_true(dataflow_cut_buffers(test));
+    assert_int_equal(whole->count, 40);
+    assert_int_equal(late->count, 8);
+}
+
+TEST(no_cut_leaves_a_user_event_open) {
+    add_every_kind();
+    add_images_and_events();
+    assert_false(dataflow_cut_steps(test));
+    assert_true(cut_to_first_steps(test, 4));
+    assert_int_equal(test->steps[test->step_count - 1]->kind, STEP_SIGNAL);
+    /* The parent of a part and the target of addresses stay, though no step names them. */
+    assert_int_equal(test->buffer_count, 9);
 }
 
 TEST(groups_are_cut_only_where_a_kernel_cannot_tell) {
@@ -276,6 +349,8 @@ int main(void) {
         WITH_CASE(one_entry_of_a_list_stays),
         WITH_CASE(only_a_pointer_to_const_is_unwritable),
         WITH_CASE(dataflow_keeps_what_reaches_the_window),
+        WITH_CASE(dataflow_follows_a_sub_buffer_in_its_parent),
+        WITH_CASE(no_cut_leaves_a_user_event_open),
         WITH_CASE(groups_are_cut_only_where_a_kernel_cannot_tell),
         WITH_CASE(values_from_a_calibration_are_no_evidence),
         WITH_CASE(a_partial_window_allows_only_the_untouched),

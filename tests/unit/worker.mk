@@ -15,6 +15,10 @@ check_PROGRAMS += tests/unit/float_op_test
 TESTS += tests/unit/float_op_test
 tests_unit_float_op_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
 
+check_PROGRAMS += tests/unit/pixels_test
+TESTS += tests/unit/pixels_test
+tests_unit_pixels_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
+
 check_PROGRAMS += tests/unit/mpfr_compat_test
 TESTS += tests/unit/mpfr_compat_test
 tests_unit_mpfr_compat_test_LDADD = $(CHECK_LIBS) $(CMOCKA_LIBS)
