@@ -230,7 +230,7 @@ const faultsByCheck = {
     'image.queries': [['image_height_is_width', 'get_image_height gives the width', { variant: '2d-rgba-float' }]],
     'image.large': [['image_coordinate_12_bits', 'A column number is cut to 12 bits', { variant: '8192x3*' }]],
     'image.updates': [['stale_image', 'A kernel still sees the pixels from before a copy', { variant: '2d-*' }]],
-    'image.fill': [['image_fill_loses_last_row', 'A fill of an image loses its last row']],
+    'image.fill': [['image_fill_loses_last_row', 'A fill of an image loses its last row', { variant: '2d-rgba-half_float' }]],
     'image.transfers': [
         ['image_read_ignores_pitch', "Reading an image ignores the host's pitch"],
         ['image_copy_ignores_origin', "A copy between images starts at the source's corner"],

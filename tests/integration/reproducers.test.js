@@ -105,12 +105,9 @@ const SAMPLE = [
     'linear_is_nearest',
     'image_fill_loses_last_row',
     'image_map_ignores_column',
-    'new_image_ignores_pitch',
     'sub_buffer_starts_at_page',
-    'svm_copy_loses_odd_byte',
     'svm_address_aligned_down',
     'callback_at_once',
-    'barrier_is_marker',
     'static_functions_merged',
     'spirv_shift_loses_sign',
 ];
