@@ -10,12 +10,14 @@ enum { SAMPLES = 256, SUBDIVISIONS = 16 };
 /* For pixels from 0 to 1. */
 #define FILTER_TOLERANCE (1.0 / 32)
 
-static void add_sampler(Plan *plan, Image image, Sampler sampler, bool is_literal) {
+static Variant *add_sampler(Plan *plan, Image image, Sampler sampler, bool is_literal) {
     char prefix[48];
     snprintf(prefix, sizeof prefix, "%s%s%s", is_literal ? "literal-" : "",
              addressing_names[sampler.addressing], sampler.normalized ? "-normalised" : "");
     Variant *variant = plan_image(plan, prefix, (ImageVariant){.image = image, .sampler = sampler});
     variant->number = is_literal;
+    /* This keeps them out of the programs that have literal samplers: see image.mixed_samplers. */
+    variant->in_shard = !is_literal;
     if (is_literal)
         variant_define(variant, "SAMPLER CLK_NORMALIZED_COORDS_%s | CLK_ADDRESS_%s | CLK_FILTER_%s",
                        sampler.normalized ? "TRUE" : "FALSE", addressing_names[sampler.addressing],
@@ -23,6 +25,7 @@ static void add_sampler(Plan *plan, Image image, Sampler sampler, bool is_litera
     /* An embedded device need not filter floating-point images. */
     if (sampler.linear && type_is_float(image_element_type(image.format)))
         variant->needs |= FEATURE_FULL_PROFILE;
+    return variant;
 }
 
 static void add_samplers(Plan *plan, Image image, bool linear, bool is_literal) {
@@ -237,5 +240,24 @@ const Check image_linear = {
     .source = "image/sample.cl",
     .needs = FEATURE_IMAGES,
     .plan = plan_linear,
+    .make = make,
+};
+
+/* The option gives it a program of its own. */
+static void plan_mixed(Plan *plan) {
+    Variant *variant = add_sampler(plan, (Image){.shape = IMAGE_2D, .format = FORMAT(RGBA, UNORM_INT8)},
+                                   (Sampler){.addressing = ADDRESS_CLAMP}, false);
+    text_add(&variant->preamble, "#include \"image/read.cl\"\n");
+    variant->options = "-DMIXED_SAMPLERS";
+}
+
+const Check image_mixed_samplers = {
+    .name = "image.mixed_samplers",
+    .description = "A kernel that takes its sampler as an argument works in one program with a kernel whose "
+                   "sampler is a constant.",
+    .source = "image/sample.cl",
+    .needs = FEATURE_IMAGES,
+    .from = PROFILE_DEEP,
+    .plan = plan_mixed,
     .make = make,
 };
