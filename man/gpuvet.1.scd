@@ -58,7 +58,7 @@ $XDG_STATE_HOME/gpuvet, in ~/.local/state/gpuvet, in the installation's var/lib/
 Unless a command says otherwise:
 
 *0*
-	Success; for a run, no fault but known defects. One tested device is enough, even if another skipped every check.
+	Success; for a run, no fault but known defects.
 
 *1*
 	A fault on any device that is no known defect, or a change that the daemon cannot make.
@@ -67,7 +67,7 @@ Unless a command says otherwise:
 	A wrong command, flag, value, check file or file of known defects, or a token that is missing or refused.
 
 *3*
-	No answer: nothing could be tested, the daemon did not answer, or the output could not be written.
+	No answer: a device was not tested, the daemon did not answer, or the output could not be written.
 
 *125*
 	With *gpuvet run --bisect*: the driver could not be tested.
@@ -75,7 +75,7 @@ Unless a command says otherwise:
 # SIGNALS
 
 SIGINT, SIGTERM and SIGHUP make *gpuvet run* kill its workers. It prints the runs that had finished, and what fuzz has
-found, and then ends by the same signal.
+found, and then ends by the same signal. *gpuvet qualify* stops, writes its record, and ends likewise.
 
 # ENVIRONMENT
 
@@ -106,6 +106,10 @@ _/var/lib/gpuvet/token_
 Test every GPU now:
 
 	*gpuvet run*
+
+Return a repaired node to service:
+
+	*sudo gpuvet qualify --note "new riser"*
 
 Run a check of your own, and excuse no fault:
 

@@ -304,6 +304,7 @@ test('an empty rig, and an address that leads nowhere, explain themselves', asyn
         Incidents: 'No incidents',
         Accepted: 'Nothing has been accepted',
         Runs: 'No such runs',
+        Qualify: 'No qualifications yet',
         Siblings: 'No two devices are of one model',
         'Driver changes': 'No driver change yet',
     };
@@ -320,6 +321,7 @@ test('an empty rig, and an address that leads nowhere, explain themselves', asyn
         '#/runs/99': 'No such run',
         '#/results/99': 'No such result',
         '#/incidents/99': 'No such incident',
+        '#/qualifications/99': 'No such qualification',
         '#/devices/absent': 'No such device',
         '#/devices/%zz': 'No such page',
     };
