@@ -47,6 +47,7 @@ static void advance(void *context) {
         request.checks = &run.checks;
         request.duration_ns = run.duration_ns;
         request.repeats = run.repeats;
+        request.takes_all_memory = run.takes_all_memory;
         each->runner = runner_open(session->loop, &request, on_run, each);
         text_list_clear(&run.checks);
     }

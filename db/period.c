@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "db/days.h"
-#include "db/retention.h"
 
 /* So that "the last 14 days" is drawn by run, though the client's clock is a little behind. */
 enum { CLOCK_SLACK_SECONDS = 600 };

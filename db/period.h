@@ -4,6 +4,9 @@
 
 #include "db/sql.h"
 
+/* How long runs are kept. */
+enum { RETENTION_DAYS = 14 };
+
 /* Times are seconds since 1970, and both ends are included. */
 typedef struct {
     const char *device;

@@ -1,9 +1,7 @@
 /* Retention: deletes the runs that have expired, and gives their space back. */
 #pragma once
 
-#include "db/sql.h"
-
-enum { RETENTION_DAYS = 14 };
+#include "db/period.h"
 
 /* One short transaction. Call it again while it leaves `unfinished` set. */
 bool retention_step(Sql *sql, int64_t now, bool *unfinished);

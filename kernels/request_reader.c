@@ -55,6 +55,7 @@ bool request_read(const json_t *json, WorkerRequest *request, Device *device, Pr
     request->isolate = json_is_true(json_object_get(json, "isolate"));
     request->unoptimised = json_is_true(json_object_get(json, "unoptimised"));
     request->ignore_use = json_is_true(json_object_get(json, "ignore_use"));
+    request->takes_all_memory = json_get_flag(json, "takes_all_memory");
     request->share = json_get_choice(json, "share", share_mode_names, SHARE_MODE_COUNT);
     request->first_variant = (size_t)json_get_integer(json, "first_variant", 0);
     request->duration_ns = json_get_integer(json, "duration_ns", 0);

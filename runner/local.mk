@@ -14,6 +14,7 @@ librunner_a_SOURCES = \
 	runner/qualify/card.c \
 	runner/qualify/internal.h \
 	runner/qualify/judge.c \
+	runner/qualify/model.h \
 	runner/qualify/monitor.c runner/qualify/monitor.h \
 	runner/qualify/qualification.c runner/qualify/qualification.h \
 	runner/qualify/record.c \

@@ -41,6 +41,7 @@ static const char *const feature_names[] = {
     "linker",
     "spirv",
     "beside_job",
+    "all_memory",
     "depth_images",
 };
 

@@ -44,6 +44,7 @@ typedef enum {
     FEATURE_SPIRV = 1 << 28,
     FEATURE_BESIDE_JOB = 1 << 29, /* is tested beside another process, which long launches would delay */
     FEATURE_DEPTH_IMAGES = 1 << 30,
+    FEATURE_ALL_MEMORY = 1 << 30, /* the run has no check that would leave the driver holding much memory */
 } Feature;
 
 /* The bits of CL_DEVICE_SVM_CAPABILITIES. */

@@ -73,6 +73,7 @@ void run_task_start(DeviceSchedule *schedule, const RigDevice *device, const Set
                  : task->kind == TASK_QUALIFY ? task->qualify.units
                                               : (UnitSet){.count = 0},
         .repeats = task->kind == TASK_QUALIFY && task->qualify.repeats,
+        .takes_all_memory = task->kind == TASK_QUALIFY && task->qualify.takes_all_memory,
         .marker = schedule->marker,
         .fuzz = {fuzz->jobs, 0, case_folder, target ? target->case_hash : 0, fuzz->reduces_hangs},
         .avoid = avoid};

@@ -222,6 +222,7 @@ void run_checks(const WorkerRequest *request, const Device *surveyed) {
     if (session_open(&session, device_strongest_key(surveyed), &failure)) {
         session.monitor = monitor;
         usage_monitor_add_limits(monitor, request->profile, &session.device.limits);
+        session.device.limits.features |= request->takes_all_memory ? FEATURE_ALL_MEMORY : 0;
         events_send("opened", device_to_json(&session.device));
         usage_monitor_start(monitor);
         open_and_run_plan(&session, *request, &marker);

@@ -30,7 +30,7 @@ typedef struct {
     bool has_duration; /* it is a soak or a hunt, or each variant repeats as in a soak */
     UnitSet units;     /* those that a hunt is after */
     bool isolate;      /* share no program and overlap nothing, so that a crash has one possible cause */
-    bool unoptimised, ignore_use;
+    bool unoptimised, ignore_use, takes_all_memory;
     ShareMode share; /* unless it is never, this is a slice beside another process */
     /* If set, only this check runs, and only this variant of it if one is named. The other checks are still
      * planned, so that shared programs have the same text as in a whole run. `first_variant` then counts

@@ -143,7 +143,7 @@ static void take_speeds(Card *card, const Run *run) {
     } else if (card->begun == STEP_LINKS) {
         card->speeds[SPEED_TO_DEVICE_TOGETHER] = speeds.of[SPEED_TO_DEVICE];
         card->speeds[SPEED_TO_HOST_TOGETHER] = speeds.of[SPEED_TO_HOST];
-    } else if (card->begun != STEP_HUNT) {
+    } else if (card->begun == STEP_MEMORY) {
         card->speed_sensors = speeds.sensors;
     }
     /* The best counts, since cards that share a switch or a socket slow each other's transfers. */

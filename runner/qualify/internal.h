@@ -2,13 +2,15 @@
 #pragma once
 
 #include "common/model/speed_comparison.h"
-#include "runner/qualify/qualification.h"
+#include "common/util/clock.h"
+#include "runner/qualify/model.h"
 #include "runner/signs/counters.h"
 
 /* The first and the last two make no runs. */
 typedef enum {
     STEP_BEFORE,
     STEP_QUICK,
+    STEP_SYMPTOMS,
     STEP_MEMORY,
     STEP_LINKS,
     STEP_HUNT,
@@ -72,7 +74,7 @@ struct Qualification {
     json_t *against;
     char *note, *stop_reason;
     TextList globs, gaps;
-    TextList checks[STEP_COUNT], deep_checks;
+    TextList checks[STEP_COUNT];
 
     Card *cards;
     size_t card_count;

@@ -10,8 +10,8 @@
 #include "runner/qualify/reference.h"
 #include "runner/run/check_list.h"
 
-const char *const step_names[STEP_COUNT] = {"before", "quick", "memory", "links",
-                                            "hunt",   "soak",  "after",  "over"};
+const char *const step_names[STEP_COUNT] = {"before", "quick", "symptoms", "memory", "links",
+                                            "hunt",   "soak",  "after",    "over"};
 
 static const struct {
     Profile profile;
@@ -19,6 +19,7 @@ static const struct {
     int64_t percent;   /* of the time that the steps before them have left; 0 if it has no duration */
 } steps[STEP_COUNT] = {
     [STEP_QUICK] = {PROFILE_QUICK, NULL, 0},
+    [STEP_SYMPTOMS] = {PROFILE_DEEP, NULL, 0},
     [STEP_MEMORY] = {PROFILE_DEEP, "memory.*, throughput.*", 0},
     [STEP_LINKS] = {PROFILE_DEEP, "throughput.transfer", 10},
     [STEP_HUNT] = {PROFILE_HUNT, NULL, 45},
@@ -45,7 +46,8 @@ static TextList select_checks(const QualifyRequest *request, Profile profile, co
 static bool is_run_by_glob(const Qualification *qualification, const char *glob) {
     for (Step step = STEP_QUICK; step < STEP_AFTER; step++)
         for (size_t i = 0; i < qualification->checks[step].count; i++)
-            if (variant_pattern_matches(glob, qualification->checks[step].items[i], NULL))
+            if (step != STEP_SYMPTOMS &&
+                variant_pattern_matches(glob, qualification->checks[step].items[i], NULL))
                 return true;
     return false;
 }
@@ -65,7 +67,6 @@ Qualification *qualification_open(const QualifyRequest *request, Moment now, Pro
                                      .against = json_deep_copy(request->against),
                                      .note = xstrdup(request->note ? request->note : ""),
                                      .globs = text_list_copy(request->globs),
-                                     .deep_checks = select_checks(request, PROFILE_DEEP, NULL),
                                      .started = now};
     for (Step step = STEP_QUICK; step < STEP_AFTER; step++)
         qualification->checks[step] = step == STEP_QUICK && request->quick_checks && !request->globs->count
@@ -91,7 +92,6 @@ void qualification_close(Qualification *qualification) {
     free(qualification->cards);
     for (Step step = 0; step < STEP_COUNT; step++)
         text_list_clear(&qualification->checks[step]);
-    text_list_clear(&qualification->deep_checks);
     text_list_clear(&qualification->globs);
     text_list_clear(&qualification->gaps);
     json_decref(qualification->against);
@@ -145,14 +145,12 @@ bool qualification_has_card(const Qualification *qualification, const char *id) 
 
 /* The caller clears the list. */
 static TextList checks_of(const Qualification *qualification, const Card *card, Step step) {
-    if (step != STEP_MEMORY)
-        return text_list_copy(&qualification->checks[step]);
+    const TextList *all = &qualification->checks[step];
     TextList checks = {0};
-    for (size_t i = 0; i < qualification->deep_checks.count; i++) {
-        const char *check = qualification->deep_checks.items[i];
-        if (text_list_has(&qualification->checks[step], check) || text_list_has(&card->failed_checks, check))
-            text_list_add(&checks, check);
-    }
+    for (size_t i = 0; i < all->count; i++)
+        if (step != STEP_SYMPTOMS || (text_list_has(&card->failed_checks, all->items[i]) &&
+                                      !text_list_has(&qualification->checks[STEP_MEMORY], all->items[i])))
+            text_list_add(&checks, all->items[i]);
     return checks;
 }
 
@@ -180,6 +178,7 @@ bool qualification_next_run(Qualification *qualification, const char *id, Qualif
                         .seed = hash_text(qualification->seed, step_names[step]),
                         .duration_ns = qualification->timed_ns / 100 * steps[step].percent,
                         .repeats = step == STEP_LINKS,
+                        .takes_all_memory = step == STEP_MEMORY,
                         .is_whole = step == STEP_QUICK && !qualification->globs.count,
                         .checks = checks_of(qualification, card, step),
                         .units = card->failed_units};

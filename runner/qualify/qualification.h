@@ -1,24 +1,17 @@
-/* A qualification: five steps that all cards take at the same time, with their counters and the kernel's log
+/* A qualification: steps that all cards take at the same time, with their counters and the kernel's log
  * watched throughout, and a verdict on each card. It starts nothing itself: the command or the daemon asks it
  * for each card's next run, and a QualifyMonitor brings the readings. Pure functions. */
 #pragma once
 
 #include "common/model/run.h"
 #include "common/util/clock.h"
+#include "runner/qualify/model.h"
 #include "runner/signs/sign.h"
 
 #define QUALIFY_DEFAULT_DURATION_NS (600 * NS_PER_SECOND)
 
-/* The record's "state". */
-#define QUALIFY_RUNNING "running"
-#define QUALIFY_PASSED "passed"
-#define QUALIFY_FAILED "failed"
-#define QUALIFY_INCOMPLETE "incomplete"
-
 #define QUALIFY_STOPPED "it was stopped"
 #define QUALIFY_STUCK_WORKER "a worker is stuck in its driver"
-
-typedef struct Qualification Qualification;
 
 /* All of it is copied. */
 typedef struct {
@@ -36,20 +29,12 @@ typedef struct {
     int64_t expected_gpus; /* then there must be so many, and as many as in `against` */
 } QualifyRequest;
 
-/* What the daemon knows of a card. A zeroed one knows nothing. */
-typedef struct {
-    TextList failed_checks; /* they are run at full size too */
-    UnitSet failed_units;   /* a check that does not reach them is a skip */
-    Link best_link, accepted_link;
-    const double *accepted_speeds;
-} QualifyHistory;
-
 typedef struct {
     const char *step; /* its name, which is static */
     Profile profile;
     uint64_t seed;
     int64_t duration_ns;
-    bool repeats, is_whole;
+    bool repeats, takes_all_memory, is_whole;
     TextList checks; /* the caller clears it */
     UnitSet units;
 } QualifyRun;

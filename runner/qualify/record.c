@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "runner/qualify/internal.h"
+#include "runner/qualify/qualification.h"
 
 static json_t *time_to_json(Moment moment) {
     return moment.wall ? json_string(clock_format(moment.wall).text) : json_null();

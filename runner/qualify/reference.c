@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "runner/qualify/qualification.h"
+#include "common/model/device.h"
+#include "runner/qualify/model.h"
 
 static const char *model_of(const json_t *card) {
     return json_get_text(json_object_get(card, "device"), "name");

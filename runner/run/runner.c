@@ -69,6 +69,7 @@ static json_t *request_to_json(const RunRequest *request) {
     json_object_set_new(json, "share", json_string(share_mode_names[request->share]));
     json_object_set_new(json, "units", unit_set_to_json(&request->units));
     json_object_set_new(json, "repeats", json_boolean(request->repeats));
+    json_object_set_new(json, "takes_all_memory", json_boolean(request->takes_all_memory));
     add_user_choices(json, request);
     if (request->profile == PROFILE_FUZZ)
         json_object_set_new(json, "fuzz", fuzz_to_json(request));

@@ -39,6 +39,7 @@ typedef struct {
     bool thorough;
     UnitSet units; /* the units that a hunt is after: a check that does not reach them all is a skip */
     bool repeats;  /* each variant runs again and again for `duration_ns`, as in a soak */
+    bool takes_all_memory; /* deep leaves the driver 1 GiB, not a tenth: for the memory checks alone */
     FuzzRequest fuzz;
     const json_t *files;                 /* the user's own checks: see check_files.h */
     const TextList *selected, *excluded; /* variants: see common/model/variant_pattern.h */

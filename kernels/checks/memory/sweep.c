@@ -21,8 +21,11 @@ static uint64_t pattern_at(const Pattern *pattern, uint64_t address) {
     return pattern->inverted ? ~values[pattern->kind] : values[pattern->kind];
 }
 
-/* What the driver may need for kernels and its own tables while a sweep holds the rest. */
-#define DRIVER_RESERVE (1024 * MIB)
+/* What a sweep leaves of the free memory. Kernels with large private arrays make the driver keep gigabytes.
+ */
+static uint64_t left_to_driver(const DeviceLimits *limits) {
+    return MIN(limits->free_memory / 10, limits->features & FEATURE_ALL_MEMORY ? 1024 * MIB : UINT64_MAX);
+}
 
 uint64_t sweep_size(const Device *device, Profile profile) {
     const DeviceLimits *limits = &device->limits;
@@ -33,9 +36,8 @@ uint64_t sweep_size(const Device *device, Profile profile) {
     if (limits->features & FEATURE_SHARED_MEMORY)
         return MIN(limits->global_memory / 32, 128 * MIB) * (deep ? 4 : 1);
     /* Where nothing says what is free, half is a guess that leaves room for a desktop. */
-    uint64_t available = limits->free_memory
-                             ? limits->free_memory - MIN(limits->free_memory / 10, DRIVER_RESERVE)
-                             : limits->global_memory / 2;
+    uint64_t available =
+        limits->free_memory ? limits->free_memory - left_to_driver(limits) : limits->global_memory / 2;
     /* The tally and the samples count towards quick's 512 MiB. */
     return deep ? available : MIN(available / 2, 510 * MIB);
 }
