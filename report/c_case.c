@@ -280,7 +280,7 @@ static void add_build(Text *out, const Case *test) {
         [BUILD_LINKED_LIBRARY] = "build_in_parts(AS_LIBRARY, ",
         [BUILD_LINKED_HEADER] = "build_in_parts(AS_HEADER, ",
         [BUILD_LINKED_RELOADED] = "build_in_parts(AS_BINARIES, ",
-        [BUILD_SPIRV] = "build_from_spirv(\"" SPIRV_MARK "\", ",
+        [BUILD_SPIRV] = ("build_from_spirv(\"" SPIRV_MARK "\", "),
     };
     text_printf(out, "    enter(\"build\");\n    %s%s);\n    enter(\"run\");\n",
                 calls[build_method_of(test->options)],

@@ -118,8 +118,10 @@ static bool copy_through_map(const Command *command, TransferEnd from, TransferE
                            moved->size, command->wait_count, command->waits, NULL, &code);
     if (!cl_succeeded(command->cl_error, "clEnqueueMapBuffer", code))
         return false;
-    memcpy(from.host ? mapped : to.host + to.offset, from.host ? from.host + from.offset : mapped,
-           moved->size);
+    if (from.host)
+        memcpy(mapped, from.host + from.offset, moved->size);
+    else if (to.host)
+        memcpy(to.host + to.offset, mapped, moved->size);
     return CALL(command->cl_error, clEnqueueUnmapMemObject, command->queue, device.memory, mapped, 0, NULL,
                 NULL);
 }
