@@ -164,10 +164,14 @@ static bool is_word(const char *at, const char *word) {
 /* `at` is the parenthesis that opens the parameters. */
 static bool points_to_const(const char *at, size_t parameter) {
     bool is_const = false;
-    size_t place = 0;
+    size_t place = 0, tokens = 0;
     for (at = next_token(at + 1); *at && !strchr("()#", *at); at = next_token(token_end(at))) {
         if (place == parameter && *at == '*')
             return is_const;
+        /* A lone word is a macro, which may stand for any number of parameters. */
+        if (*at == ',' && tokens == 1)
+            return false;
+        tokens = *at == ',' ? 0 : tokens + 1;
         is_const = *at != ',' && (is_const || is_word(at, "const") || is_word(at, "constant"));
         place += *at == ',';
     }

@@ -203,6 +203,7 @@ TEST(only_a_pointer_to_const_is_unwritable) {
     for (size_t i = 0; i < COUNT_OF(writable); i++)
         assert_int_equal(prune_may_write(source, "k", i), writable[i]);
     assert_true(prune_may_write(source, "absent", 1));
+    assert_true(prune_may_write("kernel void k(OUTPUTS, global const int *in) {}", "k", 1));
 }
 
 TEST(dataflow_keeps_what_reaches_the_window) {
