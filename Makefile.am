@@ -45,8 +45,9 @@ include tests/local.mk
 # Paths are compiled in, so a new prefix must rebuild the file that holds them.
 common/util/paths.$(OBJEXT): Makefile
 
-# These go beside the README under their own paths, so that its links work. Slurm's scripts have their own place.
-installed_docs = $(shell cd $(srcdir) && find docs contrib -type f ! -name local.mk ! -name '*~' ! -path 'contrib/slurm/*')
+# These go beside the README under their own paths, so that its links work. Scripts have their own place.
+installed_docs = $(shell cd $(srcdir) && find docs contrib ! -type d ! -name local.mk ! -name '*~' ! -name entrypoint \
+	! -path 'contrib/slurm/*')
 
 install-data-hook:
 	for file in $(installed_docs); do \

@@ -26,5 +26,5 @@ extern const Command backup_command, checks_command, devices_command, qualify_co
     status_command;
 extern const Command accept_command, acknowledge_command, clear_command, forget_command, history_command,
     pause_command, resume_command, trigger_command;
-extern const Command compare_command, export_command, health_command, notify_post_command,
+extern const Command compare_command, export_command, health_command, kubernetes_command, notify_post_command,
     notify_test_command, replay_command, report_command;

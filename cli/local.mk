@@ -24,6 +24,10 @@ gpuvet_SOURCES = \
 	cli/json_file.c cli/json_file.h \
 	cli/junit.c cli/junit.h \
 	cli/junit_xml.c cli/junit_xml.h \
+	cli/kubernetes/api_server.c cli/kubernetes/api_server.h \
+	cli/kubernetes/condition.c cli/kubernetes/condition.h \
+	cli/kubernetes/node.c cli/kubernetes/node.h \
+	cli/kubernetes_command.c \
 	cli/local_checks.c cli/local_checks.h \
 	cli/main.c \
 	cli/multi_run.c cli/multi_run.h \

@@ -13,10 +13,11 @@
 #include "settings/suggest.h"
 
 static const Command *const commands[] = {
-    &run_command,    &qualify_command, &devices_command,     &checks_command, &status_command,
-    &health_command, &history_command, &trigger_command,     &pause_command,  &resume_command,
-    &clear_command,  &accept_command,  &acknowledge_command, &forget_command, &replay_command,
-    &report_command, &export_command,  &compare_command,     &backup_command, &notify_test_command};
+    &run_command,       &qualify_command, &devices_command,     &checks_command, &status_command,
+    &health_command,    &history_command, &trigger_command,     &pause_command,  &resume_command,
+    &clear_command,     &accept_command,  &acknowledge_command, &forget_command, &replay_command,
+    &report_command,    &export_command,  &compare_command,     &backup_command, &notify_test_command,
+    &kubernetes_command};
 
 static void describe_program(Text *out) {
     Display display = terminal_prose_display(STDOUT_FILENO);

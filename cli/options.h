@@ -16,11 +16,15 @@ typedef struct {
     const char *format, *from, *to, *old_file, *new_file, *output, *report;
     int64_t run, incident, limit, before, jobs, result; /* positive, or 0 */
     Profile profile;
+    const char *node, *account_dir;
+    bool taint;
+    int64_t interval_ns;
     uint64_t seed;
     int64_t timeout_ns, duration_ns, for_ns, max_age_ns;
 } Options;
 
 /* Each is a Flag without its help, as in {FLAG_JSON, "Print JSON."}. */
+#define FLAG_ACCOUNT_DIR "account-dir", "DIR", value_read_borrowed, offsetof(Options, account_dir)
 #define FLAG_AGAINST "against", "FILE", value_read_borrowed, offsetof(Options, against)
 #define FLAG_ANONYMOUS "anonymous", NULL, value_read_presence, offsetof(Options, anonymous)
 #define FLAG_BEFORE "before", "NUMBER", options_read_number, offsetof(Options, before)
@@ -45,6 +49,7 @@ typedef struct {
 #define FLAG_HOLD "hold", "NAME", value_read_borrowed, offsetof(Options, hold)
 #define FLAG_INCIDENT "incident", "NUMBER", options_read_number, offsetof(Options, incident)
 #define FLAG_INCIDENTS "incidents", NULL, value_read_presence, offsetof(Options, incidents)
+#define FLAG_INTERVAL "interval", "DURATION", value_read_duration, offsetof(Options, interval_ns)
 #define FLAG_JOBS "jobs", "NUMBER", options_read_number, offsetof(Options, jobs)
 #define FLAG_JSON "json", NULL, value_read_presence, offsetof(Options, json)
 #define FLAG_JSON_FILE "json-file", "FILE", value_read_borrowed, offsetof(Options, json_file)
@@ -57,6 +62,7 @@ typedef struct {
 #define FLAG_LOCAL "local", NULL, value_read_presence, offsetof(Options, local)
 #define FLAG_MAX_AGE "max-age", "DURATION", value_read_duration, offsetof(Options, max_age_ns)
 #define FLAG_NEW "new", "FILE", value_read_borrowed, offsetof(Options, new_file)
+#define FLAG_NODE "node", "NAME", value_read_borrowed, offsetof(Options, node)
 #define FLAG_NOTE "note", "TEXT", value_read_borrowed, offsetof(Options, note)
 #define FLAG_OLD "old", "FILE", value_read_borrowed, offsetof(Options, old_file)
 #define FLAG_OUTCOME "outcome", "OUTCOME", value_read_borrowed, offsetof(Options, outcome)
@@ -70,6 +76,7 @@ typedef struct {
 #define FLAG_SEED "seed", "NUMBER", options_read_seed, 0
 #define FLAG_STATE "state", "STATE", value_read_borrowed, offsetof(Options, state)
 #define FLAG_STATE_DIR "state-dir", "DIR", value_read_borrowed, offsetof(Options, state_dir)
+#define FLAG_TAINT "taint", NULL, value_read_presence, offsetof(Options, taint)
 #define FLAG_TIMEOUT "timeout", "DURATION", value_read_duration, offsetof(Options, timeout_ns)
 #define FLAG_TO "to", "TIME", value_read_borrowed, offsetof(Options, to)
 #define FLAG_TOKEN_FILE "token-file", "FILE", value_read_borrowed, offsetof(Options, token_file)

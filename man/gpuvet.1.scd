@@ -82,6 +82,9 @@ found, and then ends by the same signal. *gpuvet qualify* stops, writes its reco
 *GPUVET_URL*, *GPUVET_TOKEN*, *GPUVET_TOKEN_FILE*
 	The daemon's address, its token, and a file that holds the token.
 
+*KUBERNETES_SERVICE_HOST*, *KUBERNETES_SERVICE_PORT*
+	The API server of *gpuvet kubernetes*, as the kubelet sets them. It has 5 s for each answer, and no proxy is used.
+
 *NO_COLOR*
 	Turns colour off. TERM=dumb turns off the lines of progress too.
 

@@ -93,6 +93,29 @@ tests:
           - exp_labels: {driver: Acme 2, check: x.y, severity: warning}
             exp_annotations: {summary: "x.y goes wrong under Acme 2; devices so far: 1", description: *driver_advice}
 
+  - name: which cards need which action
+    interval: 1m
+    input_series:
+      - series: 'gpuvet_device_info{instance="r1", device="a", model="A9", index="3", pci="0000:41:00.0", serial="165", slot="4"}'
+        values: 1x5
+      - {series: 'gpuvet_device_action{instance="r1", device="a", action="reset"}', values: 1 1 0 0 0}
+      - {series: 'gpuvet_device_action{instance="r1", device="a", action="replace"}', values: 0 0 1 1 1}
+      - {series: 'gpuvet_device_info{instance="r1", device="b"}', values: 1x5}
+      - {series: 'gpuvet_device_action{instance="r1", device="b", action="none"}', values: 1x5}
+      - {series: 'gpuvet_device_info{instance="r2", device="a"}', values: 1x5}
+      - {series: 'gpuvet_device_action{instance="r2", device="a", action="wait"}', values: 1x5}
+      - {series: 'gpuvet_device_info{instance="r2", device="b"}', values: 1x5}
+      - {series: 'gpuvet_device_action{instance="r2", device="b", action="check_cooling"}', values: 1x5}
+    promql_expr_test:
+      - expr: gpuvet:card_action
+        eval_time: 4m
+        exp_samples:
+          - labels: >-
+              gpuvet:card_action{instance="r1", device="a", action="replace", model="A9", index="3", pci="0000:41:00.0",
+              serial="165", slot="4"}
+            value: 1
+          - {labels: 'gpuvet:card_action{instance="r2", device="b", action="check_cooling"}', value: 1}
+
   - name: lost records, until they are acknowledged
     interval: 1m
     input_series:
@@ -202,6 +225,12 @@ tests:
       - {series: 'gpuvet_baseline_ratio{instance="r4", device="gone", figure="fp32"}', values: 1x70}
       - {series: 'gpuvet_baseline_ratio{instance="r5", device="a", figure="fp32"}', values: 1x70}
       - {series: 'gpuvet_device_missing{instance="r4", device="gone"}', values: 1x70}
+    promql_expr_test:
+      - expr: gpuvet:speed_over_model_median < 1
+        eval_time: 5m
+        exp_samples:
+          - {labels: 'gpuvet:speed_over_model_median{instance="r4", device="behind", model="A9", figure="fp32"}', value: 0.85}
+          - {labels: 'gpuvet:speed_over_model_median{instance="r4", device="outlier", model="A9", figure="fp32"}', value: 0.8}
     alert_rule_test:
       - eval_time: 65m
         alertname: GpuvetSlowerThanItsModel
@@ -227,7 +256,7 @@ tests:
           - exp_labels: {job: gpuvet, instance: dead, severity: critical}
             exp_annotations:
               summary: gpuvetd on dead does not answer
-              description: Nothing is known of its GPUs. Check the machine, and `systemctl status gpuvet`.
+              description: Nothing is known of its GPUs. Check the machine, and `systemctl status gpuvet` or its pod.
       - eval_time: 20m
         alertname: GpuvetDaemonProblem
         exp_alerts:

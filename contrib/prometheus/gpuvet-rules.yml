@@ -17,6 +17,12 @@ groups:
             count by (driver, check) (count by (driver, check, instance) (gpuvet:suspect_fault)) >= 3
           )
 
+      # Each card that needs something done to it, with all that it takes to find the card.
+      - record: gpuvet:card_action
+        expr: >-
+          (gpuvet_device_action{action!~"none|wait"} == 1)
+          * on (instance, device) group_left (model, index, pci, serial, slot) gpuvet_device_info
+
       # The figures that are compared, of the GPUs that are there. A link's speed depends on the host, and is left out.
       - record: gpuvet:speed
         expr: >-
@@ -177,7 +183,7 @@ groups:
           severity: critical
         annotations:
           summary: "gpuvetd on {{ $labels.instance }} does not answer"
-          description: "Nothing is known of its GPUs. Check the machine, and `systemctl status gpuvet`."
+          description: "Nothing is known of its GPUs. Check the machine, and `systemctl status gpuvet` or its pod."
 
       - alert: GpuvetNoRigs
         expr: absent(up{job="gpuvet"})

@@ -159,6 +159,13 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(const Card *card, unsigned long lo
     return code;
 }
 
+int nvmlDeviceGetTotalEnergyConsumption(const Card *card, unsigned long long *millijoules) {
+    unsigned joules = 0;
+    int code = get(card, "energyJ", &joules);
+    *millijoules = 1000ULL * joules;
+    return code;
+}
+
 int nvmlDeviceGetRemappedRows(const Card *card, unsigned *corrected, unsigned *uncorrected, unsigned *pending,
                               unsigned *failed) {
     *corrected = 0;

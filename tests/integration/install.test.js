@@ -61,7 +61,7 @@ test('an installed tree', async (t) => {
         const worker = path.join(tree, 'libexec/gpuvet/gpuvet-worker');
         fs.rmSync(worker);
         const { status, stdout, stderr } = await runCheck();
-        assert.deepEqual([status, JSON.parse(stdout)], [3, { runs: [] }]);
+        assert.deepEqual([status, JSON.parse(stdout)], [3, { runs: [], untested: [] }]);
         assert.ok(stderr.includes(worker), stderr);
     });
 });

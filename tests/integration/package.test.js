@@ -76,6 +76,8 @@ test('the Debian package', { skip: withoutDpkg }, async (t) => {
     await t.test('has its manual, its completions and a configuration file that is all comments', async () => {
         await machine.run(`cd /usr/share && ls man/man1/gpuvet.1.gz man/man1/gpuvetd.1.gz man/man5/gpuvet.ini.5.gz \\
             bash-completion/completions/gpuvet zsh/vendor-completions/_gpuvet doc/gpuvet/docs/operations.md`);
+        await machine.run(`cd /usr/share && test -x gpuvet/container/entrypoint && ls doc/gpuvet/contrib/container/Containerfile && \\
+            cmp doc/gpuvet/contrib/kubernetes/gpuvet-rules.yml doc/gpuvet/contrib/prometheus/gpuvet-rules.yml`);
         assert.match(await machine.run('cat /usr/share/doc/gpuvet/copyright'), /No licence has been chosen/);
         assert.match(await machine.run('cat /etc/gpuvet/gpuvet.ini'), /^#interval = /m);
         assert.doesNotMatch(await machine.run('cat /etc/gpuvet/gpuvet.ini'), /^[^#[\n]/m);

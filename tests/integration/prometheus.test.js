@@ -6,12 +6,19 @@ import path from 'node:path';
 import test from 'node:test';
 import { fakeCard } from '../scenarios/support/card.js';
 import { card, eventually, startDaemon } from '../scenarios/support/daemon.js';
+import { fakeKernelLog, xid } from '../scenarios/support/kernel_log.js';
 import { CHEAP_CHECK, sourceDir } from '../scenarios/support/programs.js';
 import { contrib, serve, startMonitoring } from './support/prometheus.js';
 import { succeed } from './support/services.js';
 
 const AWKWARD_NAME = 'Twin "9000" \\ {a="b"} é';
 const ECHOES = 199;
+/** @type {import('../scenarios/support/card.js').CardState} a healthy card's, besides those that every fake one has */
+const ALL_SENSORS = {
+    eccSinceReset: 0, energyJ: 5000, remappedRows: 0, recoveryAction: 0, clockReasons: 0, slowdownC: 90, memoryC: 50,
+    memoryLimitC: 95, pcieReplays: 0, cardGeneration: 4, cardWidth: 16, cores: 128, busBits: 64, topCoreMhz: 1800,
+    topMemoryMhz: 1200,
+};
 
 /** @param {...string} parts of a path in the sources */
 const read = (...parts) => fs.readFileSync(path.resolve(sourceDir, ...parts), 'utf8');
@@ -36,11 +43,13 @@ test('the configurations are valid, and every alert has a test that passes', asy
  * @param {import('node:test').TestContext} t
  * @param {string} driver
  * @param {import('../scenarios/support/programs.js').Disguise[]} devices
- * @param {string[]} [checks]
+ * @param {{checks?: string[], state?: import('../scenarios/support/card.js').CardState, logged?: string[]}} [options]
  */
-async function startRig(t, driver, devices, checks = []) {
-    const cards = fakeCard({ devices: devices.map((device) => ({ ...device, driver })), faults: ['steady'] });
-    const daemon = await startDaemon(t, { env: cards.env, checks: [CHEAP_CHECK, ...checks] });
+async function startRig(t, driver, devices, { checks = [], state, logged = [] } = {}) {
+    const cards = fakeCard({ devices: devices.map((device) => ({ ...device, driver })), faults: ['steady'], state });
+    const log = fakeKernelLog();
+    log.add(...logged);
+    const daemon = await startDaemon(t, { env: { ...cards.env, ...log.env }, checks: [CHEAP_CHECK, ...checks] });
     await daemon.statusWhen((status) => status.state === 'ok');
     return { cards, daemon, metrics: async () => (await daemon.request('/metrics')).body };
 }
@@ -49,8 +58,8 @@ test('a fleet', async (t) => {
     /** @param {number} number */
     const twin = (number) => ({ ...card(number), name: AWKWARD_NAME, allocationLimit: 1 << 25 });
     const [buggy, flaky, quiet] = await Promise.all([
-        startRig(t, '1.9', [twin(1)], ['throughput.memory_bandwidth', 'throughput.fp64', 'throughput.launch_latency']),
-        startRig(t, '1.0', [twin(2), twin(3)]),
+        startRig(t, '1.9', [twin(1)], { checks: ['throughput.memory_bandwidth', 'throughput.fp64', 'throughput.launch_latency'] }),
+        startRig(t, '1.0', [twin(2), twin(3)], { state: ALL_SENSORS, logged: [xid(31).replace('0000:01', '00f0:02')] }),
         startRig(t, '1.0', [twin(4)]),
     ]);
 
@@ -92,7 +101,8 @@ test('a fleet', async (t) => {
         assert.deepEqual([labels.device, labels.severity], [device.id, 'critical']);
         assert.equal(annotations.summary, `${device.id} on flaky is failing`);
         assert.equal(annotations.card, device.pci);
-        await queryWhenAny(`gpuvet_device_action{device="${device.id}", action="replace"} == 1`);
+        const needy = await queryWhenAny('gpuvet:card_action{action="replace"}');
+        assert.deepEqual(needy.map(({ metric }) => [metric.instance, metric.device, metric.pci]), [['flaky', device.id, device.pci]]);
     });
 
     await t.test('tells once of a driver bug that spreads over 200 rigs', async () => {
@@ -155,6 +165,15 @@ test('a fleet', async (t) => {
                 }
             }
         }
+        /** @param {string} title @returns {Promise<Record<string, string>[]>} */
+        const rowsOf = async (title) => {
+            const { targets } = panels.find((/** @type {any} */ panel) => panel.title === title);
+            return (await query(targets[0].expr.replaceAll('$rig', '(buggy|flaky)'))).map(({ metric }) => metric);
+        };
+        assert.deepEqual((await rowsOf('Cards that need an action')).map((row) => `${row.action} ${row.instance} ${row.pci}`).sort(),
+            ['replace flaky 00f0:02:00.0', 'report_driver_bug buggy 00f0:01:00.0', 'reseat flaky 00f0:03:00.0']);
+        const [slowest] = await rowsOf('Slowest against their model');
+        assert.deepEqual([slowest.instance, slowest.pci, slowest.model], ['buggy', '00f0:01:00.0', AWKWARD_NAME]);
         const { groups } = await ask('rules', {});
         assert.deepEqual(groups[0].rules.filter((/** @type {any} */ rule) => rule.health !== 'ok'), []);
     });

@@ -29,6 +29,7 @@ import { buildDir, faultLayer, poclEnvironment, temporaryFolder } from './progra
  * @property {boolean} [listEmpty] NVIDIA: no process is ever listed, as in some sandboxes
  * @property {boolean} [listRefused] NVIDIA
  * @property {number} [eccSinceReset] this and the rest are NVIDIA's too
+ * @property {number} [energyJ]
  * @property {number} [remappedRows]
  * @property {boolean} [remapPending]
  * @property {boolean} [remapFailed]
