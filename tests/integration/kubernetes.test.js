@@ -79,6 +79,8 @@ test('a cluster', { skip: withoutKubernetes }, async (t) => {
     const tryAsPod = (route, body) => cluster.request('PATCH', `/api/v1/nodes/${route}?dryRun=All`, { body, token });
     const command = (/** @type {string[]} */ ...args) =>
         succeed(gpuvet, [...args, `--url=127.0.0.1:${port}`, `--state-dir=${values.stateDir}`, '--config=/dev/null'], cards.env);
+    /** @param {string} route of the daemon @returns {Promise<any>} */
+    const read = async (route) => (await fetch(`http://127.0.0.1:${port}/api/v1/${route}`)).json();
     /** @param {string} name */
     const createPod = async (name) => {
         const { metadata, spec } = await daemonSet();
@@ -167,6 +169,11 @@ test('a cluster', { skip: withoutKubernetes }, async (t) => {
         const { spec } = (await cluster.ask('POST', `/apis/batch/v1/${here}/jobs`, manifest)).spec.template;
         assert.equal(spec.nodeName, NODE);
         const runJob = () => cluster.runContainer(t, spec, 'qualify', folders, cards.env);
+        // A daemon that has just started qualifies nothing until it has found the card again.
+        await eventually(async () => {
+            const { drivers } = await read('status');
+            return drivers[0]?.state === 'ok';
+        }, logs);
         const failing = runJob();
         assert.deepEqual(await failing.ended, [1, null], failing.log);
         assert.deepEqual(await taints(), [...FOREIGN_TAINTS, OWN_TAINT]);
@@ -177,7 +184,7 @@ test('a cluster', { skip: withoutKubernetes }, async (t) => {
         await conditionWhen('True', 'Passed');
         assert.deepEqual(await taints(), FOREIGN_TAINTS);
         assert.deepEqual((await node()).status.conditions.map((/** @type {any} */ each) => each.type).sort(), ['GpuvetHealthy', 'Ready']);
-        assert.ok((await (await fetch(`http://127.0.0.1:${port}/api/v1/incidents`)).text()).includes(JSON.stringify(NOTE).slice(1, -1)));
+        assert.ok(JSON.stringify(await read('incidents')).includes(JSON.stringify(NOTE).slice(1, -1)));
     });
 
     await t.test('names a refusal, and goes on with the token that replaces an old one', async () => {
