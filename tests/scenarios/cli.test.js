@@ -56,7 +56,7 @@ test('--version, and help for the program and for each command that it lists', a
 test('wrong usage gets one line with the cause and the remedy, and status 2', async () => {
     /** @type {[string[], RegExp][]} */
     const mistakes = [
-        [[], /command is missing.*run, devices/],
+        [[], /command is missing.*run, qualify, devices/],
         [['rnu'], /'rnu' is not a command; try run, or see/],
         [['rep'], /try replay or report, /],
         [['validate'], /'validate' is not a command.*run, devices/],
