@@ -83,7 +83,7 @@ static void note_device(const Rig *rig, NotifyQueue *queue, const DeviceVerdict 
     const char *id = entry->device->id, *previous = json_get_text(json_object_get(queue->told, id), "state");
     if (is_as_told(queue, entry) || (!previous && awaits_first_chance(rig, entry)))
         return;
-    /* Release 0.1.0 stored only the state, and an upgrade is no news. */
+    /* An entry that was migrated from format 3 has only the state, and an upgrade is no news. */
     bool is_news = json_object_size(json_object_get(queue->told, id)) == 1
                        ? !text_equal(previous, verdict_state_name(entry->verdict.state))
                        : previous || entry->verdict.state != STATE_OK;

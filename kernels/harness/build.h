@@ -6,7 +6,7 @@
 
 typedef struct {
     char *name;
-    cl_kernel handle; /* Returns NULL if it could not be created */
+    cl_kernel handle; /* NULL if it could not be created */
     cl_int code;
 } Kernel;
 

@@ -6,7 +6,7 @@
 #include "common/model/result.h"
 
 typedef struct {
-    const char *call; /* Returns NULL while nothing has failed */
+    const char *call; /* NULL while nothing has failed */
     cl_int code;
 } ClError;
 

@@ -50,7 +50,7 @@ typedef struct {
     char *name;
     SourceUnit **units;
     size_t unit_count;
-    const Check *only_check; /* Returns NULL if it serves several */
+    const Check *only_check; /* NULL if it serves several */
     WorkState state;
 } SharedProgram;
 

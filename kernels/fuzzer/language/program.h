@@ -118,7 +118,7 @@ typedef struct {
 typedef struct {
     ValueType result;
     unsigned parameters[MAX_PARAMETERS], parameter_count;
-    Node *body; /* Returns NULL if there is no such function */
+    Node *body; /* NULL if there is no such function */
 } Function;
 
 typedef enum {
