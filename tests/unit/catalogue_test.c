@@ -350,6 +350,18 @@ TEST(names_are_unique_and_plain) {
     json_decref(list);
 }
 
+TEST(no_speed_is_measured_after_much_memory_was_freed) {
+    json_t *list = catalogue_to_json();
+    bool has_swept = false;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        assert_false(has_swept && catalogue_find(json_get_text(entry, "name"))->timed);
+        has_swept |= text_equal(json_get_text(entry, "family"), "memory");
+    }
+    assert_true(has_swept);
+    json_decref(list);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
@@ -357,6 +369,7 @@ int main(void) {
         cmocka_unit_test(random_transfers_stay_in_their_buffers),
         cmocka_unit_test(ten_shards_in_a_row_have_every_integer_type_at_every_width),
         cmocka_unit_test(names_are_unique_and_plain),
+        cmocka_unit_test(no_speed_is_measured_after_much_memory_was_freed),
     };
     unseeded = json_object();
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,7 @@ function coverageFacts({ covered, speeds = [], runs = [] }) {
         ['Memory tested', `${formatCount(memory_mib)} MiB, ${memory_percent.toFixed(1)}%`],
         ['Compute units', units_reached !== null && `${units_reached} of ${units} reached`],
         ['Runs', withCommas(runs.map(({ step, id }) => (id ? link(runUrl(id), step) : step)))],
-        ...speeds.map(({ name, value, unit }) => /** @type {[string, Child]} */ ([inWords(name), formatQuantity(value, unit)])),
+        ...speeds.map(({ name, value, unit }) => /** @type {[string, Child]} */ ([inWords(name).replace('Fp', 'FP'), formatQuantity(value, unit)])),
     ];
 }
 
@@ -55,18 +55,20 @@ function coverageFacts({ covered, speeds = [], runs = [] }) {
 function cardSection(status, record, card, Dygraph) {
     const { device, passed, failures = card.reason ? [card.reason] : [], remarks = [] } = card;
     const progress = record.state === 'running' && status.devices.find(({ id }) => id === device.id)?.progress;
+    const [first, ...rest] = [...failures, ...remarks].map((words) => warning(words));
+    const identity = facts([
+        ['Device', deviceLink(status, device)],
+        ['Now', progress && `${progress.check} (${progress.done} of ${progress.total})`],
+        ...cardFacts(device),
+        ['Driver', device.driver],
+    ]);
     return section(
         `${device.name} (${placeOf(device)})`,
         passed !== null && marked(passed ? 'pass' : 'fail', passed ? 'Passed' : (actionName(card) ?? '')),
-        ...[...failures, ...remarks].map((words) => warning(words)),
         nextStep({ ...card, severity: card.action === 'wait' ? 'warning' : 'critical' }),
-        facts([
-            ['Device', deviceLink(status, device)],
-            ['Now', progress && `${progress.check} (${progress.done} of ${progress.total})`],
-            ...cardFacts(device),
-            ['Driver', device.driver],
-            ...coverageFacts(card),
-        ]),
+        first,
+        rest.length > 0 && element('details', {}, element('summary', {}, `${rest.length} more`), ...rest),
+        element('div.panel.summary', {}, identity, card.covered && facts(coverageFacts(card))),
         Dygraph && element('div.charts', { 'data-key': `charts ${device.id}` }, ...charts(record, card, Dygraph)),
     );
 }
@@ -83,7 +85,7 @@ function recordFacts({ state, started, wall_ns, duration_ns, steps, note, checks
         ['Only these checks', checks.join(', ')],
         ['Compared with', against?.host],
         ['Incidents closed', incidents(closed_incidents)],
-        ['Incidents left open', incidents(open_incidents)],
+        ['Left open', incidents(open_incidents)],
     ]);
 }
 
