@@ -166,7 +166,7 @@ const Command qualify_command = {
         "written.",
     .flags =
         (const Flag[]){
-            {FLAG_DEVICES, "Which cards. Default: the daemon's, or without it every GPU."},
+            {FLAG_DEVICES, "Which cards. Default: those of the setting 'devices'."},
             {FLAG_DURATION,
              "How long it takes, if quick and memory need at most half of that. Default: 10m."},
             {FLAG_AGAINST, "Hold the speeds, and the number of cards, to this JSON record of a good node."},

@@ -153,7 +153,8 @@ json_t *qualify_local(const Options *options, const json_t *reference, ExitStatu
                        .request = {.defects = defects, .files = local.files, .max_timeouts = MOST_TIMEOUTS}};
     json_t *record = NULL;
     if (session.qualification) {
-        record = qualify_devices(&session, options->devices.bytes ? options->devices.bytes : "gpu", status);
+        record = qualify_devices(
+            &session, options->devices.bytes ? options->devices.bytes : local.config.devices, status);
     } else {
         log_error("%s", problem.text);
         *status = *status == EXIT_OK ? EXIT_USAGE : *status;

@@ -413,7 +413,7 @@ static bool locates_daemon(const IniEntry *entry) {
     return setting && text_equal(entry->section, setting->section) &&
            (setting->offset == offsetof(Config, listen) || setting->offset == offsetof(Config, token_file) ||
             setting->offset == offsetof(Config, state_dir) ||
-            setting->offset == offsetof(Config, check_dir) ||
+            setting->offset == offsetof(Config, check_dir) || setting->offset == offsetof(Config, devices) ||
             setting->offset == offsetof(Config, expected_gpus));
 }
 

@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/model/fuzz_result.h"
+#include "common/model/protocol.h"
 #include "common/util/clock.h"
 #include "common/util/random.h"
 
@@ -51,13 +53,19 @@ void run_summarise(Run *run) {
                                                         : OUTCOME_SKIP;
 }
 
+/* A call that the driver refuses, or a crash of its compiler, never reaches the card. */
+static bool has_crashed_on_card(const VariantResult *variant) {
+    return (variant->outcome == OUTCOME_CRASH || variant->outcome == OUTCOME_TIMEOUT) &&
+           !(variant->signature && strstr(variant->signature, ":" PHASE_BUILD));
+}
+
 bool run_has_known_crash(const Run *run) {
     for (const Result *result = run->results; result < run->results + run->result_count; result++) {
         if (result_is_of_finding(result) && outcome_is_fault(result->outcome) &&
             result->outcome != OUTCOME_FAIL)
             return true;
         for (size_t i = 0; i < result->variant_count; i++)
-            if (result->variants[i].known_id && result->variants[i].outcome != OUTCOME_FAIL)
+            if (result->variants[i].known_id && has_crashed_on_card(&result->variants[i]))
                 return true;
     }
     return false;

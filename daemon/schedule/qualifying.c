@@ -1,6 +1,7 @@
 #include "daemon/schedule/qualifying.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "common/model/selector.h"
@@ -18,11 +19,29 @@ static bool add_found_card(const Rig *rig, Qualification *qualification, const R
     return is_added;
 }
 
+/* A card that is asked for by name must not be left out of a qualification that then passes. */
+static bool has_all_named(const DeviceVerdict *list, size_t count, const char *selector, Problem *problem) {
+    Device *devices = xcalloc(count, sizeof *devices);
+    for (size_t i = 0; i < count; i++)
+        devices[i] = *list[i].device;
+    TextList terms = {0};
+    text_list_split(&terms, selector, ",");
+    bool has_all = true;
+    for (size_t i = 0; has_all && i < terms.count; i++)
+        if (!strchr(terms.items[i], '!') && selector_find_unmatched(terms.items[i], devices, count, problem))
+            has_all =
+                problem_set(problem, "the setting 'devices' leaves out '%.60s'; change it, or use --local",
+                            terms.items[i]);
+    text_list_clear(&terms);
+    free(devices);
+    return has_all;
+}
+
 bool qualifying_add_cards(const Rig *rig, Qualification *qualification, const char *selector,
                           Problem *problem) {
     size_t count;
-    bool are_added = true;
     DeviceVerdict *list = device_verdicts_list(rig, 0, &count);
+    bool are_added = has_all_named(list, count, selector, problem);
     for (const DeviceVerdict *each = list; are_added && each < list + count; each++) {
         if ((*selector && !selector_matches(selector, each->device)) ||
             (each->known && rig_is_replaced(rig, each->known)))

@@ -4,7 +4,8 @@
 
 #include "daemon/schedule/scheduler.h"
 
-/* Adds the rig's cards that the selector means, or all for "". False for one that `against` lacks. */
+/* Adds the rig's cards that the selector means, or all for "". False for one that `against` lacks, or that
+ * the daemon does not test. */
 bool qualifying_add_cards(const Rig *rig, Qualification *qualification, const char *selector,
                           Problem *problem);
 /* Takes the qualification. None may be under way. */

@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-#define WORKER_NAME "gpuvet-worker"
 enum { MOST_DEFERRED = 32 };
-/* A driver may log a hang, and reset the card, some time after the worker has gone. */
-enum { AFTERMATH_SECONDS = 10 };
 
 static void want_proof(RigDevice *device, const Sign *sign) {
     DeviceRecord *record = &device->record;
@@ -47,11 +44,6 @@ void card_reports_take_reading(RigDevice *device, IncidentList *incidents, const
     apply_all(device, incidents, &signs, NULL);
 }
 
-static bool may_be_own_doing(const Sign *sign) {
-    return (sign->kind == SIGN_PROGRAM || sign->kind == SIGN_DOUBT) &&
-           (!sign->pid || text_equal(sign->process, WORKER_NAME));
-}
-
 bool card_reports_take_line(RigDevice *device, IncidentList *incidents, const LoggedSign *line, int64_t now,
                             LogLines *log) {
     SignHistory *history = &device->record.signs;
@@ -60,7 +52,7 @@ bool card_reports_take_line(RigDevice *device, IncidentList *incidents, const Lo
     history->next_sequence = line->sequence + (line->sequence < INT64_MAX);
     Sign sign = line->sign;
     /* The run that did it has its own result. */
-    if (sign.kind == SIGN_PROGRAM && text_equal(sign.process, WORKER_NAME))
+    if (sign.kind == SIGN_PROGRAM && text_equal(sign.process, SIGN_WORKER_NAME))
         sign.kind = SIGN_NOTE;
     /* In a flood, one line a second is logged, and repeated notes are stored once a minute. */
     bool is_first_of_kind = sign_history_add(history, &sign)->count == 1;
@@ -71,8 +63,8 @@ bool card_reports_take_line(RigDevice *device, IncidentList *incidents, const Lo
         device->record.unsaved = true;
         device->sign_stored_at = now;
     }
-    if (!may_be_own_doing(&sign) ||
-        (!device->is_running && llabs(now - device->known_crash_at) > AFTERMATH_SECONDS))
+    if (!sign_may_be_own_doing(&sign) ||
+        (!device->is_running && llabs(now - device->known_crash_at) > SIGN_AFTERMATH_SECONDS))
         apply(device, incidents, &sign, NULL);
     else if (device->is_running && device->deferred.count < MOST_DEFERRED)
         *APPEND(device->deferred.items, device->deferred.count) = sign;
@@ -100,8 +92,7 @@ void card_reports_take_run(RigDevice *device, IncidentList *incidents, const Run
     }
     apply_all(device, incidents, &device->deferred, NULL);
     Signs signs = {0};
-    counters_take(&record->counters, &run->details.sensors, run_is_whole(run) && run_tested_anything(run),
-                  run->finished, &signs);
+    counters_take_run(&record->counters, run, run_is_whole(run) && run_tested_anything(run), &signs);
     apply_all(device, incidents, &signs, run);
     if (device->has_newer_sign && (run->details.slice || run->details.paused))
         slices_reset(&record->slices, run->details.slice);

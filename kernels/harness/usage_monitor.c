@@ -193,6 +193,8 @@ UsageMonitor *usage_monitor_open(const Device *device, bool ignore_use, ShareMod
         evidence = sample_before(monitor);
     }
     SensorReadings sensors = card_sensors(&monitor->card);
+    /* The link is idle now. If the worker crashed, it would be taken for the link under load. */
+    sensors.has[SENSOR_PCIE_GENERATION] = sensors.has[SENSOR_PCIE_WIDTH] = false;
     report(monitor, !monitor->has_no_readings, sensors_to_json(&sensors));
     if (evidence != USE_NONE)
         give_way(monitor);

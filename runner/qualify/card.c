@@ -36,6 +36,7 @@ void card_clear(Card *card) {
     free(card->faults);
     counters_clear(&card->counters);
     free(card->signs.items);
+    free(card->deferred.items);
     text_list_clear(&card->remarks);
     text_list_clear(&card->failures);
 }
@@ -58,21 +59,21 @@ void card_add_failure(Card *card, Action action, const char *format, ...) {
     *failures->items = words;
 }
 
-static void keep_sign(Card *card, const Sign *sign) {
-    for (const Sign *each = card->signs.items; each < card->signs.items + card->signs.count; each++)
+static void keep_sign(Signs *kept, const Sign *sign) {
+    for (const Sign *each = kept->items; each < kept->items + kept->count; each++)
         if (text_equal(each->check, sign->check) && text_equal(each->variant, sign->variant))
             return;
     if ((sign->kind == SIGN_DOUBT || sign->kind == SIGN_FAULT) && sign->course != SIGN_ENDS &&
-        card->signs.count < MOST_FAULTS)
-        *APPEND(card->signs.items, card->signs.count) = *sign;
+        kept->count < MOST_FAULTS)
+        *APPEND(kept->items, kept->count) = *sign;
 }
 
-static void take_counters(Card *card, const SensorReadings *sensors, bool is_loaded, int64_t now) {
-    Signs signs = {0};
-    counters_take(&card->counters, sensors, is_loaded, now, &signs);
-    for (size_t i = 0; i < signs.count; i++)
-        keep_sign(card, &signs.items[i]);
-    free(signs.items);
+/* Leaves `signs` empty. */
+static void keep_signs(Card *card, Signs *signs) {
+    for (size_t i = 0; i < signs->count; i++)
+        keep_sign(&card->signs, &signs->items[i]);
+    free(signs->items);
+    *signs = (Signs){0};
 }
 
 void card_take_reading(Card *card, const SensorReadings *sensors, int64_t elapsed_ns, int64_t now) {
@@ -80,7 +81,9 @@ void card_take_reading(Card *card, const SensorReadings *sensors, int64_t elapse
                                      SENSOR_MEMORY_CLOCK};
     if (card->begun == STEP_BEFORE)
         card->before = *sensors;
-    take_counters(card, sensors, false, now);
+    Signs signs = {0};
+    counters_take(&card->counters, sensors, false, now, &signs);
+    keep_signs(card, &signs);
     SensorReadings shown = *sensors;
     memset(shown.has, 0, sizeof shown.has);
     for (size_t i = 0; i < COUNT_OF(plotted); i++)
@@ -100,8 +103,14 @@ void card_take_line(Card *card, const Sign *sign, bool is_earlier) {
     if (json_array_size(card->log) >= MOST_LINES)
         json_array_remove(card->log, 0);
     json_array_append_new(card->log, line);
-    if (!is_earlier)
-        keep_sign(card, sign);
+    /* A reset may have mended an earlier fault. One that calls for more still stands, since the log begins at
+     * the boot. */
+    if (is_earlier && sign->action <= ACTION_RESET)
+        return;
+    if (!sign_may_be_own_doing(sign))
+        keep_sign(&card->signs, sign);
+    else if (llabs(sign->at - card->known_crash_at) > SIGN_AFTERMATH_SECONDS)
+        keep_sign(card->is_running ? &card->deferred : &card->signs, sign);
 }
 
 static void keep_fault(Card *card, const Result *result) {
@@ -188,12 +197,16 @@ void card_take_run(Card *card, const Run *run, bool is_partial) {
     }
     card->coverage.skipped += run->counts.outcomes[OUTCOME_SKIP];
     card->coverage.known += run->counts.known;
-    card->has_known_crash |= run_has_known_crash(run);
+    if (run_has_known_crash(run)) {
+        card->known_crash_at = run->finished;
+        card->deferred.count = 0;
+    }
     note_untested(card, run);
     if (!run->details.contended && !card->is_dropped)
         take_speeds(card, run);
     /* A few checks may end before an idle link has come up to speed. */
     bool is_loaded =
         !card->is_dropped && run_tested_anything(run) && (!is_partial || card->begun == STEP_LINKS);
-    take_counters(card, &run->details.sensors, is_loaded, run->finished);
+    counters_take_run(&card->counters, run, is_loaded, &card->deferred);
+    keep_signs(card, &card->deferred);
 }

@@ -12,6 +12,7 @@ typedef enum {
     STEP_QUICK,
     STEP_SYMPTOMS,
     STEP_MEMORY,
+    STEP_ALONE,
     STEP_LINKS,
     STEP_HUNT,
     STEP_SOAK,
@@ -51,7 +52,8 @@ typedef struct {
     double accepted_speeds[COMPARED_SPEED_COUNT];
 
     Step begun; /* the last step whose run it has started */
-    bool is_running, is_dropped, has_known_crash;
+    bool is_running, is_dropped;
+    int64_t known_crash_at; /* when the last run ended in which a known defect crashed */
 
     json_t *runs, *timeline, *log; /* arrays, as the record has them */
     Coverage coverage;
@@ -61,7 +63,8 @@ typedef struct {
     double speeds[SPEED_COUNT];
     SensorReadings speed_sensors, soak_sensors, before;
     Counters counters;
-    Signs signs; /* the doubts and faults, one of each kind */
+    Signs signs;    /* the doubts and faults, one of each kind */
+    Signs deferred; /* those that the run under way may have caused */
     TextList remarks;
 
     Action action;     /* the most severe among its failures */

@@ -58,9 +58,7 @@ static void judge_fault(const Qualification *qualification, Card *card, const Fa
 
 static void judge_signs(Card *card) {
     for (const Sign *sign = card->signs.items; sign < card->signs.items + card->signs.count; sign++)
-        /* Only lines of the log have no course, and a known crash of the driver explains a doubtful one. */
-        if (!(card->has_known_crash && sign->kind == SIGN_DOUBT && sign->course == SIGN_ONCE))
-            card_add_failure(card, MAX(sign->action, ACTION_WAIT), "%s", sign->message);
+        card_add_failure(card, MAX(sign->action, ACTION_WAIT), "%s", sign->message);
     counters_add_notices(&card->counters, &card->remarks);
     if (!card->counters.read_at && card->device.type != DEVICE_CPU && json_array_size(card->runs))
         text_list_add(&card->remarks, "its sensors and counters cannot be read");
@@ -148,7 +146,7 @@ int64_t qualification_count_lacking(const Qualification *qualification) {
         const Card *same = qualification->cards;
         while (same < card && !device_is_one_card(&same->device, &card->device))
             same++;
-        gpus += same == card && card->device.type == DEVICE_GPU;
+        gpus += same == card && card->device.type != DEVICE_CPU;
     }
     return MAX(qualification->expected_gpus - gpus, 0);
 }

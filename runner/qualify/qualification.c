@@ -10,8 +10,8 @@
 #include "runner/qualify/reference.h"
 #include "runner/run/check_list.h"
 
-const char *const step_names[STEP_COUNT] = {"before", "quick", "symptoms", "memory", "links",
-                                            "hunt",   "soak",  "after",    "over"};
+const char *const step_names[STEP_COUNT] = {"before", "quick", "symptoms", "memory", "alone",
+                                            "links",  "hunt",  "soak",     "after",  "over"};
 
 static const struct {
     Profile profile;
@@ -21,6 +21,8 @@ static const struct {
     [STEP_QUICK] = {PROFILE_QUICK, NULL, 0},
     [STEP_SYMPTOMS] = {PROFILE_DEEP, NULL, 0},
     [STEP_MEMORY] = {PROFILE_DEEP, "memory.*, throughput.*", 0},
+    /* Cards behind one switch share its link, so only this step shows what a card's own link can do. */
+    [STEP_ALONE] = {PROFILE_QUICK, "throughput.transfer", 0},
     [STEP_LINKS] = {PROFILE_DEEP, "throughput.transfer", 10},
     [STEP_HUNT] = {PROFILE_HUNT, NULL, 45},
     [STEP_SOAK] = {PROFILE_SOAK, NULL, 45},
@@ -156,7 +158,7 @@ static TextList checks_of(const Qualification *qualification, const Card *card, 
 
 static bool has_run_to_begin(const Qualification *qualification, const Card *card) {
     TextList checks = checks_of(qualification, card, qualification->step);
-    bool has_checks = checks.count;
+    bool has_checks = checks.count && (qualification->step != STEP_ALONE || qualification->card_count > 1);
     text_list_clear(&checks);
     return has_checks && card->begun != qualification->step && !card->is_dropped &&
            !qualification->stop_reason;
@@ -168,7 +170,8 @@ bool qualification_next_run(Qualification *qualification, const char *id, Qualif
         return false;
     /* A card that two drivers list is tested through one at a time. */
     FOR_EACH_CARD(other, qualification) {
-        if (other->is_running && device_may_be_one_card(&other->device, &card->device))
+        if (other->is_running &&
+            (qualification->step == STEP_ALONE || device_may_be_one_card(&other->device, &card->device)))
             return false;
     }
     Step step = card->begun = qualification->step;

@@ -1,4 +1,4 @@
-/* A qualification: steps that all cards take at the same time, with their counters and the kernel's log
+/* A qualification: steps that all cards take together, with their counters and the kernel's log
  * watched throughout, and a verdict on each card. It starts nothing itself: the command or the daemon asks it
  * for each card's next run, and a QualifyMonitor brings the readings. Pure functions. */
 #pragma once

@@ -9,6 +9,16 @@ static const char *model_of(const json_t *card) {
     return json_get_text(json_object_get(card, "device"), "name");
 }
 
+/* A speed that cannot be read would silently hold no card to anything. */
+static bool has_speeds(const json_t *card) {
+    const json_t *speeds = json_object_get(card, "speeds");
+    for (size_t i = 0; i < json_array_size(speeds); i++)
+        if (!json_get_text(json_array_get(speeds, i), "name") ||
+            json_number_value(json_object_get(json_array_get(speeds, i), "value")) <= 0)
+            return false;
+    return json_array_size(speeds);
+}
+
 static bool is_usable(const json_t *record, Problem *problem) {
     const json_t *cards = json_object_get(record, "cards");
     if (!json_array_size(cards) || !json_get_text(record, "state"))
@@ -17,9 +27,11 @@ static bool is_usable(const json_t *record, Problem *problem) {
         return problem_set(problem, "that qualification did not pass; " QUALIFY_WHAT_TO_GIVE);
     for (size_t i = 0; i < json_array_size(cards); i++) {
         const json_t *card = json_array_get(cards, i);
-        if (!model_of(card) || !json_array_size(json_object_get(card, "speeds")))
-            return problem_set(problem, "its card %zu has no name or no speeds; " QUALIFY_WHAT_TO_GIVE,
-                               i + 1);
+        if (!model_of(card) || !has_speeds(card))
+            return problem_set(
+                problem,
+                "its card %zu lacks a name, or a positive number for each speed; " QUALIFY_WHAT_TO_GIVE,
+                i + 1);
     }
     return true;
 }
@@ -71,7 +83,7 @@ int64_t qualify_reference_gpus(const json_t *reference) {
     size_t i;
     json_array_foreach(json_object_get(reference, "cards"), i, card) {
         const char *pci = json_get_text_or_empty(json_object_get(card, "device"), "pci");
-        if (text_equal(json_get_text(card, "type"), device_type_name(DEVICE_GPU)) &&
+        if (!text_equal(json_get_text(card, "type"), device_type_name(DEVICE_CPU)) &&
             !(*pci && text_list_has(&addresses, pci)))
             text_list_add(&addresses, pci);
     }

@@ -257,6 +257,20 @@ void counters_take(Counters *counters, const SensorReadings *reading, bool is_lo
         counters->read_at = reading->has[sensor] ? at : counters->read_at;
 }
 
+/* A worker that crashes has read the card only as it began. If the card has been read since, a lower count is
+ * just older, and no sign of a reset. */
+void counters_take_run(Counters *counters, const Run *run, bool is_loaded, Signs *signs) {
+    static const Sensor lowered_by_reset[] = {
+        SENSOR_ENERGY,       SENSOR_ECC_CORRECTED, SENSOR_ECC_UNCORRECTED, SENSOR_ECC_UNCORRECTED_SINCE_RESET,
+        SENSOR_PCIE_REPLAYS, SENSOR_REMAP_PENDING, SENSOR_BEYOND_REPAIR,   SENSOR_RECOVERY_ACTION};
+    SensorReadings reading = run->details.sensors;
+    for (size_t i = 0; counters->read_at >= run->started && i < COUNT_OF(lowered_by_reset); i++) {
+        Sensor sensor = lowered_by_reset[i];
+        reading.has[sensor] &= reading.value[sensor] >= sensors_get(&counters->last, sensor);
+    }
+    counters_take(counters, &reading, is_loaded, run->finished, signs);
+}
+
 PRINTF_LIKE(2, 3) static void add_notice(TextList *notices, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -2,7 +2,7 @@
  * docs/card-reports.md. Pure functions. */
 #pragma once
 
-#include "common/model/sensors.h"
+#include "common/model/run.h"
 #include "runner/signs/sign.h"
 
 /* A zeroed one has had no reading. */
@@ -19,6 +19,8 @@ typedef struct {
 /* Adds the signs of a new reading. With `is_loaded` the card has been working, whatever its load reads. */
 void counters_take(Counters *counters, const SensorReadings *reading, bool is_loaded, int64_t at,
                    Signs *signs);
+/* The same for a run's reading, which may be older than the last one that was taken. */
+void counters_take_run(Counters *counters, const Run *run, bool is_loaded, Signs *signs);
 /* Adds a sentence for each thing that is worth knowing and needs no action. */
 void counters_add_notices(const Counters *counters, TextList *notices);
 /* Makes a link that is too slow the one to expect, or undoes that. False if there is nothing to change. */

@@ -67,7 +67,9 @@ void log_table_close(LogTable *table) {
 static char *take_address(const char *message, LogSubject *subject, char xid[8]) {
     char source[32] = "NVRM", address[16];
     int end = 0;
-    if (sscanf(message, "NVRM: Xid (PCI:%15[0-9a-f:.]): %7[0-9]%n", address, xid, &end) != 2 &&
+    /* Under MIG the instance follows the address, as in "(PCI:0000:01:00 GPU-I:05)". */
+    if (sscanf(message, "NVRM: Xid (PCI:%15[0-9a-f:.]): %7[0-9]", address, xid) != 2 &&
+        sscanf(message, "NVRM: Xid (PCI:%15[0-9a-f:.] %*[^)]): %7[0-9]", address, xid) != 2 &&
         sscanf(message, "NVRM: GPU %15[0-9a-f:.]%n", address, &end) != 1 &&
         sscanf(message, "%31[a-z0-9_-] %15[0-9a-f:.]%n", source, address, &end) != 2)
         return NULL;

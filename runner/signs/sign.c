@@ -16,6 +16,12 @@ bool sign_is_of_memory(const Sign *sign) {
     return is_of_memory;
 }
 
+bool sign_may_be_own_doing(const Sign *sign) {
+    return (sign->kind == SIGN_PROGRAM || sign->kind == SIGN_DOUBT) && sign->course == SIGN_ONCE &&
+           !sign_is_of_memory(sign) && !text_equal(sign->check, SIGN_CHECK_PCIE) &&
+           (!sign->pid || text_equal(sign->process, SIGN_WORKER_NAME));
+}
+
 json_t *sign_to_json(const Sign *sign) {
     json_t *json = fields_to_json(fields, sign);
     json_object_update_new(json, json_pack("{so? ss}", "pid", sign->pid ? json_integer(sign->pid) : NULL,

@@ -36,10 +36,16 @@ typedef struct {
 #define SIGN_CHECK_REMAP "hardware.remap"
 #define SIGN_CHECK_PCIE "hardware.pcie"
 #define SIGN_VARIANT_LINK "link"
+#define SIGN_WORKER_NAME "gpuvet-worker"
+
+/* A driver may log a hang, and reset the card, some time after the worker has gone. */
+enum { SIGN_AFTERMATH_SECONDS = 10 };
 
 extern const char *const sign_kind_names[SIGN_KIND_COUNT];
 
 /* Whether a test of all the card's memory bears on it. */
 bool sign_is_of_memory(const Sign *sign);
+/* Whether a worker that crashes or hangs could have caused it. */
+bool sign_may_be_own_doing(const Sign *sign);
 json_t *sign_to_json(const Sign *sign);
 Sign sign_from_json(const json_t *json);

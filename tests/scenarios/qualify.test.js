@@ -103,6 +103,42 @@ test('an interrupted one never passes, and a fault that is logged meanwhile fail
     assert.deepEqual([signal, verdicts(record)], ['SIGINT', ['wait', 'reboot']]);
 });
 
+test('an earlier line fails a card if only a reboot or a repair mends it, and a doubtful one fails it meanwhile', async () => {
+    const [gpus, log] = [fakeCard({ devices: [{}, {}, {}] }), fakeKernelLog()];
+    log.add(xid(54), xid(119, undefined, 2), xid(109, undefined, 2));
+    const { ended, reaches } = start({ ...gpus.env, ...log.env }, ['--local', ...CHEAP]);
+    await reaches('quick');
+    log.add(xid(109, undefined, 3));
+    assert.deepEqual(verdicts((await ended).record), ['reseat', 'passed', 'wait']);
+});
+
+test('cards also transfer one at a time, and an idle link is not judged after a crash', async (t) => {
+    const gpus = fakeCard({ devices: [{}, {}] });
+    const daemon = await startDaemon(t, { env: gpus.env });
+    await daemon.statusWhen(({ state }) => state === 'ok');
+    const { record } = await through(daemon, '--check', 'throughput.transfer', '--duration', '10ms');
+    const [, , begun, next] = record.steps;
+    const together = record.cards.reduce((sum, { runs }) => sum + runs.find(({ step }) => step === 'alone').wall_ns, 0);
+    assert.ok(begun.name === 'alone' && together / 1e6 <= next.ms - begun.ms + 1, JSON.stringify(record.steps));
+
+    gpus.set({ pcieGeneration: 1 });
+    gpus.change({ faults: ['crash'] });
+    const run = await daemon.runNow({ devices: '0000:01:00.0' });
+    assert.deepEqual([run.outcome, run.sensors.pcie_generation], ['crash', undefined]);
+});
+
+test('a card that the settings leave out is not tested, and not passed over if it is named', async (t) => {
+    const { env } = fakeCard({ devices: [{}, {}] });
+    const config = `${temporaryFolder()}/gpuvet.ini`;
+    fs.writeFileSync(config, '[tests]\ndevices = gpu, !01:00.0\n');
+    assert.deepEqual((await alone(env, ...CHEAP, '--config', config)).record.cards.map(({ device }) => device.pci), ['0000:02:00.0']);
+    const daemon = await startDaemon(t, { env, args: ['--devices', '!01:00.0'] });
+    await daemon.statusWhen(({ state }) => state === 'ok');
+    const { status, stderr } = await through(daemon, ...CHEAP, '--devices', '01:00.0,02:00.0');
+    assert.match(stderr, /leaves out '01:00.0'/);
+    assert.equal(status, 2);
+});
+
 test("speeds are held to a sibling's, and to a good node's", async () => {
     const flags = ['--check', 'throughput.fp32'];
     const gpus = fakeCard({ devices: TWINS, faults: ['steady'] });
@@ -119,7 +155,9 @@ test("speeds are held to a sibling's, and to a good node's", async () => {
 
     const one = await alone(fakeCard({ devices: [TWINS[0]], faults: ['steady'] }).env, ...flags, '--against', good.file);
     assert.deepEqual([one.status, one.record.reason.split(';')[0]], [1, '1 of 2 expected GPUs is missing']);
-    for (const [file, words] of [[good.file, /has no Fake Card 0/], [both.file, /did not pass/], ['/dev/null', /it is empty/]]) {
+    const quoted = `${temporaryFolder()}/quoted.json`;
+    fs.writeFileSync(quoted, fs.readFileSync(good.file, 'utf8').replace(/("value": ?)([\d.e+]+)/, '$1"$2"'));
+    for (const [file, words] of [[good.file, /has no Fake Card 0/], [quoted, /a positive number/], [both.file, /did not pass/], ['/dev/null', /it is empty/]]) {
         const { status, stderr } = await alone(fakeCard().env, ...flags, '--against', file);
         assert.match(stderr, words);
         assert.equal(status, 2);

@@ -27,6 +27,8 @@ TEST(each_vendors_lines_are_understood) {
         {"NVRM: Xid (PCI:0009:01:00): 109, pid=7, name=a b, Ch 00000008",
          "0009:01:00.0 hardware.xid 109 doubt wait a b:7"},
         {"NVRM: Xid (PCI:0000:3b:00): 131, details", "0000:3b:00.0 hardware.xid 131 doubt wait :0"},
+        {"NVRM: Xid (PCI:0000:01:00 GPU-I:05): 94, pid=7194, Contained: CE User Channel (0x9). RST: No",
+         "0000:01:00.0 hardware.xid 94 doubt wait :7194"},
         {"NVRM: GPU 0000:3b:00.0: GPU has fallen off the bus.",
          "0000:3b:00.0 hardware.pcie lost fault reboot :0"},
         {"amdgpu 0000:04:00.0: amdgpu: ring comp_1.1.0 timeout, signaled seq=69, emitted seq=72",
@@ -37,7 +39,7 @@ TEST(each_vendors_lines_are_understood) {
          "0000:04:00.0 hardware.reset process program none train:9"},
         {"amdgpu 0000:04:00.0: amdgpu: GPU reset begin!", "0000:04:00.0 hardware.reset begun doubt wait :0"},
         {"amdgpu 0000:04:00.0: amdgpu: GPU reset(2) succeeded!",
-         "0000:04:00.0 hardware.reset done reset none :0"},
+         "0000:04:00.0 hardware.reset done reset reset :0"},
         {"amdgpu 0000:04:00.0: amdgpu: GPU reset(2) failed",
          "0000:04:00.0 hardware.reset failed fault reboot :0"},
         {"amdgpu 0000:04:00.0: amdgpu: {1}socket: 0, die: 0, 1 new uncorrectable hardware errors detected in "
@@ -125,6 +127,22 @@ TEST(each_rule_for_counters_gives_its_sign) {
     assert_signs("[" LINK(100, 8) ENDS(16, 8) "," LINK(100, 8) ENDS(16, 16) "]", "|+link |");
 }
 
+TEST(a_reading_from_the_start_of_a_run_that_crashed_shows_no_reset) {
+    Counters counters = {0};
+    Signs signs = {0};
+    SensorReadings watched = {0};
+    Run run = {.started = SIMULATED_START, .finished = SIMULATED_START + 90};
+    sensors_add(&run.details.sensors, SENSOR_ENERGY, 1000, 1);
+    sensors_add(&watched, SENSOR_ENERGY, 2000, 1);
+    counters_take(&counters, &watched, false, SIMULATED_START + 60, &signs);
+    counters_take_run(&counters, &run, false, &signs);
+    assert_int_equal(signs.count, 0);
+    run.started = run.finished = SIMULATED_START + 120;
+    counters_take_run(&counters, &run, false, &signs);
+    assert_true(signs.count == 1 && signs.items->kind == SIGN_RESET);
+    free(signs.items);
+}
+
 static void log_sign(Simulation *rig, SignKind kind, Action action) {
     RigDevice *device = simulation_device(rig, 0);
     LoggedSign line = {device->record.signs.next_sequence,
@@ -176,15 +194,33 @@ SIMULATED(a_lost_card_needs_a_reboot_and_a_pass_and_the_third_time_a_replacement
     assert_int_equal(simulation_verdict(rig, 0).next.action, ACTION_REPLACE);
 }
 
-SIMULATED(a_line_that_a_known_crash_caused_is_no_symptom, 1) {
-    simulation_step(rig, 0);
-    log_sign(rig, SIGN_DOUBT, ACTION_WAIT);
-    Run *run = sample_run(&rig->cards[0].device, "pc", rig->now.wall);
-    run->results[1].known_id = xstrdup("known");
+static Run *run_with_known_defect(const Simulation *rig, Outcome outcome, const char *signature) {
+    Run *run = sample_run(&rig->cards[0].device, "pk", rig->now.wall);
+    result_set(&run->results[1], outcome, NULL, signature, "words");
     Result variant = result_copy(&run->results[1]);
     result_add_variant(&run->results[1], &variant);
     result_clear(&variant);
     run_summarise(run);
+    return run;
+}
+
+SIMULATED(only_a_crash_on_the_card_explains_a_line_and_never_one_of_memory_or_pcie, 1) {
+    Run *runs[] = {run_with_known_defect(rig, OUTCOME_ERROR, "error:clEnqueueCopyBufferToImage:-30"),
+                   run_with_known_defect(rig, OUTCOME_CRASH, "crash:build"),
+                   run_with_known_defect(rig, OUTCOME_TIMEOUT, "timeout:launch")};
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_int_equal(run_has_known_crash(runs[i]), i == 2);
+        run_free(runs[i]);
+    }
+    assert_true(sign_may_be_own_doing(&(Sign){SIGN_DOUBT, .check = "hardware.xid", .variant = "109"}));
+    assert_false(sign_may_be_own_doing(&(Sign){SIGN_DOUBT, .check = "hardware.xid", .variant = "94"}));
+    assert_false(sign_may_be_own_doing(&(Sign){SIGN_DOUBT, .check = SIGN_CHECK_PCIE}));
+}
+
+SIMULATED(a_line_that_a_known_crash_caused_is_no_symptom, 1) {
+    simulation_step(rig, 0);
+    log_sign(rig, SIGN_DOUBT, ACTION_WAIT);
+    Run *run = run_with_known_defect(rig, OUTCOME_CRASH, "crash:launch");
     scheduler_take_run(&rig->scheduler, run, rig->now);
     run_free(run);
     log_sign(rig, SIGN_DOUBT, ACTION_WAIT);
@@ -232,6 +268,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_vendors_lines_are_understood),
         cmocka_unit_test(each_rule_for_counters_gives_its_sign),
+        cmocka_unit_test(a_reading_from_the_start_of_a_run_that_crashed_shows_no_reset),
+        cmocka_unit_test(only_a_crash_on_the_card_explains_a_line_and_never_one_of_memory_or_pcie),
         cmocka_unit_test(a_doubt_is_a_warning_until_the_card_has_passed),
         cmocka_unit_test(a_sign_of_memory_gets_a_deep_run),
         cmocka_unit_test(a_lost_card_needs_a_reboot_and_a_pass_and_the_third_time_a_replacement),
