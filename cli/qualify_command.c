@@ -70,7 +70,9 @@ static json_t *await_record(const DaemonApi *api, sd_event *loop, int64_t id) {
         abort(); /* out of memory */
     if (!event_loop_wait(loop, &wait.is_done) && !wait.polls_since_end && !wait.is_done) {
         json_t *answer;
-        daemon_api_post(api, ROUTE, json_pack("{sb}", "stop", true), &answer);
+        /* A refusal says that it has ended already. If the request failed otherwise, no end is near. */
+        ExitStatus status = daemon_api_post(api, ROUTE, json_pack("{sb}", "stop", true), &answer);
+        wait.is_done = status != EXIT_OK && status != EXIT_FAULT;
         json_decref(answer);
     }
     event_loop_finish(loop, &wait.is_done);

@@ -162,8 +162,10 @@ bool rig_is_testable(const RigDevice *device) {
 
 bool rig_is_replaced(const Rig *rig, const RigDevice *device) {
     FOR_EACH_DEVICE(other, rig) {
-        if (device->presence == PRESENCE_ABSENT && other->presence == PRESENCE_FOUND &&
-            text_equal(other->identity.device.pci, device->identity.device.pci))
+        const Device *old = &device->identity.device, *found = &other->identity.device;
+        /* What another driver lists at that address may be the same card. */
+        if (device->presence == PRESENCE_ABSENT && other->presence == PRESENCE_FOUND && *old->pci &&
+            text_equal(found->pci, old->pci) && text_equal(found->platform_key, old->platform_key))
             return true;
     }
     return false;

@@ -67,7 +67,7 @@ void rig_take_reload(Rig *rig, const Problem *failure);
 RigDevice *rig_find(const Rig *rig, const char *id);
 /* Selected and found. */
 bool rig_is_testable(const RigDevice *device);
-/* It is absent, and another card is at its address. */
+/* It is absent, and its driver lists another card at its address. */
 bool rig_is_replaced(const Rig *rig, const RigDevice *device);
 /* Whether a selected card is absent or unlisted, or no device is found at all. */
 bool rig_lacks_card(const Rig *rig);

@@ -233,10 +233,21 @@ test("a signal, a hold or the daemon's end leaves it incomplete, and the rig's h
     assert.deepEqual((await through(daemon)).status, 3);
     await daemon.command('resume', { hold: 'job' });
 
-    const third = await begin();
+    // Without the token the command cannot stop it, and must not wait for its end.
+    const token = `${temporaryFolder()}/token`;
+    fs.copyFileSync(`${daemon.stateDir}/token`, token);
+    const third = start({}, ['--url', daemon.url, '--token-file', token, ...ENDLESS]);
+    await third.reaches('links');
+    fs.rmSync(token);
+    third.child.kill('SIGINT');
+    assert.equal((await third.ended).signal, 'SIGINT');
+    await daemon.command('qualifications', { stop: true }, 202);
+    await daemon.statusWhen(({ qualification }) => qualification.state !== 'running');
+
+    const fourth = await begin();
     await daemon.stop();
-    assert.equal((await third.ended).status, 3);
+    assert.equal((await fourth.ended).status, 3);
     const again = await startDaemon(t, { env, stateDir: daemon.stateDir });
     await again.statusWhen(({ health }) => health.severity === 'ok');
-    assert.match((await eventually(async () => (await again.get('qualifications')).qualifications.find(({ id, state }) => id === 3 && state === 'incomplete'))).reason, /stopped/);
+    assert.match((await eventually(async () => (await again.get('qualifications')).qualifications.find(({ id, state }) => id === 4 && state === 'incomplete'))).reason, /stopped/);
 });

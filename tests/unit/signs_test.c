@@ -1,5 +1,8 @@
 /* The table of the kernel's log, the rules for counters, and what follows from a sign on a simulated clock.
  */
+#include <string.h>
+
+#include "daemon/schedule/qualifying.h"
 #include "daemon/state/card_reports.h"
 #include "tests/unit/simulation.h"
 
@@ -230,6 +233,48 @@ SIMULATED(a_line_that_a_known_crash_caused_is_no_symptom, 1) {
     simulation_assert(rig, 0, STATE_FAILING, "hardware.xid");
 }
 
+/* A whole qualification with a note, of a catalogue that has one check. Gives whether it passed. */
+static bool qualify(Simulation *rig) {
+    json_t *catalogue = json_pack("[{ss s[s]}]", "name", "family.c0", "profiles", "quick");
+    Problem problem;
+    QualifyRequest request = {.catalogue = catalogue, .globs = &(TextList){0}, .id = 1, .note = "repaired"};
+    Qualification *qualification = qualification_open(&request, rig->now, &problem);
+    assert_true(qualifying_add_cards(rig->rig, qualification, "", &problem));
+    qualifying_begin(&rig->scheduler, qualification, rig->now);
+    while (!qualifying_advance(&rig->scheduler, rig->now)) {
+        qualification_end_reading(qualification);
+        FOR_EACH_DEVICE(device, rig->rig) {
+            Task task = qualifying_take_task(&rig->scheduler, device);
+            Run *run = sample_run(&device->identity.device, "p", rig->now.wall);
+            if (task.kind)
+                qualifying_take_run(&rig->scheduler, device, run, rig->now);
+            run_free(run);
+            task_clear(&task);
+        }
+    }
+    qualifying_end(&rig->scheduler, rig->now);
+    json_decref(catalogue);
+    return text_equal(json_get_text(rig->rig->qualification, "state"), QUALIFY_PASSED);
+}
+
+SIMULATED(a_qualification_ends_a_report_and_forgets_only_a_card_that_was_replaced, 1) {
+    simulation_run_quick(rig, 0, 1);
+    log_sign(rig, SIGN_FAULT, ACTION_REPLACE);
+    assert_true(qualify(rig));
+    assert_null(simulation_incident(rig, 0));
+
+    rig->cards[0].present = false;
+    rig->cards[1].present = true;
+    memcpy(rig->cards[1].device.pci, rig->cards[0].device.pci, sizeof rig->cards[0].device.pci);
+    simulation_run_quick(rig, 1, 1);
+    char *driver = simulation_device(rig, 1)->identity.device.platform_key;
+    *driver = 'b';
+    assert_false(qualify(rig));
+    *driver = 'a';
+    assert_true(qualify(rig));
+    assert_null(simulation_device(rig, 0));
+}
+
 SIMULATED(a_card_that_is_slow_from_its_first_run_is_slow_beside_a_like_card, 2) {
     rig->cards[0].bandwidth = 3000;
     rig->cards[1].bandwidth = 750;
@@ -274,6 +319,7 @@ int main(void) {
         cmocka_unit_test(a_sign_of_memory_gets_a_deep_run),
         cmocka_unit_test(a_lost_card_needs_a_reboot_and_a_pass_and_the_third_time_a_replacement),
         cmocka_unit_test(a_line_that_a_known_crash_caused_is_no_symptom),
+        cmocka_unit_test(a_qualification_ends_a_report_and_forgets_only_a_card_that_was_replaced),
         cmocka_unit_test(a_card_that_is_slow_from_its_first_run_is_slow_beside_a_like_card),
         cmocka_unit_test(a_lone_card_is_compared_with_its_rating),
     };
