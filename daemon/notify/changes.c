@@ -56,7 +56,7 @@ static int64_t held_until(const Scheduler *scheduler, NotifyQueue *queue, const 
     if (json_get_integer(json_object_get(queue->held, id), "seconds", 0) != seconds)
         json_object_set_new(queue->held, id,
                             json_pack("{sI sI}", "seconds", (json_int_t)seconds, "until",
-                                      (json_int_t)(now_ns + seconds * NS_PER_SECOND)));
+                                      (json_int_t)now_ns + seconds * NS_PER_SECOND));
     int64_t until = json_get_integer(json_object_get(queue->held, id), "until", 0);
     return until > now_ns ? until : 0;
 }
