@@ -59,7 +59,7 @@ test('wrong usage gets one line with the cause and the remedy, and status 2', as
         [[], /command is missing.*run, qualify, devices/],
         [['rnu'], /'rnu' is not a command; try run, or see/],
         [['rep'], /try replay or report, /],
-        [['validate'], /'validate' is not a command.*run, devices/],
+        [['validate'], /'validate' is not a command.*run, qualify, devices/],
         [['--json', 'status'], /put the command before its flags/],
         [['run', '--device=all'], /no flag '--device=all'; try --devices, /],
         [['run', '\u2014json'], /try --json, /],
