@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/daemon_api.h"
 #include "cli/event_loop.h"
@@ -90,7 +91,23 @@ static json_t *make_body(const Options *options, json_t *reference) {
                      "against", reference);
 }
 
+/* Just after a boot the daemon has yet to learn its cards. The setting driver_timeout ends that. */
+static void await_start(const DaemonApi *api) {
+    for (bool is_starting = true, is_told = false; is_starting; is_told = true) {
+        HttpReply reply;
+        Problem ignored; /* the request that follows will name it */
+        http_client_get(api->client, "/api/v1/status", "devices", &reply, &ignored);
+        is_starting = json_get_flag(reply.json, "starting");
+        json_decref(reply.json);
+        if (is_starting && !is_told)
+            log_warning("waiting for the drivers to list their devices");
+        if (is_starting)
+            usleep(POLL_US);
+    }
+}
+
 static json_t *qualify_through_daemon(const DaemonApi *api, json_t *reference, ExitStatus *status) {
+    await_start(api);
     /* The loop comes first, so that no signal ends the command and leaves the qualification going. */
     sd_event *loop = event_loop_open();
     json_t *answer = NULL, *record = NULL;

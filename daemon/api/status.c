@@ -97,6 +97,7 @@ static json_t *rig_to_json(const StatusSources *sources, const DeviceVerdict *li
     json_object_set_new(json, "lost_records",
                         rig->lost.at ? fields_to_json(lost_records_fields, &rig->lost) : json_null());
     json_object_set_new(json, "qualification", qualifying_summary(sources->scheduler, moment_now()));
+    json_object_set_new(json, "starting", json_boolean(!rig->discovered && !holds_find(&rig->holds, NULL)));
     json_object_set(json, "drivers", rig->drivers);
     json_object_set_new(json, "daemon", daemon_to_json(rig, queue));
     json_object_set_new(json, "health", health_to_json(rig, list, count));

@@ -201,6 +201,12 @@ test('with a note the daemon closes what was put to the test, and no more', asyn
     assert.deepEqual((await daemon.get('qualifications')).qualifications.map(({ state }) => state), ['passed', 'passed', 'passed', 'failed']);
 });
 
+test('it waits for a daemon that has just started', async (t) => {
+    const daemon = await startDaemon(t, { env: fakeCard({ faults: ['hang_listing'] }).env, args: ['--driver-timeout', '3s'] });
+    const { stderr } = await through(daemon, ...CHEAP);
+    assert.match(stderr, /the daemon has no such device to test/);
+});
+
 test('a link that is narrower than it has been fails', async (t) => {
     const gpu = fakeCard();
     const daemon = await startDaemon(t, { env: gpu.env });
