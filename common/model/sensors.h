@@ -1,5 +1,6 @@
 /* The sensors of a card. To add one, give it a row here and in sensors.c, and read it in kernels/sensors/.
- * Runs, days, charts and metrics then have it; describe it in web/openapi.json and docs/monitoring.md too. */
+ * Runs, days and metrics then have it; describe it in web/openapi.json and docs/monitoring.md too. The
+ * dashboard charts the sensors that web/static/parts/device_charts.js lists. */
 #pragma once
 
 #include "common/util/json.h"
