@@ -30,11 +30,11 @@ A SELECTOR is a list of terms with commas between them. Letter case does not mat
 *gpu*, *cpu*, *accelerator*, *other*, *all*
 	The devices of that type.
 
-An id, a UUID or a PCI address, as *gpuvet devices* shows them
+An id, a UUID, a PCI address or a serial number, as *gpuvet devices* shows them
 	That device. Globs work, as in '0000:4?:00.0'.
 
 Any other text or glob, such as h100
-	The devices whose name contains or matches it.
+	The devices whose name contains or matches it. A number under 100 matches no part of a name.
 
 *!*_TERM_
 	Leaves those devices out. A list of only such terms starts from *gpu*.
@@ -42,16 +42,10 @@ Any other text or glob, such as h100
 # FINDING THE DAEMON
 
 The address is the first of *--url*, $GPUVET_URL, *listen* in the daemon's configuration file, and http://127.0.0.1:9477.
-It may be http or https, with a path prefix; rig7:9477 stands for http://rig7:9477. The usual proxy variables apply,
-except to loopback. Redirects are not followed. The daemon has 5 s to accept the connection and 15 s in all, or 30 s for
-a change. Its answer may be up to 16 MiB.
 
 A command that changes something needs the daemon's token. It takes the first of *--token-file*, $GPUVET_TOKEN,
-$GPUVET_TOKEN_FILE, and the file _token_ in *--state-dir*.
-
-With none of those, and only for an address on loopback with no path prefix, it tries these files until the daemon
-accepts one: the configuration's *token_file*; then _token_ in its *state_dir*, in $STATE_DIRECTORY, in
-$XDG_STATE_HOME/gpuvet, in ~/.local/state/gpuvet, in the installation's var/lib/gpuvet and in /var/lib/gpuvet.
+$GPUVET_TOKEN_FILE, and the file _token_ in *--state-dir*. With none of those, it looks for the token of a daemon on this
+machine. _@docdir@/docs/api.md_ says where, and covers https, proxies and time limits.
 
 # EXIT STATUS
 

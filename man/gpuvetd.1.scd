@@ -19,7 +19,7 @@ It stays in the foreground and logs to standard error. As *gpuvet.service*, it s
 
 # OPTIONS
 
-An option overrides the setting of the same name, which *gpuvet.ini*(5) describes in full. Defaults are in parentheses.
+An option overrides its setting, which *gpuvet.ini*(5) describes in full. Defaults are in parentheses.
 A value follows its option after a space or *=*. Durations read 500ms, 90s, 15m, 1h30m or 7d.
 
 @REFERENCE@
@@ -33,7 +33,8 @@ A value follows its option after a space or *=*. Durations read 500ms, 90s, 15m,
 
 *SIGHUP*
 	Reads the configuration, your own checks, the known defects, the token and the webhook's file again. Options still
-	override the file. A wrong check is skipped. If anything else is wrong, the old configuration stays in force, and the log and the status name the line.
+	override the file. A wrong check is skipped. If anything else is wrong, the old configuration stays in force,
+	and the log and the status name the line.
 
 *SIGTERM*, *SIGINT*
 	Stops. Finished runs are stored. A run in progress is dropped, unless it has found a wrong answer.
