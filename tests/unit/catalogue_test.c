@@ -309,6 +309,33 @@ TEST(every_check_fits_its_device_and_fails_on_damaged_output) {
     json_decref(list);
 }
 
+TEST(the_host_predicts_no_floating_point_sum_of_rdna_3) {
+    Device amd = large_gpu;
+    snprintf(amd.platform_key, sizeof amd.platform_key, "amd");
+    amd.limits.compute_capability = 0;
+    const Check *checks[] = {catalogue_find("matrix.fp16"), catalogue_find("matrix.bf16"),
+                             catalogue_find("matrix.int8")};
+    WorkerRequest request = {.profile = PROFILE_QUICK, .checks = checks, .check_count = COUNT_OF(checks)};
+    RunPlan run_plan;
+    run_plan_open(&run_plan, &request, &amd);
+    size_t unpredicted = 0;
+    for (size_t i = 0; i < run_plan.variant_count; i++) {
+        PlannedVariant *planned = &run_plan.variants[i];
+        current = planned;
+        planned->unit->group_limit = 256;
+        run_plan_make(&run_plan, planned, &(CaseContext){.calibrate = pretend_calibration});
+        const Case *test = planned->made;
+        bool is_predicted = test->comparisons[test->comparison_count - 1]->expected.kind == DATA_BYTES;
+        require(is_predicted == (!text_equal(planned->variant->name, "wmma") || planned->check == checks[2]));
+        unpredicted += !is_predicted;
+        damage(test);
+        case_free(planned->made);
+        planned->made = NULL;
+    }
+    assert_int_equal(unpredicted, 2);
+    run_plan_close(&run_plan);
+}
+
 /* The seeds below SHARD_COUNT are covered above. */
 TEST(random_transfers_stay_in_their_buffers) {
     for (uint64_t seed = SHARD_COUNT; seed < 100; seed++)
@@ -366,6 +393,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
         cmocka_unit_test(every_check_fits_its_device_and_fails_on_damaged_output),
+        cmocka_unit_test(the_host_predicts_no_floating_point_sum_of_rdna_3),
         cmocka_unit_test(random_transfers_stay_in_their_buffers),
         cmocka_unit_test(ten_shards_in_a_row_have_every_integer_type_at_every_width),
         cmocka_unit_test(names_are_unique_and_plain),

@@ -83,3 +83,9 @@ bool instruction_suits(const MatrixInstruction *instruction, const Device *devic
 bool instruction_has_known_layout(const MatrixInstruction *instruction) {
     return instruction->family == NVIDIA_MMA || instruction->family == NVIDIA_WGMMA;
 }
+
+/* RDNA 3's floating-point sums can be off in their last bits once a term is negative, even for small
+ * integers. */
+bool instruction_sums_exactly(const MatrixInstruction *instruction) {
+    return instruction->family != AMD_WMMA || instruction->format->sum_type == TYPE_INT;
+}

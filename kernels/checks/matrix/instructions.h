@@ -23,3 +23,5 @@ extern const MatrixInstruction matrix_instructions[];
 /* Whether the device may have it. For AMD's only the compiler can tell. */
 bool instruction_suits(const MatrixInstruction *instruction, const Device *device);
 bool instruction_has_known_layout(const MatrixInstruction *instruction);
+/* Whether it gives the exact sum wherever that needs no rounding, so that the host can predict it. */
+bool instruction_sums_exactly(const MatrixInstruction *instruction);

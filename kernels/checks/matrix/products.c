@@ -80,6 +80,8 @@ static void make(Case *test, CaseContext *context) {
     StreamKernel kernel = describe_kernel(test, instruction, false);
     streams_search(test, context, &kernel, add_random_launch);
     StreamLaunches exact = add_launch(test, context, EXACT_STEPS, true);
+    if (!instruction_sums_exactly(instruction))
+        return;
     void *record = case_alloc(test, streams_record_words(exact.streams), type_size(kernel.word));
     reference_record(instruction, exact.streams, record);
     exact.comparison->expected = (Data){.kind = DATA_BYTES, .bytes = record};
