@@ -11,7 +11,7 @@
 #define OPENING "/*!"
 #define CLOSING "!*/"
 /* What a test's name leaves free for a number such as " (1024)". */
-enum { NUMBER_ROOM = 7, MAX_REGEX = 200, MAX_TEXT = 4096 };
+enum { NUMBER_ROOM = 7, MAX_REGEX = 200, MAX_REGEX_PLUSES = 4, MAX_TEXT = 4096 };
 
 typedef struct {
     CheckFile *file;
@@ -30,9 +30,13 @@ static void replace(char **field, const char *value) {
 }
 
 static bool read_regex(const char *value, char **field, Problem *problem) {
-    /* Nested counts can make regcomp take gigabytes. */
-    if (strlen(value) > MAX_REGEX || strchr(value, '{'))
-        return problem_set(problem, "a regular expression may have %d bytes, and no '{'", MAX_REGEX);
+    /* regcomp copies what a count or a '+' repeats, so nested ones can take gigabytes. */
+    size_t pluses = 0;
+    for (const char *at = value; *at; at++)
+        pluses += *at == '+';
+    if (strlen(value) > MAX_REGEX || pluses > MAX_REGEX_PLUSES || strchr(value, '{'))
+        return problem_set(problem, "a regular expression may have %d bytes, %d of them '+', and no '{'",
+                           MAX_REGEX, MAX_REGEX_PLUSES);
     regex_t compiled;
     if (regcomp(&compiled, value, REG_EXTENDED | REG_NOSUB) != 0)
         return problem_set(problem, "'%s' is no extended regular expression", value);

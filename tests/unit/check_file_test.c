@@ -37,6 +37,7 @@ TEST(a_wrong_file_is_refused_with_its_line_and_the_cause) {
         {"/*!\n[config]\nclc_version_min: 1.2\n!*/", "a.cl:3: clc_version_min: write OpenCL C 1.2 as 12"},
         {"/*!\n[config]\ndevice_regex: a{99}{99}\n!*/",
          "a.cl:3: device_regex: a regular expression may have"},
+        {"/*!\n[config]\ndevice_regex: a+++++\n!*/", "4 of them '+'"},
         {TEST_OF("arg_ot: 0 int 1"), "a.cl:5: arg_ot: [test] has no such key"},
         {TEST_OF("arg_out: 0 buffer int[3] 1 \\\n2"), "a.cl:5: arg_out: there are 2 values for 3 elements"},
         {TEST_OF("arg_out: 0 buffer int[3] 1\n2 3"), "a.cl:5: arg_out: there are 1 values"},
