@@ -243,7 +243,7 @@ const Check image_linear = {
     .make = make,
 };
 
-/* The option gives it a program of its own. */
+/* The build option keeps the harness from joining this program with others. */
 static void plan_mixed(Plan *plan) {
     Variant *variant = add_sampler(plan, (Image){.shape = IMAGE_2D, .format = FORMAT(RGBA, UNORM_INT8)},
                                    (Sampler){.addressing = ADDRESS_CLAMP}, false);

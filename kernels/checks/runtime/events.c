@@ -3,124 +3,126 @@
 #include "kernels/checks/runtime/stir.h"
 
 enum { WORDS = 1024, BUFFERS = 3, RECORDS = 96 };
-/* For a command that is not held back to show it. */
+/* A pause that is long enough for a command to run, if the driver fails to hold it back. */
 #define HOLD_NS (2 * NS_PER_MS)
 
+/* The case that is being made, as a sequence of commands on a few buffers. */
 typedef struct {
     Case *test;
     CaseContext *context;
     Buffer *buffers[BUFFERS];
     Comparison *records; /* of the statuses and callbacks that the host saw */
     size_t record_count;
-} Scene;
+} Sequence;
 
 /* The first launch may wait for the compiler, so it comes before the gate. */
-static Scene scene_open(Case *test, CaseContext *context) {
-    Scene scene = {.test = test, .context = context};
+static Sequence sequence_open(Case *test, CaseContext *context) {
+    Sequence sequence = {.test = test, .context = context};
     for (size_t i = 0; i < BUFFERS; i++)
-        scene.buffers[i] =
+        sequence.buffers[i] =
             context_random_input(context, test, case_text(test, "buffer %zu", i + 1), TYPE_UINT, WORDS);
-    stir_launch(test, context, scene.buffers[0], scene.buffers[1]);
-    return scene;
+    stir_launch(test, context, sequence.buffers[0], sequence.buffers[1]);
+    return sequence;
 }
 
-static Step *add_launch(Scene *scene, size_t to, size_t from, const Step *earlier) {
-    Step *step = stir_launch(scene->test, scene->context, scene->buffers[to], scene->buffers[from]);
+static Step *add_launch(Sequence *sequence, size_t to, size_t from, const Step *earlier) {
+    Step *step =
+        stir_launch(sequence->test, sequence->context, sequence->buffers[to], sequence->buffers[from]);
     step->unawaited = true;
     if (earlier)
-        step_wait_for(scene->test, step, earlier);
+        step_wait_for(sequence->test, step, earlier);
     return step;
 }
 
-static Step *add_gate(Scene *scene) {
-    return case_event_step(scene->test, STEP_USER_EVENT, NULL);
+static Step *add_gate(Sequence *sequence) {
+    return case_event_step(sequence->test, STEP_USER_EVENT, NULL);
 }
 
-static Step *open_gate(Scene *scene, const Step *gate) {
-    return case_event_step(scene->test, STEP_SIGNAL, gate);
+static Step *open_gate(Sequence *sequence, const Step *gate) {
+    return case_event_step(sequence->test, STEP_SIGNAL, gate);
 }
 
 /* Ends the case, and cuts its records to those that were used. */
-static void scene_close(Scene *scene) {
-    Case *test = scene->test;
+static void sequence_close(Sequence *sequence) {
+    Case *test = sequence->test;
     test->steps[test->step_count - 1]->unawaited = false;
-    for (size_t i = 0; scene->records && i < test->buffer_count; i++)
-        if (test->buffers[i] == scene->records->buffer)
-            test->buffers[i]->count = scene->records->field_count = scene->record_count;
+    for (size_t i = 0; sequence->records && i < test->buffer_count; i++)
+        if (test->buffers[i] == sequence->records->buffer)
+            test->buffers[i]->count = sequence->records->field_count = sequence->record_count;
 }
 
 /* Adds an int to what the step stores. */
-static void add_record(Scene *scene, Step *step, const char *name, size_t lowest, size_t highest) {
-    Case *test = scene->test;
-    if (!scene->records) {
+static void add_record(Sequence *sequence, Step *step, const char *name, size_t lowest, size_t highest) {
+    Case *test = sequence->test;
+    if (!sequence->records) {
         Buffer *records = case_output(test, "what the host saw", TYPE_INT, RECORDS);
         records->on_host = true;
-        scene->records = case_expect(test, records);
-        scene->records->fields = case_alloc(test, RECORDS, sizeof(const char *));
+        sequence->records = case_expect(test, records);
+        sequence->records->fields = case_alloc(test, RECORDS, sizeof(const char *));
     }
     if (!step->transfer.to)
-        step->transfer =
-            (Transfer){.to = scene->records->buffer, .to_offset = scene->record_count * sizeof(int32_t)};
+        step->transfer = (Transfer){.to = sequence->records->buffer,
+                                    .to_offset = sequence->record_count * sizeof(int32_t)};
     step->transfer.size += sizeof(int32_t);
-    ((const char **)scene->records->fields)[scene->record_count] = name;
-    expect_between(test, scene->records, scene->record_count++, lowest, highest);
+    ((const char **)sequence->records->fields)[sequence->record_count] = name;
+    expect_between(test, sequence->records, sequence->record_count++, lowest, highest);
 }
 
-static void expect_waiting(Scene *scene, const Step *step, const char *name) {
-    Step *status = case_event_step(scene->test, STEP_STATUS, step);
+static void expect_waiting(Sequence *sequence, const Step *step, const char *name) {
+    Step *status = case_event_step(sequence->test, STEP_STATUS, step);
     status->idle_ns = HOLD_NS;
-    add_record(scene, status, case_text(scene->test, "the status of %s, which must still wait,", name),
+    add_record(sequence, status, case_text(sequence->test, "the status of %s, which must still wait,", name),
                STATUS_SUBMITTED, STATUS_QUEUED);
 }
 
-static void expect_complete(Scene *scene, const Step *step, const char *name) {
-    case_event_step(scene->test, STEP_WAIT, step);
-    add_record(scene, case_event_step(scene->test, STEP_STATUS, step),
-               case_text(scene->test, "the status of %s after a wait", name), STATUS_COMPLETE,
+static void expect_complete(Sequence *sequence, const Step *step, const char *name) {
+    case_event_step(sequence->test, STEP_WAIT, step);
+    add_record(sequence, case_event_step(sequence->test, STEP_STATUS, step),
+               case_text(sequence->test, "the status of %s after a wait", name), STATUS_COMPLETE,
                STATUS_COMPLETE);
 }
 
 /* The commands that a gate can hold back. */
 
-static Step *gated_launch(Scene *scene) {
-    return add_launch(scene, 1, 0, NULL);
+static Step *gated_launch(Sequence *sequence) {
+    return add_launch(sequence, 1, 0, NULL);
 }
 
-static Step *gated_write(Scene *scene) {
-    Buffer *from = context_random_input(scene->context, scene->test, "host's input", TYPE_UINT, WORDS);
+static Step *gated_write(Sequence *sequence) {
+    Buffer *from = context_random_input(sequence->context, sequence->test, "host's input", TYPE_UINT, WORDS);
     from->on_host = true;
-    return mirror_transfer(scene->test,
-                           (Transfer){.from = from, .to = scene->buffers[1], .size = buffer_size(from)});
+    return mirror_transfer(sequence->test,
+                           (Transfer){.from = from, .to = sequence->buffers[1], .size = buffer_size(from)});
 }
 
-static Step *gated_read(Scene *scene) {
-    Buffer *to = case_output(scene->test, "what the host read", TYPE_UINT, WORDS);
+static Step *gated_read(Sequence *sequence) {
+    Buffer *to = case_output(sequence->test, "what the host read", TYPE_UINT, WORDS);
     to->on_host = true;
-    return mirror_transfer(scene->test,
-                           (Transfer){.from = scene->buffers[0], .to = to, .size = buffer_size(to)});
+    return mirror_transfer(sequence->test,
+                           (Transfer){.from = sequence->buffers[0], .to = to, .size = buffer_size(to)});
 }
 
-static Step *gated_copy(Scene *scene) {
-    return mirror_transfer(scene->test, (Transfer){.from = scene->buffers[0],
-                                                   .to = scene->buffers[1],
-                                                   .size = buffer_size(scene->buffers[1])});
+static Step *gated_copy(Sequence *sequence) {
+    return mirror_transfer(sequence->test, (Transfer){.from = sequence->buffers[0],
+                                                      .to = sequence->buffers[1],
+                                                      .size = buffer_size(sequence->buffers[1])});
 }
 
-static Step *gated_fill(Scene *scene) {
-    return mirror_fill(scene->test, scene->buffers[1], 0, buffer_size(scene->buffers[1]), "fill", 4);
+static Step *gated_fill(Sequence *sequence) {
+    return mirror_fill(sequence->test, sequence->buffers[1], 0, buffer_size(sequence->buffers[1]), "fill", 4);
 }
 
-static Step *gated_marker(Scene *scene) {
-    return case_event_step(scene->test, STEP_MARKER, NULL);
+static Step *gated_marker(Sequence *sequence) {
+    return case_event_step(sequence->test, STEP_MARKER, NULL);
 }
 
-static Step *gated_barrier(Scene *scene) {
-    return case_event_step(scene->test, STEP_BARRIER, NULL);
+static Step *gated_barrier(Sequence *sequence) {
+    return case_event_step(sequence->test, STEP_BARRIER, NULL);
 }
 
 static const struct {
     const char *name;
-    Step *(*add)(Scene *scene);
+    Step *(*add)(Sequence *sequence);
 } gated_commands[] = {{"launch", gated_launch},  {"write", gated_write}, {"read", gated_read},
                       {"copy", gated_copy},      {"fill", gated_fill},   {"marker", gated_marker},
                       {"barrier", gated_barrier}};
@@ -131,26 +133,26 @@ static void plan_user_events(Plan *plan) {
 }
 
 static void make_user_events(Case *test, CaseContext *context) {
-    Scene scene = scene_open(test, context);
-    Step *gates[] = {add_gate(&scene), NULL, NULL};
-    gates[1] = add_gate(&scene);
-    gates[2] = add_gate(&scene);
-    open_gate(&scene, gates[0]);
-    Step *gated = gated_commands[context->variant->number].add(&scene);
+    Sequence sequence = sequence_open(test, context);
+    Step *gates[] = {add_gate(&sequence), NULL, NULL};
+    gates[1] = add_gate(&sequence);
+    gates[2] = add_gate(&sequence);
+    open_gate(&sequence, gates[0]);
+    Step *gated = gated_commands[context->variant->number].add(&sequence);
     gated->unawaited = true;
     for (size_t i = 0; i < COUNT_OF(gates); i++)
         step_wait_for(test, gated, gates[i]);
-    Step *next = add_launch(&scene, 0, 1, NULL);
-    add_record(&scene, case_event_step(test, STEP_STATUS, gates[1]), "the status of a new user event",
+    Step *next = add_launch(&sequence, 0, 1, NULL);
+    add_record(&sequence, case_event_step(test, STEP_STATUS, gates[1]), "the status of a new user event",
                STATUS_SUBMITTED, STATUS_SUBMITTED);
-    open_gate(&scene, gates[1]);
-    expect_waiting(&scene, gated, "the command");
-    expect_waiting(&scene, next, "the launch after it");
-    open_gate(&scene, gates[2]);
-    expect_complete(&scene, gates[2], "the user event");
-    expect_complete(&scene, gated, "the command");
-    expect_complete(&scene, next, "the launch after it");
-    scene_close(&scene);
+    open_gate(&sequence, gates[1]);
+    expect_waiting(&sequence, gated, "the command");
+    expect_waiting(&sequence, next, "the launch after it");
+    open_gate(&sequence, gates[2]);
+    expect_complete(&sequence, gates[2], "the user event");
+    expect_complete(&sequence, gated, "the command");
+    expect_complete(&sequence, next, "the launch after it");
+    sequence_close(&sequence);
 }
 
 const Check runtime_user_events = {
@@ -165,84 +167,84 @@ const Check runtime_user_events = {
 };
 
 /* `earliest` is the first step during which it may come. */
-static Step *add_callback(Scene *scene, const Step *step, EventStatus status, size_t earliest) {
-    Step *callback = case_event_step(scene->test, STEP_CALLBACK, step);
-    size_t number = step_number(scene->test, callback);
+static Step *add_callback(Sequence *sequence, const Step *step, EventStatus status, size_t earliest) {
+    Step *callback = case_event_step(sequence->test, STEP_CALLBACK, step);
+    size_t number = step_number(sequence->test, callback);
     callback->called_at = status;
-    add_record(scene, callback, case_text(scene->test, "the calls of the callback of step %zu", number), 1,
-               1);
-    add_record(scene, callback,
-               case_text(scene->test, "the status given to the callback of step %zu", number),
+    add_record(sequence, callback, case_text(sequence->test, "the calls of the callback of step %zu", number),
+               1, 1);
+    add_record(sequence, callback,
+               case_text(sequence->test, "the status given to the callback of step %zu", number),
                STATUS_COMPLETE, status);
-    add_record(scene, callback,
-               case_text(scene->test, "the step during which the callback of step %zu came", number),
+    add_record(sequence, callback,
+               case_text(sequence->test, "the step during which the callback of step %zu came", number),
                MAX(earliest, number), INT16_MAX);
     return callback;
 }
 
 /* The gate opens in the step after these callbacks. */
-static void add_callbacks_and_open(Scene *scene, const Step *step, const Step *gate,
+static void add_callbacks_and_open(Sequence *sequence, const Step *step, const Step *gate,
                                    const EventStatus *statuses, size_t count) {
-    size_t opening = scene->test->step_count + count;
+    size_t opening = sequence->test->step_count + count;
     for (size_t i = 0; i < count; i++)
-        add_callback(scene, step, statuses[i], statuses[i] == STATUS_COMPLETE ? opening : 0);
-    open_gate(scene, gate)->idle_ns = HOLD_NS;
+        add_callback(sequence, step, statuses[i], statuses[i] == STATUS_COMPLETE ? opening : 0);
+    open_gate(sequence, gate)->idle_ns = HOLD_NS;
 }
 
-static void call_when_complete(Scene *scene) {
+static void call_when_complete(Sequence *sequence) {
     static const EventStatus statuses[] = {STATUS_COMPLETE, STATUS_COMPLETE, STATUS_COMPLETE};
-    Step *gate = add_gate(scene);
-    add_callbacks_and_open(scene, add_launch(scene, 1, 0, gate), gate, statuses, COUNT_OF(statuses));
+    Step *gate = add_gate(sequence);
+    add_callbacks_and_open(sequence, add_launch(sequence, 1, 0, gate), gate, statuses, COUNT_OF(statuses));
 }
 
-static void call_at_each_status(Scene *scene) {
+static void call_at_each_status(Sequence *sequence) {
     static const EventStatus statuses[] = {STATUS_SUBMITTED, STATUS_RUNNING, STATUS_COMPLETE};
-    Step *gate = add_gate(scene);
-    add_callbacks_and_open(scene, add_launch(scene, 1, 0, gate), gate, statuses, COUNT_OF(statuses));
+    Step *gate = add_gate(sequence);
+    add_callbacks_and_open(sequence, add_launch(sequence, 1, 0, gate), gate, statuses, COUNT_OF(statuses));
 }
 
-static void call_afterwards(Scene *scene) {
-    Step *launch = add_launch(scene, 1, 0, NULL);
+static void call_afterwards(Sequence *sequence) {
+    Step *launch = add_launch(sequence, 1, 0, NULL);
     launch->unawaited = false;
     for (EventStatus status = STATUS_COMPLETE; status <= STATUS_SUBMITTED; status++)
-        add_callback(scene, launch, status, 0);
+        add_callback(sequence, launch, status, 0);
 }
 
-static void call_for_user_event(Scene *scene) {
+static void call_for_user_event(Sequence *sequence) {
     static const EventStatus statuses[] = {STATUS_COMPLETE, STATUS_COMPLETE};
-    Step *gate = add_gate(scene);
-    add_callbacks_and_open(scene, gate, gate, statuses, COUNT_OF(statuses));
+    Step *gate = add_gate(sequence);
+    add_callbacks_and_open(sequence, gate, gate, statuses, COUNT_OF(statuses));
 }
 
 /* The callback of each launch opens the gate of the next. */
-static void call_in_a_chain(Scene *scene) {
-    Step *first_gate = add_gate(scene), *gate = first_gate;
+static void call_in_a_chain(Sequence *sequence) {
+    Step *first_gate = add_gate(sequence), *gate = first_gate;
     for (size_t i = 0; i < 4; i++) {
-        Step *launch = add_launch(scene, i % 2, 1 - i % 2, gate);
-        gate = add_gate(scene);
-        step_wait_for(scene->test, add_callback(scene, launch, STATUS_COMPLETE, 0), gate);
+        Step *launch = add_launch(sequence, i % 2, 1 - i % 2, gate);
+        gate = add_gate(sequence);
+        step_wait_for(sequence->test, add_callback(sequence, launch, STATUS_COMPLETE, 0), gate);
     }
-    add_launch(scene, 2, 1, gate);
-    open_gate(scene, first_gate);
+    add_launch(sequence, 2, 1, gate);
+    open_gate(sequence, first_gate);
 }
 
 /* An event that is freed too early does harm only once its memory is used again. */
 enum { RELEASES = 24 };
 
-static void release_user_events(Scene *scene) {
+static void release_user_events(Sequence *sequence) {
     for (size_t i = 0; i < RELEASES; i++) {
-        Step *gate = add_gate(scene);
-        add_callback(scene, gate, STATUS_COMPLETE, scene->test->step_count + 1)->releases = true;
-        open_gate(scene, gate)->unawaited = false;
+        Step *gate = add_gate(sequence);
+        add_callback(sequence, gate, STATUS_COMPLETE, sequence->test->step_count + 1)->releases = true;
+        open_gate(sequence, gate)->unawaited = false;
     }
 }
 
-static void release_launches(Scene *scene) {
-    Step *gate = add_gate(scene);
+static void release_launches(Sequence *sequence) {
+    Step *gate = add_gate(sequence);
     for (size_t i = 0; i < RELEASES; i++)
-        add_callback(scene, add_launch(scene, i % 2, 1 - i % 2, i ? NULL : gate), STATUS_COMPLETE, 0)
+        add_callback(sequence, add_launch(sequence, i % 2, 1 - i % 2, i ? NULL : gate), STATUS_COMPLETE, 0)
             ->releases = true;
-    open_gate(scene, gate);
+    open_gate(sequence, gate);
 }
 
 /* Call it before the last command. */
@@ -258,65 +260,65 @@ static void predict_unfinished(Case *test, const Buffer *to) {
 }
 
 /* Any buffer may be mixed into any other. Each command waits for the last ones that used its buffers. */
-static void add_graph(Scene *scene, const QueueKind queues[2]) {
+static void add_graph(Sequence *sequence, const QueueKind queues[2]) {
     enum { COMMANDS = 24 };
-    Step *gate = add_gate(scene), *last[BUFFERS] = {gate};
+    Step *gate = add_gate(sequence), *last[BUFFERS] = {gate};
     for (size_t i = 0; i < COMMANDS; i++) {
-        size_t to = i ? context_between(scene->context, 0, BUFFERS - 1) : 0;
-        size_t from = (to + context_between(scene->context, 1, BUFFERS - 1)) % BUFFERS;
+        size_t to = i ? context_between(sequence->context, 0, BUFFERS - 1) : 0;
+        size_t from = (to + context_between(sequence->context, 1, BUFFERS - 1)) % BUFFERS;
         if (i + 1 == COMMANDS)
-            predict_unfinished(scene->test, scene->buffers[to]);
-        Step *step = i % 3 < 2
-                         ? add_launch(scene, to, from, NULL)
-                         : mirror_transfer(scene->test, (Transfer){scene->buffers[from], scene->buffers[to],
-                                                                   0, 4 * i, .size = WORDS});
+            predict_unfinished(sequence->test, sequence->buffers[to]);
+        Step *step = i % 3 < 2 ? add_launch(sequence, to, from, NULL)
+                               : mirror_transfer(sequence->test,
+                                                 (Transfer){sequence->buffers[from], sequence->buffers[to], 0,
+                                                            4 * i, .size = WORDS});
         step->unawaited = true;
         step->queue = queues[i % 2];
         if (last[to])
-            step_wait_for(scene->test, step, last[to]);
+            step_wait_for(sequence->test, step, last[to]);
         if (last[from] && last[from] != last[to])
-            step_wait_for(scene->test, step, last[from]);
+            step_wait_for(sequence->test, step, last[from]);
         last[to] = last[from] = step;
     }
-    open_gate(scene, gate)->idle_ns = HOLD_NS;
+    open_gate(sequence, gate)->idle_ns = HOLD_NS;
 }
 
-static void order_two_queues(Scene *scene) {
-    add_graph(scene, (const QueueKind[]){QUEUE_MAIN, QUEUE_SECOND});
+static void order_two_queues(Sequence *sequence) {
+    add_graph(sequence, (const QueueKind[]){QUEUE_MAIN, QUEUE_SECOND});
 }
 
-static void order_by_wait_lists(Scene *scene) {
-    add_graph(scene, (const QueueKind[]){QUEUE_OUT_OF_ORDER, QUEUE_OUT_OF_ORDER});
+static void order_by_wait_lists(Sequence *sequence) {
+    add_graph(sequence, (const QueueKind[]){QUEUE_OUT_OF_ORDER, QUEUE_OUT_OF_ORDER});
 }
 
-static void order_with_other_queue(Scene *scene) {
-    add_graph(scene, (const QueueKind[]){QUEUE_OUT_OF_ORDER, QUEUE_MAIN});
+static void order_with_other_queue(Sequence *sequence) {
+    add_graph(sequence, (const QueueKind[]){QUEUE_OUT_OF_ORDER, QUEUE_MAIN});
 }
 
 /* Without a wait list, both wait for all earlier commands. Only a barrier holds back the later ones by
  * itself. */
-static void order_by(Scene *scene, StepKind kind) {
-    Step *gate = add_gate(scene), *earlier = gate;
+static void order_by(Sequence *sequence, StepKind kind) {
+    Step *gate = add_gate(sequence), *earlier = gate;
     for (size_t i = 0; i < 6; i++) {
-        add_launch(scene, i % BUFFERS, (i + 2) % BUFFERS, earlier)->queue = QUEUE_OUT_OF_ORDER;
-        Step *divider = case_event_step(scene->test, kind, NULL);
+        add_launch(sequence, i % BUFFERS, (i + 2) % BUFFERS, earlier)->queue = QUEUE_OUT_OF_ORDER;
+        Step *divider = case_event_step(sequence->test, kind, NULL);
         divider->queue = QUEUE_OUT_OF_ORDER;
         earlier = kind == STEP_MARKER ? divider : NULL;
     }
-    open_gate(scene, gate)->idle_ns = HOLD_NS;
+    open_gate(sequence, gate)->idle_ns = HOLD_NS;
 }
 
-static void order_by_barriers(Scene *scene) {
-    order_by(scene, STEP_BARRIER);
+static void order_by_barriers(Sequence *sequence) {
+    order_by(sequence, STEP_BARRIER);
 }
 
-static void order_by_markers(Scene *scene) {
-    order_by(scene, STEP_MARKER);
+static void order_by_markers(Sequence *sequence) {
+    order_by(sequence, STEP_MARKER);
 }
 
 typedef struct {
     const char *name;
-    void (*add)(Scene *scene);
+    void (*add)(Sequence *sequence);
 } Script;
 
 /* `quick` takes only the first. The list ends with a zeroed entry. */
@@ -327,9 +329,9 @@ static void plan_scripts(Plan *plan, const Script *scripts) {
 }
 
 static void make_script(Case *test, CaseContext *context) {
-    Scene scene = scene_open(test, context);
-    ((const Script *)context->variant->data)->add(&scene);
-    scene_close(&scene);
+    Sequence sequence = sequence_open(test, context);
+    ((const Script *)context->variant->data)->add(&sequence);
+    sequence_close(&sequence);
 }
 
 static void plan_callbacks(Plan *plan) {

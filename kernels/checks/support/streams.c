@@ -4,7 +4,8 @@
 
 #include "kernels/checks/support/heat.h"
 
-/* A majority needs three witnesses, even on a device with fewer compute units. */
+/* How many groups run each stream. One wrong group must leave a clear majority, even on a device with fewer
+ * compute units. */
 enum { FEWEST_WITNESSES = 4, MOST_WITNESSES = 1024 };
 
 /* The results of each kind that a compute unit gives in one case. A fault in one of 2^20 results strikes 16
@@ -26,7 +27,7 @@ uint64_t streams_group_size(const CaseContext *context) {
 StreamLaunches streams_open(Case *test, CaseContext *context, const StreamKernel *kernel, uint32_t steps,
                             unsigned launch_count) {
     Streams *streams = case_copy(test, &kernel->shape, sizeof kernel->shape);
-    /* A GPU deals groups out to its units in turn, so each unit runs each stream once. */
+    /* A GPU gives groups to its units in turn, so each unit runs each stream once. */
     streams->witnesses = MAX(FEWEST_WITNESSES, MIN(context->device->limits.compute_units, MOST_WITNESSES));
     streams->steps = steps;
     streams->start = (uint32_t)context_random(context);
