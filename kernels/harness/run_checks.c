@@ -47,7 +47,7 @@ static void report_failed_build(const PlannedVariant *planned, Result *result) {
     if (planned->variant->expects == EXPECT_REFUSAL &&
         text_equal(planned->unit->cl_error.call, "clBuildProgram")) {
         result_set(result, OUTCOME_PASS, NULL, NULL, "it does not build, as expected%s", error);
-    } else if (planned->check->build_may_fail) {
+    } else if (planned->check->build_may_fail || planned->variant->build_may_fail) {
         result_set(result, OUTCOME_SKIP, NULL, NULL, "the driver does not build it, and never promised to%s",
                    error);
     } else {

@@ -39,7 +39,7 @@ describe('a rig with a good card and a bad one', () => {
         const drivers = [{ library: 'libpocl.so.2', state: 'ok', problem: null }];
         assert.deepEqual(rig, {
             ...{ state: 'failing', severity: 'critical', action: 'reset', host: os.hostname(), drivers, gpus: 2, expected_gpus: 0 },
-            ...{ problems: [], holds: [], accepted: [], lost_records: null },
+            ...{ problems: [], holds: [], accepted: [], lost_records: null, qualification: null, starting: false },
         });
         assert.deepEqual([advice, command], [bad.advice, `echo 1 | sudo tee /sys/bus/pci/devices/${bad.pci}/reset`]);
         assert.deepEqual([health.severity, Object.values(troubles).some(Boolean)], ['critical', false]);

@@ -24,6 +24,7 @@ static Variant *plan_load(Plan *plan, size_t field_count) {
     streams_define(variant, plan, TYPE_UINT, field_count);
     if (has_bf16(plan->device)) {
         text_printf(&variant->preamble, "#include \"throughput/%s_load.cl\"\n", is_hopper ? "wgmma" : "mma");
+        variant->build_may_fail = true;
         variant->number = (is_hopper ? 64 : 32) * 256;
     }
     return variant;
