@@ -9,8 +9,9 @@ const char *const action_names[ACTION_COUNT] = {
 static const char *const usual_advice[ACTION_COUNT] = {
     [ACTION_NONE] = "",
     [ACTION_WAIT] = "Wait for the next runs.",
-    [ACTION_REPORT_DRIVER_BUG] = "Send this report to the driver's vendor. Then change the driver, or accept "
-                                 "the fault as a known defect.",
+    [ACTION_REPORT_DRIVER_BUG] =
+        ("Send this report to the driver's vendor. Then change the driver, or accept "
+         "the fault as a known defect."),
     [ACTION_CHECK_COOLING] = "Check the card's fans, airflow and power supply.",
     [ACTION_RESET] = "Stop the card's jobs and reset it.",
     [ACTION_REBOOT] = "Reboot the machine.",

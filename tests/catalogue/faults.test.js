@@ -53,16 +53,17 @@ describe('planted faults', { concurrency: Math.min(os.availableParallelism(), 4)
         const fault = { ...planted, onOclgrind: inPart || (FOR_OCLGRIND.includes(planted.check) && !planted.races) };
         const { name, check, needsPocl7, seed, profile } = fault;
         test(`${check} catches ${name}`, { skip: needsPocl7 && withoutPocl7 }, async () => {
-            const healthy = (await runWithout(fault, [check])).result(check);
-            assert.ok(inPart || healthy.outcome === 'pass' || healthy.known, `with nothing planted: ${healthy.message}`);
+            // drivers.test.js shows that PoCL passes all of quick with nothing planted.
+            const healthy = (fault.onOclgrind || profile || fault.variant) && (await runWithout(fault, [check])).result(check);
+            assert.ok(!healthy || inPart || healthy.outcome === 'pass' || healthy.known, `with nothing planted: ${healthy?.message}`);
             const flags = [...(seed === undefined ? [] : ['--seed', `${seed}`]), '--profile', profile ?? 'quick'];
             const { report, fired } = await runUnder(fault, [check], flags);
             const { outcome, known, message } = report.result(check);
             assert.ok(fired, 'the fault never fired');
             assert.equal(outcome, 'fail', `${outcome}: ${message}`);
             assert.equal(known, null);
-            const struck = wrongVariants(report.result(check)).filter((variant) => !wrongVariants(healthy).includes(variant));
-            assert.ok(!inPart || struck.length > 0, 'no variant is wrong that was right with nothing planted');
+            const isNew = (/** @type {string} */ variant) => !wrongVariants(healthy).includes(variant);
+            assert.ok(!inPart || wrongVariants(report.result(check)).some(isNew), 'no variant is wrong that was right with nothing planted');
         });
     }
 });

@@ -41,7 +41,7 @@ const through = (daemon, ...flags) => start({}, [...flagsFor(daemon), ...flags])
 const verdicts = (record) => record.cards.map(({ passed, action }) => (passed ? 'passed' : action));
 
 test('every step runs on all cards, and the record says what was covered', async () => {
-    const [gpus, log] = [fakeCard({ devices: TWINS.map((twin) => ({ ...twin, computeUnits: 8 })), faults: [{ name: 'numbered_units', count: 8 }] }), fakeKernelLog()];
+    const [gpus, log] = [fakeCard({ devices: TWINS.map((twin) => ({ ...twin, computeUnits: 8, memory: 2 ** 28 })), faults: [{ name: 'numbered_units', count: 8 }] }), fakeKernelLog()];
     gpus.set({ serial: '"><i>' });
     log.add(xid(48));
     // The twins share the host's cores, so speeds are left to another test.

@@ -61,7 +61,8 @@ TEST(each_kind_of_evidence_gives_its_cause) {
             rig.cards[card].passes_unoptimised = cases[i].passes_unoptimised;
             rig.cards[card].wrong_output = cases[i].outputs_differ ? card : 0;
         }
-        rig.cards[1].device.name[0] += cases[i].models_differ;
+        if (cases[i].models_differ)
+            rig.cards[1].device.name[0]++;
         simulation_run_for(&rig, HOUR);
         assert_judged(&rig, 0, cases[i].expected);
         simulation_restart(&rig);

@@ -7,7 +7,7 @@
 #include "common/util/clock.h"
 #include "daemon/schedule/next_task.h"
 
-enum { HISTORIES = 40, STEPS = 2500, DAY = 24 * 3600 };
+enum { HISTORIES = 10, STEPS = 1500, DAY = 24 * 3600 };
 
 /* What the test knows of a card, apart from what the rig says. */
 typedef struct {

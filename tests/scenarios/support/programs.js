@@ -47,7 +47,8 @@ export function driversEnvironment(...libraries) {
         // Kernels are compiled once for all scenarios and builds.
         XDG_CACHE_HOME: process.env.GPUVET_TEST_CACHE ?? path.join(sourceDir, 'build', 'driver-cache'),
         // A driver must be able to crash a worker in the ordinary way, and LLVM swaps the signal stack.
-        ASAN_OPTIONS: 'handle_segv=0:use_sigaltstack=0',
+        // gpuvet frees far less than the usual quarantine, which only makes the driver's compiler fault pages in.
+        ASAN_OPTIONS: 'handle_segv=0:use_sigaltstack=0:quarantine_size_mb=16',
     };
 }
 
