@@ -65,12 +65,10 @@ static void run_check(const char *check, Random *random) {
     result_clear(&result);
 }
 
-static void run(const char *text) {
-    json_t *request = json_loads(text, 0, NULL), *checks = json_object_get(request, "checks");
-    const char *key = json_get_text(request, "device");
-    Device device = sample_device(0);
-    for (unsigned card = 1; card < card_count() && !text_equal(device_strongest_key(&device), key); card++)
-        device = sample_device(card);
+static void run(void) {
+    json_t *request = json_loadf(stdin, 0, NULL), *checks = json_object_get(request, "checks");
+    Device device;
+    device_from_json(json_object_get(request, "device"), &device);
     say("opened", device_to_json(&device));
     Random random = {random_fresh_seed()};
     for (size_t i = 0; i < json_array_size(checks); i++)
@@ -89,7 +87,9 @@ int main(int argc, char **argv) {
         list_checks();
     else if (text_equal(argv[1], "devices"))
         list_devices();
-    else if (argc == 3)
-        run(argv[2]);
+    else if (text_equal(argv[1], "read"))
+        say("read_all", json_object());
+    else
+        run();
     return fclose(events) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
