@@ -11,7 +11,7 @@
 #include "runner/qualify/monitor.h"
 #include "runner/run/runner.h"
 
-enum { REDRAW_US = 250 * 1000, REDRAW_SLACK_US = 10 * 1000, MOST_TIMEOUTS = 3 };
+enum { REDRAW_US = 250 * 1000, REDRAW_SLACK_US = 10 * 1000 };
 
 typedef struct Session Session;
 
@@ -149,8 +149,9 @@ json_t *qualify_local(const Options *options, const json_t *reference, ExitStatu
                               .note = options->note,
                               .is_of_all_cards = !options->devices.bytes,
                               .expected_gpus = local.config.expected_gpus};
-    Session session = {.qualification = defects ? qualification_open(&request, moment_now(), &problem) : NULL,
-                       .request = {.defects = defects, .files = local.files, .max_timeouts = MOST_TIMEOUTS}};
+    Session session = {
+        .qualification = defects ? qualification_open(&request, moment_now(), &problem) : NULL,
+        .request = {.defects = defects, .files = local.files, .max_timeouts = MAX_TIMEOUTS_IN_RUN}};
     json_t *record = NULL;
     if (session.qualification) {
         record = qualify_devices(

@@ -35,13 +35,6 @@ void qualify_output_progress(const json_t *summary, size_t *steps_told) {
                   1);
 }
 
-static void add_each(Text *out, Display display, Style style, size_t indent, const json_t *texts,
-                     size_t from) {
-    for (size_t i = from; i < json_array_size(texts); i++)
-        if (json_is_string(json_array_get(texts, i)))
-            display_paragraph(out, display, style, indent, json_string_value(json_array_get(texts, i)));
-}
-
 static void add_failure(Text *out, Display display, const json_t *card, TextList *steps_said) {
     Device device = device_from_brief_json(json_object_get(card, "device"));
     size_t others = MAX(json_array_size(json_object_get(card, "failures")), 1) - 1;
@@ -102,7 +95,10 @@ static void add_text(Text *out, const json_t *record, const char *files) {
     }
     text_list_clear(&steps_said);
     json_array_foreach(cards, i, card) add_remarks(out, display, card);
-    add_each(out, display, STYLE_WARNING, 0, json_object_get(record, "gaps"), 0);
+    TextList gaps = json_get_text_list(record, "gaps");
+    for (i = 0; i < gaps.count; i++)
+        display_paragraph(out, display, STYLE_WARNING, 0, gaps.items[i]);
+    text_list_clear(&gaps);
     add_incidents(out, record, "closed_incidents", "Incidents closed: ");
     add_incidents(out, record, "open_incidents", "Incidents that stay open, and may keep jobs away: ");
     char *line = xasprintf("The qualification %s%s after %s: %s.%s%s%s",

@@ -6,9 +6,8 @@ bool untested_from_run(const Run *run, Untested *untested) {
         return false;
     *untested =
         (Untested){&run->device, outcome == OUTCOME_BUSY ? "busy" : "skipped", run->details.interrupted};
-    for (size_t i = 0; !*untested->cause && i < run->result_count; i++)
-        if (run->results[i].outcome == outcome && run->results[i].message)
-            untested->cause = run->results[i].message;
+    if (!*untested->cause)
+        untested->cause = run_first_message(run, outcome, "");
     return true;
 }
 

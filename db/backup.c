@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/util/files.h"
 #include "db/schema.h"
 
 static bool refuse_target(const char *target, int error, Problem *problem) {
@@ -64,16 +64,6 @@ static bool publish(const char *partial, const char *target) {
            ((errno == EINVAL || errno == ENOSYS) && link(partial, target) == 0);
 }
 
-static void sync_folder_of(const char *path) {
-    char *copy = xstrdup(path);
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-    free(copy);
-}
-
 bool backup_write(const char *source, const char *target, Problem *problem) {
     Sql original = {0}, copy = {0};
     /* SQLite takes a relative name that begins with "file:" for a URI. */
@@ -97,7 +87,7 @@ bool backup_write(const char *source, const char *target, Problem *problem) {
         goto end;
     }
     written = (fsync(descriptor) == 0 && publish(partial, target)) || refuse_target(target, errno, problem);
-    sync_folder_of(target);
+    files_sync_folder_of(target);
 end:
     if (descriptor >= 0) {
         close(descriptor);

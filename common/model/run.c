@@ -71,6 +71,13 @@ bool run_has_known_crash(const Run *run) {
     return false;
 }
 
+const char *run_first_message(const Run *run, Outcome outcome, const char *fallback) {
+    for (const Result *result = run->results; result < run->results + run->result_count; result++)
+        if (result->outcome == outcome && result->message)
+            return result->message;
+    return fallback;
+}
+
 bool run_tested_anything(const Run *run) {
     return run->outcome == OUTCOME_PASS || outcome_is_fault(run->outcome) || run->counts.known;
 }

@@ -26,6 +26,9 @@ typedef struct {
     size_t result_count;
 } Run;
 
+/* A run of the daemon or of a qualification gives up after so many. */
+enum { MAX_TIMEOUTS_IN_RUN = 3 };
+
 typedef enum { RUN_WITHOUT_RESULTS, RUN_WITH_RESULTS } RunExtent;
 
 /* Zeroed but for the version. */
@@ -38,6 +41,8 @@ void run_summarise(Run *run);
 const Result *run_worst_fault(const Run *run);
 /* A known defect or a fuzzer's finding crashed or hung, which the driver may have logged. */
 bool run_has_known_crash(const Run *run);
+/* The first message among the results with that outcome, or else `fallback`. */
+const char *run_first_message(const Run *run, Outcome outcome, const char *fallback);
 /* False if every check was skipped or found the device busy. */
 bool run_tested_anything(const Run *run);
 /* Another job or a hold stopped it early, or kept most of its checks from running. */

@@ -1,9 +1,12 @@
 #include "common/util/files.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <fnmatch.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool files_list(const char *folder, const char *glob, TextList *paths) {
     struct dirent **entries;
@@ -32,4 +35,14 @@ bool files_read_line(const char *path, char *line, size_t size) {
     if (file)
         fclose(file);
     return *line;
+}
+
+void files_sync_folder_of(const char *path) {
+    char *copy = xstrdup(path);
+    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(copy);
 }

@@ -12,3 +12,5 @@ bool files_list(const char *folder, const char *glob, TextList *paths);
 FILE *files_open_regular(const char *path);
 /* The first line of a regular file, cleaned and trimmed. False if it is empty or cannot be read. */
 bool files_read_line(const char *path, char *line, size_t size);
+/* A new file survives a power cut only if its folder does. */
+void files_sync_folder_of(const char *path);

@@ -9,12 +9,12 @@ tests:
       - {series: 'gpuvet_device_state{instance="r1", device="a", state="failing"}', values: 1x40}
       - {series: 'gpuvet_device_health{instance="r1", device="a", severity="warning"}', values: 1x40}
       - {series: 'gpuvet_device_health{instance="r1", device="a", severity="critical"}', values: 0x40}
-      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="undiagnosed"}', values: 1 1 stale}
-      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="compiler"}', values: _x2 1x38}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="undiagnosed", severity="warning"}', values: 1 1 stale}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="compiler", severity="warning"}', values: _x2 1x38}
       - {series: 'gpuvet_device_info{instance="r2", device="a", driver="Acme 2"}', values: 1x40}
       - {series: 'gpuvet_device_state{instance="r2", device="a", state="failing"}', values: 0x14 1x25}
       - {series: 'gpuvet_device_health{instance="r2", device="a", severity="warning"}', values: 0x14 1x25}
-      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="x.y", cause="driver"}', values: _x15 1x25}
+      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="x.y", cause="driver", severity="warning"}', values: _x15 1x25}
     alert_rule_test:
       - {eval_time: 4m, alertname: GpuvetDriverFault}
       - eval_time: 16m
@@ -35,16 +35,16 @@ tests:
       - {series: 'gpuvet_device_info{instance="r1", device="a", driver="Acme 2"}', values: 1x40}
       - {series: 'gpuvet_device_state{instance="r1", device="a", state="failing"}', values: 1x40}
       - {series: 'gpuvet_device_health{instance="r1", device="a", severity="critical"}', values: 1x40}
-      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="undiagnosed"}', values: 1x40}
+      - {series: 'gpuvet_device_fault{instance="r1", device="a", check="x.y", cause="undiagnosed", severity="critical"}', values: 1x40}
       - {series: 'gpuvet_device_info{instance="r2", device="a", driver="Acme 2"}', values: 1x40}
       - {series: 'gpuvet_device_state{instance="r2", device="a", state="failing"}', values: _x15 1x25}
       - {series: 'gpuvet_device_health{instance="r2", device="a", severity="critical"}', values: _x15 1x25}
-      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="x.y", cause="undiagnosed"}', values: _x15 1x25}
+      - {series: 'gpuvet_device_fault{instance="r2", device="a", check="x.y", cause="undiagnosed", severity="critical"}', values: _x15 1x25}
       - {series: 'gpuvet_device_info{instance="r3", device="a", driver="Acme 2"}', values: 1x40}
       - {series: 'gpuvet_device_state{instance="r3", device="a", state="failing"}', values: _x17 1x23}
       - {series: 'gpuvet_device_health{instance="r3", device="a", severity="critical"}', values: _x17 1x23}
-      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="x.y", cause="undiagnosed"}', values: _x17 1x23}
-      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="x.y", cause="card"}', values: _x17 1x23}
+      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="x.y", cause="undiagnosed", severity="critical"}', values: _x17 1x23}
+      - {series: 'gpuvet_device_fault{instance="r3", device="a", check="x.y", cause="card", severity="critical"}', values: _x17 1x23}
     alert_rule_test:
       - {eval_time: 10m, alertname: GpuvetDriverFault}
       - eval_time: 10m

@@ -38,14 +38,11 @@ groups:
             quantile by (model, figure) (0.5, gpuvet:speed) and count by (model, figure) (gpuvet:speed) >= 3
           )
 
-      # It names no rig, so it stays the same alert while more and more rigs meet the bug. Its severity
-      # is the incident's; gpuvet 0.1.0 gives only the device's.
+      # It names no rig, so it stays the same alert while more and more rigs meet the bug.
       - alert: GpuvetDriverFault
         expr: >-
           count by (driver, check, severity) (
-            max by (instance, device, driver, check, severity) (gpuvet:driver_fault{severity!=""})
-            or max by (instance, device, driver, check) (gpuvet:driver_fault{severity=""})
-            * on (instance, device) group_left (severity) (gpuvet_device_health == 1)
+            max by (instance, device, driver, check, severity) (gpuvet:driver_fault)
           )
         for: 5m
         annotations:

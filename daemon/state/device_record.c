@@ -39,13 +39,6 @@ static const Field quarantine_fields[] = {FIELD("check", Quarantine, check, TEXT
                                           FIELD("since", Quarantine, since, TIME),
                                           {0}};
 
-static const char *why_busy(const Run *run) {
-    for (const Result *result = run->results; result < run->results + run->result_count; result++)
-        if (result->outcome == OUTCOME_BUSY && result->message)
-            return result->message;
-    return "its checks found it busy";
-}
-
 static const char *first_message(const Run *run) {
     return run->result_count && run->results->message ? run->results->message : "it had no checks";
 }
@@ -54,10 +47,11 @@ static void take_use(DeviceRecord *record, const Run *run) {
     const char *reason = *run->details.interrupted ? run->details.interrupted : NULL;
     if (!run->details.paused)
         text_copy_line(record->busy, sizeof record->busy,
-                       reason                 ? reason
-                       : run_was_put_off(run) ? why_busy(run)
-                       : run->details.slice   ? "another process is on the GPU, so it is tested in slices"
-                                              : "");
+                       reason ? reason
+                       : run_was_put_off(run)
+                           ? run_first_message(run, OUTCOME_BUSY, "its checks found it busy")
+                       : run->details.slice ? "another process is on the GPU, so it is tested in slices"
+                                            : "");
     const Sharing *sharing = &run->details.sharing;
     if (sharing->is_known && !run_was_put_off(run))
         text_copy_line(record->deep_risk, sizeof record->deep_risk,

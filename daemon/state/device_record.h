@@ -12,7 +12,7 @@
 
 /* In place of a check: the machine went down while the device was being opened. */
 #define QUARANTINE_OPEN "open"
-enum { MAX_TIMEOUTS_IN_RUN = 3, FIRST_DEATH_SECONDS = 30 * 24 * 3600 };
+enum { FIRST_DEATH_SECONDS = 30 * 24 * 3600 };
 
 /* A check that was running when the machine went down. */
 typedef struct {

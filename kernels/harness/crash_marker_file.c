@@ -1,28 +1,17 @@
 #include "kernels/harness/crash_marker_file.h"
 
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/util/files.h"
 #include "common/util/text.h"
-
-/* A new file survives a power cut only if its folder does. */
-static void sync_folder_of(const char *path) {
-    char *copy = xstrdup(path);
-    int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-    free(copy);
-}
 
 CrashMarkerFile marker_open(const char *path) {
     int descriptor = path ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0644) : -1;
     if (descriptor >= 0)
-        sync_folder_of(path);
+        files_sync_folder_of(path);
     return (CrashMarkerFile){.descriptor = descriptor};
 }
 

@@ -160,23 +160,17 @@ static void take_speeds(Card *card, const Run *run) {
         card->speeds[i] = fmax(card->speeds[i], speeds.of[i]);
 }
 
-static const char *first_message(const Run *run, Outcome outcome) {
-    for (const Result *result = run->results; result < run->results + run->result_count; result++)
-        if (result->outcome == outcome && result->message)
-            return result->message;
-    return "no reason was given";
-}
-
 static void note_untested(Card *card, const Run *run) {
     const char *step = step_names[card->begun];
     if (*run->details.interrupted || run->counts.outcomes[OUTCOME_BUSY]) {
         card_add_failure(card, ACTION_WAIT, "it was not tested to the end: %s",
-                         *run->details.interrupted ? run->details.interrupted
-                                                   : first_message(run, OUTCOME_BUSY));
+                         *run->details.interrupted
+                             ? run->details.interrupted
+                             : run_first_message(run, OUTCOME_BUSY, "no reason was given"));
         card->is_dropped = true;
     } else if (!run_tested_anything(run)) {
         card_add_failure(card, ACTION_WAIT, "the step %s tested nothing: %s", step,
-                         first_message(run, OUTCOME_SKIP));
+                         run_first_message(run, OUTCOME_SKIP, "no reason was given"));
     }
 }
 

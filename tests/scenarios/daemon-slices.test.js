@@ -5,6 +5,7 @@ import { fakeCard } from './support/card.js';
 import { HOUR, movableClock } from './support/clock.js';
 import { eventually, startDaemon } from './support/daemon.js';
 import { CHEAP_CHECK, OTHER_CHEAP_CHECK } from './support/programs.js';
+import { withDefects } from './support/runs.js';
 
 const WATCHING = ['--watch-interval', '200ms'];
 const RESIDENT = { processes: 1, usedMib: 10000, load: 0 };
@@ -92,4 +93,12 @@ test('runs that holds keep cutting short add up', async (t) => {
     const { results } = await daemon.get(`runs/${run.id}`);
     assert.deepEqual([reason, run.resumed, results.map(({ check }) => check)], ['2 checks passed', true, [CHEAP_CHECK]]);
     assert.equal((await daemon.runNow()).results.length, 2);
+});
+
+test('a slice never runs a check that is known to crash, even if the settings name it', async (t) => {
+    const gpu = fakeCard({ devices: [CARD], state: RESIDENT, faults: [{ name: 'crash', only: 'local_exchange' }] });
+    const known = withDefects(`[crashes]\ndriver = *\nversions = any\ncheck = ${CHEAP_CHECK}\nsignature = crash:launch\nnote = Known.\n`);
+    const daemon = await startDaemon(t, { env: gpu.env, args: [...WATCHING, ...known], checks: [OTHER_CHEAP_CHECK, CHEAP_CHECK] });
+    assert.equal((await daemon.deviceWhen(({ state }) => state === 'ok')).reason, '1 check passed beside another process, 1 skipped');
+    assert.ok(!gpu.notes().includes('crash'));
 });
