@@ -41,9 +41,10 @@ static const char *const feature_names[] = {
     "linker",
     "spirv",
     "beside_job",
-    "all_memory",
     "depth_images",
 };
+_Static_assert(FEATURE_DEPTH_IMAGES == UINT64_C(1) << (COUNT_OF(feature_names) - 1),
+               "each feature needs its own bit");
 
 #define TEXT_FIELD(member) #member, offsetof(Device, member), sizeof(((Device *)0)->member)
 static const struct {
@@ -67,17 +68,10 @@ static const struct {
     const char *name;
     size_t offset;
 } limit_fields[] = {
-    {LIMIT_FIELD(c_version)},
-    {LIMIT_FIELD(compute_units)},
-    {LIMIT_FIELD(max_group_size)},
-    {LIMIT_FIELD(global_memory)},
-    {LIMIT_FIELD(max_allocation)},
-    {LIMIT_FIELD(local_memory)},
-    {LIMIT_FIELD(free_memory)},
-    {LIMIT_FIELD(compute_capability)},
-    {LIMIT_FIELD(matrix_sub_group)},
-    {LIMIT_FIELD(buffer_alignment)},
-    {LIMIT_FIELD(svm)},
+    {LIMIT_FIELD(c_version)},        {LIMIT_FIELD(compute_units)},    {LIMIT_FIELD(max_group_size)},
+    {LIMIT_FIELD(global_memory)},    {LIMIT_FIELD(max_allocation)},   {LIMIT_FIELD(local_memory)},
+    {LIMIT_FIELD(free_memory)},      {LIMIT_FIELD(driver_room)},      {LIMIT_FIELD(compute_capability)},
+    {LIMIT_FIELD(matrix_sub_group)}, {LIMIT_FIELD(buffer_alignment)}, {LIMIT_FIELD(svm)},
 };
 
 const char *device_type_name(DeviceType type) {

@@ -44,7 +44,6 @@ typedef enum {
     FEATURE_SPIRV = 1 << 28,
     FEATURE_BESIDE_JOB = 1 << 29, /* is tested beside another process, which long launches would delay */
     FEATURE_DEPTH_IMAGES = 1 << 30,
-    FEATURE_ALL_MEMORY = 1 << 30, /* the run has no check that would leave the driver holding much memory */
 } Feature;
 
 /* The bits of CL_DEVICE_SVM_CAPABILITIES. */
@@ -56,6 +55,7 @@ typedef struct {
     uint64_t compute_units, max_group_size, max_item_sizes[3];
     uint64_t global_memory, max_allocation, local_memory;
     uint64_t free_memory;        /* what the run may use; 0 in a whole quick run, or if unknown */
+    uint64_t driver_room;        /* if not 0, a sweep of the memory leaves the driver at most so much */
     uint64_t compute_capability; /* NVIDIA's, as 75 or 90; 0 on other devices */
     uint64_t matrix_sub_group;   /* the sub-group size of Intel's matrix functions; 0 without them */
     uint64_t buffer_alignment;   /* a sub-buffer starts at a multiple of this many bytes */

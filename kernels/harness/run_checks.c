@@ -15,6 +15,9 @@
 #include "kernels/harness/rounds.h"
 #include "kernels/harness/usage_monitor.h"
 
+/* Enough for the driver in a run that has only the memory checks. */
+#define LEAST_DRIVER_ROOM (UINT64_C(1) << 30)
+
 typedef struct {
     const Session *session;
     const RunPlan *run_plan;
@@ -222,7 +225,7 @@ void run_checks(const WorkerRequest *request, const Device *surveyed) {
     if (session_open(&session, device_strongest_key(surveyed), &failure)) {
         session.monitor = monitor;
         usage_monitor_add_limits(monitor, request->profile, &session.device.limits);
-        session.device.limits.features |= request->takes_all_memory ? FEATURE_ALL_MEMORY : 0;
+        session.device.limits.driver_room = request->takes_all_memory ? LEAST_DRIVER_ROOM : 0;
         events_send("opened", device_to_json(&session.device));
         usage_monitor_start(monitor);
         open_and_run_plan(&session, *request, &marker);

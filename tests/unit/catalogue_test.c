@@ -8,6 +8,7 @@
 
 #include "common/case/validity.h"
 #include "kernels/checks/catalogue.h"
+#include "kernels/checks/memory/sweep.h"
 #include "kernels/harness/compare.h"
 #include "kernels/harness/compare_streams.h"
 #include "kernels/harness/run_plan.h"
@@ -389,6 +390,14 @@ TEST(no_speed_is_measured_after_much_memory_was_freed) {
     json_decref(list);
 }
 
+TEST(only_a_qualification_leaves_the_driver_less_than_a_tenth_of_the_memory) {
+    Device device = large_gpu;
+    device.limits.free_memory = 80000 * MIB;
+    assert_int_equal(sweep_size(&device, PROFILE_DEEP), 72000 * MIB);
+    device.limits.driver_room = 1000 * MIB;
+    assert_int_equal(sweep_size(&device, PROFILE_DEEP), 79000 * MIB);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
@@ -396,6 +405,7 @@ int main(void) {
         cmocka_unit_test(the_host_predicts_no_floating_point_sum_of_rdna_3),
         cmocka_unit_test(random_transfers_stay_in_their_buffers),
         cmocka_unit_test(ten_shards_in_a_row_have_every_integer_type_at_every_width),
+        cmocka_unit_test(only_a_qualification_leaves_the_driver_less_than_a_tenth_of_the_memory),
         cmocka_unit_test(names_are_unique_and_plain),
         cmocka_unit_test(no_speed_is_measured_after_much_memory_was_freed),
     };

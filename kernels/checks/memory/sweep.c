@@ -24,7 +24,7 @@ static uint64_t pattern_at(const Pattern *pattern, uint64_t address) {
 /* What a sweep leaves of the free memory. Kernels with large private arrays make the driver keep gigabytes.
  */
 static uint64_t left_to_driver(const DeviceLimits *limits) {
-    return MIN(limits->free_memory / 10, limits->features & FEATURE_ALL_MEMORY ? 1024 * MIB : UINT64_MAX);
+    return MIN(limits->free_memory / 10, limits->driver_room ? limits->driver_room : UINT64_MAX);
 }
 
 uint64_t sweep_size(const Device *device, Profile profile) {
