@@ -1,26 +1,10 @@
 /** The kernels that need a vendor's own instructions compile for that vendor's GPUs. Nothing here runs them. */
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import path from 'node:path';
 import test from 'node:test';
-import { buildDir, execute } from '../scenarios/support/programs.js';
-
-/** Release 15 is the first that knows the matrix instructions of CDNA 3 and RDNA 3. */
-const clang = ['clang-15', 'clang'].find((name) => /version (1[5-9]|[2-9]\d)/.test(spawnSync(name, ['--version']).stdout));
-const skip = !clang && !process.env.CI && 'needs clang 15 or later';
+import { clang, programsFor, skip } from './compile.js';
 
 const MATRIX_CHECKS = ['fp16', 'bf16', 'tf32', 'fp64', 'int8', 'fp8'].map((format) => `matrix.${format}`);
-
-/**
- * @param {string[]} device the first three arguments of print-programs
- * @param {string} profile
- * @param {string[]} checks
- * @returns {Promise<{check: string, variant: string, source: string}[]>}
- */
-async function programsFor(device, profile, checks) {
-    const { stdout } = await execute(path.join(buildDir, 'tests/catalogue/print-programs'), [...device, profile, ...checks]);
-    return JSON.parse(stdout);
-}
 
 /**
  * @param {string} source
@@ -29,7 +13,7 @@ async function programsFor(device, profile, checks) {
  */
 function compile(source, ...flags) {
     const args = ['-x', 'cl', '-cl-std=CL1.2', '-O1', '-S', '-o', '-', '-', ...flags];
-    const { status, stdout, stderr } = spawnSync(clang ?? 'clang', args, { input: source, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(clang, args, { input: source, encoding: 'utf8' });
     if (stderr.includes('this GPU lacks the instruction')) return null;
     assert.equal(status, 0, stderr);
     return stdout;
@@ -42,9 +26,9 @@ const AMD_GPUS = {
 };
 
 for (const [gpu, variants] of Object.entries(AMD_GPUS)) {
-    test(`AMD's ${gpu} gets its matrix instructions, and reads its unit's number`, { skip }, async () => {
+    test(`AMD's ${gpu} gets its matrix instructions, and reads its unit's number`, { skip }, () => {
         const built = [];
-        for (const { check, variant, source } of await programsFor(['amd', '0', '0'], 'quick', MATRIX_CHECKS)) {
+        for (const { check, variant, source } of programsFor('amd', {}, 'quick', MATRIX_CHECKS)) {
             const assembly = compile(source, '-target', 'amdgcn-amd-amdhsa', `-mcpu=${gpu}`, '-nogpulib');
             if (assembly === null) continue;
             assert.match(assembly, new RegExp(`v_${variant.slice(0, 4)}_`));
@@ -55,24 +39,24 @@ for (const [gpu, variants] of Object.entries(AMD_GPUS)) {
     });
 }
 
-for (const [size, a] of [['8', 'int8'], ['16', 'short8']]) {
-    test(`Intel's matrix functions get the right types in sub-groups of ${size}`, { skip }, async () => {
+for (const [size, a] of [[8, 'int8'], [16, 'short8']]) {
+    test(`Intel's matrix functions get the right types in sub-groups of ${size}`, { skip }, () => {
         // From the specification of cl_intel_subgroup_matrix_multiply_accumulate, which clang's headers lack.
         const declarations = `
             float8 intel_sub_group_f16_f16_matrix_mad_k16(${a} a, int8 b, float8 acc);
             float8 intel_sub_group_bf16_bf16_matrix_mad_k16(${a} a, int8 b, float8 acc);
             int8 intel_sub_group_i8_i8_matrix_mad_k32(${a} a, int8 b, int8 acc);\n`;
-        const programs = await programsFor(['intel', '0', size], 'quick', MATRIX_CHECKS);
+        const programs = programsFor('intel', { matrix_sub_group: size }, 'quick', MATRIX_CHECKS);
         assert.equal(programs.length, 3);
         for (const { source } of programs)
             assert.match(compile(declarations + source, '-target', 'spir64', '-emit-llvm') ?? '', /call .*_matrix_mad_k/);
     });
 }
 
-test("NVIDIA's kernels become PTX that reads the unit's number", { skip }, async () => {
+test("NVIDIA's kernels become PTX that reads the unit's number", { skip }, () => {
     const programs = [
-        ...(await programsFor(['nvidia', '90', '0'], 'quick', [...MATRIX_CHECKS, 'unit.fp16', 'unit.shuffles', 'throughput.soak'])),
-        ...(await programsFor(['nvidia', '80', '0'], 'hunt', ['unit.int32', 'throughput.bf16'])),
+        ...programsFor('nvidia', { compute_capability: 90 }, 'quick', [...MATRIX_CHECKS, 'unit.fp16', 'unit.shuffles', 'throughput.soak']),
+        ...programsFor('nvidia', { compute_capability: 80 }, 'hunt', ['unit.int32', 'throughput.bf16']),
     ];
     assert.equal(programs.length, 16);
     for (const { source } of programs) assert.match(compile(source, '-target', 'nvptx64--nvidiacl') ?? '', /%smid/);

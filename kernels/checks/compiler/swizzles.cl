@@ -5,9 +5,9 @@
 #define JOIN(type, width) JOIN_EXPANDED(type, width)
 #define JOIN_EXPANDED(type, width) type##width
 
-#define STORE(field, ...)                                                                                    \
+#define STORE(field, statements)                                                                             \
     w = v;                                                                                                   \
-    __VA_ARGS__;                                                                                             \
+    statements;                                                                                              \
     out[field * get_global_size(0) + get_global_id(0)] = r;
 
 kernel void swizzles(global T4 *out, global const T16 *in) {

@@ -260,6 +260,15 @@ static const Topic topics[] = {
     {"vectors-in-text", vectors_in_text, 0, false},
 };
 
+/* A bare line has a call with nothing but the format. */
+static void add_call(Text *source, const Topic *topic, const Line *line) {
+    text_printf(source,
+                topic->is_bare ? " \\\n    printf(\"" PRINTED_MARK
+                                 " %td [\"), printf(\"%s\", %s), result = printf(\"]\\n\");"
+                               : " \\\n    result = printf(\"" PRINTED_MARK " %td [%s]\\n\", %s);",
+                line - topic->lines, line->format, line->arguments);
+}
+
 static void plan(Plan *plan) {
     for (size_t i = 0; i < (plan->profile == PROFILE_QUICK ? 1 : COUNT_OF(topics)); i++) {
         Variant *variant = plan_variant(plan, "%s", topics[i].name);
@@ -267,9 +276,7 @@ static void plan(Plan *plan) {
         variant->needs = topics[i].needs;
         text_add(&variant->preamble, "#define LINES");
         for (const Line *line = topics[i].lines; line->format; line++)
-            text_printf(&variant->preamble, " \\\n    %sLINE(%td, \"%s\", %s)",
-                        topics[i].is_bare ? "BARE_" : "", line - topics[i].lines, line->format,
-                        line->arguments);
+            add_call(&variant->preamble, &topics[i], line);
         text_add(&variant->preamble, "\n");
     }
 }
