@@ -91,6 +91,13 @@ test("soak reports the card's power, temperature and clocks over time", async ()
     assert.ok(evidence.timeline.at(-1).seconds >= 2);
 });
 
+test('a soak whose inline PTX does not build is a skip, and leaves the card untested', async () => {
+    const { env } = faultLayer({ devices: [{ capability: 8 }], faults: [{ name: 'syntax_error', only: 'mma.sync' }] });
+    const report = await runChecks(env, [], '--profile', 'soak', '--duration', '1s');
+    assertVerdict(report.result('throughput.soak'), 'skip', null, /does not build it/);
+    assert.equal(report.status, 3);
+});
+
 test('quick holds back a part of the free memory, chosen by the seed, unless the card may be in use', async () => {
     const devices = [{ ownMemory: true, memory: 2 ** 26 }];
     /** @type {(state: object, ...flags: string[]) => Promise<number>} the MiB of all buffers */

@@ -6,7 +6,7 @@
 
 #include "tests/layer/layer.h"
 
-enum { MAX_DEVICES = 32, PCI_BUS_INFO = 0x410f };
+enum { MAX_DEVICES = 32, PCI_BUS_INFO = 0x410f, NV_CAPABILITY_MAJOR = 0x4000 };
 
 static cl_device_id listed[MAX_DEVICES];
 static cl_uint listed_count;
@@ -50,9 +50,10 @@ static void read_hex(const char *text, size_t digits, cl_uint *numbers, size_t c
 }
 
 static cl_int get_extensions(cl_device_id device, size_t room, void *out, size_t *size_out) {
-    char own[8192] = "", all[sizeof own + 64];
+    char own[8192] = "", all[sizeof own + 128];
     driver->clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof own, own, NULL);
-    snprintf(all, sizeof all, "%s%s%s", own,
+    snprintf(all, sizeof all, "%s%s%s%s", own,
+             plan_device_setting(number_of(device), "capability") ? " cl_nv_device_attribute_query" : "",
              plan_device_setting(number_of(device), "uuid") ? " cl_khr_device_uuid" : "",
              plan_device_setting(number_of(device), "pci") ? " cl_khr_pci_bus_info" : "");
     return give_info(all, strlen(all) + 1, room, out, size_out);
@@ -67,6 +68,7 @@ static const char *key_of(cl_device_info name) {
                 {CL_DEVICE_TYPE, "type"},
                 {CL_DEVICE_UUID_KHR, "uuid"},
                 {PCI_BUS_INFO, "pci"},
+                {NV_CAPABILITY_MAJOR, "capability"},
                 {CL_DEVICE_ADDRESS_BITS, "addressBits"},
                 {CL_DEVICE_MAX_COMPUTE_UNITS, "computeUnits"},
                 {CL_DEVICE_HOST_UNIFIED_MEMORY, "ownMemory"},
@@ -107,6 +109,7 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
         return give_info(numbers, 4 * sizeof *numbers, room, out, size_out);
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
         return give_info(&(cl_bool){CL_FALSE}, sizeof(cl_bool), room, out, size_out);
+    case NV_CAPABILITY_MAJOR:
     case CL_DEVICE_ADDRESS_BITS:
     case CL_DEVICE_MAX_COMPUTE_UNITS:
         return give_info(&(cl_uint){(cl_uint)strtoul(value, NULL, 10)}, sizeof(cl_uint), room, out, size_out);

@@ -81,6 +81,7 @@ export function pocl7Environment() {
  * @property {string} [platform] the platform's name; the first device's counts
  * @property {string} [uuid]
  * @property {string} [pci] such as 0000:01:00.0
+ * @property {number} [capability] NVIDIA's major compute capability
  * @property {number} [addressBits]
  * @property {number} [computeUnits]
  * @property {boolean} [ownMemory] it does not share the host's
