@@ -66,7 +66,7 @@ static const Reading device_readings[] = {
     {"gpuvet_last_tested_timestamp_seconds", "When a whole run last tested the device.",
      .path = {"last_tested"}},
     {"gpuvet_last_read_timestamp_seconds", "When the card's sensors were last read.", .path = {"last_read"}},
-    {"gpuvet_verified_operations_total", "Operations of the unit and matrix checks that were verified.",
+    {"gpuvet_verified_operations_total", "Operations that were verified by comparing compute units.",
      .path = {"verified_operations"}},
 };
 

@@ -38,7 +38,7 @@ typedef struct {
     bool in_shard;       /* chosen by the seed: built apart, so that the other programs stay in the cache */
     Expectation expects;
     const char *skip_reason; /* optional */
-    bool build_may_fail;     /* as a check's, for a variant that has a program to itself */
+    bool build_may_fail;     /* as a check's, for this variant alone */
     /* For the check's own use: */
     Type type;
     unsigned number;

@@ -14,9 +14,10 @@ struct StreamComparer {
     UnitCoverage coverage;
     uint64_t compared, wrong, wrong_bits;
     double operations; /* in all groups, right or wrong */
-    bool is_wrong[UNIT_NUMBER_LIMIT];
-    bool lacks_majority; /* somewhere it is not known which groups are right */
-    TextList fields;     /* those that were wrong */
+    uint64_t wrong_groups[UNIT_NUMBER_LIMIT];
+    bool has_wrong_result[UNIT_NUMBER_LIMIT]; /* and not only a record that was damaged afterwards */
+    bool lacks_majority;                      /* somewhere it is not known which groups are right */
+    TextList fields;                          /* those that were wrong */
     json_t *strikes;
 
     /* The message is about the first field that was wrong. */
@@ -36,6 +37,11 @@ typedef struct {
 typedef struct {
     uint64_t sum, shifted;
 } Digests;
+
+/* How many of a group's pairs of digests were wrong. */
+typedef struct {
+    size_t in_any, in_both;
+} WrongPairs;
 
 static bool digests_equal(Digests a, Digests b) {
     return a.sum == b.sum && a.shifted == b.shifted;
@@ -108,11 +114,7 @@ static void keep_strike(StreamComparer *comparer, const Witnesses *witnesses, si
     free(operands.bytes);
 }
 
-static void note_wrong(StreamComparer *comparer, const Witnesses *witnesses, size_t group, size_t field) {
-    const Comparison *comparison = witnesses->comparison;
-    uint64_t unit = unit_of(comparison, witnesses->records, group);
-    if (unit < UNIT_NUMBER_LIMIT)
-        comparer->is_wrong[unit] = true;
+static void note_wrong(StreamComparer *comparer, const Comparison *comparison, size_t field) {
     if (!comparer->wrong++) {
         comparer->first_comparison = comparison;
         comparer->first_field = field;
@@ -122,9 +124,9 @@ static void note_wrong(StreamComparer *comparer, const Witnesses *witnesses, siz
         text_list_add(&comparer->fields, comparison->streams->fields[field]);
 }
 
-/* Marks the groups that differ in `is_wrong_group`. */
+/* `wrong_pairs` is by group. */
 static void compare_item(StreamComparer *comparer, const Witnesses *witnesses, size_t field, size_t item,
-                         bool *is_wrong_group) {
+                         WrongPairs *wrong_pairs) {
     const Comparison *comparison = witnesses->comparison;
     size_t at = streams_digest_at(comparison->streams, field, item), count = comparison->streams->witnesses;
     uint64_t poison = POISON & type_mask(comparison->buffer->type);
@@ -137,8 +139,9 @@ static void compare_item(StreamComparer *comparer, const Witnesses *witnesses, s
         Digests own = digests_in(comparison, witnesses->records, group, at);
         if (digests_equal(own, right) && !digests_equal(own, (Digests){poison, poison}))
             continue;
-        is_wrong_group[group] = true;
-        note_wrong(comparer, witnesses, group, field);
+        wrong_pairs[group].in_any++;
+        wrong_pairs[group].in_both += own.sum != right.sum && own.shifted != right.shifted;
+        note_wrong(comparer, comparison, field);
         if (json_array_size(comparer->strikes) < STRIKES_KEPT)
             keep_strike(comparer, witnesses, group, field, item,
                         (Digests){own.sum ^ right.sum, own.shifted ^ right.shifted});
@@ -167,7 +170,7 @@ static void count_first_field(StreamComparer *comparer, const Comparison *compar
     const Streams *streams = comparison->streams;
     for (size_t group = 0; group < count_groups(comparison); group++) {
         uint64_t unit = unit_of(comparison, records, group);
-        if (unit >= UNIT_NUMBER_LIMIT ? !comparer->coverage.is_numbered : comparer->is_wrong[unit])
+        if (unit >= UNIT_NUMBER_LIMIT ? !comparer->coverage.is_numbered : comparer->wrong_groups[unit] > 0)
             comparer->first_field_results +=
                 (double)(streams->items * streams->steps * streams->results_per_step);
     }
@@ -183,40 +186,48 @@ StreamComparer *compare_streams_open(uint64_t unit_count) {
 void compare_streams(StreamComparer *comparer, const Comparison *comparison, const void *records) {
     const Streams *streams = comparison->streams;
     size_t groups = count_groups(comparison);
-    bool *is_wrong_group = xcalloc(groups, sizeof(bool));
+    WrongPairs *wrong_pairs = xcalloc(groups, sizeof *wrong_pairs);
     for (Witnesses each = {comparison, records, 0}; each.stream < groups / streams->witnesses;
          each.stream++) {
         if (all_agree(&each))
             continue;
         for (size_t field = 0; field < streams->field_count; field++)
             for (size_t item = 0; item < streams->items; item++)
-                compare_item(comparer, &each, field, item, is_wrong_group);
+                compare_item(comparer, &each, field, item, wrong_pairs);
     }
     double operations = (double)(streams->items * streams->steps) * (double)streams->operations_per_step;
     for (size_t group = 0; group < groups; group++) {
         uint64_t unit = unit_of(comparison, records, group);
-        if (unit < UNIT_NUMBER_LIMIT)
-            comparer->coverage.reached[unit] = comparer->coverage.is_numbered = true;
-        comparer->coverage.operations += is_wrong_group[group] ? 0 : operations;
+        comparer->coverage.operations += wrong_pairs[group].in_any ? 0 : operations;
+        if (unit >= UNIT_NUMBER_LIMIT)
+            continue;
+        comparer->coverage.reached[unit] = comparer->coverage.is_numbered = true;
+        comparer->wrong_groups[unit] += wrong_pairs[group].in_any > 0;
+        /* A wrong result changes both digests of its item. Damaged memory changes one, or whole records. */
+        comparer->has_wrong_result[unit] |=
+            wrong_pairs[group].in_both > 0 && wrong_pairs[group].in_both < streams->items;
     }
     comparer->operations += (double)groups * operations;
     comparer->compared += groups * streams->field_count * streams->items;
     slow_units_mark(comparison, records, &comparer->coverage);
     if (comparison == comparer->first_comparison)
         count_first_field(comparer, comparison, records);
-    free(is_wrong_group);
+    free(wrong_pairs);
 }
 
-/* What most units share is no fault of single units, so it names none. */
+/* What most units share is no fault of single units, so it names none. Nor does one damaged record, which may
+ * be the memory's or the driver's doing. */
 static UnitSet name_units(const StreamComparer *comparer) {
     UnitSet units = {0};
-    size_t count = 0;
-    for (size_t unit = 0; unit < UNIT_NUMBER_LIMIT; unit++)
-        if (comparer->is_wrong[unit]) {
+    size_t wrong = 0, named = 0;
+    for (size_t unit = 0; unit < UNIT_NUMBER_LIMIT; unit++) {
+        wrong += comparer->wrong_groups[unit] > 0;
+        if (comparer->wrong_groups[unit] > 1 || comparer->has_wrong_result[unit]) {
             unit_set_add(&units, unit);
-            count++;
+            named++;
         }
-    bool are_few = count == units.count && 2 * count < unit_coverage_count_reached(&comparer->coverage);
+    }
+    bool are_few = named == units.count && 2 * wrong < unit_coverage_count_reached(&comparer->coverage);
     return are_few && !comparer->lacks_majority ? units : (UnitSet){0};
 }
 
@@ -254,10 +265,7 @@ static void write_failure(const StreamComparer *comparer, double earlier_operati
     if (comparer->fields.count > FIELDS_NAMED)
         text_printf(&message, " and %zu more", comparer->fields.count - FIELDS_NAMED);
     result_set(result, OUTCOME_FAIL, PHASE_COMPARE,
-               result->units.count ? "wrong_unit"
-               : by_host           ? SIGNATURE_UNEXPLAINED
-                                   : "groups_differ",
-               "%s", message.bytes);
+               result->units.count ? "wrong_unit" : SIGNATURE_UNEXPLAINED, "%s", message.bytes);
     free(message.bytes);
 
     json_object_set(result->evidence, "strikes", comparer->strikes);

@@ -133,7 +133,8 @@ void pipeline_await_build(Pipeline *pipeline, PlannedVariant *planned) {
     pthread_cond_broadcast(&pipeline->changed);
     if (planned->program->state == WORK_WAITING)
         build(pipeline, planned->program, !planned->program->only_check);
-    while (planned->program->state != WORK_DONE || (planned->check->timed && is_building(pipeline)))
+    bool awaits_all = planned->check->timed || pipeline->run_plan->request->profile == PROFILE_HUNT;
+    while (planned->program->state != WORK_DONE || (awaits_all && is_building(pipeline)))
         pthread_cond_wait(&pipeline->changed, &pipeline->lock);
     pthread_mutex_unlock(&pipeline->lock);
 }

@@ -8,12 +8,12 @@
 enum { DEEP_ROUNDS = 32, DEEP_ROUNDS_ON_CPU = 2 };
 
 /* The variants that remain share the time that remains. The first gets two shares, since the card is still
- * warming up. */
+ * warming up. A hunt waits for its builds, so those that failed are known, and get none. */
 static int64_t share_of_hunt(const RunPlan *run_plan, const PlannedVariant *planned, int64_t left_ns) {
     int64_t own = planned == run_plan->variants ? 2 : 1, shares = own;
     for (const PlannedVariant *later = planned + 1; later < run_plan->variants + run_plan->variant_count;
          later++)
-        shares += !later->skip_reason;
+        shares += !later->skip_reason && !later->unit->cl_error.call;
     return left_ns / shares * own;
 }
 
@@ -49,9 +49,22 @@ static void require_units(const UnitSet *wanted, Result *result) {
     free(units.bytes);
 }
 
+/* A unit that is wrong agrees with itself. */
+static void require_second_unit(Result *result) {
+    UnitCoverage coverage = unit_coverage_of(result);
+    if ((coverage.is_numbered ? unit_coverage_count_reached(&coverage) : coverage.unit_count) != 1)
+        return;
+    coverage.operations = 0;
+    unit_coverage_store(&coverage, result);
+    result_set(result, OUTCOME_SKIP, NULL, NULL,
+               "only one compute unit ran it, so there was none to compare with");
+}
+
 void rounds_close(Rounds *rounds, Result *result) {
     const WorkerRequest *request = rounds->run_plan->request;
     timeline_close(rounds->timeline, result, request->profile == PROFILE_SOAK);
     if (result->outcome == OUTCOME_PASS && rounds->planned->check->hunts)
         require_units(&request->units, result);
+    if (result->outcome == OUTCOME_PASS && rounds->planned->check->hunts)
+        require_second_unit(result);
 }

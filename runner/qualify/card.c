@@ -128,7 +128,11 @@ static void take_coverage(Card *card, const Result *result) {
     coverage->values += result->values_checked;
     coverage->operations += fmax(result_get_metric(result, METRIC_OPERATIONS), 0);
     coverage->units = fmax(coverage->units, result_get_metric(result, METRIC_UNITS));
-    coverage->units_reached = fmax(coverage->units_reached, result_get_metric(result, METRIC_UNITS_REACHED));
+    /* A unit counts only if every check of the hunt has reached it. */
+    double reached = result_get_metric(result, METRIC_UNITS_REACHED);
+    if (card->begun == STEP_HUNT && reached > 0)
+        coverage->units_reached =
+            coverage->units_reached > 0 ? fmin(coverage->units_reached, reached) : reached;
     if (percent > coverage->memory_percent) {
         coverage->memory_percent = percent;
         coverage->memory_mib = result_get_metric(result, METRIC_MEMORY_TESTED);

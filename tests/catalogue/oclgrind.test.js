@@ -77,7 +77,7 @@ test('the kernels of images and of the runtime are clean in all their variants',
 });
 
 test('the kernels that compare compute units are clean', async () => {
-    assertClean(await examine(oclgrind, ['unit']), 10);
+    assertClean(await examine(faultLayer({ devices: [{ computeUnits: 2 }] }, oclgrind).env, ['unit']), 10);
 });
 
 test('the kernels that only deep and soak have are clean', async () => {

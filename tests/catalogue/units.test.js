@@ -58,10 +58,39 @@ describe('compute units', { concurrency: 2 }, () => {
         const unnumbered = await resultOf([{ ...RARE, name: 'rare_fma' }], 'unit.fp32');
         const split = await resultOf([{ ...NUMBERED, count: 2 }, { ...RARE, unit: 1 }], 'unit.int32');
         for (const result of [unnumbered, split]) {
-            assertVerdict(result, 'fail', 'groups_differ');
+            assertVerdict(result, 'fail', 'unexplained');
+            assert.equal(result.evidence.output_hash, undefined);
             assert.equal(result.units, null);
         }
         assert.equal(unnumbered.metrics.units_reached, undefined);
+    });
+
+    test('one damaged record fails the check, but names no unit', async () => {
+        for (const damage of ['one_flip', 'aliased_addresses']) {
+            const { env } = faultLayer({ devices: [{ computeUnits: 1024 }], faults: [{ ...NUMBERED, count: 1024 }, damage] });
+            const result = (await runChecks(env, ['unit.int64'], '--profile', 'deep', '--seed', '1')).result('unit.int64');
+            assertVerdict(result, 'fail', 'unexplained');
+            assert.equal(result.units, null);
+        }
+    });
+
+    test('three units are enough to name the first, and one alone verifies nothing', async () => {
+        /** @param {number} count */
+        const resultOn = async (count) => {
+            const { env } = faultLayer({ devices: [{ computeUnits: count }], faults: [{ ...NUMBERED, count }, { ...RARE, name: 'rare_fma', unit: 0 }] });
+            return (await runChecks(env, ['unit.fp32'], '--seed', '1')).result('unit.fp32');
+        };
+        assert.deepEqual((await resultOn(3)).units, [0]);
+        const alone = await resultOn(1);
+        assertVerdict(alone, 'skip', null, /only one compute unit/);
+        assert.ok(!alone.metrics.operations?.value);
+    });
+
+    test('a hunt gives no share of its time to an instruction that does not build', async () => {
+        const { env } = faultLayer({ devices: [{ type: 'gpu', platform: 'AMD Accelerated Parallel Processing', computeUnits: 2 }] });
+        const report = await runChecks(env, ['unit.int32', 'matrix'], '--profile', 'hunt', '--duration', '4s');
+        assertVerdict(report.result('matrix.fp16'), 'skip', null, /does not build/);
+        assert.ok(report.result('unit.int32').wall_ns > 3e9);
     });
 
     test('a pass counts its operations, and tells of the units that were slow or never reached', async () => {

@@ -39,6 +39,12 @@ for (const [gpu, variants] of Object.entries(AMD_GPUS)) {
     });
 }
 
+test('RDNA 3 keeps its matrix instructions under a compiler that does not define the size of a wave', { skip }, () => {
+    const { source } = /** @type {{source: string}} */ (programsFor('amd', {}, 'quick', ['matrix.fp16']).find(({ variant }) => variant === 'wmma'));
+    const flags = ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx1100', '-nogpulib', '-U__AMDGCN_WAVEFRONT_SIZE'];
+    assert.match(compile(source, ...flags) ?? '', /v_wmma_/);
+});
+
 for (const [size, a] of [[8, 'int8'], [16, 'short8']]) {
     test(`Intel's matrix functions get the right types in sub-groups of ${size}`, { skip }, () => {
         // From the specification of cl_intel_subgroup_matrix_multiply_accumulate, which clang's headers lack.

@@ -47,3 +47,17 @@ test('a qualification is started, stopped and read, and leads to the bad unit', 
     await assertSound(page);
     assert.deepEqual(errors, []);
 });
+
+test("a soak's bad unit has a row of its own, beside those that quick has passed", async (t) => {
+    const numbered = { name: 'numbered_units', count: 8 };
+    const gpu = fakeCard({ devices: [{ computeUnits: 8, memory: 2 ** 28 }], faults: [numbered] });
+    const daemon = await startDaemon(t, { env: gpu.env, checks: ['unit.int32'], args: ['--hunt-duration', '10ms'] });
+    const { id } = await daemon.deviceWhen(({ state }) => state === 'ok');
+    gpu.change({ faults: [numbered, { name: 'rare_on_unit', unit: 3, rarity: 8, bit: 3, only: 'stream_load' }] });
+    await daemon.runNow({ profile: 'soak', duration: '10ms', checks: ['throughput.soak'] });
+    const { page, errors } = await openPage(t, browser, `${daemon.url}#/devices/${id}`);
+    await page.locator('[data-key="throughput.soak"]').getByRole('img', { name: 'wrong: unit 3' }).waitFor();
+    await page.getByRole('img', { name: '8 units right' }).waitFor();
+    await assertSound(page);
+    assert.deepEqual(errors, []);
+});

@@ -60,6 +60,14 @@ test('every step runs on all cards, and the record says what was covered', async
     assert.match(page, /&#60;script&#62;/);
 });
 
+test('a unit that the hunt misses is not counted, though quick has reached it', async () => {
+    const faults = [{ name: 'numbered_units', count: 6, only: '#define HEATS_WITH_MATRICES' }, { name: 'numbered_units', count: 8 }];
+    const gpu = fakeCard({ devices: [{ computeUnits: 8 }], faults });
+    const { record, stdout } = await alone({ ...gpu.env, ...fakeKernelLog().env }, '--check', 'unit.int32', '--duration', '10ms');
+    assert.equal(record.cards[0].covered.units_reached, 6);
+    assert.match(stdout, /only 6 of the 8/);
+});
+
 test("a wrong answer is the card's if a like card passes or a unit is named, and the driver's if both fail alike", async () => {
     const wrong = { name: 'flipped_bit', only: 'local_exchange' };
     const rare = [{ name: 'numbered_units', count: 8 }, { name: 'rare_on_unit', unit: 5, rarity: 8, bit: 9 }];

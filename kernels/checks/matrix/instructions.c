@@ -7,7 +7,8 @@
 /* Some releases of AMD's compiler crash on a built-in that the target lacks, so the targets are listed. */
 #define CDNA_3 "defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__)"
 #define CDNA_2_ON "defined(__gfx90a__) || " CDNA_3 " || defined(__gfx950__)"
-#define RDNA_3 "(defined(__GFX11__) || defined(__gfx1100__)) && __AMDGCN_WAVEFRONT_SIZE == 32"
+/* Waves have 32 items there by default. Newer compilers no longer define the macro. */
+#define RDNA_3 "(defined(__GFX11__) || defined(__gfx1100__)) && __AMDGCN_WAVEFRONT_SIZE != 64"
 #define MFMA(name, a, b, sums)                                                                               \
     "SET_D(4, __builtin_amdgcn_mfma_" name "(" a ", " b ", as_" sums "(VECTOR_4(d)), 0, 0, 0))"
 #define MFMA_OF_PAIRS(name, type, sums)                                                                      \

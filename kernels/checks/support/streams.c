@@ -27,8 +27,9 @@ uint64_t streams_group_size(const CaseContext *context) {
 StreamLaunches streams_open(Case *test, CaseContext *context, const StreamKernel *kernel, uint32_t steps,
                             unsigned launch_count) {
     Streams *streams = case_copy(test, &kernel->shape, sizeof kernel->shape);
-    /* A GPU gives groups to its units in turn, so each unit runs each stream once. */
-    streams->witnesses = MAX(FEWEST_WITNESSES, MIN(context->device->limits.compute_units, MOST_WITNESSES));
+    /* A GPU gives groups to its units in turn, so each unit runs each stream equally often. */
+    streams->witnesses =
+        round_up(FEWEST_WITNESSES, MAX(1, MIN(context->device->limits.compute_units, MOST_WITNESSES)));
     streams->steps = steps;
     streams->start = (uint32_t)context_random(context);
     streams->key = (uint32_t)context_random(context);

@@ -73,7 +73,9 @@ static void plan_fp64(Plan *plan) {
 }
 
 static void plan_fp16(Plan *plan) {
-    operation_set_plan(plan, plan->device->limits.compute_capability >= 53 ? &fp16_in_ptx : &fp16);
+    bool is_ptx = plan->device->limits.compute_capability >= 53;
+    operation_set_plan(plan, is_ptx ? &fp16_in_ptx : &fp16);
+    plan->variants[0]->build_may_fail = is_ptx;
 }
 
 static void plan_special(Plan *plan) {
@@ -104,6 +106,7 @@ static void plan_atomics(Plan *plan) {
 static void plan_shuffles(Plan *plan) {
     const DeviceLimits *limits = &plan->device->limits;
     operation_set_plan(plan, limits->compute_capability ? &shuffles_in_ptx : &shuffles);
+    plan->variants[0]->build_may_fail = limits->compute_capability != 0;
     /* On NVIDIA it keeps the family's options, and so shares the family's program. */
     if (!limits->compute_capability && limits->c_version >= 200)
         plan->variants[0]->options = limits->c_version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
