@@ -5,6 +5,7 @@
 
 #include "cli/junit.h"
 #include "cli/output_file.h"
+#include "cli/run_problems.h"
 #include "cli/run_text.h"
 #include "cli/terminal.h"
 #include "common/util/log.h"
@@ -36,9 +37,14 @@ static char *write_json(const MultiRun *multi) {
 static bool write_expectations(const MultiRun *multi, const char *path) {
     size_t untested;
     free(multi_run_list_untested(multi, &untested));
-    if (multi->run_count && !untested)
+    bool has_wrong_file = false;
+    for (size_t i = 0; i < json_array_size(multi->problems); i++)
+        has_wrong_file |=
+            text_equal(json_get_text(json_array_get(multi->problems, i), "kind"), PROBLEM_WRONG_FILE);
+    if (multi->run_count && !untested && !has_wrong_file)
         return output_file_write(path, expectations_write(multi->runs, multi->run_count));
-    log_error("%s is left as it was, since not every device was tested", path);
+    log_error("%s is left as it was, since %s", path,
+              has_wrong_file ? "a check's file is wrong" : "not every device was tested");
     return false;
 }
 

@@ -18,7 +18,7 @@ static void find_wrong_files(json_t *problems, const LocalChecks *checks, const 
     for (size_t i = 0; i < selected->count; i++) {
         const char *problem = json_get_text(json_object_get(checks->files, selected->items[i]), "problem");
         if (problem)
-            add(problems, "wrong_file", selected->items[i], xstrdup(problem));
+            add(problems, PROBLEM_WRONG_FILE, selected->items[i], xstrdup(problem));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "cli/multi_run.h"
 
 #define PROBLEM_UNEXPECTED_PASS "unexpected_pass"
+#define PROBLEM_WRONG_FILE "wrong_file"
 
 /* Logs each, and returns them as an array of {"kind", "subject", "message"}. `selected` names the run's
  * checks. */

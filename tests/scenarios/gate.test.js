@@ -56,6 +56,8 @@ test('written expectations pass the same driver, and fail a new fault, a pass an
     assert.equal(await ask(xml, 'concat(/*/@failures, //failure/@type)'), '1unexpected_pass');
 
     assert.equal((await runChecks(driversEnvironment(), [], FILE, '--write-expectations', expected)).status, 3);
+    const mistyped = `${folderWith({ 'y.cl': '/*!\n[config]\nglobal_size: many\n!*/\n' })}/y.cl`;
+    assert.match((await runChecks(planted(), [], FILE, mistyped, '--write-expectations', expected)).stderr, /left as it was/);
     assert.equal(fs.readFileSync(expected, 'utf8'), text);
     fs.appendFileSync(expected, '[typo]\ndriver = *\ncheck = barier.*\nsignature = unexplained\nnote = x\n');
     const typo = await gate(planted(...faults));
