@@ -28,7 +28,7 @@ const SHARD_OF_FRACT = { seed: 0 };
 
 /** The checks here that `quick` lacks. */
 const DEEP_CHECKS =
-    /^(arithmetic\.math_denormals|image\.(read_write|queries|large|updates)|runtime\.(?!sub_buffers|printf|struct_arguments))/;
+    /^(arithmetic\.math_denormals|image\.(read_write|mixed_samplers|queries|large|updates)|runtime\.(?!sub_buffers|printf|struct_arguments))/;
 
 /** @type {Record<string, Row[]>} */
 const faultsByCheck = {
@@ -227,6 +227,7 @@ const faultsByCheck = {
     'image.read_write': [['image_write_overtakes_read', 'A read gives the pixel that a later write stores', { variant: '2d-rgba-float' }]],
     'image.nearest': [['repeat_is_mirrored', 'A repeating sampler mirrors']],
     'image.linear': [['linear_is_nearest', 'A linear sampler takes the nearest pixel']],
+    'image.mixed_samplers': [['sampler_argument_has_no_border', 'A sampler that is an argument gives the edge for the border']],
     'image.queries': [['image_height_is_width', 'get_image_height gives the width', { variant: '2d-rgba-float' }]],
     'image.large': [['image_coordinate_12_bits', 'A column number is cut to 12 bits', { variant: '8192x3*' }]],
     'image.updates': [['stale_image', 'A kernel still sees the pixels from before a copy', { variant: '2d-*' }]],

@@ -19,6 +19,8 @@ static cl_sampler create_sampler(cl_context context, cl_bool normalized, cl_addr
                                  cl_filter_mode filter, cl_int *code) {
     if (addressing == CL_ADDRESS_REPEAT && plan_fires("repeat_is_mirrored", NULL))
         addressing = CL_ADDRESS_MIRRORED_REPEAT;
+    if (addressing == CL_ADDRESS_CLAMP && plan_fires("sampler_argument_has_no_border", NULL))
+        addressing = CL_ADDRESS_CLAMP_TO_EDGE;
     if (filter == CL_FILTER_LINEAR && plan_fires("linear_is_nearest", NULL))
         filter = CL_FILTER_NEAREST;
     return (cl_sampler)argument_note_buffer(

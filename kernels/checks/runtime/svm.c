@@ -3,7 +3,11 @@
 static void plan_pointers(Plan *plan) {
     plan_variant(plan, "coarse")->number = BUFFER_COARSE_SVM;
     plan_variant(plan, "fine")->number = BUFFER_FINE_SVM;
-    plan_variant(plan, "system")->number = BUFFER_SYSTEM_SVM;
+    Variant *system = plan_variant(plan, "system");
+    system->number = BUFFER_SYSTEM_SVM;
+    /* The option gives it its own kernel. A shared one would still list the others' memory, which is freed.
+     */
+    system->options = "-DSYSTEM_MEMORY";
 }
 
 static void make_pointers(Case *test, CaseContext *context) {
