@@ -385,9 +385,11 @@ char *report_check_file_name(const json_t *subject) {
     const char *check = json_get_text_or_empty(subject, "check"),
                *variant = json_get_text(subject, "variant");
     size_t prefix = strlen(CUSTOM_FAMILY ".");
-    char *words =
-        xasprintf("%s%s%s.cl", check + (strncmp(check, CUSTOM_FAMILY ".", prefix) == 0 ? prefix : 0),
-                  variant ? "-" : "", variant ? variant : "");
+    /* Two bugs may give findings of one name, and must not overwrite each other in a corpus. */
+    const char *hash = json_get_text(json_object_get(subject, "evidence"), "case_hash");
+    char *words = xasprintf(
+        "%s%s%s%s%.6s.cl", check + (strncmp(check, CUSTOM_FAMILY ".", prefix) == 0 ? prefix : 0),
+        variant ? "-" : "", variant ? variant : "", hash ? "-" : "", hash ? hash + strspn(hash, "0x") : "");
     char *name = check_file_check_name(words), *file = xasprintf("%s.cl", name + prefix);
     free(words);
     free(name);

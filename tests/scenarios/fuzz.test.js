@@ -25,7 +25,7 @@ test('wrong answers are reduced and grouped, and the reproducer shows them', asy
     assert.equal((await execute(program, [], oclgrindEnvironment())).status, 0);
     assert.match(fs.readFileSync(`${program}.c`, 'utf8'), / \^ /);
 
-    const file = path.join(path.dirname(program), 'fuzz.generated-wrong-plain.cl');
+    const file = path.join(path.dirname(program), `fuzz.generated-wrong-plain-${BigInt(evidence.case_hash).toString(16).slice(0, 6)}.cl`);
     assert.equal((await runChecks(planted({ faults: ['xor_is_or'] }).env, [], file)).results[0].outcome, 'fail');
     assert.equal((await runChecks(oclgrindEnvironment(), [], file)).status, 0);
 });
