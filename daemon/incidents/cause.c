@@ -62,7 +62,7 @@ static bool fail_alike(const SymptomFacts *own, const SymptomFacts *other) {
 
 static bool has_passed_any(const DeviceView *view, const SymptomFacts *facts) {
     for (size_t i = 0; i < facts->failed_count; i++)
-        if (pass_history_has(view->passes, facts->driver, facts->profile, facts->check,
+        if (pass_history_has(view->passes, facts->driver, facts->profile, facts->check, facts->file_hash,
                              facts->failed[i].variant))
             return true;
     return false;

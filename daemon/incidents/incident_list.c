@@ -161,9 +161,26 @@ static void take_good_news(IncidentList *list, const Observation *pass, ClosedBy
     }
 }
 
+static bool proves_card_bad(const JudgedSymptom *judged) {
+    return judged->cause.kind == CAUSE_CARD && judged->cause.is_sure &&
+           symptom_is_wrong_answer(judged->symptom) && !symptom_facts(judged->symptom)->reported_action;
+}
+
+/* On every device, since one that passes the new file would else prove the others bad. A file that a like
+ * card has passed was right, so that symptom stays. */
+static void take_file(IncidentList *list, const Observation *seen) {
+    Cursor cursor = {0};
+    FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, NULL) {
+        if (!proves_card_bad(judged))
+            symptom_end_if_file_changed(judged->symptom, seen);
+    }
+}
+
 void incident_list_take(IncidentList *list, const Observations *seen, PassHistory *passes,
                         ClosedByPasses *history) {
     for (const Observation *each = seen->items; each < seen->items + seen->count; each++) {
+        if (each->file_hash && *each->file_hash)
+            take_file(list, each);
         pass_history_take(passes, each);
         if (each->kind == OBSERVED_FAULT || each->kind == OBSERVED_CARD_REPORT)
             take_fault(list, each, passes, history);
@@ -280,11 +297,6 @@ static bool casts_doubt_on_card(const JudgedSymptom *judged) {
     return judged->cause.kind == CAUSE_CARD ||
            (symptom_is_wrong_answer(judged->symptom) && judged->cause.is_settled &&
             judged->cause.kind == CAUSE_UNKNOWN);
-}
-
-static bool proves_card_bad(const JudgedSymptom *judged) {
-    return judged->cause.kind == CAUSE_CARD && judged->cause.is_sure &&
-           symptom_is_wrong_answer(judged->symptom) && !symptom_facts(judged->symptom)->reported_action;
 }
 
 static void find_causes(IncidentList *list, const CauseEvidence *evidence, const Device *device) {

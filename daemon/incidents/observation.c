@@ -14,7 +14,8 @@ static Observation observation_in(const Run *run, ObservationKind kind, const ch
                          .run = run->id,
                          .profile = run->profile,
                          .seed = run->seed,
-                         .case_hash = ""};
+                         .case_hash = "",
+                         .file_hash = ""};
 }
 
 static void keep_unless_empty(Observations *list, Observation observation) {
@@ -26,6 +27,7 @@ static Observation observation_of(const Run *run, const Result *result, Observat
     Observation observation = observation_in(run, kind, result->check);
     observation.result = result->id;
     observation.case_hash = json_get_text_or_empty(result->evidence, "case_hash");
+    observation.file_hash = json_get_text_or_empty(result->evidence, "file_hash");
     return observation;
 }
 

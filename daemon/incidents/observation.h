@@ -33,6 +33,7 @@ typedef struct {
     Profile profile;
     uint64_t seed;
     const char *case_hash; /* of a generated kernel, or "" */
+    const char *file_hash; /* of the user's own check, or "" */
     bool did_not_repeat;   /* the fuzzer has tried this fault again already */
 } Observation;
 

@@ -10,9 +10,10 @@
 enum { KEY_DIGITS = 8 };
 
 /* A pass counts only for its own variant and profile, since quick meets its rarer variants over hours, and
- * deep has larger cases. */
-static uint32_t key_of(Profile profile, const char *check, const char *variant) {
-    return (uint32_t)hash_text(hash_text(hash_text(0, profile_name(profile)), check), variant ? variant : "");
+ * deep has larger cases. Nor does it count for a check whose file has changed. */
+static uint32_t key_of(Profile profile, const char *check, const char *file_hash, const char *variant) {
+    uint64_t key = hash_text(hash_text(hash_text(0, profile_name(profile)), check), variant ? variant : "");
+    return (uint32_t)(file_hash && *file_hash ? hash_text(key, file_hash) : key);
 }
 
 /* Where the key is, or belongs. */
@@ -53,14 +54,15 @@ void pass_history_take(PassHistory *passes, const Observation *observation) {
         memcpy(passes->driver, driver.text, sizeof passes->driver);
     }
     for (size_t i = 0; i < observation->variant_count; i++)
-        add(passes, key_of(observation->profile, observation->check, observation->variants[i].name));
+        add(passes, key_of(observation->profile, observation->check, observation->file_hash,
+                           observation->variants[i].name));
     if (observation->whole_check_passed)
-        add(passes, key_of(observation->profile, observation->check, ""));
+        add(passes, key_of(observation->profile, observation->check, observation->file_hash, ""));
 }
 
 bool pass_history_has(const PassHistory *passes, const char *driver, Profile profile, const char *check,
-                      const char *variant) {
-    return text_equal(passes->driver, driver) && has(passes, key_of(profile, check, variant));
+                      const char *file_hash, const char *variant) {
+    return text_equal(passes->driver, driver) && has(passes, key_of(profile, check, file_hash, variant));
 }
 
 void pass_history_clear(PassHistory *passes) {

@@ -6,7 +6,7 @@
 /* A zeroed one is empty. */
 typedef struct {
     char driver[sizeof(DriverName)];
-    uint32_t *keys; /* sorted; each a hash of a profile, a check and a variant */
+    uint32_t *keys; /* sorted; each a hash of a profile, a check, its file and a variant */
     size_t count;
     bool unsaved;
 } PassHistory;
@@ -15,7 +15,7 @@ typedef struct {
 void pass_history_take(PassHistory *passes, const Observation *observation);
 /* The variant "" stands for the check as a whole. */
 bool pass_history_has(const PassHistory *passes, const char *driver, Profile profile, const char *check,
-                      const char *variant);
+                      const char *file_hash, const char *variant);
 void pass_history_clear(PassHistory *passes);
 
 json_t *pass_history_to_json(const PassHistory *passes);

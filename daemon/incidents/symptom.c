@@ -41,7 +41,8 @@ static const Field shown_fields[] = {FACT("device", device, TEXT),
                                      FIELD("passed_before", Symptom, passed_before, FLAG),
                                      FIELD("passes", Symptom, passes, INTEGER),
                                      {0}};
-static const Field report_fields[] = {FACT("is_doubt", is_doubt, FLAG),
+static const Field stored_fields[] = {FACT("file_hash", file_hash, TEXT),
+                                      FACT("is_doubt", is_doubt, FLAG),
                                       FIELD("is_reported", Symptom, is_reported, FLAG),
                                       FIELD("was_reset", Symptom, was_reset, FLAG),
                                       {0}};
@@ -85,6 +86,7 @@ Symptom *symptom_open(uint64_t serial, const Observation *fault, bool keeps_comi
     COPY(facts->message, first->message);
     COPY(facts->mismatch_hash, fault->mismatch_hash);
     COPY(facts->case_hash, fault->case_hash);
+    COPY(facts->file_hash, fault->file_hash);
     facts->state = symptom_is_wrong_answer(symptom) ? SYMPTOM_AWAITING_FIX
                    : keeps_coming_back              ? SYMPTOM_RECURRING
                                                     : SYMPTOM_AWAITING_PASSES;
@@ -164,9 +166,9 @@ void symptom_take_fault(Symptom *symptom, const Observation *fault, const PassHi
     symptom->facts.irregular |= fault->did_not_repeat;
     size_t known_units = symptom->facts.units.count;
     for (const VariantResult *each = fault->variants; each < fault->variants + fault->variant_count; each++) {
-        add_failed_variant(
-            symptom, each, fault->case_hash, same_driver,
-            pass_history_has(passes, symptom->facts.driver, fault->profile, fault->check, each->name));
+        add_failed_variant(symptom, each, fault->case_hash, same_driver,
+                           pass_history_has(passes, symptom->facts.driver, fault->profile, fault->check,
+                                            fault->file_hash, each->name));
         unit_set_add_all(&symptom->facts.units, &each->units);
     }
     if (symptom->facts.units.count > known_units) {
@@ -267,6 +269,13 @@ bool symptom_take_card_news(Symptom *symptom, const Observation *news) {
                     "the card was reset or the machine rebooted, and the card has passed since", news->at);
     }
     return !symptom_is_open(symptom);
+}
+
+void symptom_end_if_file_changed(Symptom *symptom, const Observation *seen) {
+    const SymptomFacts *facts = &symptom->facts;
+    if (*facts->file_hash && text_equal(facts->check, seen->check) &&
+        !text_equal(facts->file_hash, seen->file_hash))
+        symptom_end(symptom, "cleared", "its check's file has changed", seen->at);
 }
 
 void symptom_expect_retry(Symptom *symptom) {
@@ -435,9 +444,11 @@ bool symptom_has_passed_in(const Symptom *symptom, const PassHistory *passes, co
     const SymptomFacts *facts = &symptom->facts;
     DriverName driver = device_driver(device);
     for (const FailedVariant *each = facts->failed; each < facts->failed + facts->failed_count; each++)
-        if (!pass_history_has(passes, driver.text, facts->profile, facts->check, each->variant) &&
+        if (!pass_history_has(passes, driver.text, facts->profile, facts->check, facts->file_hash,
+                              each->variant) &&
             !(facts->profile == PROFILE_QUICK &&
-              pass_history_has(passes, driver.text, PROFILE_DEEP, facts->check, each->variant)))
+              pass_history_has(passes, driver.text, PROFILE_DEEP, facts->check, facts->file_hash,
+                               each->variant)))
             return false;
     return facts->failed_count;
 }
@@ -477,7 +488,7 @@ json_t *symptom_to_stored(const Symptom *symptom) {
                                                "case_hash", *each->case_hash ? each->case_hash : NULL,
                                                "earlier_driver", each->earlier_driver ? json_true() : NULL,
                                                "has_passed", each->has_passed ? json_true() : NULL));
-    json_object_update_new(json, fields_to_json(report_fields, symptom));
+    json_object_update_new(json, fields_to_json(stored_fields, symptom));
     /* The faults are copied, since the database's thread will read them. */
     json_object_update_new(
         json, json_pack("{sb so so so ss so?}", "wants_hunt", symptom->wants_hunt, "cases", cases, "faults",
@@ -504,7 +515,7 @@ Symptom *symptom_from_stored(uint64_t serial, const json_t *json) {
     SymptomFacts *facts = &symptom->facts;
     Problem ignored;
     fields_from_json(shown_fields, json, symptom);
-    fields_from_json(report_fields, json, symptom);
+    fields_from_json(stored_fields, json, symptom);
     fields_from_json(end_fields, end, symptom);
     outcome_parse(json_get_text(json, "outcome"), &facts->outcome);
     profile_parse(json_get_text_or_empty(json, "profile"), &facts->profile, &ignored);

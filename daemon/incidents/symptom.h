@@ -43,6 +43,7 @@ typedef struct {
     Profile profile;
     uint64_t seed;
     char case_hash[24]; /* of a generated kernel */
+    char file_hash[24]; /* of the user's own check */
 
     Action reported_action; /* what the card's own report calls for; none for a check's fault */
     bool is_doubt;          /* that report may not be the card's fault */
@@ -69,6 +70,8 @@ bool symptom_take_pass(Symptom *symptom, const Observation *pass, bool is_of_dri
 bool symptom_take_card_news(Symptom *symptom, const Observation *news);
 /* Whether it is a card's report that that kind of reset would mend. */
 bool symptom_awaits_reset(const Symptom *symptom, Action reset);
+/* The old file may have been wrong, so its faults and the new one's passes must not be weighed together. */
+void symptom_end_if_file_changed(Symptom *symptom, const Observation *seen);
 /* Before the observations of a whole run: unless that run tries its variant, it will ask for a retry. */
 void symptom_expect_retry(Symptom *symptom);
 /* `how` is one word for programs, and `note` is for people. */

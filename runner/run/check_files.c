@@ -9,6 +9,7 @@
 #include "common/model/profile.h"
 #include "common/util/files.h"
 #include "common/util/log.h"
+#include "common/util/random.h"
 
 /* Windows editors add ".txt" and hide it. */
 #define CHECK_FILES "*.cl?(.txt)"
@@ -145,4 +146,10 @@ size_t check_files_log_problems(const json_t *files, Problem *first) {
             problem_set(first, "%s", problem);
     }
     return count;
+}
+
+void check_files_note_hash(const json_t *files, Result *result) {
+    const char *text = json_get_text(json_object_get(files, result->check), "text");
+    if (text)
+        json_object_set_new(result->evidence, "file_hash", json_hex(hash_text(0, text)));
 }

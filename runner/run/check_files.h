@@ -2,6 +2,7 @@
  * check's name, {"path", "description", "text"}, or {"path", "problem"} for a wrong file. */
 #pragma once
 
+#include "common/model/result.h"
 #include "common/util/json.h"
 #include "common/util/problem.h"
 
@@ -13,3 +14,5 @@ bool check_files_add(json_t *files, const TextList *paths, TextList *names, Prob
 json_t *check_files_list(const json_t *files, const json_t *catalogue);
 /* Logs an error for each wrong file, and returns how many there are. */
 size_t check_files_log_problems(const json_t *files, Problem *first);
+/* Gives the result of one of these checks its `evidence.file_hash`. */
+void check_files_note_hash(const json_t *files, Result *result);

@@ -1,4 +1,5 @@
 #include "runner/run/runner.h"
+#include "runner/run/check_files.h"
 
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -129,6 +130,7 @@ static void finish(Runner *runner, pid_t stuck_worker) {
         Result merged = variant_results_merge(&runner->variants[i], runner->checks.items[i]);
         variant_results_note_left_out(&runner->variants[i], json_object_get(runner->plans, merged.check),
                                       &merged);
+        check_files_note_hash(json_object_get(runner->request_json, "files"), &merged);
         /* A pass with the optimiser off does not show that a defect is fixed. */
         if (!json_is_true(json_object_get(runner->request_json, "unoptimised")))
             variant_results_note_fixed(&runner->variants[i], runner->defects, &run->device, &merged);

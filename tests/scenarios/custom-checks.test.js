@@ -40,6 +40,8 @@ test('each kind of file gets its verdict, and a wrong one is named with its line
         not_refused: [file('expect_build_fail: true'), 'fail', /it builds, but/],
         differs: [file(tested('expect_test_fail: true\narg_out: 0 buffer int[1] 2')), 'pass', /as expected, out\[0\] gave 1/],
         matches: [file(tested('expect_test_fail: true\narg_out: 0 buffer int[1] 1')), 'fail', /every value matches/],
+        near_poison: [file(tested('arg_out: 0 buffer float[1] 0 tolerance 0.001'), 'kernel void k(global float *out) {}'), 'fail', /expected/],
+        untouched: [file(tested('arg_out: 0 buffer int[2] 1 0xa5a5a5a5')), 'pass', /right/],
         only_runs: [file(tested('arg_in: 0 buffer int[1] 0')), 'pass', /ran to its end/],
         too_few: [file(tested('arg_out: 0 buffer int[1] 1') + tested('')), 'error', /CL_INVALID_KERNEL_ARGS/],
         by_macro: [file(`build_options: -DNAME=k\n${tested('arg_out: 0 buffer int[1] 1')}`, '__kernel void NAME(global int *o) { *o = 1; }'), 'pass', /right/],
@@ -113,9 +115,18 @@ test('the daemon runs the folder beside its configuration as it was at the last 
     assert.deepEqual(outcomes(after), ['custom.a fail']);
     const device = await daemon.deviceWhen((each) => each.state === 'failing');
     assert.equal(device.incidents[0].check, 'custom.a');
+    const settled = await daemon.deviceWhen((each) => each.incidents[0].cause?.sure);
+    assert.equal(settled.action, 'report_driver_bug', 'the passes of the earlier file do not count');
     assert.equal((await daemon.get(`results/${after.results[0].id}`)).description, 'Exclusive or.');
 
     const output = temporaryFolder();
     const report = await execute(gpuvet, ['report', `${after.results[0].id}`, '--url', daemon.url, '--output', output]);
     assert.deepEqual([report.status, fs.readdirSync(output)], [0, ['a-k.cl', 'report.md', 'reproducer.c']]);
+
+    fs.writeFileSync(`${folder}/a.cl`, xorCheck('k'));
+    daemon.process.kill('SIGHUP');
+    await daemon.logged(/is reloaded[^]*is reloaded/);
+    await daemon.runNow();
+    await daemon.deviceWhen((each) => each.state === 'ok');
+    assert.match((await daemon.get(`incidents/${device.incidents[0].id}`)).closed.note, /file has changed/);
 });

@@ -1,6 +1,7 @@
 #include "kernels/checks/support/file_case.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Where the numbered one of the listed values goes. */
 static size_t place_of(const FileArgument *argument, size_t number) {
@@ -54,8 +55,23 @@ static bool allows_anything(const FileArgument *out) {
     return type_is_float(out->type) && out->steps >> digits;
 }
 
-static void expect_contents(Case *test, const Buffer *buffer, const FileArgument *out) {
+/* A range must not hold the output before the kernel runs, as one around 0 holds the float 0xa5a5a5a5. An
+ * exact 0xa5 may mean that the kernel must not write there. */
+static void start_outside(Case *test, Buffer *buffer, size_t index, FileValue value, void **start) {
+    Type type = buffer->type;
+    uint64_t poison = type_rank(type, POISON & type_mask(type));
+    if (poison < type_rank(type, value.low & type_mask(type)) ||
+        poison > type_rank(type, value.high & type_mask(type)))
+        return;
+    if (!*start)
+        *start = memset(case_alloc(test, buffer_size(buffer), 1), (uint8_t)POISON, buffer_size(buffer));
+    type_store(type, *start, index, ~POISON);
+}
+
+static void expect_contents(Case *test, Buffer *buffer, const FileArgument *out, bool has_input) {
     Comparison *expected = case_expect(test, buffer);
+    bool must_be_written = !has_input && !out->may_be_unwritten && !allows_anything(out);
+    void *start = NULL;
     expected->partial = out->may_be_unwritten;
     if (out->contents == CONTENTS_PART) {
         expected->first = out->first;
@@ -65,6 +81,8 @@ static void expect_contents(Case *test, const Buffer *buffer, const FileArgument
     for (size_t i = 0; i < count; i++) {
         size_t index = out->first + place_of(out, i);
         FileValue value = widen(out, out->values[i % out->value_count]);
+        if (must_be_written && value.low != value.high)
+            start_outside(test, buffer, index, value, &start);
         if (allows_anything(out))
             expect_anything(test, expected, index);
         else if (value.low == value.high && !type_is_nan(out->type, value.low))
@@ -74,6 +92,8 @@ static void expect_contents(Case *test, const Buffer *buffer, const FileArgument
     }
     for (size_t i = 0; out->width == 3 && i < out->length; i++)
         expect_anything(test, expected, 4 * i + 3);
+    if (start)
+        buffer->initial = (Data){.kind = DATA_BYTES, .bytes = start};
 }
 
 static Argument make_argument(Case *test, CaseContext *context, const FileParameter *parameter) {
@@ -94,7 +114,7 @@ static Argument make_argument(Case *test, CaseContext *context, const FileParame
         buffer->initial = (Data){.kind = DATA_BYTES, .bytes = make_bytes(test, context, in)};
     buffer->guarded &= out->contents != CONTENTS_ABSENT;
     if (out->contents)
-        expect_contents(test, buffer, out);
+        expect_contents(test, buffer, out, in->contents != CONTENTS_ABSENT);
     return ARG_BUFFER(buffer);
 }
 
