@@ -7,7 +7,8 @@ list_planted_faults() {
 	awk -F "'" '/^const faultsByCheck/, /^};/ {
 		if (/^    \047/) check = $2
 		if (!/profile:/ && match($0, /\[\047[a-z0-9_]+\047,/)) print check, substr($0, RSTART + 2, RLENGTH - 4)
-	}' "$here/../tests/catalogue/faults.js"
+	}' "$here/../tests/catalogue/faults.js" |
+		grep -wFf <("$program" checks --json | jq -r '.checks[] | select(.profiles | index("quick")).name')
 }
 
 # Only a wrong answer counts: a crash or an error may be the planted code's own.
