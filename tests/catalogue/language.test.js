@@ -19,7 +19,9 @@ const FEATURES = `int64 fp16 fp64 work_group_collectives non_uniform_groups sub_
 function strictErrors(standard, programs) {
     const cwd = temporaryFolder();
     for (const { check, source } of programs) fs.writeFileSync(path.join(cwd, `${check}.cl`), source);
-    const flags = ['-target', 'spir64', '-fsyntax-only', `-cl-std=${standard}`, '-pedantic-errors', '-DGIVEN=1'];
+    // Clang's driver would start a process for each file.
+    const flags = `-cc1 -triple spir64 -finclude-default-header -fdeclare-opencl-builtins -cl-std=${standard}
+        -fsyntax-only -pedantic-errors -DGIVEN=1`.split(/\s+/);
     const { status, stderr } = spawnSync(clang, [...flags, ...fs.readdirSync(cwd)], { cwd, encoding: 'utf8' });
     return status === 0 ? '' : stderr;
 }

@@ -41,9 +41,13 @@ test('pause returns once the worker is gone; holds outlive restarts, and each is
     const first = await startDaemon(t, { env: layer.env, args: ['--timeout', '1h'] });
     await first.deviceWhen((device) => device.state === 'ok', 'Card 2');
     await eventually(() => layer.notes().includes('hang'));
-    const workers = first.workers();
+    // The other card's worker may still be on its way out.
+    const workers = await eventually(() => {
+        const alive = first.workers();
+        return alive.length === 1 ? alive : null;
+    });
     await first.command('pause', { hold: 'job-1', devices: 'Card 1', reason: 'Training.' });
-    assert.deepEqual([workers.length, workers.filter(isAlive)], [1, []]);
+    assert.deepEqual(workers.filter(isAlive), []);
     await first.command('pause', { hold: 'job-2', devices: ['Card 1'] });
     await first.command('pause', { devices: 'Card 9' }, 404);
     await first.stop('SIGKILL');
