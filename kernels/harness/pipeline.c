@@ -6,8 +6,8 @@
 
 #include "kernels/harness/events.h"
 
-/* NVIDIA's compiler holds a lock for over half of a build. So more builders would only cost host memory, as
- * cases made ahead do. */
+/* NVIDIA's compiler runs each of its two steps for one program at a time. So more builders would only cost
+ * host memory, as cases made ahead do. */
 enum { MAX_BUILDERS = 6, MAX_MAKERS = 4, CASES_AHEAD = 8 };
 
 struct Pipeline {
