@@ -171,8 +171,7 @@ static bool proves_card_bad(const JudgedSymptom *judged) {
 static void take_file(IncidentList *list, const Observation *seen) {
     Cursor cursor = {0};
     FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, NULL) {
-        if (!proves_card_bad(judged))
-            symptom_end_if_file_changed(judged->symptom, seen);
+        symptom_take_file(judged->symptom, seen, proves_card_bad(judged));
     }
 }
 

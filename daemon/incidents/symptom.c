@@ -271,10 +271,16 @@ bool symptom_take_card_news(Symptom *symptom, const Observation *news) {
     return !symptom_is_open(symptom);
 }
 
-void symptom_end_if_file_changed(Symptom *symptom, const Observation *seen) {
-    const SymptomFacts *facts = &symptom->facts;
-    if (*facts->file_hash && text_equal(facts->check, seen->check) &&
-        !text_equal(facts->file_hash, seen->file_hash))
+void symptom_take_file(Symptom *symptom, const Observation *seen, bool proves_card_bad) {
+    SymptomFacts *facts = &symptom->facts;
+    if (!*facts->file_hash || !text_equal(facts->check, seen->check) ||
+        text_equal(facts->file_hash, seen->file_hash))
+        return;
+    symptom->unsaved = true;
+    /* One that stays follows the new file, which is what a qualification will run. */
+    if (proves_card_bad)
+        COPY(facts->file_hash, seen->file_hash);
+    else
         symptom_end(symptom, "cleared", "its check's file has changed", seen->at);
 }
 

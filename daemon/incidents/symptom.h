@@ -70,8 +70,9 @@ bool symptom_take_pass(Symptom *symptom, const Observation *pass, bool is_of_dri
 bool symptom_take_card_news(Symptom *symptom, const Observation *news);
 /* Whether it is a card's report that that kind of reset would mend. */
 bool symptom_awaits_reset(const Symptom *symptom, Action reset);
-/* The old file may have been wrong, so its faults and the new one's passes must not be weighed together. */
-void symptom_end_if_file_changed(Symptom *symptom, const Observation *seen);
+/* Ends it if its check's file has changed, since the old one may have been wrong; but not if it has proved
+ * the card bad. */
+void symptom_take_file(Symptom *symptom, const Observation *seen, bool proves_card_bad);
 /* Before the observations of a whole run: unless that run tries its variant, it will ask for a retry. */
 void symptom_expect_retry(Symptom *symptom);
 /* `how` is one word for programs, and `note` is for people. */

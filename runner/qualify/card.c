@@ -128,7 +128,7 @@ static void take_coverage(Card *card, const Result *result) {
     coverage->values += result->values_checked;
     coverage->operations += fmax(result_get_metric(result, METRIC_OPERATIONS), 0);
     coverage->units = fmax(coverage->units, result_get_metric(result, METRIC_UNITS));
-    /* A unit counts only if every check of the hunt has reached it. */
+    /* The fewest that any check of the hunt has reached. */
     double reached = result_get_metric(result, METRIC_UNITS_REACHED);
     if (card->begun == STEP_HUNT && reached > 0)
         coverage->units_reached =
@@ -172,6 +172,8 @@ static void note_untested(Card *card, const Run *run) {
                              ? run->details.interrupted
                              : run_first_message(run, OUTCOME_BUSY, "no reason was given"));
         card->is_dropped = true;
+    } else if (card->begun == STEP_HUNT && run->device.limits.compute_units == 1) {
+        text_list_add(&card->remarks, "it has one compute unit, so the hunt had none to compare it with");
     } else if (!run_tested_anything(run)) {
         card_add_failure(card, ACTION_WAIT, "the step %s tested nothing: %s", step,
                          run_first_message(run, OUTCOME_SKIP, "no reason was given"));

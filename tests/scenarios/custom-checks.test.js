@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { folderWith, xorCheck } from './support/check_files.js';
-import { startDaemon } from './support/daemon.js';
+import { card, startDaemon } from './support/daemon.js';
 import { execute, faultLayer, gpuvet, gpuvetd, oclgrindEnvironment, sourceDir, temporaryFolder } from './support/programs.js';
 import { assertVerdict, runChecks, withDefects } from './support/runs.js';
 
@@ -129,4 +129,21 @@ test('the daemon runs the folder beside its configuration as it was at the last 
     await daemon.runNow();
     await daemon.deviceWhen((each) => each.state === 'ok');
     assert.match((await daemon.get(`incidents/${device.incidents[0].id}`)).closed.note, /file has changed/);
+});
+
+test('a fault that a like card has proved outlasts a change of its file, until the card is qualified', async (context) => {
+    const folder = folderWith({ 'a.cl': xorCheck('k') });
+    const devices = [1, 2].map((number) => ({ ...card(number), name: 'Twin' }));
+    const layer = faultLayer({ devices, faults: [{ name: 'flipped_bit', device: 0 }] });
+    const daemon = await startDaemon(context, { env: layer.env, checks: ['custom'], args: ['--check-dir', folder] });
+    await daemon.statusWhen((status) => status.devices[0]?.incidents[0]?.cause?.sure);
+
+    layer.change({ devices });
+    fs.appendFileSync(`${folder}/a.cl`, '// A remark.\n');
+    daemon.process.kill('SIGHUP');
+    await daemon.logged(/is reloaded/);
+    await daemon.runNow();
+    assert.equal((await daemon.get('status')).devices[0].action, 'replace');
+    await daemon.command('qualifications', { checks: 'custom', duration: '10ms', note: 'Mended.' }, 202);
+    await daemon.statusWhen((status) => status.devices[0].incidents.length === 0);
 });

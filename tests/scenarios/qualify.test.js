@@ -60,6 +60,12 @@ test('every step runs on all cards, and the record says what was covered', async
     assert.match(page, /&#60;script&#62;/);
 });
 
+test('a card with one compute unit passes, with a remark that it was not hunted', async () => {
+    const env = { ...fakeCard({ devices: [{ computeUnits: 1 }] }).env, ...fakeKernelLog().env };
+    const { status, stdout } = await alone(env, '--check', 'unit.int32,indexing.ids', '--duration', '10ms');
+    assert.deepEqual([status, /one compute unit/.test(stdout)], [0, true]);
+});
+
 test('a unit that the hunt misses is not counted, though quick has reached it', async () => {
     const faults = [{ name: 'numbered_units', count: 6, only: '#define HEATS_WITH_MATRICES' }, { name: 'numbered_units', count: 8 }];
     const gpu = fakeCard({ devices: [{ computeUnits: 8 }], faults });
