@@ -166,8 +166,8 @@ static bool proves_card_bad(const JudgedSymptom *judged) {
            symptom_is_wrong_answer(judged->symptom) && !symptom_facts(judged->symptom)->reported_action;
 }
 
-/* On every device, since one that passes the new file would else prove the others bad. A file that a like
- * card has passed was right, so that symptom stays. */
+/* A changed file ends its symptoms on every device. Otherwise a card that passes the new file would seem to
+ * prove the others bad. */
 static void take_file(IncidentList *list, const Observation *seen) {
     Cursor cursor = {0};
     FOR_EACH_OPEN_SYMPTOM(judged, cursor, list, NULL) {
@@ -178,8 +178,7 @@ static void take_file(IncidentList *list, const Observation *seen) {
 void incident_list_take(IncidentList *list, const Observations *seen, PassHistory *passes,
                         ClosedByPasses *history) {
     for (const Observation *each = seen->items; each < seen->items + seen->count; each++) {
-        if (each->file_hash && *each->file_hash)
-            take_file(list, each);
+        take_file(list, each);
         pass_history_take(passes, each);
         if (each->kind == OBSERVED_FAULT || each->kind == OBSERVED_CARD_REPORT)
             take_fault(list, each, passes, history);

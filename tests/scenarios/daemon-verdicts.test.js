@@ -124,6 +124,8 @@ test("a fault that follows a unit is the card's at once, and is followed by a hu
     const daemon = await startDaemon(t, { env: layer.env, checks: ['unit.fp32'], args: ['--hunt-duration', '1s'] });
     const { verified_operations: verified } = await daemon.deviceWhen((device) => device.state === 'ok');
     assert.ok(verified > 0);
+    const metrics = (await daemon.request('/metrics')).body;
+    assert.equal(Number(metrics.match(/^gpuvet_verified_operations_total\{.*\} (.*)$/m)?.[1]), verified);
 
     layer.change({ devices, faults: [numbered, { name: 'rare_fma', unit: 5, rarity: 8, bit: 9 }] });
     await daemon.command('runs', {}, 202);
