@@ -42,7 +42,6 @@ struct Loop {
     Persister persister;
     int64_t expire_at, trim_at, slept_ns;
     Moment started;
-    uint64_t revision;
     bool trimming, stopped;
 };
 
@@ -65,10 +64,6 @@ static void on_write(Run *run, void *context) {
     while (loop->persister.has_saved && !loop->stopped && loop->old_markers.count)
         cleanup_remove_marker(loop->cleanup, loop->old_markers.items[--loop->old_markers.count]);
     loop_advance(loop);
-}
-
-uint64_t loop_revision(const Loop *loop) {
-    return loop->revision;
 }
 
 bool loop_is_saved(const Loop *loop) {
@@ -220,7 +215,7 @@ static void catch_up_on_suspend(Loop *loop) {
 void loop_advance(Loop *loop) {
     Rig *rig = loop->rig;
     Moment now = moment_now();
-    loop->revision++;
+    rig->revision++;
     if (loop->stopped)
         return;
     catch_up_on_suspend(loop);

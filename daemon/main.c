@@ -160,7 +160,7 @@ static json_t *give_status(void *context) {
 static char *give_status_line(void *context) {
     Daemon *daemon = context;
     return status_to_line(&(StatusSources){&daemon->setup, &daemon->scheduler, &daemon->queue},
-                          loop_revision(daemon->loop), &daemon->status_cache);
+                          &daemon->status_cache);
 }
 
 static json_t *give_health(void *daemon, bool *healthy) {
@@ -168,7 +168,7 @@ static json_t *give_health(void *daemon, bool *healthy) {
 }
 
 static uint64_t give_revision(void *daemon) {
-    return loop_revision(((Daemon *)daemon)->loop) + (uint64_t)(clock_monotonic_ns() / STATUS_LIFETIME_NS);
+    return ((Daemon *)daemon)->rig->revision + (uint64_t)(clock_monotonic_ns() / STATUS_LIFETIME_NS);
 }
 
 static void on_change(void *context) {
@@ -183,11 +183,11 @@ static void take_command(void *context, const char *name, const json_t *body, Co
     Answer answer = daemon->stopping
                         ? answer_refusal(HTTP_CONFLICT, "the daemon is stopping")
                         : command_run(&daemon->setup, &daemon->scheduler, name, body, moment_now());
-    if (answer.status >= HTTP_BAD_REQUEST) {
+    if (answer.status >= HTTP_BAD_REQUEST)
         done(answer.status, answer.json, request);
-        return;
-    }
-    deferred_replies_add(&daemon->replies, (DeferredReply){answer, done, request});
+    else
+        deferred_replies_add(&daemon->replies, (DeferredReply){answer, done, request});
+    /* Also after a refusal, since a command may have done part of its work. */
     loop_advance(daemon->loop);
 }
 

@@ -82,6 +82,8 @@ static void on_reading(const Reading *reading, void *context) {
     Watcher *watcher = context;
     scheduler_take_reading(watcher->scheduler, reading, moment_now());
     rig_judge_incidents(watcher->rig, clock_wall_seconds());
+    /* The next card's reading may hang, so storing and notifying wait for it only until the next poll. */
+    watcher->has_news = true;
 }
 
 static void on_readings_end(const char *failure, pid_t stuck, void *context) {
@@ -92,6 +94,7 @@ static void on_readings_end(const char *failure, pid_t stuck, void *context) {
                     failure, stuck ? ", and is stuck in the driver; reset the GPU or reboot" : "");
     watcher->stuck_reader = stuck;
     watcher_stop_reading(watcher);
+    watcher->has_news = false;
     watcher->on_change(watcher->context);
 }
 

@@ -4,7 +4,7 @@
 #include "daemon/health/device_verdicts.h"
 #include "daemon/schedule/scheduler.h"
 
-/* The members that stay the same until the loop's revision changes. */
+/* The members that stay the same until the rig's revision changes. */
 json_t *device_status_cached(const Scheduler *scheduler, const DeviceVerdict *entry);
 /* Those that also follow the clock, or a run's progress. */
 json_t *device_status_live(const Scheduler *scheduler, const DeviceVerdict *entry, int64_t now);

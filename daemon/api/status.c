@@ -149,12 +149,13 @@ static void add_cached(Text *text, const Scheduler *scheduler, const DeviceVerdi
     text_add(text, *kept);
 }
 
-char *status_to_line(const StatusSources *sources, uint64_t revision, StatusCache *cache) {
+char *status_to_line(const StatusSources *sources, StatusCache *cache) {
     const Scheduler *scheduler = sources->scheduler;
     const Rig *rig = scheduler->rig;
-    if (cache->revision != revision || cache->devices.count != rig->device_count) {
+    if (cache->revision != rig->revision || cache->devices.count != rig->device_count) {
         status_cache_clear(cache);
-        *cache = (StatusCache){revision, {xcalloc(rig->device_count, sizeof(char *)), rig->device_count}};
+        *cache =
+            (StatusCache){rig->revision, {xcalloc(rig->device_count, sizeof(char *)), rig->device_count}};
     }
     int64_t now = clock_wall_seconds();
     size_t count;

@@ -18,8 +18,9 @@ typedef struct {
 } StatusCache;
 
 json_t *status_to_json(const StatusSources *sources);
-/* The same as a line of text, which the caller frees. While `revision` stays the same it is far quicker. */
-char *status_to_line(const StatusSources *sources, uint64_t revision, StatusCache *cache);
+/* The same as a line of text, which the caller frees. While the rig's revision stays the same it is far
+ * quicker. */
+char *status_to_line(const StatusSources *sources, StatusCache *cache);
 void status_cache_clear(StatusCache *cache);
 /* Only the rig's verdict. */
 json_t *status_health_to_json(const Rig *rig, bool *healthy);

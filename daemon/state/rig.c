@@ -375,6 +375,7 @@ void rig_take_reading(Rig *rig, RigDevice *device, const SensorReadings *sensors
         json_array_append_new(rig->readings, json_pack("{ss sI sO}", "device", device->identity.device.id,
                                                        "at", (json_int_t)now, "sensors", json));
     card_reports_take_reading(device, rig->incidents, sensors, now);
+    rig->revision++;
     json_decref(json);
 }
 

@@ -51,7 +51,8 @@ typedef struct {
 
     LogLines log;                                                /* yet to be logged */
     json_t *comparisons, *forgotten, *readings, *qualifications; /* arrays, yet to be stored */
-    bool unsaved; /* the list of devices, `accepted`, `lost` or `qualification` has changed */
+    bool unsaved;      /* the list of devices, `accepted`, `lost` or `qualification` has changed */
+    uint64_t revision; /* grows with every change, so that no status is answered from an older one's text */
 } Rig;
 
 #define FOR_EACH_DEVICE(device, rig)                                                                         \

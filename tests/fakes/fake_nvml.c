@@ -15,6 +15,7 @@ enum { FIRST_PID = 4000000, MOST_CARDS = 8 };
 
 typedef struct {
     char pci[32], path[4096];
+    bool next_card_hangs;
 } Card;
 
 typedef struct {
@@ -79,8 +80,14 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char *pci, Card **handle) {
     Card *card = cards;
     while (card < cards + MOST_CARDS - 1 && *card->pci && strcmp(card->pci, pci) != 0)
         card++;
+    while (card > cards && card[-1].next_card_hangs)
+        pause();
+    bool is_new = !*card->pci;
     snprintf(card->pci, sizeof card->pci, "%s", pci);
     snprintf(card->path, sizeof card->path, "%s/%s", getenv("GPUVET_FAKE_NVML"), pci);
+    /* Read first, so that the worker gives all that was set with it before it hangs. */
+    if (is_new)
+        card->next_card_hangs = get_or_zero(card, "nextCardHangs");
     *handle = card;
     return access(card->path, R_OK) == 0 ? SUCCESS : NOT_FOUND;
 }

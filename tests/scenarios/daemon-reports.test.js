@@ -1,10 +1,12 @@
 /** What the daemon makes of the kernel's log and of a card's counters. */
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { fakeCard } from './support/card.js';
 import { eventually, startDaemon } from './support/daemon.js';
 import { fakeKernelLog, xid } from './support/kernel_log.js';
-import { faultLayer } from './support/programs.js';
+import { faultLayer, temporaryFolder } from './support/programs.js';
 
 const WATCHING = ['--watch-interval', '200ms', '--deep', 'never'];
 const ILLEGAL_ACCESS = xid(31, 'pid=1415, name=python3, channel 0x0000000a, intr 00000000. MMU Fault: <b>');
@@ -92,6 +94,20 @@ test("errors that a card brings with it are a notice, or an incident by its vend
     }
     const { state, notices } = await daemon.deviceWhen(() => true, 'Fake Card 0');
     assert.deepEqual([state, notices], ['ok', ['uncorrectable ECC errors that the card has counted in all: 500']]);
+});
+
+test("a card's reading is shown whole, and told at once, while the next card's hangs", async (t) => {
+    const gpus = fakeCard({ devices: [{}, {}] });
+    const told = path.join(temporaryFolder(), 'told');
+    const args = [...WATCHING, '--driver-timeout', '10m', '--notify-command', `tee -a ${told}`];
+    const daemon = await startDaemon(t, { env: gpus.env, args });
+    await daemon.statusWhen(({ state }) => state === 'ok');
+    // A paused card gets no run, whose end would renew the status too.
+    await daemon.command('pause', { devices: 'Fake Card 0' });
+    gpus.set({ remappedRows: 8, remapFailed: true, nextCardHangs: true });
+    const bad = await daemon.deviceWhen(({ action }) => action === 'replace', 'Fake Card 0');
+    assert.deepEqual([bad.incident_count, symptomsOf(bad)], [1, ['hardware.remap failed']]);
+    await eventually(() => fs.existsSync(told) && fs.readFileSync(told, 'utf8').includes('"replace"'));
 });
 
 test('a link that has dropped can be accepted', async (t) => {

@@ -256,12 +256,12 @@ static json_t *without_times(json_t *status) {
     return status;
 }
 
-static void assert_line_is_status(const Simulation *rig, uint64_t revision, StatusCache *cache) {
+static void assert_line_is_status(const Simulation *rig, StatusCache *cache) {
     Problem problem;
     Setup setup = {.defects = known_defects_open(NULL, &problem)};
     StatusSources sources = {&setup, &rig->scheduler, &rig->queue};
     json_t *status = status_to_json(&sources);
-    char *line = status_to_line(&sources, revision, cache), *expected = json_to_line(status);
+    char *line = status_to_line(&sources, cache), *expected = json_to_line(status);
     assert_same_json(without_times(json_loads(line, JSON_REJECT_DUPLICATES, NULL)),
                      without_times(json_loads(expected, 0, NULL)));
     json_decref(status);
@@ -272,13 +272,14 @@ static void assert_line_is_status(const Simulation *rig, uint64_t revision, Stat
 
 SIMULATED(the_kept_text_of_the_status_is_never_out_of_date, 3) {
     StatusCache cache = {0};
-    assert_line_is_status(rig, 0, &cache);
+    assert_line_is_status(rig, &cache);
     rig->cards[2].outcomes = "pf";
     rig->cards[1].bandwidth = 1.0 / 3;
-    for (uint64_t step = 1; step <= 8; step++) {
+    for (int step = 0; step < 8; step++) {
         simulation_step(rig, SIMULATED_INTERVAL);
-        assert_line_is_status(rig, step, &cache);
-        assert_line_is_status(rig, step, &cache);
+        rig->scheduler.rig->revision++;
+        assert_line_is_status(rig, &cache);
+        assert_line_is_status(rig, &cache);
     }
     status_cache_clear(&cache);
 }

@@ -28,6 +28,7 @@ import { buildDir, faultLayer, poclEnvironment, temporaryFolder } from './progra
  * @property {boolean} [mig] NVIDIA
  * @property {boolean} [listEmpty] NVIDIA: no process is ever listed, as in some sandboxes
  * @property {boolean} [listRefused] NVIDIA
+ * @property {boolean} [nextCardHangs] NVIDIA: a worker that has read this card hangs when it asks for another
  * @property {number} [eccSinceReset] this and the rest are NVIDIA's too
  * @property {number} [energyJ]
  * @property {number} [remappedRows]
