@@ -337,6 +337,38 @@ TEST(the_host_predicts_no_floating_point_sum_of_rdna_3) {
     run_plan_close(&run_plan);
 }
 
+/* Whether the card stands idle before each heating launch and before the test, as against before none. */
+static bool heats_in_bursts(const Case *test) {
+    size_t heating = 0;
+    while (text_equal(test->steps[heating]->kernel, "heat"))
+        heating++;
+    require(heating > 1);
+    bool has_bursts = test->steps[0]->idle_ns;
+    for (size_t i = 0; i <= heating; i++)
+        require((test->steps[i]->idle_ns > 0) == has_bursts && test->steps[i]->idle_ns <= 20 * NS_PER_MS);
+    return has_bursts;
+}
+
+TEST(a_hunt_heats_the_card_before_each_round_and_now_and_then_in_bursts) {
+    enum { ROUNDS = 100 };
+    const Check *check = catalogue_find("unit.int32");
+    WorkerRequest request = {.profile = PROFILE_HUNT, .checks = &check, .check_count = 1};
+    RunPlan run_plan;
+    run_plan_open(&run_plan, &request, &large_gpu);
+    PlannedVariant *planned = run_plan.variants;
+    current = planned;
+    planned->unit->group_limit = 256;
+    unsigned in_bursts = 0;
+    for (planned->round = 0; planned->round < ROUNDS; planned->round++) {
+        run_plan_make(&run_plan, planned, &(CaseContext){.calibrate = pretend_calibration});
+        in_bursts += heats_in_bursts(planned->made);
+        case_free(planned->made);
+        planned->made = NULL;
+    }
+    assert_in_range(in_bursts, ROUNDS / 8, ROUNDS / 2);
+    run_plan_close(&run_plan);
+}
+
 /* The seeds below SHARD_COUNT are covered above. */
 TEST(random_transfers_stay_in_their_buffers) {
     for (uint64_t seed = SHARD_COUNT; seed < 100; seed++)
@@ -403,6 +435,7 @@ int main(void) {
         cmocka_unit_test(quick_fits_a_small_gpu_in_every_shard),
         cmocka_unit_test(every_check_fits_its_device_and_fails_on_damaged_output),
         cmocka_unit_test(the_host_predicts_no_floating_point_sum_of_rdna_3),
+        cmocka_unit_test(a_hunt_heats_the_card_before_each_round_and_now_and_then_in_bursts),
         cmocka_unit_test(random_transfers_stay_in_their_buffers),
         cmocka_unit_test(ten_shards_in_a_row_have_every_integer_type_at_every_width),
         cmocka_unit_test(only_a_qualification_leaves_the_driver_less_than_a_tenth_of_the_memory),
