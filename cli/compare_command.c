@@ -152,8 +152,8 @@ static ExitStatus exit_status_of(const json_t *comparison) {
     if (json_get_integer(comparison, "compared", 0)) {
         if (untested)
             log_error("the new run did not test all of %" PRId64
-                      " device%s, so it may hide a regression; repeat it with the same --devices, --profile "
-                      "and --check, on idle cards",
+                      " device%s, so it may hide a regression; repeat it with the same --devices, --profile, "
+                      "--check, --variant and --exclude, on idle cards",
                       untested, untested == 1 ? "" : "s");
         return untested ? EXIT_NO_ANSWER : EXIT_OK;
     }
@@ -206,7 +206,7 @@ const Command compare_command = {
         "--seed. A regression is a new fault, a check that passed and is now skipped, or a lost device. "
         "Changes of speed are shown, and do not count.\n"
         "Exit status: 0 with no regression, 1 with one, 2 on wrong usage or a wrong file, 3 if nothing "
-        "can be compared, or the new run left a device or a check untested.",
+        "can be compared, or the new run left a device, a check or a variant untested.",
     .flags =
         (const Flag[]){
             {FLAG_OLD, "The runs from before the change."},

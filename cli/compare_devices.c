@@ -161,10 +161,16 @@ static json_t *compare_device(const json_t *before, const json_t *after, const P
                                    "same --seed and --limit"));
         note_gaps(notes, "old", old, diff.only_in_after);
         note_gaps(notes, "new", new, diff.only_in_before);
+        if (diff.newly_excluded)
+            json_array_append_new(
+                notes,
+                json_sprintf("--variant or --exclude left %zu of the old run's variants out of the new one",
+                             diff.newly_excluded));
     }
     json_object_update_new(json, diff_to_json(&diff, notes));
     bool tested = new &&run_tested_anything(new) && !new->counts.outcomes[OUTCOME_BUSY];
-    json_object_set_new(json, "untested", json_boolean(!tested || diff.untested_in_after));
+    json_object_set_new(json, "untested",
+                        json_boolean(!tested || diff.untested_in_after || diff.newly_excluded));
     run_diff_clear(&diff);
     run_free(old);
     run_free(new);

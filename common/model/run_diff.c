@@ -200,6 +200,18 @@ static const Result *first_result(const Run *run, const char *check) {
     return NULL;
 }
 
+/* Variants that the new run's flags left out, and the old run's did not. */
+static size_t count_newly_excluded(const DiffWalk *walk) {
+    if (!walk->old.tested || !walk->new.last)
+        return 0;
+    const json_t *names =
+        json_object_get(json_object_get(walk->new.last->evidence, "left_out"), LEFT_OUT_EXCLUDED);
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(names); i++)
+        count += !was_left_out(&walk->old, json_string_value(json_array_get(names, i)));
+    return count;
+}
+
 static void compare_check(DiffWalk *walk, const char *check) {
     walk->old = view_check(walk->before, walk->after, check);
     walk->new = view_check(walk->after, walk->before, check);
@@ -207,6 +219,7 @@ static void compare_check(DiffWalk *walk, const char *check) {
     walk->diff.tested_in_both += walk->old.tested && walk->new.tested;
     walk->diff.untested_in_after += (walk->old.tested && !walk->new.tested) ||
                                     (walk->new.last && walk->new.last->outcome == OUTCOME_BUSY);
+    walk->diff.newly_excluded += count_newly_excluded(walk);
     walk->diff.only_in_before += !walk->new.last;
     walk->diff.only_in_after += !walk->old.last;
     free(walk->old.named);

@@ -54,6 +54,7 @@ typedef struct {
     /* The rest is set only by variant. */
     size_t tested_in_both, only_in_before, only_in_after; /* checks */
     size_t untested_in_after;  /* checks that found the device busy there, or that only the old run tested */
+    size_t newly_excluded;     /* variants of the old run that the new one's flags left out */
     bool fuzz_faults_unproven; /* the new run has some, and the old one does not show that they are new */
 } RunDiff;
 

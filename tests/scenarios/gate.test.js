@@ -108,6 +108,17 @@ test('compare shows a listed crash as a crash, and writes JUnit', async () => {
     assert.equal(await ask(`${out}/xml`, 'concat(/*/@tests, /*/@failures, /*/@errors)'), '200');
 });
 
+test('a comparison is incomplete if only the new run excluded a variant', async () => {
+    const [whole, part] = ['whole', 'part'].map((name) => path.join(temporaryFolder(), name));
+    await runChecks(oclgrindEnvironment(), [], FILE, '--seed', '1', '--json-file', whole);
+    await runChecks(oclgrindEnvironment(), [], FILE, '--seed', '1', '--json-file', part, '--exclude', 'custom.x:one');
+    const { status, stdout } = await execute(gpuvet, ['compare', whole, part, '--json']);
+    const { verdict, devices } = JSON.parse(stdout);
+    assert.deepEqual([status, verdict], [3, 'incomplete']);
+    assert.match(devices[0].notes.join(), /left 1 of the old run's variants out/);
+    for (const newer of [whole, part]) assert.equal((await execute(gpuvet, ['compare', part, newer])).status, 0);
+});
+
 test('--bisect and a reproducer exit 125 where the fault could not be looked for', async () => {
     const reports = temporaryFolder();
     const { runs } = await runChecks(planted('xor_is_or'), [], FILE, '--report', reports);
