@@ -277,10 +277,16 @@ SIMULATED(the_kept_text_of_the_status_is_never_out_of_date, 3) {
     rig->cards[1].bandwidth = 1.0 / 3;
     for (int step = 0; step < 8; step++) {
         simulation_step(rig, SIMULATED_INTERVAL);
-        rig->scheduler.rig->revision++;
+        rig->rig->revision++;
         assert_line_is_status(rig, &cache);
         assert_line_is_status(rig, &cache);
     }
+    SensorReadings worn_out = {0};
+    sensors_add(&worn_out, SENSOR_BEYOND_REPAIR, 1, 1);
+    rig_take_reading(rig->rig, simulation_device(rig, 0), &worn_out, rig->now.wall);
+    rig_judge_incidents(rig->rig, rig->now.wall);
+    assert_non_null(simulation_incident(rig, 0));
+    assert_line_is_status(rig, &cache);
     status_cache_clear(&cache);
 }
 
