@@ -19,6 +19,7 @@ struct Symptom {
     bool wants_hunt;    /* it has named a unit, and no hunt has looked at that yet */
     bool is_reported;   /* the card still reports it */
     bool was_reset;     /* since the card last reported it */
+    bool outlasts_file; /* it had proved the card bad when its check's file changed */
     bool unsaved;
 };
 
@@ -45,6 +46,7 @@ static const Field stored_fields[] = {FACT("file_hash", file_hash, TEXT),
                                       FACT("is_doubt", is_doubt, FLAG),
                                       FIELD("is_reported", Symptom, is_reported, FLAG),
                                       FIELD("was_reset", Symptom, was_reset, FLAG),
+                                      FIELD("outlasts_file", Symptom, outlasts_file, FLAG),
                                       {0}};
 static const Field end_fields[] = {
     FACT("at", ended_at, TIME), FACT("how", ended_how, TEXT), FACT("note", ended_note, TEXT), {0}};
@@ -273,12 +275,15 @@ bool symptom_take_card_news(Symptom *symptom, const Observation *news) {
 
 void symptom_take_file(Symptom *symptom, const Observation *seen, bool proves_card_bad) {
     SymptomFacts *facts = &symptom->facts;
-    if (!*facts->file_hash || !text_equal(facts->check, seen->check) ||
+    /* The result for a machine that went down names a check, but not its file. */
+    if (!*facts->file_hash || !*seen->file_hash || !text_equal(facts->check, seen->check) ||
         text_equal(facts->file_hash, seen->file_hash))
         return;
     symptom->unsaved = true;
+    /* A wrong edit fails the like card too, but cannot undo what the earlier file has proved. */
+    symptom->outlasts_file |= proves_card_bad;
     /* One that stays follows the new file, which is what a qualification will run. */
-    if (proves_card_bad)
+    if (symptom->outlasts_file)
         COPY(facts->file_hash, seen->file_hash);
     else
         symptom_end(symptom, "cleared", "its check's file has changed", seen->at);

@@ -34,6 +34,9 @@ static void restore_device(Rig *rig, const DeviceHistory *history) {
                           .record = device_record_from_json(history->record),
                           .passes = pass_history_from_json(history->passes),
                           .selected = selector_matches(rig->config->devices, &history->known.device)};
+}
+
+static void restore_last_run(Rig *rig, RigDevice *device, const DeviceHistory *history) {
     /* The daemon may have ended between storing a run and storing what follows from it. */
     if (history->last_run && history->last_run->result_count &&
         history->last_run->id > device->record.applied_run)
@@ -109,8 +112,12 @@ Rig *rig_open(const Config *config, const SystemIdentity *system, const Stored *
                   "the database was emptied, or replaced by an older one; open incidents and holds were "
                   "recovered, but not the runs that it lacks");
     }
-    for (size_t i = 0; i < stored->device_count; i++) {
+    for (size_t i = 0; i < stored->device_count; i++)
         restore_device(rig, &stored->devices[i]);
+    /* What a run does to a symptom depends on its cause, which is not stored. */
+    rig_judge_incidents(rig, now.wall);
+    for (size_t i = 0; i < stored->device_count; i++) {
+        restore_last_run(rig, &rig->devices[i], &stored->devices[i]);
         card_reports_take_boot(&rig->devices[i], rig->incidents, system->boot, now.wall);
         rig->devices[i].record.unsaved |= stored->is_recovered;
     }

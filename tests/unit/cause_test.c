@@ -107,12 +107,57 @@ SIMULATED(a_bad_card_under_a_buggy_driver_has_an_incident_of_its_own, 3) {
     assert_int_equal(simulation_verdict(rig, 0).severity, SEVERITY_CRITICAL);
 }
 
+static void fail_own_check_on_first_card(Simulation *rig) {
+    rig->file_hash = 1;
+    rig->cards[0].outcomes = "pf";
+    simulation_run_for(rig, HOUR);
+    rig->cards[0].outcomes = "pp";
+}
+
+/* The record of a machine that went down names a check, but not its file. */
+SIMULATED(a_result_without_a_file_is_no_change_of_the_file, 1) {
+    fail_own_check_on_first_card(rig);
+    rig->file_hash = 0;
+    simulation_run_quick(rig, 0, 1);
+    assert_non_null(simulation_incident(rig, 0));
+    rig->file_hash = 2;
+    simulation_run_quick(rig, 0, 1);
+    assert_null(simulation_incident(rig, 0));
+}
+
+SIMULATED(a_proved_fault_outlasts_a_wrong_edit_of_its_file_and_the_correction, 2) {
+    fail_own_check_on_first_card(rig);
+    rig->file_hash = 2;
+    rig->cards[0].outcomes = rig->cards[1].outcomes = "pf";
+    simulation_run_for(rig, HOUR);
+    simulation_restart(rig);
+    rig->file_hash = 3;
+    rig->cards[0].outcomes = rig->cards[1].outcomes = "pp";
+    simulation_run_for(rig, HOUR);
+    assert_judged(rig, 0, "card sure critical replace");
+    assert_null(simulation_incident(rig, 1));
+}
+
+SIMULATED(a_proved_fault_outlasts_a_changed_file_whose_run_is_taken_in_at_a_start, 2) {
+    fail_own_check_on_first_card(rig);
+    rig->file_hash = 2;
+    Run *run = rig->unapplied_run = sample_run(&rig->cards[0].device, "pp", rig->now.wall);
+    run->id = ++rig->last_run_id;
+    simulation_mark_file(rig, run);
+    simulation_restart(rig);
+    assert_int_equal(simulation_device(rig, 0)->record.applied_run, rig->last_run_id);
+    assert_judged(rig, 0, "card sure critical replace");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_evidence_gives_its_cause),
         cmocka_unit_test(a_busy_sibling_is_waited_for_and_settles_the_cause),
         cmocka_unit_test(a_sibling_that_fails_alike_later_clears_the_card),
         cmocka_unit_test(a_bad_card_under_a_buggy_driver_has_an_incident_of_its_own),
+        cmocka_unit_test(a_result_without_a_file_is_no_change_of_the_file),
+        cmocka_unit_test(a_proved_fault_outlasts_a_wrong_edit_of_its_file_and_the_correction),
+        cmocka_unit_test(a_proved_fault_outlasts_a_changed_file_whose_run_is_taken_in_at_a_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,6 +76,9 @@ void simulation_restart(Simulation *simulation) {
             .known = rig->devices[i].identity,
             .passes = json_incref(json_object_get(simulation->passes, rig->devices[i].identity.device.id)),
             .record = json_incref(json_object_get(simulation->memories, rig->devices[i].identity.device.id))};
+    if (simulation->unapplied_run)
+        stored.devices->last_run = simulation->unapplied_run;
+    simulation->unapplied_run = NULL;
     const char *key;
     json_t *incident;
     json_object_foreach(simulation->incidents, key, incident) {
@@ -148,6 +151,11 @@ static Run *make_run(SimulatedCard *card, const Task *task, int64_t now) {
     return run;
 }
 
+void simulation_mark_file(const Simulation *simulation, Run *run) {
+    for (size_t i = 0; simulation->file_hash && i < run->result_count; i++)
+        json_object_set_new(run->results[i].evidence, "file_hash", json_hex(simulation->file_hash));
+}
+
 static void discover(Simulation *simulation) {
     Device devices[SIMULATED_CARDS];
     DriverReport driver = {.library = "libacme.so", .state = DRIVER_OK};
@@ -168,6 +176,7 @@ void simulation_step(Simulation *simulation, int64_t seconds) {
             continue;
         Run *run = make_run(&simulation->cards[i], task, simulation->now.wall);
         run->id = ++simulation->last_run_id;
+        simulation_mark_file(simulation, run);
         task_label_run(task, &run->details);
         scheduler_take_run(scheduler, run, simulation->now);
         run_free(run);

@@ -32,6 +32,8 @@ typedef struct {
     Moment now;
     SimulatedCard cards[SIMULATED_CARDS];             /* acme-a to acme-d */
     json_t *memories, *passes, *incidents, *settings; /* what a database would hold; the first three by id */
+    uint64_t file_hash; /* unless it is 0, every check is the user's own, from this file */
+    Run *unapplied_run; /* of the first card: it was stored just before the next restart, which takes it */
     int64_t last_run_id;
     Random random;
 } Simulation;
@@ -43,6 +45,9 @@ void simulation_close(Simulation *simulation);
 void simulation_upgrade(Simulation *simulation, const char *version);
 /* Keeps only what has been stored. */
 void simulation_restart(Simulation *simulation);
+
+/* Gives its results the present `file_hash`. */
+void simulation_mark_file(const Simulation *simulation, Run *run);
 
 /* Ends the runs in progress, starts those that are due, and lets the time pass. */
 void simulation_step(Simulation *simulation, int64_t seconds);
