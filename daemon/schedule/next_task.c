@@ -249,6 +249,7 @@ bool next_task_assign(Scheduler *scheduler, RigDevice *device, uint64_t seed, Mo
         task.profile == PROFILE_QUICK &&
         (task.kind == TASK_SCHEDULED || task.kind == TASK_DRIVER_CHANGE || task.kind == TASK_RESUME);
     schedule->task = task;
+    device->has_newer_driver = false;
     card_reports_begin_run(device);
     return true;
 }

@@ -226,6 +226,8 @@ static void identify_devices(Rig *rig, const Inventory *inventory, int64_t now) 
             identity_update(&known[index], &inventory->devices[i], now);
         }
         RigDevice *device = &rig->devices[index];
+        device->has_newer_driver |=
+            !text_equal(device->identity.device.driver_version, known[index].device.driver_version);
         device->identity = known[index];
         device->selected = selector_matches(rig->config->devices, &known[index].device);
         device->presence = PRESENCE_FOUND;
@@ -353,9 +355,10 @@ static void keep_unstored_run(RigDevice *device, const Run *run) {
 }
 
 void rig_take_run(Rig *rig, RigDevice *device, const Run *run, const Rerun *rerun) {
-    /* The worker may have met a newer driver than the discovery did. */
-    memcpy(device->identity.device.driver_version, run->device.driver_version,
-           sizeof run->device.driver_version);
+    /* The worker may have met a newer driver than the discovery did, unless that has found one since. */
+    if (!device->has_newer_driver)
+        memcpy(device->identity.device.driver_version, run->device.driver_version,
+               sizeof run->device.driver_version);
     record_run(rig, device, run);
     if (rerun && !run_was_put_off(run))
         incident_list_take_rerun(rig->incidents, rerun, run);

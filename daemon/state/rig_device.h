@@ -17,6 +17,7 @@ typedef struct {
     bool selected;
     bool in_virtual_machine; /* it is absent because a guest has its card, and is not selected meanwhile */
     bool awaited;            /* its driver has yet to answer the discovery that is under way */
+    bool has_newer_driver;   /* a discovery has found another version since its last run began */
 
     /* Only card_reports.c uses these. */
     bool is_running;

@@ -214,6 +214,18 @@ TEST(only_ok_and_slow_are_healthy) {
         assert_int_equal(verdict_is_healthy(each), each == STATE_OK || each == STATE_SLOW);
 }
 
+SIMULATED(a_run_that_outlives_its_driver_does_not_bring_the_old_version_back, 1) {
+    simulation_step(rig, 0);
+    assert_true(simulation_schedule(rig, 0)->task.kind);
+    Device upgraded = rig->cards[0].device;
+    text_copy_line(upgraded.driver_version, sizeof upgraded.driver_version, "newer");
+    rig_take_inventory(rig->rig, &(Inventory){.devices = &upgraded, .device_count = 1, .complete = true},
+                       rig->now.wall);
+    simulation_step(rig, 0);
+    assert_int_equal(rig->cards[0].runs[PROFILE_QUICK], 1);
+    assert_string_equal(simulation_device(rig, 0)->identity.device.driver_version, "newer");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_first_run_has_its_state),
@@ -233,6 +245,7 @@ int main(void) {
         cmocka_unit_test(each_power_limit_has_its_own_baseline),
         cmocka_unit_test(changes_whose_write_failed_are_written_later),
         cmocka_unit_test(only_ok_and_slow_are_healthy),
+        cmocka_unit_test(a_run_that_outlives_its_driver_does_not_bring_the_old_version_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
