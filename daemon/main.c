@@ -167,6 +167,10 @@ static json_t *give_health(void *daemon, bool *healthy) {
     return status_health_to_json(((Daemon *)daemon)->rig, healthy);
 }
 
+static json_t *give_open_incident(void *daemon, int64_t id) {
+    return status_incident_to_json(((Daemon *)daemon)->rig, id);
+}
+
 static uint64_t give_revision(void *daemon) {
     return ((Daemon *)daemon)->rig->revision + (uint64_t)(clock_monotonic_ns() / STATUS_LIFETIME_NS);
 }
@@ -217,6 +221,7 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
     Backend backend = {.status = give_status,
                        .health = give_health,
                        .status_line = give_status_line,
+                       .open_incident = give_open_incident,
                        .context = daemon,
                        .catalogue = &setup->catalogue,
                        .database = daemon->database,

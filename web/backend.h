@@ -12,6 +12,8 @@ typedef struct {
     json_t *(*health)(void *context, bool *healthy);
     /* The status as a line of text, which the caller frees. */
     char *(*status_line)(void *context);
+    /* An open incident with its faults, which the caller owns; or NULL. */
+    json_t *(*open_incident)(void *context, int64_t id);
     void *context;
     json_t *const *catalogue; /* a reload replaces the list, and never changes one */
     Database *database;

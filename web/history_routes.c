@@ -72,15 +72,19 @@ void history_routes_list_incidents(Request *request) {
 }
 
 static bool read_incident(Sql *sql, AsyncQuery *query) {
-    json_t *json;
-    bool read =
-        daemon_state_find_incident(sql, query->id, &json) && (!json || replays_add_to_incident(sql, json));
+    json_t *json = json_incref(query->input);
+    bool read = (json || daemon_state_find_incident(sql, query->id, &json)) &&
+                (!json || replays_add_to_incident(sql, json));
     async_query_set_json(query, json);
     return read;
 }
 
+/* An open one comes from memory, since a slow or full disk keeps the database behind the status. */
 void history_routes_find_incident(Request *request, const char *id) {
-    find(request, id, "incident", (AsyncQuery){.work = read_incident});
+    const Backend *backend = request->backend;
+    int64_t number;
+    json_t *open = url_params_parse_id(id, &number) ? backend->open_incident(backend->context, number) : NULL;
+    find(request, id, "incident", (AsyncQuery){.work = read_incident, .input = open});
 }
 
 static bool read_comparisons(Sql *sql, AsyncQuery *query) {

@@ -185,3 +185,14 @@ json_t *status_health_to_json(const Rig *rig, bool *healthy) {
     *healthy = verdict_is_healthy(verdict.state);
     return verdict_to_json(&verdict);
 }
+
+json_t *status_incident_to_json(const Rig *rig, int64_t id) {
+    const Incident *incident = incident_list_find(rig->incidents, id);
+    if (!incident)
+        return NULL;
+    json_t *stored = incident_to_stored(incident);
+    json_object_del(stored, "state");
+    json_t *copy = json_deep_copy(stored);
+    json_decref(stored);
+    return copy;
+}

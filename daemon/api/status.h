@@ -24,3 +24,5 @@ char *status_to_line(const StatusSources *sources, StatusCache *cache);
 void status_cache_clear(StatusCache *cache);
 /* Only the rig's verdict. */
 json_t *status_health_to_json(const Rig *rig, bool *healthy);
+/* With its faults, and sharing nothing with the rig. NULL unless it is open. */
+json_t *status_incident_to_json(const Rig *rig, int64_t id);

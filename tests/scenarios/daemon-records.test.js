@@ -72,7 +72,10 @@ test('on a full disk a wrong answer is still shown, and its incident and a hold 
     const triggered = await ask(daemon, 'trigger', '--wait');
     assert.equal(triggered.status, 1, triggered.stderr);
     assert.match(triggered.stdout, /barrier\.local_exchange[^]*expected/);
-    assert.match((await daemon.get('status')).problems[0], /cannot write to .*free space.*runs not stored: [1-9]/);
+    const { problems, devices: [{ incidents }] } = await daemon.get('status');
+    assert.match(problems[0], /cannot write to .*free space.*runs not stored: [1-9]/);
+    assert.deepEqual((await daemon.get('incidents')).incidents, []);
+    assert.match((await daemon.get(`incidents/${incidents[0].id}`)).faults[0].message, /expected/);
     await daemon.command('pause', {});
     await daemon.stop();
 
