@@ -371,6 +371,7 @@ describe('a daemon with a good card and a bad one', () => {
         daemon = await launchDaemon({ env: layer.env });
         const status = await daemon.statusWhen(({ devices: [first] }) => first?.incidents[0]?.cause);
         [bad] = status.devices;
+        await eventually(async () => (await daemon.get('incidents')).incidents[0]?.cause);
     });
     after(() => daemon.stop());
 

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { folderWith, xorCheck } from './support/check_files.js';
-import { card, startDaemon } from './support/daemon.js';
+import { card, eventually, startDaemon } from './support/daemon.js';
 import { execute, faultLayer, gpuvet, gpuvetd, oclgrindEnvironment, sourceDir, temporaryFolder } from './support/programs.js';
 import { assertVerdict, runChecks, withDefects } from './support/runs.js';
 
@@ -128,7 +128,8 @@ test('the daemon runs the folder beside its configuration as it was at the last 
     await daemon.logged(/is reloaded[^]*is reloaded/);
     await daemon.runNow();
     await daemon.deviceWhen((each) => each.state === 'ok');
-    assert.match((await daemon.get(`incidents/${device.incidents[0].id}`)).closed.note, /file has changed/);
+    const closed = await eventually(async () => (await daemon.get(`incidents/${device.incidents[0].id}`)).closed);
+    assert.match(closed.note, /file has changed/);
 });
 
 test('a fault that a like card has proved outlasts a change of its file, until the card is qualified', async (context) => {

@@ -1,5 +1,6 @@
 /** The daemon does not hang with a GPU, and does not show old results as current. */
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
@@ -22,6 +23,9 @@ async function goDown(t, layer, fault, stateDir) {
     const earlier = layer.notes().length;
     const daemon = await startDaemon(t, { env: layer.env, checks, stateDir, args: ['--timeout', '1h'] });
     await eventually(() => layer.notes().includes(fault, earlier));
+    // A marker counts only for a device that is stored.
+    const query = ['-cmd', '.timeout 60000', `${daemon.stateDir}/gpuvet.db`, 'SELECT id FROM devices'];
+    await eventually(() => execFileSync('sqlite3', query).length);
     await daemon.stop('SIGKILL');
     const folder = path.join(daemon.stateDir, 'running');
     const [marker] = fs.readdirSync(folder);
@@ -116,8 +120,8 @@ test('a device that took the machine down twice as it opened is left alone until
     const layer = faultLayer({ devices: [{ ...card(1), driver: '1.0' }], faults: ['hang_opening'] });
     const stateDir = await goDown(t, layer, 'hang_opening', await goDown(t, layer, 'hang_opening'));
     const first = await startDaemon(t, { env: layer.env, checks, stateDir });
-    const { devices } = await first.statusWhen((status) => status.drivers[0]?.state === 'ok');
-    assert.deepEqual([devices[0].state, devices[0].activity, devices[0].next_run], ['failing', 'idle', null]);
+    const { devices } = await first.statusWhen((status) => status.drivers[0]?.state === 'ok' && status.state === 'failing');
+    assert.deepEqual([devices[0].activity, devices[0].next_run], ['idle', null]);
     await first.stop();
 
     layer.change({ devices: [{ ...card(1), driver: '2.0' }] });

@@ -45,7 +45,9 @@ test("a fleeting wrong answer is the card's, and only clear ends it", async (t) 
 test("a steady wrong answer is the compiler's; a new driver is compared, and closes it", async (t) => {
     const layer = faultLayer({ devices: [twin(1), twin(2)], faults: ['optimiser_bug'] });
     const first = await startDaemon(t, { env: layer.env });
-    await first.statusWhen((status) => status.devices.every((/** @type {any} */ each) => each.action === 'report_driver_bug'));
+    // The twins share the incident, so its action shows while one may still have reruns to make.
+    const isDone = (/** @type {any} */ each) => each.action === 'report_driver_bug' && each.activity !== 'running';
+    await first.statusWhen((status) => status.devices.length === 2 && status.devices.every(isDone));
     const { cause, count, seed } = await diagnosed(first);
     assert.equal(cause.reason, "5 of 5 reruns, clean with the optimiser off, sibling wrong too: the driver's compiler");
     assert.ok(count >= 6, 'repeats join the incident');

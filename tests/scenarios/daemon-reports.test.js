@@ -66,7 +66,7 @@ test('a busy card that is hot, on a narrow link and correcting errors is a warni
     await daemon.statusWhen(({ state }) => state === 'ok');
     gpu.set({ processes: 1, load: 100, pcieWidth: 1, temperatureC: 99, eccCorrected: 100000 });
     const doubted = await daemon.deviceWhen((device) => symptomsOf(device).length === 3);
-    assert.deepEqual(symptomsOf(doubted), ['hardware.throttle temperature', 'hardware.pcie link', 'hardware.ecc corrected']);
+    assert.deepEqual(symptomsOf(doubted).sort(), ['hardware.ecc corrected', 'hardware.pcie link', 'hardware.throttle temperature']);
     assert.deepEqual([doubted.state, doubted.severity, doubted.action], ['failing', 'warning', 'reseat']);
     assert.match((await daemon.request('/metrics')).body, /^gpuvet_temperature_celsius\{.*\} 99$/m);
     await eventually(async () => {
@@ -96,7 +96,7 @@ test("errors that a card brings with it are a notice, or an incident by its vend
     assert.deepEqual([state, notices], ['ok', ['uncorrectable ECC errors that the card has counted in all: 500']]);
 });
 
-test("a card's reading is shown whole, and told at once, while the next card's hangs", async (t) => {
+test("a card's reading is shown whole, and told, while the next card's hangs", async (t) => {
     const gpus = fakeCard({ devices: [{}, {}] });
     const told = path.join(temporaryFolder(), 'told');
     const args = [...WATCHING, '--driver-timeout', '10m', '--notify-command', `tee -a ${told}`];

@@ -120,7 +120,8 @@ test('an interrupted one never passes, and a fault that is logged meanwhile fail
 test('an earlier line fails a card if only a reboot or a repair mends it, and a doubtful one fails it meanwhile', async () => {
     const [gpus, log] = [fakeCard({ devices: [{}, {}, {}] }), fakeKernelLog()];
     log.add(xid(54), xid(119, undefined, 2), xid(109, undefined, 2));
-    const { ended, reaches } = start({ ...gpus.env, ...log.env }, ['--local', ...CHEAP]);
+    // The hunt keeps the qualification going until the next line is in the log.
+    const { ended, reaches } = start({ ...gpus.env, ...log.env }, ['--local', '--check', 'unit.int32', '--duration', '4s']);
     await reaches('quick');
     log.add(xid(109, undefined, 3));
     assert.deepEqual(verdicts((await ended).record), ['reseat', 'passed', 'wait']);

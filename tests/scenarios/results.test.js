@@ -1,6 +1,6 @@
 /** A stored result: its route, its report, its replay; and exports. What the files hold is tested with the reproducers. */
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -117,18 +117,20 @@ describe('a wrong answer on one card of two', () => {
 
     it('is built with the checks of its own run, whatever is configured', async () => {
         const { results: [alone] } = await daemon.runNow({ devices: 'Card 1', checks: CHEAP_CHECK });
+        // A replay that is queued under the hold starts first, so no other run hangs in its place.
+        await daemon.command('pause', {});
         layer.change({ devices, faults: ['hang'] });
+        /** @param {number} pid @returns {string} empty if the worker has ended */
+        const requestOf = (pid) => spawnSync('cat', [`/proc/${pid}/fd/0`], { encoding: 'utf8' }).stdout;
         for (const [{ id }, checks] of [[alone, [CHEAP_CHECK]], [bad, [OTHER_CHEAP_CHECK, CHEAP_CHECK]]]) {
-            const hangs = () => layer.notes().filter((note) => note === 'hang').length;
-            const earlier = hangs();
             await daemon.command(`results/${id}/replay`, {}, 202);
-            await eventually(() => hangs() > earlier);
-            const requests = daemon.workers().map((pid) => fs.readFileSync(`/proc/${pid}/fd/0`, 'utf8'));
-            const request = JSON.parse(requests.find((text) => text.includes('only_check')) ?? assert.fail(daemon.log));
+            await daemon.command('resume', {});
+            const request = JSON.parse(await eventually(() => daemon.workers().map(requestOf).find((text) => text.includes('only_check'))));
             assert.deepEqual([request.checks, request.only_check], [checks, CHEAP_CHECK]);
             await daemon.command('pause', {});
-            await daemon.command('resume', {});
         }
+        layer.change({ devices });
+        await daemon.command('resume', {});
     });
 
     it('is told from another fault, and from a replay that never came', async () => {
