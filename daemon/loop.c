@@ -66,8 +66,8 @@ static void on_write(Run *run, void *context) {
     loop_advance(loop);
 }
 
-bool loop_is_saved(const Loop *loop) {
-    return !loop->persister.saving;
+uint64_t loop_saved_revision(const Loop *loop) {
+    return loop->persister.saving ? loop->persister.saved_revision : loop->rig->revision;
 }
 
 /* A shutdown may kill a worker before it signals the daemon, but it cannot cause a wrong answer or a finding.

@@ -28,8 +28,8 @@ typedef struct Loop Loop;
 Loop *loop_open(sd_event *events, const LoopParts *parts, Problem *problem);
 /* Acts on a change that something else has made to the rig. */
 void loop_advance(Loop *loop);
-/* Whether all changes so far have been written, or have failed to be. */
-bool loop_is_saved(const Loop *loop);
+/* The rig's changes up to this revision have been written, or have failed to be. */
+uint64_t loop_saved_revision(const Loop *loop);
 /* Kills the workers, drops unfinished runs that have found no wrong answer, and waits for its writes. Takes
  * NULL. */
 void loop_stop(Loop *loop);

@@ -177,8 +177,7 @@ static uint64_t give_revision(void *daemon) {
 
 static void on_change(void *context) {
     Daemon *daemon = context;
-    if (loop_is_saved(daemon->loop))
-        deferred_replies_send_ready(&daemon->replies, &daemon->scheduler);
+    deferred_replies_send_ready(&daemon->replies, &daemon->scheduler, loop_saved_revision(daemon->loop));
 }
 
 static void take_command(void *context, const char *name, const json_t *body, CommandDone *done,
@@ -190,7 +189,8 @@ static void take_command(void *context, const char *name, const json_t *body, Co
     if (answer.status >= HTTP_BAD_REQUEST)
         done(answer.status, answer.json, request);
     else
-        deferred_replies_add(&daemon->replies, (DeferredReply){answer, done, request});
+        deferred_replies_add(&daemon->replies,
+                             (DeferredReply){answer, done, request, ++daemon->rig->revision});
     /* Also after a refusal, since a command may have done part of its work. */
     loop_advance(daemon->loop);
 }
@@ -240,7 +240,7 @@ static bool open_parts(Daemon *daemon, ListenAddress *address, Problem *problem)
 static void close_parts(Daemon *daemon) {
     daemon->stopping = true;
     loop_stop(daemon->loop);
-    deferred_replies_send_ready(&daemon->replies, &daemon->scheduler);
+    deferred_replies_send_ready(&daemon->replies, &daemon->scheduler, UINT64_MAX);
     database_close(daemon->database);
     server_close(daemon->server);
     loop_close(daemon->loop);

@@ -77,6 +77,7 @@ static void on_changes_written(Run *run, const Problem *failure, void *context) 
     notify_queue_end_storing(persister->queue);
     json_decref(persister->saving);
     persister->saving = NULL;
+    persister->saved_revision = persister->saving_revision;
     on_written(run, failure, context);
 }
 
@@ -91,6 +92,7 @@ void persist_changes(Persister *persister, int64_t now_ns) {
     if (!changes)
         return;
     persister->saving = json_deep_copy(changes);
+    persister->saving_revision = rig->revision;
     database_store_changes(persister->database, changes, on_changes_written, persister);
 }
 

@@ -38,12 +38,13 @@ static bool settle_pause(Answer *answer, const Scheduler *scheduler) {
     return gone;
 }
 
-void deferred_replies_send_ready(DeferredReplies *replies, const Scheduler *scheduler) {
+void deferred_replies_send_ready(DeferredReplies *replies, const Scheduler *scheduler,
+                                 uint64_t saved_revision) {
     const Rig *rig = scheduler->rig;
     DeferredReplies waiting = *replies;
     *replies = (DeferredReplies){0};
     for (DeferredReply *reply = waiting.items; reply < waiting.items + waiting.count; reply++) {
-        if (!settle_pause(&reply->answer, scheduler)) {
+        if (reply->revision > saved_revision || !settle_pause(&reply->answer, scheduler)) {
             deferred_replies_add(replies, *reply);
             continue;
         }

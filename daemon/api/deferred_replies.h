@@ -10,6 +10,7 @@ typedef struct {
     Answer answer;
     CommandDone *done;
     void *request;
+    uint64_t revision; /* of the rig, with the command's change */
 } DeferredReply;
 
 typedef struct {
@@ -18,5 +19,6 @@ typedef struct {
 } DeferredReplies;
 
 void deferred_replies_add(DeferredReplies *replies, DeferredReply reply);
-/* Sends those whose workers are gone. Call it when the rig's changes have been written. */
-void deferred_replies_send_ready(DeferredReplies *replies, const Scheduler *scheduler);
+/* Sends those whose change has been written, and whose workers are gone. */
+void deferred_replies_send_ready(DeferredReplies *replies, const Scheduler *scheduler,
+                                 uint64_t saved_revision);

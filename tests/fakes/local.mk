@@ -24,3 +24,8 @@ check_PROGRAMS += tests/fakes/hostname.so
 tests_fakes_hostname_so_SOURCES = tests/fakes/hostname.c
 tests_fakes_hostname_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
 tests_fakes_hostname_so_LDFLAGS = -shared
+
+check_PROGRAMS += tests/fakes/slow_disk.so
+tests_fakes_slow_disk_so_SOURCES = tests/fakes/fake_slow_disk.c
+tests_fakes_slow_disk_so_CFLAGS = -std=c11 -fPIC $(WARNING_CFLAGS)
+tests_fakes_slow_disk_so_LDFLAGS = -shared

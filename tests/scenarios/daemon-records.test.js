@@ -5,9 +5,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { fakeCard } from './support/card.js';
 import { DAY, movableClock } from './support/clock.js';
 import { card, eventually, startDaemon } from './support/daemon.js';
-import { execute, faultLayer, gpuvet, temporaryFolder } from './support/programs.js';
+import { buildDir, execute, faultLayer, gpuvet, temporaryFolder } from './support/programs.js';
 
 /** @import { Daemon } from './support/daemon.js' */
 
@@ -84,6 +85,23 @@ test('on a full disk a wrong answer is still shown, and its incident and a hold 
     assert.deepEqual([state, holds.length], ['failing', 1]);
     assert.match(lost.reason, /a run with a fault .* could not be stored/);
     await eventually(async () => (await next.get('incidents?state=open')).incidents.length === 1);
+});
+
+test('a command is answered once it is stored, even if the disk never catches up with the readings', async (t) => {
+    const { env } = fakeCard();
+    const mark = path.join(temporaryFolder(), 'slow');
+    const slowDisk = {
+        LD_PRELOAD: path.join(buildDir, 'tests/fakes/slow_disk.so'),
+        GPUVET_SLOW_DISK: mark,
+        ASAN_OPTIONS: `${env.ASAN_OPTIONS}:verify_asan_link_order=0`,
+    };
+    const daemon = await startDaemon(t, { env: { ...env, ...slowDisk }, args: ['--watch-interval', '100ms', '--deep', 'never'] });
+    await daemon.statusWhen(({ state }) => state === 'ok');
+    fs.writeFileSync(mark, '');
+    await daemon.command('pause', { devices: 'all', hold: 'job-1' });
+    const stored = execFileSync('sqlite3', ['-cmd', '.timeout 60000', databaseOf(daemon), 'SELECT json FROM settings']);
+    assert.match(String(stored), /job-1/);
+    fs.rmSync(mark);
 });
 
 test('a clock that jumps neither ends a hold, nor stretches one, nor deletes the history', async (t) => {
