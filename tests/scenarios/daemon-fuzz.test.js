@@ -44,12 +44,14 @@ test('the daemon keeps a finding through a restart, stays ok, and tries it again
         return startDaemon(context, { env: layer.env, stateDir: first.stateDir, args });
     };
     const same = await restart('1', crashing);
-    const { findings: [finding], incident_count: incidents } = await same.deviceWhen(({ state }) => state === 'ok');
+    const { findings: [finding, ...later], incident_count: incidents } = await same.deviceWhen(({ state }) => state === 'ok');
     assert.deepEqual([incidents, finding.id, finding.state], [0, 'crash-plain', 'open']);
+    // A stop that comes late meets another kernel's reduction, and keeps that fault too.
+    assert.deepEqual(later.filter(({ id }) => id !== 'crash-unreduced'), []);
     const contract = new Contract(same, await same.get('openapi.json'));
     for (const route of ['status', `runs/${finding.run}`, `results/${finding.result}`, `results/${finding.result}/reproducer.c`])
         await contract.ask(`/api/v1/${route}`, 200);
-    await awaitOpenFindings(same, 1);
+    await awaitOpenFindings(same, 1 + later.length);
     await same.stop();
 
     // As after a restore from a backup.
@@ -108,7 +110,7 @@ test('a finding that showed only after the runs of other kernels is not fixed by
 
     layer.change({ devices: [{ ...card(1), driver: '2' }], faults });
     const daemon = await startDaemon(context, { env: layer.env, stateDir: first.stateDir });
-    const retry = await eventually(async () => (await daemon.get('runs')).runs.find((/** @type {any} */ run) => run.cause === 'rerun'));
+    const retry = await eventually(async () => (await daemon.get('runs')).runs.findLast((/** @type {any} */ run) => run.cause === 'rerun'));
     const [result] = (await daemon.get(`runs/${retry.id}`)).results;
     assert.deepEqual([result.variant, result.outcome], ['wrong-after-others', 'skip']);
     assert.match(result.message, /it passed, but its fault showed only after other kernels' runs/);
