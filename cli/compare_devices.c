@@ -144,7 +144,7 @@ static void note_gaps(json_t *notes, const char *which, const Run *run, size_t l
 
 /* Either run may be NULL, and `key` is NULL unless there are both. */
 static json_t *compare_device(const json_t *before, const json_t *after, const PairingKey *key,
-                              bool may_be_lost) {
+                              bool may_be_lost, bool has_same_selection) {
     Run *old = run_from_json(before), *new = run_from_json(after);
     json_t *json = json_pack("{so so ss? sb}", "before", describe_run(before), "after", describe_run(after),
                              "paired_by", key ? key->name : NULL, "lost",
@@ -153,6 +153,9 @@ static json_t *compare_device(const json_t *before, const json_t *after, const P
     RunDiff diff = {0};
     if (old && new) {
         diff = run_diff(old, new, DIFF_BY_VARIANT);
+        /* The same flags leave out more only if the new driver has more variants. */
+        if (has_same_selection)
+            diff.newly_excluded = 0;
         note_differences(notes, before, after);
         note_settings(notes, &old->details, &new->details);
         if (diff.fuzz_faults_unproven)
@@ -183,7 +186,7 @@ static void add_unlisted(json_t *devices, const json_t *untested) {
         const json_t *card = json_array_get(untested, i);
         if (!text_equal(json_get_text(card, "reason"), "unlisted"))
             continue;
-        json_t *device = compare_device(NULL, NULL, NULL, false);
+        json_t *device = compare_device(NULL, NULL, NULL, false, false);
         json_array_append_new(
             json_object_get(device, "notes"),
             json_sprintf("OpenCL did not list the %s at %s: %s", json_get_text_or_empty(card, "name"),
@@ -224,14 +227,17 @@ json_t *compare_devices(const json_t *old_file, const json_t *new_file) {
         pair_by(&pairing, &by_position);
     /* With devices on both sides and none in common, these are two rigs. */
     bool may_be_lost = pairing.pair_count || !json_array_size(after);
+    bool has_same_selection =
+        json_equal(json_object_get(old_file, "selection"), json_object_get(new_file, "selection"));
 
     json_t *devices = json_array();
     for (size_t i = 0; i < json_array_size(before); i++)
         json_array_append_new(devices, compare_device(json_array_get(before, i), pairing.partners[i],
-                                                      pairing.paired_by[i], may_be_lost));
+                                                      pairing.paired_by[i], may_be_lost, has_same_selection));
     for (size_t i = 0; i < json_array_size(after); i++)
         if (!pairing.taken[i])
-            json_array_append_new(devices, compare_device(NULL, json_array_get(after, i), NULL, false));
+            json_array_append_new(devices,
+                                  compare_device(NULL, json_array_get(after, i), NULL, false, false));
     add_unlisted(devices, json_object_get(new_file, "untested"));
     return sum_up(devices);
 }

@@ -69,7 +69,9 @@ json_t *compare_input_read(const char *path, Problem *problem) {
     json_t *json = json_file_read(path, WHAT_TO_GIVE, problem);
     json_t *runs = json ? find_runs(json, problem) : NULL;
     json_t *file =
-        runs ? json_pack("{so sO*}", "runs", runs, "untested", json_object_get(json, "untested")) : NULL;
+        runs ? json_pack("{so sO* sO*}", "runs", runs, "untested", json_object_get(json, "untested"),
+                         "selection", json_object_get(json, "selection"))
+             : NULL;
     json_decref(json);
     if (file && check_runs(runs, problem))
         return file;

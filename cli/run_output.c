@@ -17,6 +17,14 @@ bool run_output_check_files(const Options *options, Problem *problem) {
            output_file_check(options->write_expectations, problem);
 }
 
+/* NULL if no flag chose variants. */
+static json_t *selection_to_json(const Options *options) {
+    return options->variants.count || options->excluded.count
+               ? json_pack("{so so}", "variant", json_text_list(&options->variants), "exclude",
+                           json_text_list(&options->excluded))
+               : NULL;
+}
+
 static char *write_json(const MultiRun *multi) {
     json_t *runs = json_array();
     for (size_t i = 0; i < multi->run_count; i++)
@@ -28,7 +36,8 @@ static char *write_json(const MultiRun *multi) {
         json_array_append_new(untested, untested_to_json(&cards[i]));
     free(cards);
     Text text = {0};
-    terminal_add_json(&text, json_pack("{so so sO*}", "runs", runs, "untested", untested, "problems",
+    terminal_add_json(&text, json_pack("{so so so* sO*}", "runs", runs, "untested", untested, "selection",
+                                       selection_to_json(multi->options), "problems",
                                        json_array_size(multi->problems) ? multi->problems : NULL));
     return text_take(&text);
 }
