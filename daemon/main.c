@@ -186,11 +186,11 @@ static void take_command(void *context, const char *name, const json_t *body, Co
     Answer answer = daemon->stopping
                         ? answer_refusal(HTTP_CONFLICT, "the daemon is stopping")
                         : command_run(&daemon->setup, &daemon->scheduler, name, body, moment_now());
+    uint64_t revision = daemon->rig->command_revision = ++daemon->rig->revision;
     if (answer.status >= HTTP_BAD_REQUEST)
         done(answer.status, answer.json, request);
     else
-        deferred_replies_add(&daemon->replies,
-                             (DeferredReply){answer, done, request, ++daemon->rig->revision});
+        deferred_replies_add(&daemon->replies, (DeferredReply){answer, done, request, revision});
     /* Also after a refusal, since a command may have done part of its work. */
     loop_advance(daemon->loop);
 }

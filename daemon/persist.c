@@ -82,10 +82,10 @@ static void on_changes_written(Run *run, const Problem *failure, void *context) 
 }
 
 void persist_changes(Persister *persister, int64_t now_ns) {
-    /* While writes fail, a new hold or trigger does not wait for the next try, since the recovery copy may
-     * take it. */
+    /* While writes fail, a command's change does not wait for the next try, since the recovery copy may take
+     * it. */
     const Rig *rig = persister->scheduler->rig;
-    bool is_urgent = rig->holds.unsaved || persister->scheduler->unsaved;
+    bool is_urgent = rig->command_revision > persister->saved_revision;
     if (persister->saving || (now_ns < persister->retry_at && !is_urgent))
         return;
     json_t *changes = persist_take_changes(persister->scheduler, persister->queue);

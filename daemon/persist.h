@@ -18,7 +18,8 @@ typedef struct {
     int64_t retry_at; /* monotonic, after a failure */
     bool has_saved;   /* changes have been committed since the start */
     size_t runs_in_writing;
-    uint64_t saving_revision, saved_revision; /* the rig's, as this write and the last one began */
+    /* The rig's revision when the write under way began, and when the last finished one began. */
+    uint64_t saving_revision, saved_revision;
 } Persister;
 
 /* Takes out all that is unsaved, in the form of database_store_changes; NULL if nothing is. */

@@ -51,8 +51,11 @@ typedef struct {
 
     LogLines log;                                                /* yet to be logged */
     json_t *comparisons, *forgotten, *readings, *qualifications; /* arrays, yet to be stored */
-    bool unsaved;      /* the list of devices, `accepted`, `lost` or `qualification` has changed */
-    uint64_t revision; /* grows with every change, so that no status is answered from an older one's text */
+    bool unsaved; /* the list of devices, `accepted`, `lost` or `qualification` has changed */
+
+    /* Grows with every change. It tells whether a kept status is current, and whether a command is stored. */
+    uint64_t revision;
+    uint64_t command_revision; /* that of the last command's change */
 } Rig;
 
 #define FOR_EACH_DEVICE(device, rig)                                                                         \

@@ -56,10 +56,11 @@ for (const [name, lose] of Object.entries(losses))
         assert.equal((await next.get('status')).state, 'ok');
     });
 
-test('on a full disk a wrong answer is still shown, and its incident and a hold outlive a restart', async (t) => {
-    const layer = faultLayer({});
-    const daemon = await startDaemon(t, { env: layer.env });
-    await daemon.statusWhen((status) => status.state === 'ok');
+/**
+ * @param {import('node:test').TestContext} t
+ * @param {Daemon} daemon
+ */
+async function fillDisk(t, daemon) {
     // Workers inherit the limit, so the log must first outgrow any file that a driver writes. A reader keeps it long.
     const sqlite = ['-bail', '-cmd', '.timeout 60000', databaseOf(daemon)];
     const reader = spawn('sqlite3', sqlite);
@@ -68,6 +69,13 @@ test('on a full disk a wrong answer is still shown, and its incident and a hold 
     await once(reader.stdout, 'data');
     execFileSync('sqlite3', [...sqlite, `CREATE TABLE ballast AS SELECT zeroblob(${2 ** 23}); DROP TABLE ballast;`]);
     execFileSync('prlimit', [`--pid=${daemon.process.pid}`, `--fsize=${2 ** 23}:`]);
+}
+
+test('on a full disk a wrong answer is still shown, and its incident and a hold outlive a restart', async (t) => {
+    const layer = faultLayer({});
+    const daemon = await startDaemon(t, { env: layer.env });
+    await daemon.statusWhen((status) => status.state === 'ok');
+    await fillDisk(t, daemon);
 
     layer.change({ faults: ['flipped_bit'] });
     const triggered = await ask(daemon, 'trigger', '--wait');
@@ -85,6 +93,23 @@ test('on a full disk a wrong answer is still shown, and its incident and a hold 
     assert.deepEqual([state, holds.length], ['failing', 1]);
     assert.match(lost.reason, /a run with a fault .* could not be stored/);
     await eventually(async () => (await next.get('incidents?state=open')).incidents.length === 1);
+});
+
+test('on a full disk a command is in the recovery copy before it is answered', async (t) => {
+    const layer = faultLayer({});
+    const daemon = await startDaemon(t, { env: layer.env });
+    await daemon.statusWhen((status) => status.state === 'ok');
+    await fillDisk(t, daemon);
+    layer.change({ faults: ['flipped_bit'] });
+    await ask(daemon, 'trigger', '--wait');
+    // Each rerun is another lost record.
+    await daemon.deviceWhen(({ activity, incidents }) => activity === 'idle' && incidents[0]?.cause);
+    await daemon.command('acknowledge', {});
+    await daemon.stop('SIGKILL');
+
+    const next = await startDaemon(t, { env: layer.env, stateDir: daemon.stateDir });
+    const { state, lost_records: lost } = await next.get('status');
+    assert.deepEqual([state, lost], ['failing', null]);
 });
 
 test('a command is answered once it is stored, even if the disk never catches up with the readings', async (t) => {
