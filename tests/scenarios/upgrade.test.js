@@ -67,9 +67,12 @@ test('every answer of the release is given again', async (t) => {
 });
 
 test("open incidents carry over, and a card's two become one", async (t) => {
-    const { daemon } = await reopen(t, releasedState());
-    const merged = await eventually(async () => (await daemon.get('incidents/5')).closed);
+    const { daemon: first } = await reopen(t, releasedState());
+    const merged = await eventually(async () => (await first.get('incidents/5')).closed);
     assert.deepEqual([merged.how, merged.into], ['merged', 4]);
+    // Open incidents are answered from memory, so only a second start shows what was stored.
+    await first.stop();
+    const { daemon } = await reopen(t, first.stateDir);
     for (const [id, ...joined] of [[3], [4, 5], [7]]) {
         const released = [id, ...joined].map((each) => answers[`incidents/${each}`]);
         const incident = await daemon.get(`incidents/${id}`);
