@@ -217,6 +217,23 @@ static json_t *sum_up(json_t *devices) {
                      "devices", devices);
 }
 
+static bool has_same_patterns(const json_t *old, const json_t *new, const char *flag) {
+    TextList before = json_get_text_list(old, flag), after = json_get_text_list(new, flag);
+    bool is_same = true;
+    for (size_t i = 0; i < before.count; i++)
+        is_same &= text_list_has(&after, before.items[i]);
+    for (size_t i = 0; i < after.count; i++)
+        is_same &= text_list_has(&before, after.items[i]);
+    text_list_clear(&before);
+    text_list_clear(&after);
+    return is_same;
+}
+
+/* A file without a selection may be the daemon's or a bare array, whose flags are not known. */
+static bool is_same_selection(const json_t *old, const json_t *new) {
+    return old && new &&has_same_patterns(old, new, "variant") && has_same_patterns(old, new, "exclude");
+}
+
 json_t *compare_devices(const json_t *old_file, const json_t *new_file) {
     const json_t *before = json_object_get(old_file, "runs"), *after = json_object_get(new_file, "runs");
     Pairing pairing = {.before = before, .after = after};
@@ -228,7 +245,7 @@ json_t *compare_devices(const json_t *old_file, const json_t *new_file) {
     /* With devices on both sides and none in common, these are two rigs. */
     bool may_be_lost = pairing.pair_count || !json_array_size(after);
     bool has_same_selection =
-        json_equal(json_object_get(old_file, "selection"), json_object_get(new_file, "selection"));
+        is_same_selection(json_object_get(old_file, "selection"), json_object_get(new_file, "selection"));
 
     json_t *devices = json_array();
     for (size_t i = 0; i < json_array_size(before); i++)

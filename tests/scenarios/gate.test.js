@@ -119,10 +119,14 @@ test('a comparison is incomplete if only the new run excluded a variant', async 
     for (const newer of [whole, part]) assert.equal((await execute(gpuvet, ['compare', part, newer])).status, 0);
 });
 
-test('the same flags give a whole comparison, even if the new run has more variants to exclude', async () => {
+test('the same flags, in any order, give a whole comparison, even if the new run has more variants to exclude', async () => {
     const files = [['one'], ['one', 'two']].map((variants) => `${folderWith({ 'x.cl': xorCheck(...variants) })}/x.cl`);
-    for (const file of files) await runChecks(oclgrindEnvironment(), [], file, '--seed', '1', '--json-file', `${file}.json`, '--exclude', '*:two');
-    assert.deepEqual(JSON.parse(fs.readFileSync(`${files[1]}.json`, 'utf8')).selection, { variant: [], exclude: ['*:two'] });
+    const orders = [
+        ['--exclude=*:three', '--exclude=*:two'],
+        ['--exclude=*:two', '--exclude=*:three'],
+    ];
+    for (const [i, file] of files.entries()) await runChecks(oclgrindEnvironment(), [], file, '--seed', '1', '--json-file', `${file}.json`, ...orders[i]);
+    assert.deepEqual(JSON.parse(fs.readFileSync(`${files[1]}.json`, 'utf8')).selection, { variant: [], exclude: ['*:two', '*:three'] });
     assert.equal((await execute(gpuvet, ['compare', ...files.map((file) => `${file}.json`)])).status, 0);
 });
 
