@@ -187,10 +187,12 @@ static void take_command(void *context, const char *name, const json_t *body, Co
                         ? answer_refusal(HTTP_CONFLICT, "the daemon is stopping")
                         : command_run(&daemon->setup, &daemon->scheduler, name, body, moment_now());
     uint64_t revision = daemon->rig->command_revision = ++daemon->rig->revision;
-    if (answer.status >= HTTP_BAD_REQUEST)
+    if (answer.status >= HTTP_BAD_REQUEST) {
         done(answer.status, answer.json, request);
-    else
+    } else {
+        daemon->rig->unsaved = true;
         deferred_replies_add(&daemon->replies, (DeferredReply){answer, done, request, revision});
+    }
     /* Also after a refusal, since a command may have done part of its work. */
     loop_advance(daemon->loop);
 }

@@ -29,7 +29,8 @@ json_t *persist_take_changes(Scheduler *scheduler, NotifyQueue *queue);
 void persist_run(Persister *persister, Run *run);
 /* Those that a driver lists now, or with `all` every one. */
 void persist_devices(Persister *persister, bool all);
-/* Begins to write what is unsaved, unless an earlier write is under way or has just failed. */
+/* Begins to write what is unsaved, unless an earlier write is under way. After a failure it waits a while,
+ * unless there is a new command. */
 void persist_changes(Persister *persister, int64_t now_ns);
 void persist_delete_expired(Persister *persister, int64_t wall_seconds);
 /* Runs the event loop until all is written, or has failed to be. */

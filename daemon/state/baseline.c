@@ -71,7 +71,7 @@ static BaselineSet *set_for(Baselines *baselines, int64_t power_limit_w) {
     return &baselines->sets[baselines->count - 1];
 }
 
-void baselines_learn(Baselines *baselines, const Run *run) {
+bool baselines_learn(Baselines *baselines, const Run *run) {
     const SensorReadings *sensors = &run->details.sensors;
     /* A limit that could not be read this once has not changed. */
     int64_t watts = sensors->has[SENSOR_POWER_LIMIT]
@@ -80,8 +80,9 @@ void baselines_learn(Baselines *baselines, const Run *run) {
                                        : 0;
     BaselineSet *set = set_for(baselines, watts);
     DriverName driver = device_driver(&run->device);
+    bool changed = false;
     for (size_t i = 0; i < JUDGED_SPEED_COUNT; i++) {
-        Baseline *baseline = &set->of[i];
+        Baseline *baseline = &set->of[i], before = *baseline;
         if (!text_equal(set->driver, driver.text))
             *baseline = (Baseline){.usual = baseline->usual,
                                    .relearning = true,
@@ -89,8 +90,10 @@ void baselines_learn(Baselines *baselines, const Run *run) {
                                    .slow = baseline->slow};
         if (speed_in_run(&speed_metrics[i], run) > 0)
             add_sample(baseline, speed_in_run(&speed_metrics[i], run));
+        changed |= baseline->usual != before.usual || baseline->slow != before.slow;
     }
     memcpy(set->driver, driver.text, sizeof set->driver);
+    return changed;
 }
 
 static double present_speed(const Baseline *baseline) {

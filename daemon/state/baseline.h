@@ -28,8 +28,8 @@ typedef struct {
 /* Below this a run counts as slow. */
 double baseline_low(const Baseline *baseline);
 
-/* For a run that nothing disturbed. */
-void baselines_learn(Baselines *baselines, const Run *run);
+/* For a run that nothing disturbed. True if it changed a usual speed, or whether one is slow. */
+bool baselines_learn(Baselines *baselines, const Run *run);
 /* What is slow, in words; or NULL. The caller frees it. */
 char *baselines_slowness(const Baselines *baselines);
 /* Makes each slow speed the usual one. False if none is slow. */

@@ -190,7 +190,7 @@ static void take_speeds(DeviceRecord *record, const Run *run) {
     /* A CPU's speed says more of the machine's other work than of the device. */
     if (run->device.type == DEVICE_CPU)
         return;
-    baselines_learn(&record->baselines, run);
+    record->has_new_baseline |= baselines_learn(&record->baselines, run);
     recent_speeds_take(&record->speeds, run);
 }
 

@@ -58,6 +58,7 @@ typedef struct {
     ClosedByPasses closed_by_passes;
     FuzzFindings findings;
     bool unsaved;
+    bool has_new_baseline; /* which the recovery copy lacks; other changes do not renew that large file */
 } DeviceRecord;
 
 /* Adds the run's observations to `seen`. After a driver change it also adds to the array `comparisons`. True

@@ -51,7 +51,9 @@ typedef struct {
 
     LogLines log;                                                /* yet to be logged */
     json_t *comparisons, *forgotten, *readings, *qualifications; /* arrays, yet to be stored */
-    bool unsaved; /* the list of devices, `accepted`, `lost` or `qualification` has changed */
+    /* The settings and the recovery copy must be written: after a command, or a change of the list of
+     * devices, a baseline, `accepted`, `lost` or `qualification`. */
+    bool unsaved;
 
     /* Grows with every change. It tells whether a kept status is current, and whether a command is stored. */
     uint64_t revision;

@@ -25,7 +25,8 @@ json_t *unsaved_take(Rig *rig) {
             pin_findings(pins, device->identity.device.id, fuzz_findings_runs(&record->findings));
         if (device->passes.unsaved)
             json_object_set_new(passes, device->identity.device.id, pass_history_to_json(&device->passes));
-        record->unsaved = device->passes.unsaved = false;
+        rig->unsaved |= record->has_new_baseline;
+        record->unsaved = record->has_new_baseline = device->passes.unsaved = false;
     }
     for (size_t i = 0; i < json_array_size(rig->forgotten); i++)
         pin_findings(pins, json_string_value(json_array_get(rig->forgotten, i)), json_array());

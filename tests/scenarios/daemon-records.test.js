@@ -56,6 +56,30 @@ for (const [name, lose] of Object.entries(losses))
         assert.equal((await next.get('status')).state, 'ok');
     });
 
+test('a baseline outlives the database, and so do a slow speed and its acceptance', async (t) => {
+    const gpu = fakeCard({ faults: ['steady'] });
+    const options = { env: gpu.env, checks: ['throughput.fp64'] };
+    let daemon = await startDaemon(t, options);
+    const loseDatabase = async () => {
+        await daemon.stop();
+        fs.rmSync(databaseOf(daemon));
+        daemon = await startDaemon(t, { ...options, stateDir: daemon.stateDir });
+        await daemon.statusWhen(({ drivers }) => drivers[0]?.state === 'ok');
+    };
+    await daemon.statusWhen((status) => status.state === 'ok');
+    for (let i = 0; i < 4; i++) await daemon.runNow();
+    await loseDatabase();
+
+    gpu.change({ faults: ['steady', { name: 'slow', factor: 1 / 0.9 }] });
+    for (let i = 0; i < 3; i++) await daemon.runNow();
+    await loseDatabase();
+
+    assert.equal((await daemon.command('accept', { devices: 'all' })).baselines.length, 1);
+    await loseDatabase();
+
+    assert.equal((await daemon.command('accept', { devices: 'all', undo: true })).baselines.length, 1);
+});
+
 /**
  * @param {import('node:test').TestContext} t
  * @param {Daemon} daemon

@@ -46,6 +46,7 @@ void simulation_close(Simulation *simulation) {
     json_decref(simulation->passes);
     json_decref(simulation->incidents);
     json_decref(simulation->settings);
+    json_decref(simulation->recovery);
 }
 
 static void save(Simulation *simulation) {
@@ -60,6 +61,10 @@ static void save(Simulation *simulation) {
     if (json_object_get(changes, "settings")) {
         json_decref(simulation->settings);
         simulation->settings = json_incref(json_object_get(changes, "settings"));
+    }
+    if (json_object_get(changes, "recovery")) {
+        json_decref(simulation->recovery);
+        simulation->recovery = json_incref(json_object_get(changes, "recovery"));
     }
     json_decref(changes);
     log_lines_clear(&simulation->rig->log);

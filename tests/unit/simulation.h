@@ -32,6 +32,7 @@ typedef struct {
     Moment now;
     SimulatedCard cards[SIMULATED_CARDS];             /* acme-a to acme-d */
     json_t *memories, *passes, *incidents, *settings; /* what a database would hold; the first three by id */
+    json_t *recovery;                                 /* the newest recovery copy */
     uint64_t file_hash; /* unless it is 0, every check is the user's own, from this file */
     Run *unapplied_run; /* of the first card: it was stored just before the next restart, which takes it */
     int64_t last_run_id;

@@ -195,6 +195,29 @@ SIMULATED(each_power_limit_has_its_own_baseline, 1) {
     simulation_assert(rig, 0, STATE_SLOW, "600 against 1000");
 }
 
+static void assert_copied_baseline(const Simulation *rig, double usual, bool is_slow) {
+    const json_t *device = json_array_get(json_object_get(rig->recovery, "devices"), 0);
+    DeviceRecord record = device_record_from_json(json_object_get(device, "record"));
+    Baseline copied = {0};
+    for (size_t i = 0; record.baselines.count && i < JUDGED_SPEED_COUNT; i++)
+        if (record.baselines.sets->of[i].usual > 0)
+            copied = record.baselines.sets->of[i];
+    device_record_clear(&record);
+    assert_float_equal(copied.usual, usual, 0);
+    assert_int_equal(copied.slow, is_slow);
+}
+
+SIMULATED(the_recovery_copy_follows_a_baseline_but_not_every_run, 1) {
+    run_at(rig, 1000, 6);
+    assert_copied_baseline(rig, 1000, false);
+    json_t *earlier = json_incref(rig->recovery);
+    run_at(rig, 990, 5);
+    assert_ptr_equal(rig->recovery, earlier);
+    json_decref(earlier);
+    run_at(rig, 900, 4);
+    assert_copied_baseline(rig, 1000, true);
+}
+
 SIMULATED(changes_whose_write_failed_are_written_later, 1) {
     run_with(rig, "ff", 1);
     Run *run = sample_run(&rig->cards[0].device, "pf", rig->now.wall);
@@ -243,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_lasting_drop_is_slow_within_three_runs_and_until_it_is_accepted),
         cmocka_unit_test(a_creeping_decline_is_not_absorbed),
         cmocka_unit_test(each_power_limit_has_its_own_baseline),
+        cmocka_unit_test(the_recovery_copy_follows_a_baseline_but_not_every_run),
         cmocka_unit_test(changes_whose_write_failed_are_written_later),
         cmocka_unit_test(only_ok_and_slow_are_healthy),
         cmocka_unit_test(a_run_that_outlives_its_driver_does_not_bring_the_old_version_back),
