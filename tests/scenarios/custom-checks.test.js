@@ -63,6 +63,23 @@ test('each kind of file gets its verdict, and a wrong one is named with its line
     assert.equal((await execute(gpuvet, ['checks', '--check-dir', `${folder}/absent`])).status, 2);
 });
 
+test('a folder with too many files, or too many bytes, is refused whole', async () => {
+    for (const [count, text] of [[2049, xorCheck('k')], [33, `//${'x'.repeat(2 ** 20 - 2)}`]]) {
+        const folder = folderWith(Object.fromEntries(Array.from({ length: count }, (_, i) => [`c${i}.cl`, text])));
+        const { status, stderr } = await execute(gpuvet, ['run', '--devices', 'all', '--check-dir', folder, '--check', 'custom.c0'], oclgrindEnvironment());
+        assert.equal(status, 2);
+        assert.match(stderr, /over 2048 check files, or over 32 MiB/);
+    }
+});
+
+test('a request can neither name a file nor bring one', async (context) => {
+    const file = `${folderWith({ 'x.cl': xorCheck('k') })}/x.cl`;
+    const daemon = await startDaemon(context, { env: oclgrindEnvironment() });
+    await daemon.deviceWhen((device) => device.state === 'ok');
+    assert.match((await daemon.command('runs', { checks: [file] }, 400)).error, /x\.cl/);
+    assert.match((await daemon.command('runs', { files: { 'custom.x': xorCheck('k') } }, 400)).error, /files/);
+});
+
 test('a fault of a file is shrunk, can be a known defect, and is written as a file that shows it again', async () => {
     const layer = faultLayer({ faults: ['xor_is_or'] }, oclgrindEnvironment());
     const file = `${folderWith({ "it's.cl": xorCheck('first', 'unused') })}/it's.cl`;

@@ -68,6 +68,19 @@ test('the daemon keeps a finding through a restart, stays ok, and tries it again
     assert.equal(again.message, finding.message);
 });
 
+test('a fault that is being reduced when the card is paused becomes a finding', async (context) => {
+    // The first builds are those of quick, and of finding and confirming the fault. The fifth is a step of its reduction.
+    const layer = planted({ devices: [card(1)], faults: [{ name: 'store_before_start', only: 'generated' }, { name: 'hang_building', after: 4 }] });
+    const daemon = await startDaemon(context, { env: layer.env, args: ['--fuzz-jobs', '1'] });
+    await daemon.deviceWhen((device) => device.state === 'ok');
+    await daemon.command('runs', { profile: 'fuzz', seed: '1' }, 202);
+    await eventually(() => layer.notes().includes('hang_building'));
+    await daemon.command('pause', { hold: 'job' });
+    const { findings } = await daemon.deviceWhen((device) => device.findings.length);
+    assert.deepEqual(findings.map(({ id, state }) => [id, state]), [['wrong-unreduced', 'open']]);
+    assert.equal((await daemon.get(`runs/${findings[0].run}`)).paused, true);
+});
+
 test('a replay runs the kernel of its own result, when a later run on the seed has found another of that name', async (context) => {
     const layer = planted({});
     const stateDir = temporaryFolder();
