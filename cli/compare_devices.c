@@ -230,8 +230,9 @@ static bool has_same_patterns(const json_t *old, const json_t *new, const char *
 }
 
 /* A file without a selection may be the daemon's or a bare array, whose flags are not known. */
-static bool is_same_selection(const json_t *old, const json_t *new) {
-    return old && new &&has_same_patterns(old, new, "variant") && has_same_patterns(old, new, "exclude");
+static bool is_same_selection(const json_t *before, const json_t *after) {
+    return before && after && has_same_patterns(before, after, "variant") &&
+           has_same_patterns(before, after, "exclude");
 }
 
 json_t *compare_devices(const json_t *old_file, const json_t *new_file) {
