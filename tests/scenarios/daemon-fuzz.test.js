@@ -10,15 +10,23 @@ import { temporaryFolder } from './support/programs.js';
 import { awaitSettledFault } from './support/case_files.js';
 
 /**
+ * The worker writes a fault's file before it tells the daemon, and sleeps only after that.
+ * @param {import('./support/daemon.js').Daemon} daemon
+ */
+async function awaitWorkerAsleep(daemon) {
+    const { pid } = daemon.process;
+    const [worker] = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
+    await eventually(() => /^State:\s+S/m.test(fs.readFileSync(`/proc/${worker}/status`, 'utf8')));
+}
+
+/**
  * Stops the daemon in the middle of its run, once the worker is done with a fault and has gone back to waiting.
  * @param {import('./support/daemon.js').Daemon} daemon
  * @param {number} [earlier] how many faults it has from other runs
  */
 async function stopAtFault(daemon, earlier = 0) {
     await awaitSettledFault(daemon, earlier);
-    const { pid } = daemon.process;
-    const [worker] = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
-    await eventually(() => /^State:\s+S/m.test(fs.readFileSync(`/proc/${worker}/status`, 'utf8')));
+    await awaitWorkerAsleep(daemon);
     await daemon.stop();
 }
 
@@ -75,6 +83,9 @@ test('a fault that is being reduced when the card is paused becomes a finding', 
     await daemon.deviceWhen((device) => device.state === 'ok');
     await daemon.command('runs', { profile: 'fuzz', seed: '1' }, 202);
     await eventually(() => layer.notes().includes('hang_building'));
+    const folder = path.join(daemon.stateDir, 'findings');
+    await eventually(() => fs.existsSync(folder) && fs.readdirSync(folder).some((name) => name.endsWith('.json')));
+    await awaitWorkerAsleep(daemon);
     await daemon.command('pause', { hold: 'job' });
     const { findings } = await daemon.deviceWhen((device) => device.findings.length);
     assert.deepEqual(findings.map(({ id, state }) => [id, state]), [['wrong-unreduced', 'open']]);
